@@ -1,0 +1,137 @@
+"""The process inside every lab container: it acts out one `apps` entry of a scenario.
+
+    app.py main | check PROBE | postStart | preStop
+
+Everything it sees (start, each check, SIGTERM, hooks) is appended to /lab/process.jsonl.
+"""
+import json
+import os
+import signal
+import socket
+import sys
+import time
+from _thread import start_new_thread
+
+POD, CONTAINER = os.environ["LAB_POD"], os.environ["LAB_CONTAINER"]
+RUN_FILE = f"/lab/{os.environ['LAB_UID']}.{CONTAINER}.run"
+STARTED_FILE = "/started"  # in the container's own root, so it is gone after a restart
+
+
+def note(what, **fields):
+    line = {"clock": time.time(), "pod": POD, "container": CONTAINER, "run": run, "what": what, **fields}
+    with open("/lab/process.jsonl", "a") as log:
+        log.write(json.dumps(line) + "\n")
+
+
+def behaviour():
+    with open("/lab/apps.json") as file:
+        scenario = json.load(file)
+    app = dict(scenario["apps"].get(CONTAINER, {}))
+    for override in app.get("overrides", []):
+        first, last = override["when"].get("runs", [0, 1 << 30])
+        if first <= run <= last and override["when"].get("image") in (None, os.environ["LAB_IMAGE"]):
+            app.update(override)
+    return app, scenario["zero"]
+
+
+def active_fault(probe, path):
+    now = time.time()
+    for fault in app.get("faults", []):
+        begins = zero + fault["at"] if "at" in fault else started + fault.get("after", 0)
+        ends = begins + fault.get("for", 1e9)
+        if begins <= now < ends and fault.get("probe") in (None, probe) and fault.get("path") in (None, path):
+            return {**fault, "left": ends - now}
+    return {}
+
+
+def answer(probe, path=None):
+    """Takes as long as the app would, and says whether the check passes."""
+    fault = active_fault(probe, path)
+    up = time.time() >= started + app.get("startup", 0)
+    note("check", probe=probe, effect=fault.get("effect", "none") if up else "starting")
+    latency = fault.get("latency", app.get("latency", 0))
+    time.sleep({"hang": 60, "pause": fault.get("left")}.get(fault.get("effect"), latency))
+    return up and fault.get("effect") not in ("fail", "hang", "refuse"), fault
+
+
+def respond(connection):
+    with connection:
+        try:
+            request = connection.recv(4096).decode()
+            if not request:
+                return note("check", probe="tcp", effect="none")
+            passed, fault = answer(request.partition("X-Probe: ")[2].split("\r")[0], request.split()[1])
+            status = fault.get("status", 200 if passed else 500)
+            connection.sendall(f"HTTP/1.1 {status} Lab\r\nContent-Length: 0\r\n\r\n".encode())
+        except OSError:
+            pass
+
+
+def refusing():
+    return active_fault(None, None).get("effect") == "refuse"
+
+
+def serve(port):
+    time.sleep(app.get("startup", 0))
+    while True:
+        with socket.create_server(("", port)) as server:
+            if any(fault["effect"] == "refuse" for fault in app.get("faults", [])):
+                server.settimeout(0.05)
+            while not refusing():
+                try:
+                    start_new_thread(respond, (server.accept()[0],))
+                except TimeoutError:
+                    pass
+        while refusing():
+            time.sleep(0.05)
+
+
+def exit_after(plan):
+    time.sleep(plan.get("after", 0))
+    hoard = []
+    while plan.get("oom"):
+        hoard.append(b"x" * (32 << 20))
+    os._exit(plan.get("code", 0))
+
+
+def on_term(*_):
+    note("sigterm")
+    if app.get("onTerm") != "ignore":
+        if app.get("onTerm", {}).get("checks") == "fail":
+            app["faults"] = [{"effect": "fail"}]
+        start_new_thread(exit_after, (app.get("onTerm", {}),))
+
+
+def main():
+    signal.signal(signal.SIGTERM, on_term)
+    note("start")
+    for port in app.get("listen", json.loads(os.environ["LAB_PORTS"])):
+        start_new_thread(serve, (port,))
+    if app.get("exit"):
+        start_new_thread(exit_after, (app["exit"],))
+    while True:
+        signal.pause()
+
+
+mode = sys.argv[1]
+if mode == "main":
+    run, started = os.path.getsize(RUN_FILE) if os.path.exists(RUN_FILE) else 0, time.time()
+    with open(RUN_FILE, "a") as counter, open(STARTED_FILE + "~", "w") as mark:
+        counter.write(".")
+        json.dump([run, started], mark)
+    os.rename(STARTED_FILE + "~", STARTED_FILE)
+else:
+    while not os.path.exists(STARTED_FILE):
+        time.sleep(0.01)
+    with open(STARTED_FILE) as mark:
+        run, started = json.load(mark)
+app, zero = behaviour()
+
+if mode == "main":
+    main()
+elif mode == "check":
+    sys.exit(0 if answer(sys.argv[2])[0] else 1)
+else:
+    note(mode)
+    time.sleep(app.get(mode, {}).get("takes", 0))
+    sys.exit(app.get(mode, {}).get("code", 0))

@@ -1,0 +1,13 @@
+description: A start just inside the slowestStart of a default liveness probe.
+duration: 55s
+manifests:
+  - apiVersion: v1
+    kind: Pod
+    metadata: {name: web, labels: {app: web}}
+    spec:
+      containers:
+        - name: app
+          image: app:v1
+          livenessProbe: {httpGet: {path: /healthz, port: 8080}}
+apps:
+  app: {startup: 28500ms}

@@ -1,0 +1,13 @@
+description: A start just inside the slowestStart of a startup probe of 10 x 4 s.
+duration: 55s
+manifests:
+  - apiVersion: v1
+    kind: Pod
+    metadata: {name: web, labels: {app: web}}
+    spec:
+      containers:
+        - name: app
+          image: app:v1
+          startupProbe: {httpGet: {path: /healthz, port: 8080}, periodSeconds: 4, failureThreshold: 10}
+apps:
+  app: {startup: 38500ms}

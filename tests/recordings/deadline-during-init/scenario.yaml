@@ -1,0 +1,14 @@
+description: The deadline passes while an init container runs.
+duration: 50s
+manifests:
+  - apiVersion: v1
+    kind: Pod
+    metadata: {name: web, labels: {app: web}}
+    spec:
+      activeDeadlineSeconds: 20
+      initContainers:
+        - {name: migrate, image: 'app:v1'}
+      containers:
+        - {name: app, image: 'app:v1'}
+apps:
+  migrate: {exit: {after: 60s, code: 0}, onTerm: {code: 143}}

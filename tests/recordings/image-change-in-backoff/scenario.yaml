@@ -1,0 +1,13 @@
+description: A new image arrives in the middle of an 80 s wait.
+duration: 4m
+manifests:
+  - apiVersion: v1
+    kind: Pod
+    metadata: {name: web, labels: {app: web}}
+    spec:
+      containers:
+        - {name: app, image: 'app:v1'}
+apps:
+  app: {exit: {after: 1s, code: 1}}
+actions:
+  - {at: 135s, setImage: {of: pod/web, container: app, image: 'app:v2'}}
