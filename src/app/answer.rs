@@ -1,0 +1,159 @@
+//! How a process answers a check or a user's request.
+
+use super::process::Purpose;
+use super::{Process, Surroundings};
+use crate::kernel::Time;
+use crate::spec::{CERTAIN, Draining, Effect, Fault, ProbeKind, Word, same_path};
+
+#[derive(Clone, Copy)]
+pub struct Request<'a> {
+    /// `None` for a user's request.
+    pub probe: Option<ProbeKind>,
+    pub port: Option<u16>,
+    /// Only HTTP has one.
+    pub path: Option<&'a str>,
+    /// The kernel completes a TCP connection without the process.
+    pub only_connects: bool,
+}
+
+impl Request<'_> {
+    fn is_selected_by(&self, fault: &Fault) -> bool {
+        fault.probe.is_none_or(|probe| self.probe == Some(probe))
+            && fault.port.is_none_or(|port| self.port == Some(port))
+            && fault.path.as_ref().is_none_or(|path| self.path.is_some_and(|asked| same_path(path, asked)))
+            && (fault.effect != Effect::Error || self.probe.is_some())
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Reply {
+    Pass,
+    Fail(u16),
+    Refused,
+    /// The probe cannot be run.
+    Error,
+}
+
+#[derive(Clone, Copy)]
+pub struct Answer {
+    pub reply: Reply,
+    /// [`Time::NEVER`] for a hang.
+    pub after: Time,
+    pub effect: Option<Effect>,
+    pub starting: bool,
+    /// The same request gets the same answer until then, unless the process or its surroundings change.
+    pub holds_until: Time,
+}
+
+impl Answer {
+    /// For the trace.
+    pub fn effect_name(&self) -> &'static str {
+        if self.starting { "starting" } else { self.effect.map_or("none", Word::name) }
+    }
+}
+
+impl Process<'_> {
+    pub fn answer(&self, request: Request<'_>, now: Time, surroundings: Surroundings<'_>) -> Answer {
+        let mut holds_until = Time::NEVER;
+        let struck = self.faults_in_force(request, now, &mut holds_until).find(|&index| {
+            self.faults[index].chance.is_none_or(|chance| {
+                let stream =
+                    self.script.stream(Purpose::Chance, index * 4 + request.probe.map_or(3, |kind| kind as usize));
+                self.script.identity.draws.below(stream, now.millis().unsigned_abs(), CERTAIN.into()) < chance.into()
+            })
+        });
+        let answer = self.answer_under(struck, request, now, surroundings);
+        Answer { holds_until: answer.holds_until.min(holds_until), ..answer }
+    }
+
+    /// Calls `each` with every answer that a stream of such requests gets, and its share. Returns when that changes.
+    pub fn shares(
+        &self,
+        request: Request<'_>,
+        now: Time,
+        surroundings: Surroundings<'_>,
+        mut each: impl FnMut(Answer, u32),
+    ) -> Time {
+        let (mut left, mut changes) = (CERTAIN, if now < self.up_at { self.up_at } else { Time::NEVER });
+        for (index, fault) in self.faults.iter().enumerate().filter(|(_, fault)| request.is_selected_by(fault)) {
+            let window = self.window(index, now);
+            changes = changes.min(window.next_edge(now));
+            if window.contains(now) {
+                let share = (u64::from(left) * u64::from(fault.chance.unwrap_or(CERTAIN)) / u64::from(CERTAIN)) as u32;
+                each(self.answer_under(Some(index), request, now, surroundings), share);
+                left -= share;
+            }
+        }
+        each(self.answer_under(None, request, now, surroundings), left);
+        changes
+    }
+
+    /// Lowers `holds_until` to the next edge of each fault that it passes.
+    fn faults_in_force<'s>(
+        &'s self,
+        request: Request<'s>,
+        now: Time,
+        holds_until: &'s mut Time,
+    ) -> impl Iterator<Item = usize> {
+        (0..self.faults.len()).filter(move |&index| request.is_selected_by(&self.faults[index])).filter(move |&index| {
+            let window = self.window(index, now);
+            let in_force = window.contains(now);
+            let edge = if in_force && self.faults[index].chance.is_some() { now } else { window.next_edge(now) };
+            *holds_until = edge.min(*holds_until);
+            in_force
+        })
+    }
+
+    fn answer_under(
+        &self,
+        struck: Option<usize>,
+        request: Request<'_>,
+        now: Time,
+        surroundings: Surroundings<'_>,
+    ) -> Answer {
+        let fault = struck.map(|index| (index, &self.faults[index]));
+        let effect = fault.map(|(_, fault)| fault.effect);
+        let at_once =
+            |reply| Answer { reply, after: Time::ZERO, effect, starting: !self.is_up(now), holds_until: Time::NEVER };
+        if effect == Some(Effect::Error) {
+            return at_once(Reply::Error);
+        }
+        if !self.is_up(now) || effect == Some(Effect::Refuse) || request.port.is_some_and(|port| !self.listens_on(port))
+        {
+            return at_once(Reply::Refused);
+        }
+        if request.only_connects {
+            return at_once(Reply::Pass);
+        }
+
+        let mut answer = Answer { after: self.latency, ..at_once(Reply::Pass) };
+        match fault {
+            Some((_, Fault { effect: Effect::Fail, status, .. })) => {
+                let status = status.unwrap_or(500);
+                if request.path.is_none() || !(200..400).contains(&status) {
+                    answer.reply = Reply::Fail(status);
+                }
+            }
+            Some((_, Fault { effect: Effect::Hang, .. })) => answer.after = Time::NEVER,
+            Some((index, Fault { effect: Effect::Pause, .. })) => {
+                (answer.after, answer.holds_until) = (self.window(index, now).to - now, now);
+            }
+            Some((index, Fault { effect: Effect::Slow, latency, .. })) => {
+                answer.after = self.script.draw(Purpose::FaultLatency, index, latency.unwrap_or_default());
+            }
+            _ => {}
+        }
+        if self.draining == Draining::Fail && request.probe.is_some() {
+            answer.reply = Reply::Fail(500);
+        }
+        for need in self.needs {
+            if need.all || request.path.is_some_and(|asked| need.paths.iter().any(|path| same_path(path, asked))) {
+                match surroundings[need.dependency] {
+                    Some(latency) => answer.after += latency,
+                    None => answer.reply = Reply::Fail(503),
+                }
+            }
+        }
+        answer
+    }
+}

@@ -1,0 +1,59 @@
+//! When a fault is in force.
+
+use super::Process;
+use super::process::Purpose;
+use crate::kernel::Time;
+use crate::spec::{Fault, Span};
+
+/// Covers `from..to`.
+#[derive(Clone, Copy)]
+pub(super) struct Window {
+    pub from: Time,
+    pub to: Time,
+}
+
+impl Window {
+    const NONE: Window = Window { from: Time::NEVER, to: Time::NEVER };
+
+    pub fn contains(self, now: Time) -> bool {
+        self.from <= now && now < self.to
+    }
+
+    /// When the fault next begins or ends.
+    pub fn next_edge(self, now: Time) -> Time {
+        if now < self.from { self.from } else { self.to }
+    }
+}
+
+impl Process<'_> {
+    /// The window of the fault that `now` lies in, or else its next one.
+    pub(super) fn window(&self, index: usize, now: Time) -> Window {
+        let fault: &Fault = &self.faults[index];
+        // A fault in scenario time outlasts restarts, so every run of the pod draws the same times for it.
+        let draw = |purpose, span: Span| match fault.at {
+            Some(_) => self.script.identity.draws.between(self.script.stream(purpose, index), 0, span.min, span.max),
+            None => self.script.draw(purpose, index, span),
+        };
+        let first = match fault.at {
+            Some(at) => draw(Purpose::FaultBegins, at),
+            None if self.warm && fault.lasts.is_some() && fault.every.is_none() => return Window::NONE,
+            None => self.started + draw(Purpose::FaultBegins, fault.after.unwrap_or_default()),
+        };
+        let first_from = |earliest: Time| match fault.every {
+            _ if earliest <= first => first,
+            Some(every) => earliest.next_on(first, every),
+            None => Time::NEVER,
+        };
+        match fault.lasts {
+            Some(lasts) => {
+                let lasts = draw(Purpose::FaultLasts, lasts);
+                let from = first_from(now - lasts + Time::MILLISECOND);
+                Window { from, to: from + lasts }
+            }
+            None if fault.until.is_some() && fault.at.is_some() => {
+                Window { from: first_from(self.unbroken_since), to: Time::NEVER }
+            }
+            None => Window { from: first, to: Time::NEVER },
+        }
+    }
+}

@@ -1,0 +1,13 @@
+//! What the process in a container does and answers, given a read-only view of its surroundings.
+
+mod answer;
+mod fault;
+mod process;
+
+pub use answer::{Reply, Request};
+pub use process::{Ending, Identity, Process, Script};
+
+use crate::kernel::Time;
+
+/// How long each of the scenario's dependencies takes to answer. `None` while it is down.
+pub type Surroundings<'a> = &'a [Option<Time>];

@@ -1,0 +1,95 @@
+//! The `podsim` command: one file for each subcommand, and the only place that prints or exits.
+//!
+//! This module is public only so that the binary can call it. It is no part of the library's interface.
+
+mod check;
+mod completions;
+mod describe;
+mod explain;
+mod flags;
+mod get;
+mod init;
+mod list;
+mod output;
+mod plot;
+mod run;
+mod source;
+mod sweep;
+mod test;
+mod wait;
+
+use std::io::{self, BufWriter, Write};
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+use output::{Failure, Verdict};
+
+/// Tells what Kubernetes will do to a pod, and why, without a cluster or the wait.
+#[derive(Parser)]
+#[command(name = "podsim", version, after_help = "Try: podsim run liveness-dead-port")]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Simulate, and print what happens
+    Run(run::Args),
+    /// Print `kubectl get pods` at a moment
+    Get(get::Args),
+    /// Print the lifecycle parts of `kubectl describe` at a moment
+    Describe(describe::Args),
+    /// Tell why: each kill, wait and change of READY, with its arithmetic
+    Explain(explain::Args),
+    /// Draw the timeline as SVG, PNG or an interactive page
+    Plot(plot::Args),
+    /// Check scenarios against their `expect` and their golden traces
+    Test(test::Args),
+    /// Find what these probes tolerate and how fast they react
+    Check(check::Args),
+    /// Run many seeds, and print the spread of outcomes
+    Sweep(sweep::Args),
+    /// Tell when a condition is met, as `kubectl wait`
+    Wait(wait::Args),
+    /// List the built-in scenarios, or print one to edit
+    List(list::Args),
+    /// Write a starter scenario for manifests
+    Init(init::Args),
+    /// Print the JSON Schema of scenario files
+    Schema,
+    /// Print completions for a shell
+    Completions(completions::Args),
+}
+
+/// Runs the command line, and returns the exit code.
+pub fn main() -> ExitCode {
+    let command = Cli::parse().command;
+    let out = &mut BufWriter::with_capacity(1 << 15, io::stdout().lock());
+    let result = match command {
+        Command::Run(args) => args.run(out),
+        Command::Get(args) => args.run(out),
+        Command::Describe(args) => args.run(out),
+        Command::Explain(args) => args.run(out),
+        Command::Plot(args) => args.run(),
+        Command::Test(args) => args.run(out),
+        Command::Check(args) => args.run(out),
+        Command::Sweep(args) => args.run(out),
+        Command::Wait(args) => args.run(out),
+        Command::List(args) => args.run(out),
+        Command::Init(args) => args.run(out),
+        Command::Schema => writeln!(out, "{:#}", crate::input::schema()).map(|()| Verdict::Fine).map_err(Failure::from),
+        Command::Completions(args) => args.run(out),
+    };
+    // A reader that has left changes no verdict.
+    let flushed = output::unless_closed(out.flush()).map_err(Failure::from);
+    match result.and_then(|verdict| flushed.map(|()| verdict)) {
+        Ok(verdict) => ExitCode::from(verdict as u8),
+        Err(Failure::ClosedPipe) => ExitCode::SUCCESS,
+        Err(Failure::Message(message)) => {
+            output::warn(&format!("{}\n", message.trim_end()));
+            ExitCode::from(Verdict::BadInput as u8)
+        }
+    }
+}

@@ -1,0 +1,172 @@
+//! The main loop.
+
+use std::collections::BTreeMap;
+use std::fmt;
+
+use super::agenda::{Agenda, Task};
+use super::dependencies::DependencyState;
+use super::endpoints::Services;
+use super::members::Member;
+use super::nodes::Nodes;
+use super::operator::Operator;
+use super::owner::Owner;
+use crate::kernel::{Queue, Time};
+use crate::kubelet::{Context, Timer};
+use crate::spec::{ObjectId, Scenario, limits};
+use crate::trace::{Header, Sink, Trace};
+
+/// A limit that a simulation ran into.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Exceeded {
+    Events { limit: u64, at: Time },
+    EventsAtAnInstant(Time),
+    Pods(Time),
+    LivePods(Time),
+}
+
+impl fmt::Display for Exceeded {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Exceeded::Events { limit, at } => {
+                write!(f, "the limit of {limit} events was reached at {at}; shorten --duration or raise --max-events")
+            }
+            Exceeded::EventsAtAnInstant(at) => write!(
+                f,
+                "the clock does not advance past {at} (the limit on events at one instant); \
+                 give the loop some time, such as an `exit.after` above 0"
+            ),
+            Exceeded::Pods(at) => write!(
+                f,
+                "the limit of {} pods ever created was reached at {at}; shorten --duration",
+                limits::PODS_EVER
+            ),
+            Exceeded::LivePods(at) => {
+                write!(
+                    f,
+                    "over twice the limit of {} live pods exist at {at}, counting old and finished ones",
+                    limits::LIVE_PODS
+                )
+            }
+        }
+    }
+}
+
+pub struct Cluster<'a, 's> {
+    pub scenario: &'a Scenario,
+    pub cx: Context<'s>,
+    pub queue: Queue,
+    pub agenda: Agenda,
+    /// By number, which is the order of creation.
+    pub members: Vec<Option<Box<Member<'a>>>>,
+    pub owners: Vec<Owner<'a>>,
+    pub owner_index: BTreeMap<&'a ObjectId, usize>,
+    pub nodes: Nodes,
+    pub services: Services<'a>,
+    pub dependencies: Vec<DependencyState>,
+    pub operators: Vec<Operator<'a>>,
+    /// The manifests are being applied to a cluster that is to be long settled.
+    pub warming: bool,
+    pub live_pods: u64,
+    pub live_containers: u64,
+    pub most_containers: u64,
+    pub exceeded: Option<Exceeded>,
+}
+
+/// Plays the scenario into `sink`, up to and including its last instant. Returns how many events that took.
+pub fn simulate(scenario: &Scenario, sink: &mut dyn Sink) -> Result<u64, Exceeded> {
+    let mut cluster = Cluster {
+        scenario,
+        cx: Context::new(&scenario.settings, sink),
+        queue: Queue::default(),
+        agenda: Agenda::default(),
+        members: Vec::new(),
+        owners: Vec::new(),
+        owner_index: BTreeMap::new(),
+        nodes: Nodes::new(scenario),
+        services: Services::new(scenario),
+        dependencies: Vec::new(),
+        operators: scenario.objects.iter().map(Operator::new).collect(),
+        warming: scenario.warm,
+        live_pods: 0,
+        live_containers: 0,
+        most_containers: 0,
+        exceeded: None,
+    };
+    cluster.begin();
+    cluster.run()
+}
+
+pub fn trace(scenario: &Scenario) -> Result<Trace, Exceeded> {
+    let mut trace = Trace { header: Header::of(scenario), records: Vec::new() };
+    simulate(scenario, &mut trace).map(|_| trace)
+}
+
+impl Cluster<'_, '_> {
+    fn begin(&mut self) {
+        self.begin_dependencies();
+        self.begin_traffic();
+        self.apply(&self.scenario.applied);
+        (0..self.dependencies.len()).for_each(|dependency| self.assess_dependency(dependency));
+        self.begin_operators();
+        self.warming = false;
+        for (index, action) in self.scenario.actions.iter().enumerate() {
+            self.agenda.add(action.at, Task::Action(index));
+        }
+    }
+
+    fn run(&mut self) -> Result<u64, Exceeded> {
+        let (end, mut events, mut before_instant) = (self.scenario.duration, 0, 0);
+        while self.exceeded.is_none() && !self.cx.sink.has_enough() {
+            let due = self.queue.first(end);
+            let task = self
+                .agenda
+                .first(end)
+                .filter(|&(time, task)| due.is_none_or(|due| (time, !task.precedes_pods()) < (due.time, true)));
+            let Some(now) = task.map(|task| task.0).or(due.map(|due| due.time)) else { break };
+            if now > self.cx.now {
+                (self.cx.now, self.cx.fired, before_instant) = (now, None, events);
+            }
+            events += 1;
+            if events > self.scenario.max_events {
+                return Err(Exceeded::Events { limit: self.scenario.max_events, at: now });
+            }
+            if events - before_instant
+                > limits::EVENTS_AT_AN_INSTANT.0 + limits::EVENTS_AT_AN_INSTANT.1 * self.most_containers
+            {
+                return Err(Exceeded::EventsAtAnInstant(now));
+            }
+            match (task, due) {
+                (Some((_, task)), _) => self.perform(task),
+                (None, Some(due)) => self.fire(due.owner),
+                (None, None) => {}
+            }
+        }
+        self.exceeded.map_or(Ok(events), Err)
+    }
+
+    fn fire(&mut self, number: u32) {
+        let Some(member) = &mut self.members[number as usize] else { return };
+        self.cx.fired = self.cx.fired.max(Some((member.timer.kind(), number, member.timer)));
+        member.pod.fire(member.timer, &mut self.cx);
+        self.observe(number);
+    }
+
+    fn perform(&mut self, task: Task) {
+        self.agenda.pop();
+        if !task.precedes_pods() {
+            self.cx.fired = Some((u8::MAX, u32::MAX, Timer::Sync));
+        }
+        match task {
+            Task::Action(index) => self.act(&self.scenario.actions[index].change),
+            Task::Dependency(dependency) => self.assess_dependency(dependency),
+            Task::NodeNotReady(node) => self.mark_not_ready(node),
+            Task::Evict(pod) => self.evict(pod),
+            Task::Schedule(pod) => self.schedule(pod),
+            Task::Available(pod) => self.recount(pod),
+            Task::Sync(owner) => self.sync(owner),
+            Task::Serve { service, pod } => self.assess_route(service, pod),
+            Task::Proxy(service) => self.update_proxy(service),
+            Task::Reconcile(operator) => self.reconcile(operator),
+        }
+    }
+}

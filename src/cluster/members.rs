@@ -1,0 +1,161 @@
+//! Making pods, and telling the rest of the cluster what has become of each.
+
+use super::agenda::Task;
+use super::{Cluster, Exceeded, names};
+use crate::kernel::{Draws, Due, Time};
+use crate::kubelet::{Birth, Context, Lags, Pod, Standing, Timer};
+use crate::spec::{Controller, PodSelection, limits, node_name};
+use crate::trace::{EndpointConditions, PodRef};
+
+const SCHEDULING_DELAY: u64 = 130 << 48;
+
+/// A pod with what the control plane knows of it.
+pub struct Member<'a> {
+    pub pod: Pod<'a>,
+    /// The one that the queue holds the deadline of.
+    pub timer: Timer,
+    pub owner: usize,
+    pub revision: usize,
+    /// Among its owner's pods.
+    pub ordinal: u32,
+    /// Its index in a StatefulSet, or its node in a DaemonSet.
+    pub slot: u32,
+    pub node: Option<u32>,
+    /// What its owner has counted it as.
+    pub counted: Option<Counted>,
+    pub evict_at: Time,
+    pub endpoints: Vec<(usize, EndpointConditions)>,
+    /// The dependencies that it is starting against, once for each container.
+    pub loads: Vec<usize>,
+    pub has_needs: bool,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub struct Counted {
+    pub standing: Standing,
+    pub available: bool,
+}
+
+impl<'a> Cluster<'a, '_> {
+    pub fn member(&self, number: u32) -> Option<&Member<'a>> {
+        self.members[number as usize].as_deref()
+    }
+
+    /// Does something to a pod, and lets everyone see what came of it.
+    pub fn with_pod(&mut self, number: u32, change: impl FnOnce(&mut Pod<'a>, &mut Context<'_>)) {
+        if let Some(member) = &mut self.members[number as usize] {
+            change(&mut member.pod, &mut self.cx);
+            self.observe(number);
+        }
+    }
+
+    /// Returns false once a limit has been reached.
+    pub fn create_pod(&mut self, index: usize, revision: usize, slot: u32) -> bool {
+        let now = self.cx.now;
+        if self.members.len() as u64 >= limits::PODS_EVER {
+            self.exceeded = Some(Exceeded::Pods(now));
+        } else if self.live_pods >= 2 * limits::LIVE_PODS || self.live_containers >= 2 * limits::LIVE_CONTAINERS {
+            self.exceeded = Some(Exceeded::LivePods(now));
+        }
+        if self.exceeded.is_some() {
+            return false;
+        }
+        let (number, owner) = (self.members.len() as u32, &mut self.owners[index]);
+        let (ordinal, set) = (owner.made, &owner.revisions[revision]);
+        let workload = set.template.workload;
+        let key = owner.key.number(ordinal.into());
+        let name = match workload.controller {
+            Controller::Pod { is_static: false } => set.name.clone(),
+            Controller::Pod { is_static: true } => format!("{}-{}", set.name, node_name(0)),
+            Controller::StatefulSet { first_ordinal, .. } => {
+                format!("{}-{}", set.name, u64::from(first_ordinal) + u64::from(slot))
+            }
+            _ => names::with_suffix(&set.name, owner.key, ordinal),
+        };
+        let (uid, ip) = names::uid_and_ip(key);
+        let lags = Lags {
+            settings: &self.scenario.settings,
+            draws: Draws::new(self.scenario.seed, key),
+            clocks: self.nodes.clocks(0),
+        };
+        let id = PodRef { namespace: workload.id.namespace.clone(), name, uid };
+        let pod = Pod::new(&set.template, Birth { number, ordinal, id, ip, lags }, now);
+        owner.made += 1;
+        owner.pods.insert(number);
+        self.live_pods += 1;
+        self.live_containers += workload.apps.len() as u64;
+        self.most_containers = self.most_containers.max(self.live_containers);
+        let has_needs = self.register_needs(number, workload);
+        let (timer, evict_at, endpoints, loads) = (Timer::Sync, Time::NEVER, Vec::new(), Vec::new());
+        let member = Member {
+            pod,
+            timer,
+            owner: index,
+            revision,
+            ordinal,
+            slot,
+            node: None,
+            counted: None,
+            evict_at,
+            endpoints,
+            loads,
+            has_needs,
+        };
+        self.members.push(Some(Box::new(member)));
+
+        if self.warming && !workload.is_job() && !workload.pod.scheduling_gated {
+            self.settle(number);
+        } else {
+            self.with_pod(number, Pod::announce);
+            self.report_pod(index, revision, number, true);
+            let delay = self.scenario.scheduling_delay;
+            match lags.draws.between(SCHEDULING_DELAY, 0, delay.min, delay.max) {
+                _ if workload.pod.scheduling_gated => {}
+                delay if delay == Time::ZERO || !self.needs_scheduler(workload) => self.schedule(number),
+                delay => self.agenda.add(now + delay, Task::Schedule(number)),
+            }
+        }
+        true
+    }
+
+    /// As a controller does it.
+    pub fn delete_pod(&mut self, number: u32) {
+        if let Some(&Member { owner, revision, .. }) =
+            self.member(number).filter(|member| !member.pod.standing.deleting)
+        {
+            self.report_pod(owner, revision, number, false);
+            self.with_pod(number, Pod::delete);
+        }
+    }
+
+    /// Oldest first.
+    pub fn select(&self, selection: &PodSelection) -> Vec<u32> {
+        let pods = self.owner_index.get(&selection.owner).into_iter().flat_map(|&owner| &self.owners[owner].pods);
+        let is_named = |member: &Member<'_>| selection.name.as_ref().is_none_or(|name| *name == member.pod.id.name);
+        pods.copied().filter(|&number| self.member(number).is_some_and(is_named)).collect()
+    }
+
+    pub fn observe(&mut self, number: u32) {
+        let Some(member) = &mut self.members[number as usize] else { return };
+        let (time, timer) = member.pod.next();
+        member.timer = timer;
+        self.queue.set(Due { time: time.max(self.cx.now), kind: timer.kind(), owner: number });
+        let (processes_changed, is_forgotten) =
+            (std::mem::take(&mut member.pod.processes_changed), member.pod.is_forgotten());
+        if member.counted.is_none_or(|counted| counted.standing != member.pod.standing) {
+            self.recount(number);
+            self.list_in_endpoints(number);
+        }
+        if processes_changed {
+            self.count_load(number);
+            self.assess_routes(number);
+        }
+        if is_forgotten && let Some(member) = self.members[number as usize].take() {
+            self.queue.set(Due { time: Time::NEVER, kind: 0, owner: number });
+            self.nodes.release(number, member.node);
+            self.dependencies.iter_mut().filter(|_| member.has_needs).for_each(|dependency| dependency.release(number));
+            self.live_pods -= 1;
+            self.live_containers -= self.scenario.workloads[member.pod.spec_index].apps.len() as u64;
+        }
+    }
+}

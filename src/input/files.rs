@@ -1,0 +1,223 @@
+//! Files, folders and standard input, told apart by their content.
+
+use std::fs::File;
+use std::io::{self, BufRead, BufReader, Cursor, Read};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use encoding_rs_io::DecodeReaderBytesBuilder;
+
+use super::bundle::needs_building;
+use super::diagnostic::misspelling;
+use super::yaml::{self, Node};
+use super::{BUILT_IN, Diagnostic, Diagnostics, built_in, keys, nearest};
+use crate::spec::{Origin, Source, limits};
+use crate::trace::{TraceReader, begins_trace};
+
+pub enum Input {
+    Files(Files),
+    /// With its name.
+    Trace(String, Box<TraceReader>),
+}
+
+/// Parsed documents that have yet to be made into a scenario.
+#[derive(Clone, Default)]
+pub struct Files {
+    /// With the folder that its paths are relative to.
+    pub(super) scenario: Option<(Node, PathBuf)>,
+    pub(super) manifests: Vec<Node>,
+    /// Those found in folders, which count only where no scenario lists its own.
+    pub(super) beside: Vec<Node>,
+    /// `--manifests`.
+    pub(super) replacement: Option<Vec<Node>>,
+    pub(super) log: Diagnostics,
+    bytes: u64,
+    aliased: u64,
+}
+
+enum Content {
+    Documents(Vec<Node>),
+    Trace(Box<TraceReader>),
+}
+
+/// The YAML and JSON files in a folder, by name, and its subfolders.
+pub fn yaml_files(folder: &Path) -> Result<(Vec<PathBuf>, Vec<PathBuf>), Diagnostic> {
+    let entries =
+        folder.read_dir().and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect::<io::Result<Vec<_>>>());
+    let mut paths = entries.map_err(|error| cannot_read(folder, &error))?;
+    paths.retain(|path| !path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b".")));
+    paths.sort();
+    let (folders, mut files): (Vec<_>, Vec<_>) = paths.into_iter().partition(|path| path.is_dir());
+    files.retain(|path| {
+        path.extension()
+            .is_some_and(|ending| ["yaml", "yml", "json"].iter().any(|known| ending.eq_ignore_ascii_case(known)))
+    });
+    Ok((files, folders))
+}
+
+/// A file or `-` as UTF-8, whatever byte-order mark it has.
+pub fn open_text(path: &Path) -> io::Result<impl BufRead + use<>> {
+    let raw: Box<dyn Read> = if path == Path::new("-") { Box::new(io::stdin()) } else { Box::new(File::open(path)?) };
+    Ok(BufReader::new(DecodeReaderBytesBuilder::new().strip_bom(true).utf8_passthru(true).build(raw)))
+}
+
+fn cannot_read(path: &Path, error: &io::Error) -> Diagnostic {
+    let folder = path.parent().filter(|parent| !parent.as_os_str().is_empty());
+    let siblings = folder.unwrap_or(Path::new(".")).read_dir().into_iter().flatten().flatten();
+    let mut names: Vec<String> = siblings.map(|entry| entry.file_name().to_string_lossy().into_owned()).collect();
+    names.sort();
+    if folder.is_none() && path.extension().is_none() {
+        names.splice(..0, BUILT_IN.iter().map(|scenario| scenario.0.to_owned()));
+    }
+    let near = nearest(&path.file_name().unwrap_or_default().to_string_lossy(), names.iter().map(String::as_str));
+    let help = near
+        .filter(|_| error.kind() == io::ErrorKind::NotFound)
+        .map(|near| format!("did you mean `{}`?", path.with_file_name(near).display()));
+    Diagnostic::error(format!("cannot read {}: {error}", path.display())).help(help)
+}
+
+fn is_scenario(node: &Node) -> bool {
+    let is_ours = |(key, _): &(Node, Node)| {
+        misspelling(key.text().unwrap_or_default(), keys::SCENARIO.iter().map(|key| key.name)).is_some()
+    };
+    node.get("kind").is_none() && node.get("apiVersion").is_none() && node.entries().iter().any(is_ours)
+}
+
+impl Input {
+    /// Each word is a file, a folder, `-`, or the name of a built-in scenario.
+    pub fn open(words: &[PathBuf]) -> Result<Input, Diagnostic> {
+        let mut files = Files::default();
+        for path in words {
+            match path.to_str().and_then(built_in).filter(|_| !path.is_file()) {
+                Some(text) if !path.is_dir() || yaml_files(path)?.0.is_empty() => {
+                    files.add_text(&path.to_string_lossy(), text)?
+                }
+                _ if path.is_dir() => files.add_folder(path)?,
+                _ => match files.read(path)? {
+                    Content::Documents(documents) => files.add(documents, path, false)?,
+                    Content::Trace(reader) if words.len() == 1 => {
+                        return Ok(Input::Trace(path.display().to_string(), reader));
+                    }
+                    Content::Trace(_) => {
+                        return Err(Diagnostic::error(format!(
+                            "{} is a trace, which goes with no other input",
+                            path.display()
+                        )));
+                    }
+                },
+            }
+        }
+        Ok(Input::Files(files))
+    }
+}
+
+impl Files {
+    /// Paths in the text are relative to the working folder.
+    pub fn add_text(&mut self, name: &str, text: &str) -> Result<(), Diagnostic> {
+        let documents = self.parse(name, text.into())?;
+        self.add(documents, Path::new(""), false)
+    }
+
+    pub fn has_scenario(&self) -> bool {
+        self.scenario.is_some()
+    }
+
+    pub fn replace_manifests(&mut self, paths: &[PathBuf]) -> Result<(), Diagnostic> {
+        for path in paths {
+            let documents = self.manifests_at(path)?;
+            self.replacement.get_or_insert_default().extend(documents);
+        }
+        Ok(())
+    }
+
+    /// Standard input can be read only once, however many scenarios its manifests are for.
+    pub fn share_replacement(&mut self, from: &Files) {
+        self.replacement.clone_from(&from.replacement);
+        self.log.extend(&from.log);
+    }
+
+    /// The documents of a file, or the manifests in a folder.
+    pub(super) fn manifests_at(&mut self, path: &Path) -> Result<Vec<Node>, Diagnostic> {
+        if path.is_dir() {
+            let mut documents = Vec::new();
+            for file in yaml_files(path)?.0 {
+                documents.extend(self.manifests_at(&file)?.into_iter().filter(|document| !is_scenario(document)));
+            }
+            return Ok(documents);
+        }
+        match self.read(path)? {
+            Content::Documents(documents) => Ok(documents),
+            Content::Trace(_) => Err(Diagnostic::error(format!("{} is a trace, not a manifest", path.display()))),
+        }
+    }
+
+    fn add_folder(&mut self, folder: &Path) -> Result<(), Diagnostic> {
+        let (files, subfolders) = yaml_files(folder)?;
+        if !subfolders.is_empty() {
+            self.log.add(Diagnostic::note(format!("did not look into the subfolders of {}", folder.display())));
+        }
+        for path in files {
+            if let Content::Documents(documents) = self.read(&path)? {
+                self.add(documents, &path, true)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn add(&mut self, documents: Vec<Node>, path: &Path, in_folder: bool) -> Result<(), Diagnostic> {
+        for document in documents {
+            if is_scenario(&document) {
+                if let Some((first, _)) = &self.scenario {
+                    let help =
+                        format!("the first is at {}; run one at a time, or all with `podsim test`", first.origin);
+                    return Err(Diagnostic::error("this is a second scenario").at(&document.origin).help(help));
+                }
+                self.scenario = Some((document, path.parent().map(Path::to_owned).unwrap_or_default()));
+            } else if !in_folder {
+                self.manifests.push(document);
+            } else if ["kind", "apiVersion", "spec"].iter().any(|key| document.get(key).is_some())
+                || needs_building(&document)
+            {
+                self.beside.push(document);
+            } else {
+                self.log.add(Diagnostic::note(format!("passed over {}, which is no manifest", document.origin)));
+            }
+        }
+        Ok(())
+    }
+
+    fn read(&mut self, path: &Path) -> Result<Content, Diagnostic> {
+        let failed = |error: io::Error| cannot_read(path, &error);
+        let name = if path == Path::new("-") { "<stdin>".to_owned() } else { path.display().to_string() };
+        let mut reader = open_text(path).map_err(failed)?;
+        let (mut bytes, room) = (Vec::new(), (limits::INPUT_BYTES + 1).saturating_sub(self.bytes));
+        reader.by_ref().take(room).read_until(b'\n', &mut bytes).map_err(failed)?;
+        if begins_trace(&bytes) {
+            let reader = TraceReader::new(Box::new(Cursor::new(bytes).chain(reader)));
+            return reader
+                .map(|reader| Content::Trace(Box::new(reader)))
+                .map_err(|bad| Diagnostic::error(format!("{name}:{bad}")));
+        }
+        reader.take(room - bytes.len() as u64).read_to_end(&mut bytes).map_err(failed)?;
+        self.parse(&name, bytes).map(Content::Documents)
+    }
+
+    fn parse(&mut self, name: &str, bytes: Vec<u8>) -> Result<Vec<Node>, Diagnostic> {
+        self.bytes += bytes.len() as u64;
+        if self.bytes > limits::INPUT_BYTES {
+            let message = format!("{name} takes the input past the limit of {} MiB", limits::INPUT_BYTES >> 20);
+            return Err(Diagnostic::error(message).help("give podsim only the workloads and Services".to_owned()));
+        }
+        let text = String::from_utf8(bytes).map_err(|error| {
+            let start = error.utf8_error().valid_up_to();
+            let line = 1 + error.as_bytes()[..start].iter().filter(|&&byte| byte == b'\n').count() as u32;
+            let source = Arc::new(Source {
+                name: name.to_owned(),
+                text: String::from_utf8_lossy(error.as_bytes()).into_owned(),
+            });
+            let origin = Origin { source, start: start as u32, end: start as u32, line };
+            Diagnostic::error("this file is not UTF-8").at(&origin).help("save it as UTF-8".to_owned())
+        })?;
+        yaml::parse(&Arc::new(Source { name: name.to_owned(), text }), &mut self.aliased, &self.log)
+    }
+}

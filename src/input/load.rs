@@ -1,0 +1,273 @@
+//! From parsed documents and flags to one validated scenario.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::{Path, PathBuf};
+
+use super::bundle::{Bundle, Draft, Kind, trouble_in_status};
+use super::catalog::{Catalog, Entry};
+use super::field::Field;
+use super::patch::{Level, Patch, flag_value};
+use super::world::{self, Dependencies};
+use super::yaml::{Node, Value};
+use super::{Diagnostic, Diagnostics, Files, actions, app, assumptions, expect, scenario, service, workload};
+use crate::kernel::Time;
+use crate::spec::{Change, Manifests, ObjectId, Pins, Scenario, Timing, Version, limits};
+
+/// What flags change about a scenario.
+#[derive(Clone, Debug, Default)]
+pub struct Options {
+    pub duration: Option<Time>,
+    /// The duration is at least this.
+    pub reach: Time,
+    pub seed: Option<u64>,
+    pub timing: Option<Timing>,
+    pub pin: Option<Pins>,
+    pub version: Option<Version>,
+    pub max_events: Option<u64>,
+    pub only: Vec<String>,
+    pub set: Vec<String>,
+    pub actions: Vec<String>,
+    /// `KEY=YAML`, for a key of the scenario itself.
+    pub with: Vec<String>,
+    /// Takes from a scenario only what is deployed and where.
+    pub manifests_only: bool,
+}
+
+pub struct Loaded {
+    pub scenario: Scenario,
+    /// For each workload and each of its containers, the shortest TARGET that names it.
+    pub targets: Vec<Vec<String>>,
+    /// `apps` or `--set` says how some container behaves.
+    pub describes_apps: bool,
+    /// Warnings and notes.
+    pub log: Diagnostics,
+}
+
+/// Reports every mistake that it can find, not only the first.
+pub fn load(files: &Files, options: &Options) -> Result<Loaded, Diagnostics> {
+    let (log, mut files) = (Diagnostics::default(), files.clone());
+    let loaded = assemble(&mut files, options, &log);
+    let all = files.log;
+    all.extend(&log);
+    match loaded {
+        Ok(loaded) if !all.has_errors() => return Ok(Loaded { log: all, ..loaded }),
+        Ok(_) | Err(None) => {}
+        Err(Some(error)) => all.add(error),
+    }
+    Err(all)
+}
+
+/// `None` where the log has the reason.
+type Stopped = Option<Diagnostic>;
+
+fn assemble(files: &mut Files, options: &Options, log: &Diagnostics) -> Result<Loaded, Stopped> {
+    let (node, folder) = amended(files, options, log)?;
+    let root = Field::root(&node, log);
+    let mut scenario = scenario::scenario(&root);
+    let settings = &mut scenario.settings;
+    settings.version = options.version.unwrap_or(settings.version);
+    settings.timing = options.timing.unwrap_or(settings.timing);
+    settings.pin = options.pin.unwrap_or(settings.pin);
+    scenario.seed = options.seed.unwrap_or(scenario.seed);
+    scenario.max_events = options.max_events.unwrap_or(scenario.max_events);
+
+    let flagged =
+        options.actions.iter().map(|text| flag_value("--action", text, log)).collect::<Result<Vec<_>, _>>()?;
+    let mut action_fields = root.get("actions").map(|list| list.one_or_more()).unwrap_or_default();
+    action_fields.extend(flagged.iter().map(|node| Field { path: "--action".to_owned(), ..Field::root(node, log) }));
+    let mut batches = batches(files, &root, &action_fields, &folder)?;
+    let mut catalog = pick(&mut batches, &options.only)?;
+    world::object_ids(&root).iter().for_each(|id| _ = catalog.add(id, None, true));
+
+    let patches = options.set.iter().map(|text| Patch::parse(text, &catalog, log)).collect::<Result<Vec<_>, _>>()?;
+    for patch in patches.iter().filter(|patch| patch.level != Level::App) {
+        patch.apply(batches.iter_mut().flatten(), &catalog)?;
+    }
+    let mut applied: Vec<Manifests> = batches.iter().map(|batch| lower(batch, &mut scenario, log)).collect();
+    scenario.applied = applied.remove(0);
+    assumptions::check_selectors(&scenario, log);
+
+    scenario.traffic = world::traffic(&root, &catalog);
+    let mut dependencies = Dependencies::new(&root, &catalog);
+    let described = app::attach(&mut scenario.workloads, &root, &patches, &catalog, &mut dependencies);
+    scenario.objects = world::objects(&root, &mut dependencies);
+    scenario.dependencies = dependencies.all;
+    let actions = action_fields
+        .iter()
+        .zip(applied)
+        .filter_map(|(field, applied)| actions::action(field, applied, &scenario, &catalog));
+    scenario.actions = actions.collect();
+    scenario.actions.sort_by_key(|action| action.at);
+    let expectations = root.get("expect").map(|list| list.one_or_more()).unwrap_or_default();
+    scenario.expect = expectations.iter().filter_map(|field| expect::expectation(field, &scenario, &catalog)).collect();
+
+    scenario.duration = options.duration.unwrap_or(scenario.duration).max(options.reach);
+    check_size(&scenario)?;
+    let targets = scenario
+        .workloads
+        .iter()
+        .map(|it| it.pod.containers.iter().map(|each| catalog.shortest(&it.id, &each.name)).collect());
+    let targets: Vec<Vec<String>> = targets.collect();
+    assumptions::assume(&mut scenario, &described, &targets, log);
+    Ok(Loaded { scenario, targets, describes_apps: !described.is_empty(), log: Diagnostics::default() })
+}
+
+/// The scenario, or an empty one, with `--manifests-only` and `--with` applied; and its folder.
+fn amended(files: &Files, options: &Options, log: &Diagnostics) -> Result<(Node, PathBuf), Diagnostic> {
+    let (mut node, folder) = files.scenario.clone().unwrap_or((flag_value("", "{}", log)?, PathBuf::new()));
+    if options.manifests_only {
+        let is_kept =
+            |entry: &&(Node, Node)| matches!(entry.0.text(), Some("manifests" | "staticPods" | "kubelet" | "nodes"));
+        node.value = Value::Map(node.entries().iter().filter(is_kept).cloned().collect());
+    }
+    for text in &options.with {
+        let (key, value) =
+            text.split_once('=').ok_or_else(|| Diagnostic::error("--with takes KEY=YAML, as in warm=true"))?;
+        node = node.with(
+            &key.split('.').take(limits::NESTING).collect::<Vec<_>>(),
+            &flag_value(&format!("--with {key}"), value, log)?,
+        );
+    }
+    Ok((node, folder))
+}
+
+/// The objects that are applied at 0, and then those of each action.
+fn batches(
+    files: &mut Files,
+    root: &Field<'_>,
+    actions: &[Field<'_>],
+    folder: &Path,
+) -> Result<Vec<Vec<Draft>>, Stopped> {
+    let (own, replacement) = (std::mem::take(&mut files.manifests), files.replacement.take());
+    let beside = if root.get("manifests").is_some() { Vec::new() } else { std::mem::take(&mut files.beside) };
+    let mut documents = |list: Option<Field<'_>>| -> Vec<Node> {
+        let each = list.iter().flat_map(Field::one_or_more).flat_map(|item| match item.node.text() {
+            Some(path) => files.manifests_at(&folder.join(path)).unwrap_or_else(|error| {
+                root.log.add(if error.origin.is_some() { error } else { error.at(&item.node.origin) });
+                Vec::new()
+            }),
+            None => vec![item.node.clone()],
+        });
+        each.collect()
+    };
+    let mut bundle = Bundle::new(root.log);
+    let listed = replacement.unwrap_or_else(|| documents(root.get("manifests")));
+    let mut batches = vec![bundle.drafts(&[listed, beside, own].concat())];
+    for draft in bundle.drafts(&documents(root.get("staticPods"))) {
+        if draft.kind != Kind::Pod {
+            root.log.add(Diagnostic::error("only a Pod can be in `staticPods`").at(&draft.node.origin));
+        }
+        batches[0].push(Draft { kind: Kind::StaticPod, ..draft });
+    }
+    let statics: BTreeSet<ObjectId> =
+        batches[0].iter().filter(|draft| draft.kind == Kind::StaticPod).map(|draft| draft.id.clone()).collect();
+    for action in actions {
+        let mut batch = bundle.drafts(&documents(action.get("apply")));
+        batch.iter_mut().filter(|draft| statics.contains(&draft.id)).for_each(|draft| draft.kind = Kind::StaticPod);
+        batches.push(batch);
+    }
+    bundle.finish();
+    if batches.iter().flatten().all(|draft| draft.kind == Kind::Service) {
+        let help =
+            "give a Pod, Deployment, ReplicaSet, StatefulSet, DaemonSet, Job or CronJob; `podsim list` has examples"
+                .to_owned();
+        return Err((!root.log.has_errors())
+            .then(|| Diagnostic::error("nothing to simulate: no object in the input makes pods").help(help)));
+    }
+    Ok(batches)
+}
+
+/// Applies `--only`. A Service stays if its selector fits a workload that does.
+fn pick(batches: &mut [Vec<Draft>], only: &[String]) -> Result<Catalog, Diagnostic> {
+    let mut catalog = Catalog::default();
+    batches.iter().flatten().for_each(|draft| catalog.add_draft(draft));
+    if only.is_empty() {
+        return Ok(catalog);
+    }
+    let mut picked = BTreeSet::new();
+    for name in only.iter().flat_map(|names| names.split(',')) {
+        let found = catalog.matching(name, Entry::is_workload);
+        if found.is_empty() {
+            let (message, help) = catalog.miss(name, "workload", Entry::is_workload);
+            return Err(Diagnostic::error(format!("--only: {message}")).help(help));
+        }
+        picked.extend(found.iter().map(|entry| entry.id.clone()));
+    }
+    let templates = batches.iter().flatten().filter(|draft| picked.contains(&draft.id)).filter_map(|draft| {
+        let path = draft.pod_path();
+        Some((draft.id.namespace.clone(), draft.node.at(&path[..path.len() - 1])?.at(&["metadata", "labels"])?.clone()))
+    });
+    let templates: Vec<(String, Node)> = templates.collect();
+    for draft in batches.iter_mut().flatten() {
+        let selector = draft
+            .node
+            .at(&["spec", "selector"])
+            .filter(|_| draft.kind == Kind::Service)
+            .map(Node::entries)
+            .unwrap_or_default();
+        let fits = |labels: &Node| {
+            selector.iter().all(|(key, value)| labels.text_at(&[key.text().unwrap_or_default()]) == value.text())
+        };
+        let serves = !selector.is_empty()
+            && templates.iter().any(|(namespace, labels)| *namespace == draft.id.namespace && fits(labels));
+        draft.picked = serves || picked.contains(&draft.id);
+        catalog.add_draft(draft);
+    }
+    Ok(catalog)
+}
+
+fn lower(batch: &[Draft], scenario: &mut Scenario, log: &Diagnostics) -> Manifests {
+    let (workloads, services) = (scenario.workloads.len(), scenario.services.len());
+    for draft in batch.iter().filter(|draft| draft.picked) {
+        let id = draft.id.qualified();
+        match draft.kind {
+            Kind::Service => scenario.services.push(service::service(draft, log)),
+            _ => scenario.workloads.extend(workload::workload(draft, scenario.settings.version, log)),
+        }
+        match draft.kind {
+            Kind::Custom => {
+                log.add(Diagnostic::note(format!("{id} runs as plain replicas: podsim does not know its controller")))
+            }
+            Kind::CronJob => log.add(Diagnostic::note(format!("{id} runs its Job once, at the start"))),
+            _ => {}
+        }
+        if let Some(trouble) = trouble_in_status(&draft.node) {
+            let message = format!(
+                "the status of {id} shows {trouble}, but podsim does not read it: it assumes a healthy app unless `apps` or --set says otherwise"
+            );
+            log.add(Diagnostic::note(message));
+        }
+    }
+    Manifests { workloads: workloads..scenario.workloads.len(), services: services..scenario.services.len() }
+}
+
+/// Each workload counts at the largest size that it is ever given.
+fn check_size(scenario: &Scenario) -> Result<(), Diagnostic> {
+    limits::check_duration(scenario.duration).map_err(Diagnostic::error)?;
+    let mut sizes: BTreeMap<&ObjectId, u32> = BTreeMap::new();
+    let scaled = scenario.actions.iter().filter_map(|action| {
+        if let Change::Scale { of, replicas } = &action.change { Some((of, *replicas)) } else { None }
+    });
+    for (id, size) in
+        scenario.workloads.iter().map(|workload| (&workload.id, workload.size(scenario.nodes))).chain(scaled)
+    {
+        sizes.entry(id).and_modify(|largest| *largest = size.max(*largest)).or_insert(size);
+    }
+    let (mut pods, mut containers) = (0, 0);
+    for workload in &scenario.workloads {
+        let size = u64::from(sizes.remove(&workload.id).unwrap_or_default());
+        (pods, containers) = (pods + size, containers + size * workload.apps.len() as u64);
+        for (count, limit, what) in
+            [(pods, limits::LIVE_PODS, "pods"), (containers, limits::LIVE_CONTAINERS, "containers")]
+        {
+            if count > limit {
+                let message =
+                    format!("with the replicas of {}, {count} live {what} are past the limit of {limit}", workload.id);
+                return Err(Diagnostic::error(message)
+                    .at(&workload.origin)
+                    .help("try --set replicas=3, or --only".to_owned()));
+            }
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,31 @@
+//! YAML and JSON to `spec`, with diagnostics.
+
+mod actions;
+mod app;
+mod assumptions;
+mod builtin;
+mod bundle;
+mod catalog;
+mod container;
+mod diagnostic;
+mod expect;
+mod field;
+mod files;
+mod handler;
+mod keys;
+mod known;
+mod load;
+mod patch;
+mod pod;
+mod scenario;
+mod schema;
+mod service;
+mod workload;
+mod world;
+mod yaml;
+
+pub use builtin::{BUILT_IN, built_in};
+pub use diagnostic::{Diagnostic, Diagnostics, nearest};
+pub use files::{Files, Input, open_text, yaml_files};
+pub use load::{Loaded, Options, load};
+pub use schema::schema;

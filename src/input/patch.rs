@@ -1,0 +1,111 @@
+//! `--set [TARGET.]FIELD=YAML`. A manifest is patched before it is validated, so the same rules hold for both.
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use super::bundle::{Draft, Kind};
+use super::catalog::Catalog;
+use super::diagnostic::suggest;
+use super::yaml::{self, Node, Value};
+use super::{Diagnostic, Diagnostics, keys, known};
+use crate::spec::{Origin, Source};
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Level {
+    App,
+    Container,
+    Pod,
+    Workload,
+}
+
+pub struct Patch {
+    pub target: Option<String>,
+    pub path: Vec<String>,
+    pub level: Level,
+    pub value: Node,
+    /// Of the whole flag.
+    pub origin: Origin,
+}
+
+/// A name that several levels have belongs to the first.
+fn fields() -> impl Iterator<Item = (&'static str, Level)> {
+    let app = keys::APP.iter().map(|key| (key.name, Level::App));
+    let container = known::CONTAINER
+        .legal()
+        .filter(|name| !["name", "restartPolicy"].contains(name))
+        .map(|name| (name, Level::Container));
+    let pod = known::POD.legal().map(|name| (name, Level::Pod));
+    app.chain(container)
+        .chain(pod)
+        .chain(known::WORKLOAD_SPECS.iter().flat_map(|spec| spec.legal()).map(|name| (name, Level::Workload)))
+}
+
+fn level_of(name: &str) -> Option<Level> {
+    fields().find(|field| field.0 == name).map(|field| field.1)
+}
+
+/// The YAML of a flag's value.
+pub fn flag_value(flag: &str, text: &str, log: &Diagnostics) -> Result<Node, Diagnostic> {
+    let source = Arc::new(Source { name: flag.to_owned(), text: text.to_owned() });
+    let null = Node { value: Value::Null, origin: Origin { source: source.clone(), start: 0, end: 0, line: 1 } };
+    Ok(yaml::parse(&source, &mut 0, log)?.pop().unwrap_or(null))
+}
+
+impl Patch {
+    pub fn parse(text: &str, catalog: &Catalog, log: &Diagnostics) -> Result<Patch, Diagnostic> {
+        let source = Arc::new(Source { name: "--set".to_owned(), text: text.to_owned() });
+        let origin = Origin { source, start: 0, end: text.find('=').unwrap_or(text.len()) as u32, line: 1 };
+        let Some((left, value)) = text.split_once('=') else {
+            return Err(Diagnostic::error("--set takes [TARGET.]FIELD=YAML")
+                .at(&origin)
+                .help("for example --set listen=80".to_owned()));
+        };
+        let (scope, last) = left.split_at(left.rfind('/').map_or(0, |slash| slash + 1));
+        let mut path: Vec<String> = last.split('.').take(crate::spec::limits::NESTING).map(str::to_owned).collect();
+        let names_container = || catalog.target(Some(&path[0]), true).is_ok();
+        let has_target = path.len() > 1
+            && (!scope.is_empty()
+                || names_container() && (level_of(&path[0]).is_none() || level_of(&path[1]).is_some())
+                || level_of(&path[0]).is_none() && level_of(&path[1]).is_some());
+        let target = has_target.then(|| format!("{scope}{}", path.remove(0)));
+        let Some(level) = level_of(&path[0]).filter(|_| has_target || scope.is_empty()) else {
+            let help = suggest(&path[0], &fields().map(|field| field.0).collect::<Vec<_>>());
+            return Err(Diagnostic::error(format!(
+                "`{}` is no app key, and no field of a container, a pod or a workload",
+                path[0]
+            ))
+            .at(&origin)
+            .help(help));
+        };
+        Ok(Patch { target, path, level, value: flag_value(&format!("--set {left}"), value, log)?, origin })
+    }
+
+    pub fn steps(&self) -> Vec<&str> {
+        self.path.iter().map(String::as_str).collect()
+    }
+
+    /// Patches every version of the workloads that it targets.
+    pub fn apply<'a>(&self, drafts: impl Iterator<Item = &'a mut Draft>, catalog: &Catalog) -> Result<(), Diagnostic> {
+        let found = catalog.target(self.target.as_deref(), self.level != Level::Container);
+        let found = found.map_err(|(message, help)| Diagnostic::error(message).at(&self.origin).help(help))?;
+        let found: BTreeSet<_> = found.into_iter().map(|(entry, container)| (entry.id.clone(), container)).collect();
+        for draft in drafts {
+            let containers =
+                draft.containers().into_iter().filter(|(name, ..)| found.contains(&(draft.id.clone(), name)));
+            let mut places: Vec<(&str, String)> =
+                containers.map(|(_, list, index)| (list, index.to_string())).collect();
+            places.truncate(if self.level == Level::Container { usize::MAX } else { 1 });
+            let is_jobs_own =
+                self.path[0] == "activeDeadlineSeconds" && matches!(draft.kind, Kind::Job | Kind::CronJob);
+            for (list, index) in &places {
+                let base = match self.level {
+                    Level::Container => [draft.pod_path(), vec![list, index]].concat(),
+                    Level::Pod if !is_jobs_own => draft.pod_path(),
+                    _ => draft.spec_path(),
+                };
+                draft.node = draft.node.with(&[base, self.steps()].concat(), &self.value);
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,84 @@
+//! A pod spec.
+
+use std::collections::BTreeSet;
+
+use super::container::container;
+use super::field::Field;
+use super::known;
+use super::yaml::Node;
+use crate::kernel::Time;
+use crate::spec::{PodSpec, Version, limits};
+
+const DEFAULT_TOLERATION: Time = Time::secs(300);
+
+#[derive(Clone, Copy)]
+pub struct PodContext {
+    pub version: Version,
+    /// The template is a custom kind's, whose controller may fill in what a pod would need.
+    pub custom: bool,
+}
+
+pub fn pod_spec(field: &Field<'_>, context: PodContext) -> PodSpec {
+    known::POD.check_unless_custom(field, context.custom);
+    // The API server turns a negative grace period into 1.
+    let grace = field.get("terminationGracePeriodSeconds").and_then(|grace| grace.integer());
+    let grace = Time::secs(grace.map_or(30, |seconds| if seconds < 0 { 1 } else { seconds.min(i32::MAX.into()) }));
+    let (inits, regulars) =
+        (field.list("initContainers"), field.require("containers").map(|list| list.items()).unwrap_or_default());
+    if let Some(list) =
+        field.get("containers").filter(|list| regulars.is_empty() && list.node.text().is_none() && !list.node.is_map())
+    {
+        list.error("Required value");
+    }
+    if inits.len() + regulars.len() > limits::CONTAINERS_IN_A_POD {
+        field.error(format!(
+            "{} containers in a pod are past the limit of {}",
+            inits.len() + regulars.len(),
+            limits::CONTAINERS_IN_A_POD
+        ));
+    }
+
+    let mut names = BTreeSet::new();
+    for name in regulars.iter().chain(&inits).filter_map(|container| container.get("name")) {
+        if let Some(text) = name.node.text().filter(|text| !names.insert(*text)) {
+            name.error(format!("Duplicate value: \"{text}\""));
+        }
+    }
+    let all = || inits.iter().map(|field| (field, true)).chain(regulars.iter().map(|field| (field, false)));
+    let gates = field.list("readinessGates");
+    let modelled: Vec<&str> = known::POD.modelled().collect();
+    let modelled_in_container: Vec<&str> = known::CONTAINER.modelled().collect();
+    PodSpec {
+        containers: all().map(|(field, is_init)| container(field, is_init, grace, context)).collect(),
+        restart_policy: field.word_at("restartPolicy").unwrap_or_default(),
+        termination_grace_period_seconds: grace,
+        active_deadline_seconds: field
+            .get("activeDeadlineSeconds")
+            .and_then(|it| it.between(1, i32::MAX.into()))
+            .map(Time::secs),
+        readiness_gates: gates
+            .iter()
+            .filter_map(|gate| gate.require("conditionType")?.string())
+            .map(str::to_owned)
+            .collect(),
+        scheduling_gated: !field.list("schedulingGates").is_empty(),
+        node_name: field.string_at("nodeName").map(str::to_owned),
+        toleration_seconds: toleration(field),
+        rest: all().fold(field.node.fingerprint(&modelled), |rest, (field, _)| {
+            rest.and(field.node.fingerprint(&modelled_in_container))
+        }),
+    }
+}
+
+/// How long the pod tolerates an unreachable node. Admission adds 300 s to a pod that does not say.
+fn toleration(pod: &Field<'_>) -> Option<Time> {
+    let is = |node: &Node, key: &str, wanted: &str| {
+        node.text_at(&[key]).is_none_or(|text| text.is_empty() || text == wanted)
+    };
+    let tolerations = pod.list("tolerations");
+    let mut matching = tolerations
+        .iter()
+        .filter(|it| is(it.node, "key", "node.kubernetes.io/unreachable") && is(it.node, "effect", "NoExecute"));
+    let Some(first) = matching.next() else { return Some(DEFAULT_TOLERATION) };
+    first.get("tolerationSeconds")?.integer().map(|seconds| Time::secs(seconds.max(0)))
+}

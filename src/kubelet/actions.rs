@@ -1,0 +1,88 @@
+//! What a sync decides to kill and to start (kuberuntime_manager.go `computePodActions`).
+
+use super::container::Container;
+use super::sync::Step;
+use super::{Context, Pod};
+use crate::spec::{Lag, ProbeKind, RestartPolicy, Role};
+use crate::trace::Cause;
+
+impl Pod<'_> {
+    /// Adds to the plan: the kills one after another, then the sandbox, then the starts in the spec's order.
+    pub(super) fn compute_actions(&mut self, cx: &Context<'_>) {
+        for container in &mut self.containers {
+            container.last_exit_in_snapshot = container.seen_exit().or(container.previous).map(|exit| exit.finished);
+        }
+        let (policy, inits) = (self.spec.restart_policy, self.spec.init_count());
+        let reached = self.reached();
+        let base = self.worker.plan.len();
+        let (mut kills, mut regular_lives) = (0, false);
+        for index in 0..reached {
+            let container = &self.containers[index];
+            let kill = self.reason_to_kill(container);
+            let starts = match (kill, container.seen_exit()) {
+                (Some(cause), _) => self.restarts_after_kill(index, cause, cx),
+                (None, None) => container.current.is_none(),
+                (None, Some(_)) if container.is(Role::Sidecar) => true,
+                (None, Some(exit)) if container.is(Role::Init) && exit.ending.code == 0 => false,
+                (None, Some(exit)) => container.restarts_after(exit.ending.code, policy, cx.traits),
+            };
+            regular_lives |= index >= inits && (starts || kill.is_none() && container.seems_running());
+            if let Some(cause) = kill {
+                self.worker.plan.insert(base + kills, Step::Kill(index, cause));
+                kills += 1;
+            }
+            if starts {
+                self.worker.plan.push_back(Step::Start(index));
+            }
+        }
+        if reached > inits && !regular_lives {
+            // Sidecars keep no pod alive. Even a probe's victim is then stopped with the pod, under the pod's grace.
+            let grace = self.spec.termination_grace_period_seconds;
+            self.worker.plan.truncate(base);
+            self.worker.plan.push_back(Step::KillPod(Cause::PodFinished { grace }));
+        } else if !self.sandbox {
+            self.worker.plan.insert(base + kills, Step::SandboxUp);
+            self.worker.plan.insert(base + kills, Step::Wait(self.lags.draw(Lag::Sandbox, 0, 0)));
+        }
+    }
+
+    /// How many containers have had their turn or have it now: one more init container each sync, then all the
+    /// regular ones (`computeInitContainerActions`).
+    fn reached(&self) -> usize {
+        let (inits, all) = (self.spec.init_count(), self.containers.len());
+        let next = match self.containers.iter().rposition(|container| container.current.is_some()) {
+            Some(last) if last >= inits => return all,
+            Some(last) => {
+                let container = &self.containers[last];
+                let is_done = match container.spec.role {
+                    Role::Sidecar => container.has_started(),
+                    _ => container.seen_exit().is_some_and(|exit| exit.ending.code == 0),
+                };
+                last + usize::from(is_done)
+            }
+            None => 0,
+        };
+        if next >= inits { all } else { next + 1 }
+    }
+
+    pub(super) fn reason_to_kill(&self, container: &Container<'_>) -> Option<Cause> {
+        let instance = container.current.as_ref().filter(|_| container.seems_running() && !container.is(Role::Init))?;
+        let grace = self.spec.termination_grace_period_seconds;
+        if instance.image != container.image {
+            return Some(Cause::ImageChanged { grace });
+        }
+        let failed = [ProbeKind::Liveness, ProbeKind::Startup]
+            .into_iter()
+            .find(|&kind| container.result(kind) == Some(false))?;
+        let worker = container.worker(failed)?;
+        Some(worker.failure(Some(worker.probe.termination_grace_period_seconds.unwrap_or(grace))))
+    }
+
+    /// The exit code plays no part: the restart is decided before the process has one.
+    pub(super) fn restarts_after_kill(&self, index: usize, cause: Cause, cx: &Context<'_>) -> bool {
+        let container = &self.containers[index];
+        matches!(cause, Cause::ImageChanged { .. })
+            || container.is(Role::Sidecar)
+            || container.policy(self.spec.restart_policy, cx.traits) != RestartPolicy::Never
+    }
+}

@@ -1,0 +1,147 @@
+//! What the runtime and the kubelet keep for one container.
+
+use std::sync::Arc;
+
+use super::backoff::BackOff;
+use super::kill::Stopping;
+use super::prober::Worker;
+use super::status::Status;
+use crate::app::{Ending, Process};
+use crate::kernel::Time;
+use crate::spec::{self, App, ProbeKind, RestartPolicy, Role, Traits};
+use crate::trace::{Cause, Waiting};
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Terminated {
+    pub ending: Ending,
+    pub started: Time,
+    pub finished: Time,
+}
+
+/// One run, as the runtime has it.
+pub struct Instance<'a> {
+    pub run: u32,
+    pub image: &'a str,
+    pub started: Time,
+    pub life: Life<'a>,
+}
+
+pub enum Life<'a> {
+    Running(Process<'a>),
+    /// `seen` once a relist has put it into the kubelet's snapshot.
+    Exited {
+        terminated: Terminated,
+        seen: bool,
+    },
+}
+
+pub struct Container<'a> {
+    pub spec: &'a spec::Container,
+    pub app: &'a App,
+    pub name: Arc<str>,
+    pub image: &'a str,
+    pub current: Option<Instance<'a>>,
+    pub previous: Option<Terminated>,
+    /// The last exit in the snapshot that the sync under way began with.
+    pub last_exit_in_snapshot: Option<Time>,
+    pub back_off: Option<BackOff>,
+    pub pull_back_off: Option<BackOff>,
+    pub pulled: bool,
+    /// The reason cache: why the last start failed.
+    pub start_error: Option<Waiting>,
+    pub stopping: Option<Stopping>,
+    /// By [`ProbeKind`].
+    pub workers: [Option<Worker<'a>>; 3],
+    pub status: Status,
+    /// Why `status.ready` has changed since the last row.
+    pub ready_cause: Option<Cause>,
+}
+
+impl<'a> Container<'a> {
+    pub fn new(spec: &'a spec::Container, app: &'a App, image: &'a str) -> Self {
+        Container {
+            spec,
+            app,
+            name: spec.name.as_str().into(),
+            image,
+            current: None,
+            previous: None,
+            last_exit_in_snapshot: None,
+            back_off: None,
+            pull_back_off: None,
+            pulled: false,
+            start_error: None,
+            stopping: None,
+            workers: [None, None, None],
+            status: Status::default(),
+            ready_cause: None,
+        }
+    }
+
+    pub fn run(&self) -> u32 {
+        self.current.as_ref().map_or(0, |instance| instance.run)
+    }
+
+    pub fn next_run(&self) -> u32 {
+        self.current.as_ref().map_or(0, |instance| instance.run.saturating_add(1))
+    }
+
+    pub fn process(&self) -> Option<&Process<'a>> {
+        match &self.current.as_ref()?.life {
+            Life::Running(process) => Some(process),
+            Life::Exited { .. } => None,
+        }
+    }
+
+    pub fn process_mut(&mut self) -> Option<&mut Process<'a>> {
+        match &mut self.current.as_mut()?.life {
+            Life::Running(process) => Some(process),
+            Life::Exited { .. } => None,
+        }
+    }
+
+    /// The current run's exit, if the kubelet knows of it.
+    pub fn seen_exit(&self) -> Option<Terminated> {
+        match self.current.as_ref()?.life {
+            Life::Exited { terminated, seen: true } => Some(terminated),
+            _ => None,
+        }
+    }
+
+    pub fn seems_running(&self) -> bool {
+        self.current.is_some() && self.seen_exit().is_none()
+    }
+
+    pub fn worker(&self, kind: ProbeKind) -> Option<&Worker<'a>> {
+        self.workers[kind as usize].as_ref()
+    }
+
+    /// What a probe has published about the current run.
+    pub fn result(&self, kind: ProbeKind) -> Option<bool> {
+        self.worker(kind)?.result_for(self.run())
+    }
+
+    pub fn has_started(&self) -> bool {
+        self.seems_running() && (self.spec.startup_probe.is_none() || self.result(ProbeKind::Startup) == Some(true))
+    }
+
+    /// The container's own policy where the version honours it, or else the pod's.
+    pub fn policy(&self, pod: RestartPolicy, traits: Traits) -> RestartPolicy {
+        self.spec.restart_policy.filter(|_| traits.restart_rules).unwrap_or(pod)
+    }
+
+    /// `ShouldContainerBeRestarted`. Before restart rules it did not know that a sidecar always restarts.
+    pub fn restarts_after(&self, code: i32, pod: RestartPolicy, traits: Traits) -> bool {
+        let mut rules = self.spec.restart_policy_rules.iter().filter(|_| traits.restart_rules);
+        let by_policy = match self.policy(pod, traits) {
+            RestartPolicy::Always => true,
+            RestartPolicy::OnFailure => code != 0,
+            RestartPolicy::Never => false,
+        };
+        by_policy || rules.any(|rule| rule.exit_codes.contains(&code) != rule.not_in)
+    }
+
+    pub fn is(&self, role: Role) -> bool {
+        self.spec.role == role
+    }
+}

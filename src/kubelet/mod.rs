@@ -1,0 +1,52 @@
+//! The kubelet: probe workers, the sync loop, back-off, kills and status.
+//!
+//! A [`Pod`] is a state machine. Its owner asks for [`Pod::next`], advances the clock to that time, calls
+//! [`Pod::fire`], and asks again after every call that takes a [`Context`].
+
+mod actions;
+mod api;
+mod backoff;
+mod check;
+mod container;
+mod kill;
+mod lags;
+mod pod;
+mod prober;
+mod row;
+mod start;
+mod status;
+mod sync;
+mod warm;
+
+pub use api::Standing;
+pub use lags::{Clocks, Lags};
+pub use pod::{Birth, Pod, Template, Timer};
+pub use warm::SETTLED_FOR;
+
+use crate::kernel::Time;
+use crate::spec::{Settings, Traits};
+use crate::trace::{Body, Detail, Record, Sink};
+
+/// What a pod may know of the world, and where its records go.
+pub struct Context<'s> {
+    pub now: Time,
+    pub traits: Traits,
+    pub detail: Detail,
+    /// See [`crate::app::Surroundings`].
+    pub surroundings: Vec<Option<Time>>,
+    /// The last in order of the timers that have fired at this instant. It tells a waking probe worker whether a
+    /// tick at this very instant is behind it.
+    pub fired: Option<(u8, u32, Timer)>,
+    pub sink: &'s mut dyn Sink,
+}
+
+impl<'s> Context<'s> {
+    pub fn new(settings: &Settings, sink: &'s mut dyn Sink) -> Self {
+        let (traits, detail) = (settings.version.traits(), sink.detail());
+        Context { now: Time::ZERO, traits, detail, surroundings: Vec::new(), fired: None, sink }
+    }
+
+    pub fn emit(&mut self, body: Body) {
+        self.sink.record(Record { t: self.now, body });
+    }
+}

@@ -1,0 +1,240 @@
+//! The status that the kubelet computes from its snapshot and caches (kubelet_pods.go `generateAPIPodStatus`).
+
+use super::container::{Container, Terminated};
+use super::{Context, Pod};
+use crate::app::Ending;
+use crate::kernel::Time;
+use crate::spec::{ProbeKind, Role};
+use crate::trace::{Cause, Message, Phase, Waiting};
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum State {
+    Waiting(Waiting),
+    Running {
+        started: Time,
+    },
+    Terminated(Terminated),
+    /// The pod ended before the container ever ran.
+    NeverRan,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub struct Status {
+    /// Stands for the container ID.
+    pub run: Option<u32>,
+    pub state: State,
+    pub last: Option<Terminated>,
+    pub started: bool,
+    pub ready: bool,
+}
+
+impl Default for Status {
+    fn default() -> Status {
+        Status {
+            run: None,
+            state: State::Waiting(Waiting::ContainerCreating),
+            last: None,
+            started: false,
+            ready: false,
+        }
+    }
+}
+
+impl Status {
+    /// How the container ended, if it is not running and has run.
+    pub fn ending(&self) -> Option<Ending> {
+        match self.state {
+            State::Terminated(terminated) => Some(terminated.ending),
+            State::Waiting(_) => self.last.map(|last| last.ending),
+            State::Running { .. } => None,
+            State::NeverRan => Some(Ending::KILLED),
+        }
+    }
+
+    fn is_running(&self) -> bool {
+        matches!(self.state, State::Running { .. })
+    }
+}
+
+#[derive(Clone, Copy, Default, PartialEq)]
+pub struct PodStatus {
+    /// The kubelet has published a status.
+    pub exists: bool,
+    pub start_time: Option<Time>,
+    pub phase: Phase,
+    /// A terminal phase reaches the API only once no container can be running (`mergePodStatus`).
+    pub published_phase: Phase,
+    pub past_deadline: bool,
+    pub sandbox: bool,
+    pub has_ip: bool,
+    pub initialized: bool,
+    pub gates_open: bool,
+}
+
+impl Pod<'_> {
+    /// `stopped` says that every container and the sandbox have been stopped for good.
+    pub(super) fn publish_status(&mut self, stopped: bool, cx: &mut Context<'_>) {
+        let mut changed = false;
+        for index in 0..self.containers.len() {
+            let status = self.container_status(&self.containers[index], cx);
+            let container = &mut self.containers[index];
+            if status.ready != container.status.ready && !container.is(Role::Init) {
+                container.ready_cause = Some(readiness_cause(container, &status));
+            }
+            if container.seen_exit().is_some() {
+                // Only the newest dead container is kept (pod_container_deletor.go).
+                container.previous = None;
+            }
+            changed |= std::mem::replace(&mut container.status, status) != status;
+        }
+
+        let before = self.status;
+        self.check_deadline(cx);
+        self.status.initialized = self.is_initialized();
+        if !self.status.phase.is_terminal() {
+            self.status.phase = if self.status.past_deadline { Phase::Failed } else { self.phase(stopped, cx) };
+        }
+        let status = &mut self.status;
+        (status.exists, status.sandbox, status.has_ip) = (true, self.sandbox, status.has_ip || self.sandbox);
+        status.gates_open = self.api.gates.iter().all(|gate| *gate == Some(true));
+        if before.exists && status.gates_open != before.gates_open {
+            self.api.cause = Some(Cause::ReadinessGate);
+        }
+        if changed || *status != before {
+            if stopped || !status.phase.is_terminal() {
+                status.published_phase = status.phase;
+            }
+            self.worker.eventful = true;
+            self.write_row(cx);
+            self.rouse_workers(cx);
+        }
+
+        // prober_manager.go `UpdatePodStatus`.
+        for index in 0..self.containers.len() {
+            let status = &self.containers[index].status;
+            if status.started && !status.ready && self.containers[index].spec.readiness_probe.is_some() {
+                self.worker.eventful = true;
+                self.trigger_readiness(index, cx);
+            }
+        }
+    }
+
+    /// status_manager.go `TerminatePod`.
+    pub(super) fn finalize_status(&mut self, cx: &mut Context<'_>) {
+        self.check_deadline(cx);
+        let mut changed = false;
+        for container in self.containers.iter_mut().filter(|container| container.current.is_none()) {
+            if self.status.initialized && container.is(Role::Regular) {
+                (container.status.state, changed) = (State::NeverRan, true);
+            }
+        }
+        if !self.status.phase.is_terminal() {
+            self.status.phase = Phase::Failed;
+        }
+        if changed || self.status.published_phase != self.status.phase {
+            self.status.published_phase = self.status.phase;
+            self.write_row(cx);
+        }
+    }
+
+    /// active_deadline.go `ShouldEvict`, which reports it each time that it is asked.
+    fn check_deadline(&mut self, cx: &mut Context<'_>) {
+        let deadline = self.status.start_time.zip(self.spec.active_deadline_seconds);
+        let applies = self.status.past_deadline || !self.status.phase.is_terminal();
+        if applies && deadline.is_some_and(|(start, deadline)| cx.now >= start + deadline) {
+            self.status.past_deadline = true;
+            self.event(None, &Message::DeadlineExceeded, None, cx);
+        }
+    }
+
+    /// `convertToAPIContainerStatuses`.
+    fn container_status(&self, container: &Container<'_>, cx: &Context<'_>) -> Status {
+        let exit = container.seen_exit();
+        let mut state = match (&container.current, exit) {
+            (_, Some(terminated)) => State::Terminated(terminated),
+            (Some(instance), None) => State::Running { started: self.lags.timestamp(instance.started) },
+            (None, _) if self.containers[0].is(Role::Regular) => State::Waiting(Waiting::ContainerCreating),
+            (None, _) => State::Waiting(Waiting::PodInitializing),
+        };
+        let mut last = container.previous;
+        let code = exit.map(|exit| exit.ending.code);
+        // An exit of 0 counts as the end of any init container here, even of a sidecar that will restart.
+        let is_done = code == Some(0) && !container.is(Role::Regular);
+        if let Some(reason) = container.start_error.filter(|_| !container.seems_running() && !is_done)
+            && self.api.deleted_at.is_none()
+            && code.is_none_or(|code| container.restarts_after(code, self.spec.restart_policy, cx.traits))
+        {
+            (state, last) = (State::Waiting(reason), exit);
+        }
+        let started = container.has_started();
+        let ready = match container.spec.role {
+            Role::Init => is_done,
+            _ => {
+                started
+                    && (container.spec.readiness_probe.is_none()
+                        || container.result(ProbeKind::Readiness) == Some(true))
+            }
+        };
+        Status { run: container.current.as_ref().map(|instance| instance.run), state, last, started, ready }
+    }
+
+    /// generate.go `GeneratePodInitializedCondition`.
+    fn is_initialized(&self) -> bool {
+        let (inits, regulars) = self.containers.split_at(self.spec.init_count());
+        self.status.initialized
+            || regulars.iter().any(|container| container.current.is_some())
+            || inits.iter().all(|init| if init.is(Role::Sidecar) { init.status.started } else { init.status.ready })
+    }
+
+    /// `getPhase`.
+    fn phase(&self, stopped: bool, cx: &Context<'_>) -> Phase {
+        let restarts = |container: &Container<'_>, ending: Ending| {
+            container.restarts_after(ending.code, self.spec.restart_policy, cx.traits)
+        };
+        let with_role = |role| self.containers.iter().filter(move |container| container.is(role));
+        let endings = |role| with_role(role).filter_map(|container| Some((container, container.status.ending()?)));
+
+        if endings(Role::Init).any(|(init, ending)| ending.code != 0 && !restarts(init, ending)) {
+            Phase::Failed
+        } else if with_role(Role::Regular).any(|container| container.current.is_none()) {
+            Phase::Pending
+        } else if self.containers.iter().any(|container| container.status.is_running())
+            || !stopped && endings(Role::Regular).any(|(container, ending)| restarts(container, ending))
+        {
+            Phase::Running
+        } else if endings(Role::Regular).all(|(_, ending)| ending.code == 0) {
+            Phase::Succeeded
+        } else {
+            Phase::Failed
+        }
+    }
+
+    /// status_manager.go `SetContainerReadiness`: it does not wait for the pod worker.
+    pub(super) fn set_container_readiness(&mut self, index: usize, ready: bool, cause: Cause, cx: &mut Context<'_>) {
+        let container = &mut self.containers[index];
+        if container.status.ready != ready {
+            (container.status.ready, container.ready_cause) = (ready, Some(cause));
+            self.write_row(cx);
+        }
+    }
+
+    /// `SetContainerStartup`.
+    pub(super) fn set_container_startup(&mut self, index: usize, started: bool, cx: &mut Context<'_>) {
+        if std::mem::replace(&mut self.containers[index].status.started, started) != started {
+            self.write_row(cx);
+            self.rouse_workers(cx);
+        }
+    }
+}
+
+/// Why a sync finds that `ready` has changed. A readiness probe's own result does not wait for a sync.
+fn readiness_cause(container: &Container<'_>, status: &Status) -> Cause {
+    match (status.ready, status.is_running()) {
+        (true, _) if container.spec.startup_probe.is_some() => {
+            Cause::ProbePassed { probe: ProbeKind::Startup, successes: 1 }
+        }
+        (true, _) => Cause::Running,
+        (false, true) => Cause::Replaced,
+        (false, false) => Cause::Exited,
+    }
+}

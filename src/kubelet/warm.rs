@@ -1,0 +1,49 @@
+//! A pod that was running long before the scenario began.
+
+use super::container::{Instance, Life, Terminated};
+use super::prober::Worker;
+use super::{Clocks, Context, Pod};
+use crate::app::{Ending, Process};
+use crate::kernel::Time;
+use crate::spec::{Role, node_name};
+use crate::trace::What;
+
+/// The age of a warm pod at time 0.
+pub const SETTLED_FOR: Time = Time::secs(3600);
+const PROBE_PHASE: u64 = 129 << 48;
+
+impl Pod<'_> {
+    /// Takes the place of scheduling and of the syncs that start a pod.
+    pub fn settle(&mut self, node: u32, clocks: Clocks, cx: &mut Context<'_>) {
+        let started = Time::ZERO - SETTLED_FOR;
+        (self.api.created, self.api.node, self.lags.clocks) = (started, Some(node_name(node).into()), clocks);
+        self.api.gates.fill(Some(true));
+        (self.sandbox, self.status.start_time) = (true, Some(Time::ZERO));
+        self.watch_deadline(cx.now);
+        for index in 0..self.containers.len() {
+            let script = self.script(index);
+            let container = &mut self.containers[index];
+            let life = match container.spec.role {
+                Role::Init => Life::Exited {
+                    terminated: Terminated { ending: Ending::default(), started, finished: started },
+                    seen: true,
+                },
+                _ => Life::Running(Process::settled(script)),
+            };
+            (container.current, container.pulled) =
+                (Some(Instance { run: 0, image: container.image, started, life }), true);
+            for (kind, probe) in container.spec.probes() {
+                let stream = PROBE_PHASE | (index as u64) << 8 | kind as u64;
+                let first_tick = self.lags.draws.between(stream, 0, Time::MILLISECOND, probe.period_seconds);
+                let can_run = probe.handler.port().is_none_or(|port| container.spec.resolve(port).is_some());
+                container.workers[kind as usize] = Some(Worker::new(kind, probe, first_tick).settled(can_run));
+            }
+        }
+        self.publish_status(false, cx);
+        self.standing.ready_since = self.standing.ready_since.map(|_| started);
+        for index in (0..self.containers.len()).filter(|&index| !self.containers[index].is(Role::Init)) {
+            self.note_process(index, What::Start, None, cx);
+        }
+        self.process_changed(cx);
+    }
+}

@@ -1,0 +1,16 @@
+//! `check` as text, JSON or SARIF.
+
+mod machine;
+mod replay;
+mod text;
+mod words;
+
+use crate::analysis::check::Check;
+
+pub struct Report<'a> {
+    pub check: &'a Check<'a>,
+    /// The inputs and flags that a `run` needs to load the same manifests.
+    pub words: &'a [String],
+    /// The input has more than one workload, so a `run` needs `--only`.
+    pub picks_by_name: bool,
+}

@@ -1,0 +1,31 @@
+//! What podsim refuses. `docs/limits.md` states the same numbers.
+
+use crate::kernel::Time;
+
+pub const INPUT_BYTES: u64 = 64 << 20;
+pub const NESTING: usize = 100;
+/// Nodes that YAML aliases may add to the input.
+pub const ALIASED_NODES: u64 = 1_000_000;
+pub const CONTAINERS_IN_A_POD: usize = 200;
+pub const FAULTS_IN_A_LIST: usize = 1000;
+pub const NODES: u32 = 5000;
+/// What the manifests and actions may ask for. A rollout may double it for a while.
+pub const LIVE_PODS: u64 = 200_000;
+pub const LIVE_CONTAINERS: u64 = 1_000_000;
+pub const PODS_EVER: u64 = 1_000_000;
+pub const DURATION: Time = Time::secs(366 * 86_400);
+pub const DEFAULT_EVENTS: u64 = 200_000_000;
+/// At one instant: this many, and this many more for each container that has been live at once.
+pub const EVENTS_AT_AN_INSTANT: (u64, u64) = (100_000, 200);
+pub const SWEEP_RUNS: u64 = 1_000_000;
+pub const SWEEP_VARIANTS: usize = 1000;
+/// Failures in a row that `check` waits for.
+pub const CHECKED_FAILURES: u32 = 10_000;
+pub const MOMENTS: i64 = 100_000;
+
+pub fn check_duration(duration: Time) -> Result<Time, String> {
+    if duration > DURATION {
+        return Err(format!("a duration of {duration} is past the limit of {DURATION} of simulated time"));
+    }
+    Ok(duration)
+}

@@ -1,0 +1,68 @@
+//! Where a value came from.
+
+use std::fmt;
+use std::sync::Arc;
+
+/// A file, standard input or a flag's value.
+#[derive(Default)]
+pub struct Source {
+    pub name: String,
+    pub text: String,
+}
+
+/// A stretch of a source. It takes no part in comparisons: two specs are equal wherever they were written.
+#[derive(Clone, Default)]
+pub struct Origin {
+    pub source: Arc<Source>,
+    pub start: u32,
+    pub end: u32,
+    pub line: u32,
+}
+
+impl Origin {
+    pub fn text(&self) -> &str {
+        self.source.text.get(self.start as usize..self.end as usize).unwrap_or_default()
+    }
+
+    /// The text, with the first line indented as the others are.
+    pub fn block(&self) -> String {
+        let before = self.source.text.get(..self.start as usize).unwrap_or_default();
+        let margin = before.bytes().rev().take_while(|byte| b" -".contains(byte)).count();
+        let lines = self.text().trim_end().lines();
+        lines.enumerate().fold(String::new(), |block, (index, line)| {
+            let indent = line.len() - line.trim_start_matches(' ').len();
+            block + &line[if index == 0 { 0 } else { indent.min(margin) }..] + "\n"
+        })
+    }
+}
+
+impl PartialEq for Origin {
+    fn eq(&self, _: &Origin) -> bool {
+        true
+    }
+}
+
+impl fmt::Display for Origin {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}:{}", self.source.name, self.line)
+    }
+}
+
+impl fmt::Debug for Origin {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, f)
+    }
+}
+
+/// Users' text with nothing in it that a terminal would obey or that XML forbids. Line breaks become spaces.
+pub fn printable(text: &str) -> std::borrow::Cow<'_, str> {
+    let is_unsafe = |letter: char| {
+        letter.is_control()
+            || matches!(letter, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{fffe}' | '\u{ffff}')
+    };
+    if !text.contains(is_unsafe) {
+        return text.into();
+    }
+    let replace = |letter: char| if letter.is_whitespace() { ' ' } else { char::REPLACEMENT_CHARACTER };
+    text.chars().map(|letter| if is_unsafe(letter) { replace(letter) } else { letter }).collect()
+}

@@ -1,0 +1,227 @@
+//! The parts of a pod spec that decide its lifecycle, with the API server's defaults filled in.
+
+use std::collections::BTreeMap;
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+
+use super::{Origin, is_default, words};
+use crate::kernel::{Fingerprint, Time};
+
+words!(#[derive(Default)] RestartPolicy { #[default] Always = "Always", OnFailure = "OnFailure", Never = "Never" });
+words!(#[derive(Default)] PullPolicy { Always = "Always", #[default] IfNotPresent = "IfNotPresent", Never = "Never" });
+words!(#[derive(Default)] Role { Init = "init", Sidecar = "sidecar", #[default] Regular = "regular" });
+words!(ProbeKind { Startup = "startup", Liveness = "liveness", Readiness = "readiness" });
+
+pub type Labels = BTreeMap<String, String>;
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase", default)]
+pub struct PodSpec {
+    /// Init containers and sidecars first, each group in the manifest's order.
+    pub containers: Vec<Container>,
+    pub restart_policy: RestartPolicy,
+    pub termination_grace_period_seconds: Time,
+    #[serde(skip_serializing_if = "is_default")]
+    pub active_deadline_seconds: Option<Time>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub readiness_gates: Vec<String>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub scheduling_gated: bool,
+    #[serde(skip_serializing_if = "is_default")]
+    pub node_name: Option<String>,
+    /// How long the pod stays on an unreachable node. `None` is for ever.
+    pub toleration_seconds: Option<Time>,
+    /// Of the fields that podsim does not model. A change there still starts a rollout or is refused on a live pod.
+    #[serde(skip)]
+    pub rest: Fingerprint,
+}
+
+impl PodSpec {
+    /// The number of init containers, sidecars included.
+    pub fn init_count(&self) -> usize {
+        self.containers.partition_point(|container| container.role != Role::Regular)
+    }
+
+    /// Equal but for what `ValidatePodUpdate` lets change.
+    pub fn can_become(&self, new: &PodSpec) -> bool {
+        let mut updated = self.clone();
+        for (container, new) in updated.containers.iter_mut().zip(&new.containers) {
+            container.image.clone_from(&new.image);
+            container.image_pull_policy = new.image_pull_policy;
+        }
+        updated.active_deadline_seconds = new.active_deadline_seconds;
+        updated.toleration_seconds = new.toleration_seconds;
+        updated == *new
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase", default)]
+pub struct Container {
+    pub name: String,
+    pub role: Role,
+    pub image: String,
+    pub image_pull_policy: PullPolicy,
+    #[serde(skip_serializing_if = "is_default")]
+    pub ports: Vec<ContainerPort>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub startup_probe: Option<Probe>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub liveness_probe: Option<Probe>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub readiness_probe: Option<Probe>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub post_start: Option<Hook>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub pre_stop: Option<Hook>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub restart_policy: Option<RestartPolicy>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub restart_policy_rules: Vec<RestartRule>,
+    /// Numbers in the command, arguments and variables: ports that the process may open without declaring them.
+    #[serde(skip)]
+    pub mentioned_ports: Vec<u16>,
+    #[serde(skip)]
+    pub origin: Origin,
+}
+
+impl Container {
+    pub fn probe(&self, kind: ProbeKind) -> Option<&Probe> {
+        match kind {
+            ProbeKind::Startup => self.startup_probe.as_ref(),
+            ProbeKind::Liveness => self.liveness_probe.as_ref(),
+            ProbeKind::Readiness => self.readiness_probe.as_ref(),
+        }
+    }
+
+    pub fn probes(&self) -> impl Iterator<Item = (ProbeKind, &Probe)> {
+        <ProbeKind as super::Word>::ALL.iter().filter_map(|&kind| Some((kind, self.probe(kind)?)))
+    }
+
+    /// `None` for a name that this container does not declare (probe.ResolveContainerPort).
+    pub fn resolve(&self, port: &Port) -> Option<u16> {
+        match port {
+            Port::Number(number) => Some(*number),
+            Port::Name(name) => self.ports.iter().find(|port| port.name == *name).map(|port| port.container_port),
+        }
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase", default)]
+pub struct ContainerPort {
+    #[serde(skip_serializing_if = "is_default")]
+    pub name: String,
+    pub container_port: u16,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct RestartRule {
+    pub not_in: bool,
+    pub exit_codes: Vec<i32>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Probe {
+    #[serde(flatten)]
+    pub handler: Handler,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub initial_delay_seconds: Time,
+    pub timeout_seconds: Time,
+    pub period_seconds: Time,
+    pub success_threshold: u32,
+    pub failure_threshold: u32,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub termination_grace_period_seconds: Option<Time>,
+    #[serde(skip)]
+    pub origin: Origin,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Hook {
+    #[serde(flatten)]
+    pub handler: Handler,
+    #[serde(skip)]
+    pub origin: Origin,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase", rename_all_fields = "camelCase")]
+pub enum Handler {
+    Exec {
+        command: Vec<String>,
+    },
+    HttpGet {
+        path: String,
+        port: Port,
+        #[serde(default, skip_serializing_if = "is_default")]
+        host: String,
+        #[serde(default, skip_serializing_if = "is_default")]
+        scheme: Scheme,
+        #[serde(default, skip_serializing_if = "is_default")]
+        http_headers: Vec<HttpHeader>,
+    },
+    TcpSocket {
+        port: Port,
+    },
+    Grpc {
+        port: Port,
+        #[serde(default, skip_serializing_if = "is_default")]
+        service: String,
+    },
+    Sleep {
+        seconds: Time,
+    },
+}
+
+words!(#[derive(Default)] Scheme { #[default] Http = "HTTP", Https = "HTTPS" });
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct HttpHeader {
+    pub name: String,
+    pub value: String,
+}
+
+impl Handler {
+    pub fn port(&self) -> Option<&Port> {
+        match self {
+            Handler::HttpGet { port, .. } | Handler::TcpSocket { port } | Handler::Grpc { port, .. } => Some(port),
+            Handler::Exec { .. } | Handler::Sleep { .. } => None,
+        }
+    }
+
+    pub fn path(&self) -> Option<&str> {
+        match self {
+            Handler::HttpGet { path, .. } => Some(path),
+            _ => None,
+        }
+    }
+
+    pub fn is_exec(&self) -> bool {
+        matches!(self, Handler::Exec { .. })
+    }
+
+    pub fn is_tcp(&self) -> bool {
+        matches!(self, Handler::TcpSocket { .. })
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(untagged)]
+pub enum Port {
+    Number(u16),
+    Name(String),
+}
+
+impl fmt::Display for Port {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Port::Number(number) => number.fmt(f),
+            Port::Name(name) => name.fmt(f),
+        }
+    }
+}

@@ -1,0 +1,124 @@
+//! Everything that a simulation is a function of.
+
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+
+use super::{
+    CustomObject, Dependency, Expectation, ObjectId, PodSelection, Service, Settings, Span, Traffic, Workload, limits,
+};
+use crate::kernel::Time;
+
+/// The version of the scenario and trace formats.
+pub const FORMAT: u32 = 1;
+
+#[derive(Clone, Debug)]
+pub struct Scenario {
+    pub description: String,
+    pub duration: Time,
+    pub seed: u64,
+    pub settings: Settings,
+    pub max_events: u64,
+    pub nodes: u32,
+    pub warm: bool,
+    pub scheduling_delay: Span,
+    /// Every workload and Service that is ever applied. `applied` and the actions say when.
+    pub workloads: Vec<Workload>,
+    pub services: Vec<Service>,
+    pub applied: Manifests,
+    pub traffic: Vec<Traffic>,
+    pub dependencies: Vec<Dependency>,
+    pub objects: Vec<CustomObject>,
+    /// In the order of their times.
+    pub actions: Vec<Action>,
+    pub expect: Vec<Expectation>,
+    pub assumptions: Vec<Assumption>,
+}
+
+impl Default for Scenario {
+    fn default() -> Scenario {
+        Scenario {
+            description: String::new(),
+            duration: Time::secs(30 * 60),
+            seed: 0,
+            settings: Settings::default(),
+            max_events: limits::DEFAULT_EVENTS,
+            nodes: 1,
+            warm: false,
+            scheduling_delay: Span::default(),
+            workloads: Vec::new(),
+            services: Vec::new(),
+            applied: Manifests::default(),
+            traffic: Vec::new(),
+            dependencies: Vec::new(),
+            objects: Vec::new(),
+            actions: Vec::new(),
+            expect: Vec::new(),
+            assumptions: Vec::new(),
+        }
+    }
+}
+
+/// Workloads and Services that are applied together, as indices into the scenario's lists.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Manifests {
+    pub workloads: std::ops::Range<usize>,
+    pub services: std::ops::Range<usize>,
+}
+
+/// Something that podsim took for granted, and the flag that changes it.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Assumption {
+    pub text: String,
+    pub flag: String,
+}
+
+impl fmt::Display for Assumption {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} ({})", self.text, self.flag)
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Action {
+    pub at: Time,
+    pub change: Change,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Change {
+    Apply(Manifests),
+    Delete(ObjectId),
+    /// The named pod, or the workload's oldest.
+    DeletePod(PodSelection),
+    SetImage {
+        of: ObjectId,
+        container: String,
+        image: String,
+    },
+    Scale {
+        of: ObjectId,
+        replicas: u32,
+    },
+    Restart(ObjectId),
+    SetGate {
+        of: PodSelection,
+        condition_type: String,
+        status: bool,
+    },
+    /// Raises an operator's object's generation.
+    Edit(ObjectId),
+    Node {
+        node: u32,
+        up: bool,
+    },
+}
+
+pub fn node_name(node: u32) -> String {
+    format!("node-{}", node + 1)
+}
+
+pub fn node_named(name: &str, nodes: u32) -> Option<u32> {
+    name.strip_prefix("node-")?.parse::<u32>().ok()?.checked_sub(1).filter(|&node| node < nodes)
+}

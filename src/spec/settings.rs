@@ -1,0 +1,199 @@
+//! The kubelet's version and settings, and the lags of a real node.
+
+use std::fmt;
+use std::str::FromStr;
+
+use serde::{Deserialize, Serialize};
+
+use super::{Span, Word, is_default, words};
+use crate::kernel::Time;
+
+words!(#[derive(Default)] Version { #[default] V1_34 = "1.34", V1_35 = "1.35", V1_36 = "1.36", V1_37 = "1.37" });
+
+/// Everything that differs between versions.
+#[derive(Clone, Copy)]
+pub struct Traits {
+    /// A refused start is retried when its back-off ends, not every 10 s (pod_workers.go `completeWork`).
+    pub wakes_at_expiry: bool,
+    /// A container's own `restartPolicy` and `restartPolicyRules` count (ContainerRestartRules).
+    pub restart_rules: bool,
+    /// `Container created` and `Container started`, and `describe` names the container before each event.
+    pub short_events: bool,
+    /// A sync that acted asks for a relist at once.
+    pub prompt_relist: bool,
+    /// `describe` spells out `successThreshold` and `failureThreshold`.
+    pub spelt_thresholds: bool,
+}
+
+impl Version {
+    pub fn traits(self) -> Traits {
+        Traits {
+            wakes_at_expiry: self >= Version::V1_35,
+            restart_rules: self >= Version::V1_35,
+            short_events: self >= Version::V1_35,
+            prompt_relist: self >= Version::V1_36,
+            spelt_thresholds: self >= Version::V1_37,
+        }
+    }
+}
+
+impl FromStr for Version {
+    type Err = String;
+
+    /// Also as `kubectl version` prints it: `v1.34.3-gke.100`.
+    fn from_str(text: &str) -> Result<Version, String> {
+        let minor: Vec<&str> = text.trim().trim_start_matches('v').split('.').take(2).collect();
+        Version::named(&minor.join("."))
+            .ok_or_else(|| format!("Kubernetes {text} is not modelled; choose one of {}", Version::names().join(", ")))
+    }
+}
+
+words!(
+    /// Whether a simulation has the lags of a real node.
+    #[derive(Default)]
+    #[non_exhaustive]
+    Timing {
+        /// Lags and jitter are drawn from the seed, within the bounds seen on a real node.
+        #[default]
+        Measured = "measured",
+        /// Every rule, but no lag, and a refused start is retried exactly when its back-off ends.
+        Ideal = "ideal",
+    }
+);
+
+words!(Lag {
+    Admit = "admit",
+    Mount = "mount",
+    Sandbox = "sandbox",
+    Start = "start",
+    Hook = "hook",
+    Signal = "signal",
+    Reap = "reap",
+    Teardown = "teardown",
+    Relist = "relist",
+    Tick = "tick",
+    Housekeeping = "housekeeping",
+    Jitter = "jitter",
+    Clock = "clock",
+    Controller = "controller",
+    JobBatch = "jobBatch",
+    Lease = "lease",
+    NodeMonitor = "nodeMonitor",
+});
+
+impl Lag {
+    /// `docs/fidelity.md` says what each lag is and where its bounds come from.
+    pub fn bounds(self) -> Span {
+        let (min, max) = match self {
+            Lag::Admit => (5, 30),
+            Lag::Mount => (210, 330),
+            Lag::Sandbox => (100, 300),
+            Lag::Start => (90, 180),
+            Lag::Hook => (50, 100),
+            Lag::Signal => (5, 20),
+            Lag::Reap => (50, 120),
+            Lag::Teardown => (50, 150),
+            Lag::Relist => (0, 1020),
+            Lag::Tick | Lag::Clock => (0, 999),
+            Lag::Housekeeping => (0, 1999),
+            // For a wait of 60 s; a shorter one gets its share.
+            Lag::Jitter => (0, 30_000),
+            Lag::Controller => (5, 40),
+            Lag::JobBatch => (1000, 1020),
+            Lag::Lease => (0, 10_000),
+            Lag::NodeMonitor => (0, 5000),
+        };
+        Span { min: Time::ms(min), max: Time::ms(max) }
+    }
+}
+
+/// Lags that are fixed instead of drawn.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Pins([Option<Time>; Lag::ALL.len()]);
+
+impl Pins {
+    pub fn all(end: fn(Span) -> Time) -> Pins {
+        Pins(std::array::from_fn(|index| Some(end(Lag::ALL[index].bounds()))))
+    }
+
+    pub fn get(&self, lag: Lag) -> Option<Time> {
+        self.0[lag as usize]
+    }
+
+    pub fn with(mut self, lag: Lag, value: Time) -> Pins {
+        self.0[lag as usize] = Some(value);
+        self
+    }
+}
+
+const ENDS: [(&str, fn(Span) -> Time); 2] = [("min", |span| span.min), ("max", |span| span.max)];
+
+/// As `all=max,relist=min,jitter=12s`.
+impl FromStr for Pins {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Pins, String> {
+        text.split(',').try_fold(Pins::default(), |pins, part| {
+            let (name, value) = part.trim().split_once('=').unwrap_or(("all", part.trim()));
+            match (Lag::named(name), ENDS.iter().find(|end| end.0 == value)) {
+                (None, Some(end)) if name == "all" => Ok(Pins::all(end.1)),
+                (None, _) => Err(format!("`{part}` is not all=min, all=max or one of {}", Lag::names().join(", "))),
+                (Some(lag), Some(end)) => Ok(pins.with(lag, end.1(lag.bounds()))),
+                (Some(lag), None) => match value.parse()? {
+                    time if lag.bounds().contains(time) => Ok(pins.with(lag, time)),
+                    _ => Err(format!("the lag `{lag}` lies within {}", lag.bounds())),
+                },
+            }
+        })
+    }
+}
+
+impl fmt::Display for Pins {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let differing = |base: Pins| Lag::ALL.iter().filter(move |&&lag| self.get(lag) != base.get(lag));
+        let nearest = ENDS.iter().min_by_key(|end| differing(Pins::all(end.1)).count());
+        let base = nearest.filter(|_| self.0.iter().all(Option::is_some));
+        let mut parts: Vec<String> = base.iter().map(|end| format!("all={}", end.0)).collect();
+        for &lag in differing(base.map_or_else(Pins::default, |end| Pins::all(end.1))) {
+            let value = self.get(lag).unwrap_or_default();
+            let end = ENDS.iter().find(|end| end.1(lag.bounds()) == value);
+            parts.push(format!("{lag}={}", end.map_or_else(|| value.to_string(), |end| end.0.to_owned())));
+        }
+        f.write_str(&parts.join(","))
+    }
+}
+
+impl Serialize for Pins {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_str(self)
+    }
+}
+
+impl<'de> Deserialize<'de> for Pins {
+    fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Pins, D::Error> {
+        String::deserialize(deserializer)?.parse().map_err(serde::de::Error::custom)
+    }
+}
+
+/// A scenario's `kubelet`.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase", default)]
+pub struct Settings {
+    pub version: Version,
+    pub timing: Timing,
+    #[serde(skip_serializing_if = "is_default")]
+    pub pin: Pins,
+    #[serde(skip_serializing_if = "is_default")]
+    pub max_container_restart_period: Option<Time>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub reduce_default_crash_loop_back_off_decay: bool,
+}
+
+impl Settings {
+    /// The first crash back-off delay and the cap (kubelet.go `newCrashLoopBackOff`).
+    pub fn crash_back_off(&self) -> Span {
+        let (first, cap) = if self.reduce_default_crash_loop_back_off_decay { (1, 60) } else { (10, 300) };
+        let max = self.max_container_restart_period.unwrap_or(Time::secs(cap));
+        Span { min: Time::secs(first).min(max), max }
+    }
+}

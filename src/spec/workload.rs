@@ -1,0 +1,265 @@
+//! Pods and the controllers that make them, and Services.
+
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+
+use super::{App, Labels, Origin, PodSpec, Port, is_default};
+use crate::kernel::{Fingerprint, Time};
+
+pub const DEFAULT_NAMESPACE: &str = "default";
+
+/// An object's identity. It prints as kubectl's `kind/name`.
+#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct ObjectId {
+    /// In lower case.
+    pub kind: String,
+    pub namespace: String,
+    pub name: String,
+}
+
+impl ObjectId {
+    pub fn new(kind: &str, namespace: &str, name: &str) -> ObjectId {
+        ObjectId { kind: kind.to_ascii_lowercase(), namespace: namespace.to_owned(), name: name.to_owned() }
+    }
+
+    pub fn fingerprint(&self) -> Fingerprint {
+        Fingerprint::default().text(&self.kind).text(&self.namespace).text(&self.name)
+    }
+
+    /// With the namespace too, where that is not the default.
+    pub fn qualified(&self) -> String {
+        match self.namespace.as_str() {
+            DEFAULT_NAMESPACE => self.to_string(),
+            namespace => format!("{}/{namespace}/{}", self.kind, self.name),
+        }
+    }
+}
+
+impl fmt::Display for ObjectId {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}/{}", self.kind, self.name)
+    }
+}
+
+/// A kind as a user may type it (`deploy`, `Deployments`, `deployment.apps`), as podsim names it.
+pub fn canonical_kind(typed: &str) -> String {
+    const KINDS: [(&str, &str); 9] = [
+        ("pod", "po"),
+        ("deployment", "deploy"),
+        ("replicaset", "rs"),
+        ("replicationcontroller", "rc"),
+        ("statefulset", "sts"),
+        ("daemonset", "ds"),
+        ("job", "job"),
+        ("cronjob", "cj"),
+        ("service", "svc"),
+    ];
+    let typed = typed.split('.').next().unwrap_or_default().to_ascii_lowercase();
+    let known = KINDS.iter().find(|(kind, short)| typed == *short || typed.strip_suffix('s') == Some(kind));
+    known.map_or(typed.clone(), |(kind, _)| (*kind).to_owned())
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase", default)]
+pub struct Workload {
+    #[serde(flatten)]
+    pub id: ObjectId,
+    pub controller: Controller,
+    /// `None` is one replica at first, and no change when applied again.
+    #[serde(skip_serializing_if = "is_default")]
+    pub replicas: Option<u32>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub min_ready_seconds: Time,
+    #[serde(skip_serializing_if = "is_default")]
+    pub labels: Labels,
+    pub pod: PodSpec,
+    /// One for each of `pod.containers`.
+    #[serde(skip_deserializing)]
+    pub apps: Vec<App>,
+    /// Of the template's annotations and tolerations, which start a rollout but may change on a live pod.
+    #[serde(skip)]
+    pub mutable_rest: Fingerprint,
+    #[serde(skip)]
+    pub requirements: Vec<Requirements>,
+    /// Findings that a `podsim/ignore` annotation silences.
+    #[serde(skip)]
+    pub ignored: Vec<String>,
+    #[serde(skip)]
+    pub origin: Origin,
+}
+
+impl Workload {
+    /// How many pods it keeps at once, a rollout's surge aside.
+    pub fn size(&self, nodes: u32) -> u32 {
+        match self.controller {
+            Controller::Pod { .. } => 1,
+            Controller::DaemonSet { .. } => nodes,
+            Controller::Job(job) => job.parallelism.min(job.completions.unwrap_or(u32::MAX)),
+            _ => self.replicas.unwrap_or(1),
+        }
+    }
+
+    pub fn is_job(&self) -> bool {
+        matches!(self.controller, Controller::Job(_))
+    }
+
+    pub fn container(&self, name: &str) -> Option<usize> {
+        self.pod.containers.iter().position(|container| container.name == name)
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(tag = "type", rename_all_fields = "camelCase")]
+pub enum Controller {
+    Pod {
+        #[serde(rename = "static", default, skip_serializing_if = "is_default")]
+        is_static: bool,
+    },
+    /// Also a ReplicationController, and a custom kind with a pod template.
+    #[default]
+    ReplicaSet,
+    Deployment {
+        /// `None` is Recreate.
+        rolling_update: Option<RollingUpdate>,
+        progress_deadline_seconds: Time,
+    },
+    StatefulSet {
+        parallel: bool,
+        /// `None` is OnDelete.
+        partition: Option<u32>,
+        first_ordinal: u32,
+    },
+    DaemonSet {
+        /// `None` is OnDelete.
+        rolling_update: Option<RollingUpdate>,
+    },
+    Job(JobSpec),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct JobSpec {
+    pub completions: Option<u32>,
+    pub parallelism: u32,
+    pub backoff_limit: u32,
+    pub active_deadline_seconds: Option<Time>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct RollingUpdate {
+    pub max_surge: Amount,
+    pub max_unavailable: Amount,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub enum Amount {
+    Pods(u32),
+    Percent(u32),
+}
+
+impl Amount {
+    pub fn of(self, total: u32, round_up: bool) -> u32 {
+        match self {
+            Amount::Pods(pods) => pods,
+            Amount::Percent(percent) => {
+                let hundredths = u64::from(percent) * u64::from(total) + if round_up { 99 } else { 0 };
+                (hundredths / 100).try_into().unwrap_or(u32::MAX)
+            }
+        }
+    }
+
+    pub fn is_zero(self) -> bool {
+        matches!(self, Amount::Pods(0) | Amount::Percent(0))
+    }
+}
+
+/// What `check` holds a container to.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Requirements {
+    pub startup: Option<Time>,
+    pub stall: Option<Time>,
+    /// [`Time::NEVER`] waives it.
+    pub restart_within: Option<Time>,
+}
+
+impl Requirements {
+    pub fn or(self, other: Requirements) -> Requirements {
+        Requirements {
+            startup: self.startup.or(other.startup),
+            stall: self.stall.or(other.stall),
+            restart_within: self.restart_within.or(other.restart_within),
+        }
+    }
+}
+
+super::words!(FindingName {
+    ProbeNeverRuns = "probe-never-runs",
+    ProbePortUndeclared = "probe-port-undeclared",
+    LivenessBeforeReadiness = "liveness-before-readiness",
+    LivenessSingleFailure = "liveness-single-failure",
+    PreStopUsesGrace = "prestop-uses-grace",
+    NoReadinessProbe = "no-readiness-probe",
+    NoDrainTime = "no-drain-time",
+    RolloutOutrunsCrash = "rollout-outruns-crash",
+});
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Service {
+    pub id: ObjectId,
+    pub selector: Labels,
+    pub target_ports: Vec<Port>,
+    pub headless: bool,
+    pub publish_not_ready_addresses: bool,
+    pub origin: Origin,
+}
+
+impl Service {
+    pub fn selects(&self, workload: &Workload) -> bool {
+        let has_label = |(key, value): (&String, &String)| match workload.controller {
+            Controller::StatefulSet { .. } if key == POD_NAME => filed_under(key, value) == workload.id.name,
+            _ => workload.labels.get(key) == Some(value),
+        };
+        self.id.namespace == workload.id.namespace && !self.selector.is_empty() && self.selector.iter().all(has_label)
+    }
+
+    /// Of the pods of a workload that it selects, it may be for only one.
+    pub fn admits(&self, pod: &str) -> bool {
+        self.selector.get(POD_NAME).is_none_or(|name| name == pod)
+    }
+}
+
+/// The label that a StatefulSet gives each of its pods.
+const POD_NAME: &str = "statefulset.kubernetes.io/pod-name";
+
+fn filed_under<'a>(key: &str, value: &'a str) -> &'a str {
+    value.rsplit_once('-').filter(|_| key == POD_NAME).map_or(value, |(set, _)| set)
+}
+
+/// Finds the Services of a workload without trying each one.
+#[derive(Default)]
+pub struct Selectors<'a>(std::collections::BTreeMap<(&'a str, &'a str, &'a str), Vec<(usize, &'a Service)>>);
+
+impl<'a> Selectors<'a> {
+    /// Files each Service under the one of its labels that the fewest share.
+    pub fn new(services: impl IntoIterator<Item = (usize, &'a Service)>) -> Self {
+        let mut index = Selectors::default();
+        for (number, service) in services {
+            let keys =
+                service.selector.iter().map(|(key, value)| (&*service.id.namespace, &**key, filed_under(key, value)));
+            if let Some(key) = keys.min_by_key(|key| index.0.get(key).map_or(0, Vec::len)) {
+                index.0.entry(key).or_default().push((number, service));
+            }
+        }
+        index
+    }
+
+    pub fn matching(&self, workload: &'a Workload) -> impl Iterator<Item = (usize, &'a Service)> {
+        let labels = workload.labels.iter().filter(|label| label.0 != POD_NAME).map(|(key, value)| (&**key, &**value));
+        let labels = labels.chain([(POD_NAME, &*workload.id.name)]);
+        let filed = labels.filter_map(|(key, value)| self.0.get(&(&*workload.id.namespace, key, value)));
+        filed.flatten().copied().filter(|(_, service)| service.selects(workload))
+    }
+}

@@ -1,0 +1,67 @@
+//! What surrounds the pods: traffic, dependencies and operators' objects.
+
+use super::{Count, ObjectId};
+use crate::kernel::Time;
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Traffic {
+    pub service: ObjectId,
+    /// Requests in 1,000 s.
+    pub rate: u64,
+    pub proxy_lag: Time,
+    pub path: String,
+    pub from: Time,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Dependency {
+    pub name: String,
+    /// Set where the dependency is a simulated Service, which is up while it has a ready endpoint.
+    pub service: Option<ObjectId>,
+    pub spells: Vec<Spell>,
+    pub overload: Option<Overload>,
+}
+
+/// An outage, or with `latency` a slow spell. It covers `from..to`.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Spell {
+    pub from: Time,
+    pub to: Time,
+    pub latency: Option<Time>,
+}
+
+/// Down while more than `above` dependants are starting, and for `lasts` after.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Overload {
+    pub above: u32,
+    pub lasts: Time,
+}
+
+/// An operator's object.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct CustomObject {
+    pub id: ObjectId,
+    pub reconcile: Time,
+    /// Each comes after those that it names.
+    pub conditions: Vec<ConditionRule>,
+    /// A deletion waits until all of these hold.
+    pub finalizer: Vec<Term>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct ConditionRule {
+    pub name: String,
+    pub when: Vec<Term>,
+    /// While it is True. While it is False they name the term that fails.
+    pub reason: Option<String>,
+    pub message: Option<String>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Term {
+    ReadyReplicas(ObjectId, Count),
+    ReadyEndpoints(ObjectId, Count),
+    Dependency(usize),
+    Condition(String),
+    Deleting(bool),
+}

@@ -1,0 +1,61 @@
+//! The first line of a simulated trace.
+
+use serde::{Deserialize, Serialize};
+
+use crate::kernel::Time;
+use crate::spec::{Assumption, FORMAT, Scenario, Settings, Timing, Workload, is_default};
+
+/// Raised when a rule or a lag changes, so that a golden mismatch can say why.
+pub const MODEL: u32 = 1;
+
+/// A recording has no header, and gets the default one.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Header {
+    pub format: u32,
+    pub model: u32,
+    #[serde(skip_serializing_if = "is_default")]
+    pub description: String,
+    pub seed: u64,
+    pub duration: Option<Time>,
+    pub settings: Settings,
+    pub assumptions: Vec<Assumption>,
+    /// A row's `spec` is an index into these.
+    pub specs: Vec<Workload>,
+}
+
+impl Header {
+    pub fn of(scenario: &Scenario) -> Header {
+        Header {
+            format: FORMAT,
+            model: MODEL,
+            description: scenario.description.clone(),
+            seed: scenario.seed,
+            duration: Some(scenario.duration),
+            settings: scenario.settings,
+            assumptions: scenario.assumptions.clone(),
+            specs: scenario.workloads.clone(),
+        }
+    }
+
+    pub fn is_recording(&self) -> bool {
+        self.format == 0
+    }
+
+    /// What the trace is a function of, in one line.
+    pub fn provenance(&self) -> String {
+        if self.is_recording() {
+            return "a recording of a real cluster".to_owned();
+        }
+        let settings = &self.settings;
+        let mut parts = vec![format!("Kubernetes {}", settings.version), format!("{} timing", settings.timing)];
+        if settings.timing == Timing::Measured || self.seed != 0 {
+            parts.push(format!("seed {}", self.seed));
+        }
+        parts.extend((!is_default(&settings.pin)).then(|| format!("lags pinned {}", settings.pin)));
+        if settings.crash_back_off() != Settings::default().crash_back_off() {
+            parts.push(format!("back-off {}", settings.crash_back_off()));
+        }
+        parts.join(", ")
+    }
+}

@@ -1,0 +1,29 @@
+//! Typed records, their JSON form, kubectl's cells and ages, and the state at any moment.
+
+mod cause;
+mod cells;
+mod header;
+mod jsonl;
+mod message;
+mod of;
+mod record;
+mod recorder;
+mod row;
+mod sink;
+mod state;
+mod summary;
+mod timeline;
+
+pub use cause::*;
+pub use cells::*;
+pub use header::*;
+pub use jsonl::*;
+pub use message::*;
+pub use of::*;
+pub use record::*;
+pub use recorder::*;
+pub use row::*;
+pub use sink::*;
+pub use state::*;
+pub use summary::*;
+pub use timeline::*;

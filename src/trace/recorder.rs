@@ -1,0 +1,60 @@
+//! Makes events, counting those that repeat and combining those that are alike (client-go events_cache.go).
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
+
+use super::{Event, EventType, Message, ObjectRef};
+use crate::kernel::Time;
+use crate::spec::Traits;
+
+pub const COMBINED: &str = "(combined from similar events): ";
+const MOST_SIMILAR: usize = 10;
+const SIMILAR_FOR: Time = Time::secs(600);
+
+/// The events of one object, type and reason.
+#[derive(Default)]
+struct Similar {
+    last: Time,
+    recent: BTreeSet<String>,
+    counts: BTreeMap<(Option<Arc<str>>, String), u32>,
+    combined: u32,
+}
+
+#[derive(Default)]
+pub struct Recorder(BTreeMap<(String, EventType, &'static str), Similar>);
+
+impl Recorder {
+    pub fn event(
+        &mut self,
+        now: Time,
+        about: ObjectRef,
+        container: Option<Arc<str>>,
+        message: &Message<'_>,
+        traits: Traits,
+    ) -> Event {
+        let (kind, reason, mut message) = message.render(traits);
+        let similar = self.0.entry((about.object.clone(), kind, reason)).or_default();
+        if now - std::mem::replace(&mut similar.last, now) > SIMILAR_FOR {
+            similar.recent.clear();
+        }
+        similar.recent.insert(message.clone());
+        let count = if similar.recent.len() < MOST_SIMILAR {
+            similar.counts.entry((container.clone(), message.clone())).or_default()
+        } else {
+            similar.recent.pop_first();
+            message.insert_str(0, COMBINED);
+            &mut similar.combined
+        };
+        *count = count.saturating_add(1);
+        Event {
+            about,
+            uid: String::new(),
+            container,
+            kind,
+            reason: reason.into(),
+            message,
+            count: Some(*count),
+            cause: None,
+        }
+    }
+}

@@ -1,0 +1,204 @@
+//! What a run came to, counted as its records go by.
+
+use std::collections::{BTreeMap, HashMap};
+use std::sync::Arc;
+
+use super::{
+    ActionTaken, Body, Cause, Detail, Endpoints, Fraction, Phase, PodRef, Record, Requests, Row, ServiceRef, Sink,
+    Text, What, WorkloadStatus,
+};
+use crate::kernel::Time;
+use crate::spec::{Controller, ObjectId, Workload};
+
+pub struct Summary<'a> {
+    specs: &'a [Workload],
+    /// For each spec, its place in `owners`.
+    places: Vec<Option<usize>>,
+    index: BTreeMap<ObjectId, usize>,
+    pods: HashMap<Arc<PodRef>, PodTally>,
+    pub owners: Vec<OwnerTally>,
+    pub services: BTreeMap<Arc<ServiceRef>, ServiceTally>,
+    pub refused: Vec<(Time, ActionTaken)>,
+}
+
+/// A workload, or a bare pod with any that took its name.
+#[derive(Default)]
+pub struct OwnerTally {
+    pub id: ObjectId,
+    pub is_job: bool,
+    pub restarts: u64,
+    pub probe_kills: u64,
+    pub oom_kills: u64,
+    /// When all of its pods were first Ready.
+    pub ready_at: Option<Time>,
+    /// Summed over pods that were neither finished nor being deleted.
+    pub unready: Time,
+    /// When each began, and when it was complete.
+    pub rollouts: Vec<(Time, Option<Time>)>,
+    pub status: Option<WorkloadStatus>,
+    pub finished_at: Option<Time>,
+    /// How many pods show each READY and STATUS at the end.
+    pub rows: BTreeMap<(Text, u32, u32), u32>,
+}
+
+struct PodTally {
+    owner: usize,
+    cells: (Text, Fraction),
+    unready_since: Option<Time>,
+    restarts: u32,
+}
+
+#[derive(Default)]
+pub struct ServiceTally {
+    pub ready: u32,
+    since: Time,
+    most: u32,
+    /// The fewest that the ready endpoints fell to, if they ever fell.
+    pub fewest: Option<u32>,
+    pub first_ready: Option<Time>,
+    /// After the first was ready.
+    pub with_none: Time,
+    pub requests: Option<Requests>,
+}
+
+impl ServiceTally {
+    fn change(&mut self, now: Time, ready: u32) {
+        if now > self.since {
+            if self.ready < self.most {
+                self.fewest = Some(self.fewest.map_or(self.ready, |fewest| fewest.min(self.ready)));
+            }
+            if self.ready == 0 && self.first_ready.is_some() {
+                self.with_none += now - self.since;
+            }
+            self.most = self.most.max(self.ready);
+        }
+        self.first_ready = self.first_ready.or((ready > 0).then_some(now));
+        (self.ready, self.since) = (ready, now);
+    }
+}
+
+impl<'a> Summary<'a> {
+    pub fn new(specs: &'a [Workload]) -> Self {
+        let (index, pods, services) = (BTreeMap::new(), HashMap::new(), BTreeMap::new());
+        Summary {
+            specs,
+            places: vec![None; specs.len()],
+            index,
+            pods,
+            owners: Vec::new(),
+            services,
+            refused: Vec::new(),
+        }
+    }
+
+    pub fn note(&mut self, record: &Record) {
+        match &record.body {
+            Body::Row(row) => self.note_row(record.t, row),
+            Body::Process(process) => {
+                if let (What::Exit { oom, .. }, Some(pod)) = (&process.what, self.pods.get(&process.pod)) {
+                    let owner = &mut self.owners[pod.owner];
+                    owner.oom_kills += u64::from(*oom);
+                    owner.probe_kills += u64::from(matches!(process.cause, Some(Cause::ProbeFailed { .. })));
+                }
+            }
+            Body::Workload(status) | Body::Controller(status) => self.note_workload(record.t, status),
+            Body::Endpoints(Endpoints { service, ready, .. }) => {
+                self.services.entry(service.clone()).or_default().change(record.t, *ready);
+            }
+            Body::Traffic(mix) => {
+                let service = self.services.entry(mix.service.clone()).or_default();
+                service.requests.get_or_insert_default().change(record.t, mix.clone());
+            }
+            Body::Action(action) if action.refused.is_some() => self.refused.push((record.t, action.clone())),
+            _ => {}
+        }
+    }
+
+    /// Closes what is still open at `end`.
+    pub fn finish(&mut self, end: Time) {
+        for (_, pod) in self.pods.drain() {
+            let owner = &mut self.owners[pod.owner];
+            owner.unready += end - pod.unready_since.unwrap_or(end);
+            *owner.rows.entry((pod.cells.0, pod.cells.1.0, pod.cells.1.1)).or_default() += 1;
+        }
+        self.services.values_mut().for_each(|service| service.change(end, service.ready));
+    }
+
+    pub fn restarts(&self) -> u64 {
+        self.owners.iter().map(|owner| owner.restarts).sum()
+    }
+
+    pub fn failed_requests(&self, end: Time) -> u64 {
+        let requests = self.services.values().filter_map(|service| service.requests.as_ref());
+        requests.fold(0, |sum, requests| sum.saturating_add(requests.failed_by(end)))
+    }
+
+    fn place(&mut self, id: ObjectId) -> usize {
+        *self.index.entry(id).or_insert_with_key(|id| {
+            self.owners.push(OwnerTally { id: id.clone(), is_job: id.kind.ends_with("job"), ..OwnerTally::default() });
+            self.owners.len() - 1
+        })
+    }
+
+    fn owner_of(&mut self, row: &Row) -> usize {
+        match row.spec.filter(|&spec| spec < self.specs.len()) {
+            Some(spec) => self.places[spec].unwrap_or_else(|| {
+                let place = self.place(self.specs[spec].id.clone());
+                *self.places[spec].insert(place)
+            }),
+            None => self.place(ObjectId::new("pod", &row.pod.namespace, &row.pod.name)),
+        }
+    }
+
+    fn note_row(&mut self, now: Time, row: &Row) {
+        let place = self.owner_of(row);
+        let new = || PodTally { owner: place, cells: Default::default(), unready_since: None, restarts: 0 };
+        let (pod, owner) = (self.pods.entry(row.pod.clone()).or_insert_with(new), &mut self.owners[place]);
+        // The RESTARTS cell forgets those of init containers.
+        let restarts =
+            row.containers.0.iter().fold(0, |sum: u32, (_, status)| sum.saturating_add(status.restart_count));
+        owner.restarts += u64::from(restarts.saturating_sub(pod.restarts));
+        owner.unready += now - pod.unready_since.unwrap_or(now);
+        let is_ready = row.is_ready();
+        let is_unready = !(is_ready || row.gone || row.is_deleting() || row.phase.is_terminal());
+        (pod.cells, pod.restarts) = ((row.status.clone(), row.ready), restarts.max(pod.restarts));
+        pod.unready_since = is_unready.then_some(now);
+        let spec = row.spec.and_then(|spec| self.specs.get(spec));
+        if spec.is_none_or(|spec| matches!(spec.controller, Controller::Pod { .. })) {
+            owner.ready_at = owner.ready_at.or(is_ready.then_some(now));
+            owner.finished_at =
+                owner.finished_at.or(matches!(row.phase, Phase::Succeeded | Phase::Failed).then_some(now));
+        }
+        if row.gone {
+            self.pods.remove(&row.pod);
+        }
+    }
+
+    fn note_workload(&mut self, now: Time, status: &WorkloadStatus) {
+        let place = self.place(status.about.id());
+        let (owner, counts) = (&mut self.owners[place], status.counts);
+        if counts.desired > 0 && counts.ready_replicas >= counts.desired {
+            owner.ready_at.get_or_insert(now);
+        }
+        if status.conditions.is_true("Complete") || status.conditions.is_true("Failed") {
+            owner.finished_at.get_or_insert(now);
+        }
+        if owner.status.as_ref().is_some_and(|earlier| earlier.revision < status.revision) {
+            owner.rollouts.push((now, None));
+        }
+        if let Some((_, end)) = owner.rollouts.last_mut().filter(|_| !status.rolling && !status.gone) {
+            end.get_or_insert(now);
+        }
+        owner.status = Some(status.clone());
+    }
+}
+
+impl Sink for Summary<'_> {
+    fn record(&mut self, record: Record) {
+        self.note(&record);
+    }
+
+    fn detail(&self) -> Detail {
+        Detail::Counts
+    }
+}

@@ -1,0 +1,172 @@
+//! `explain`: a run as a short story, or why things are as they are at one moment.
+
+use std::collections::BTreeMap;
+
+use super::get::pod_cells;
+use super::live::all_at;
+use super::plural;
+use super::story::{Beat, Story, Tale};
+use super::summary::assumed;
+use super::table::hanging;
+use super::why::Why;
+use crate::kernel::{Fingerprint, Time};
+use crate::spec::printable;
+use crate::trace::{Header, Of, Record, Row, Sink, State};
+
+/// How far past the moment a scenario is run to see what comes next: more than the longest wait.
+pub const LOOK_AHEAD: Time = Time::secs(11 * 60);
+const LONGEST_CYCLE: usize = 24;
+const MOST_PODS_OF_A_WORKLOAD: usize = 4;
+
+pub struct Explain<'a> {
+    header: &'a Header,
+    of: &'a Of,
+    at: Option<Time>,
+    story: Story,
+    state: State,
+    /// The pods at the moment, once it has passed, each with its tale.
+    moment: Option<Vec<(Row, usize, Why)>>,
+}
+
+impl Sink for Explain<'_> {
+    fn record(&mut self, record: Record) {
+        if self.at.is_some_and(|at| record.t > at) {
+            self.capture();
+        }
+        self.story.note(&record);
+        self.state.apply(record);
+    }
+}
+
+impl<'a> Explain<'a> {
+    pub fn new(header: &'a Header, of: &'a Of, at: Option<Time>) -> Self {
+        Explain { header, of, at, story: Story::default(), state: State::default(), moment: None }
+    }
+
+    fn capture(&mut self) {
+        let (story, state) = (&self.story, &self.state);
+        self.moment.get_or_insert_with(|| {
+            let rows = self.of.rows(state, self.header).into_iter();
+            rows.filter_map(|row| {
+                story.tale_of(&row.pod).map(|tale| (row.clone(), tale, story.tales[tale].why.clone()))
+            })
+            .collect()
+        });
+    }
+
+    pub fn finish(mut self, end: Time) -> String {
+        let body = match self.at {
+            Some(at) => self.moment(at, end),
+            None => self.whole(),
+        };
+        format!("{body}({})\n{}", self.header.provenance(), assumed(self.header))
+    }
+
+    fn moment(&mut self, at: Time, end: Time) -> String {
+        self.capture();
+        let mut groups: BTreeMap<_, Vec<_>> = BTreeMap::new();
+        for pod in self.moment.iter().flatten() {
+            groups.entry((pod.0.spec, &pod.0.status, pod.0.ready.0)).or_default().push(pod);
+        }
+        let mut text = if groups.is_empty() { format!("At {at} there is no such pod.\n\n") } else { String::new() };
+        for group in groups.values() {
+            let (row, tale, why) = group[0];
+            let cells = all_at(&pod_cells(row, false), at);
+            text += &printable(&format!(
+                "At {at}, pod/{} is {} {}, with RESTARTS {}.",
+                cells[0], cells[1], cells[2], cells[3]
+            ));
+            text += "\n";
+            let spec = row.spec.and_then(|spec| self.header.specs.get(spec)).map(|spec| &spec.pod);
+            text.extend(why.lines(row, spec, at).iter().map(|line| hanging("  ", &line.at(at))));
+            let coming: Vec<&Beat> = self.story.tales[*tale].beats.iter().filter(|beat| beat.t > at).take(3).collect();
+            text += &if coming.is_empty() {
+                format!("Nothing more happens to it up to {}.\n", end.max(at).rounded())
+            } else {
+                "Next:\n".to_owned()
+            };
+            text.extend(coming.into_iter().map(told));
+            text.extend(
+                (group.len() > 1)
+                    .then(|| format!("{} in the same state.\n", plural(group.len() as u64 - 1, "more pod"))),
+            );
+            text += "\n";
+        }
+        text
+    }
+
+    fn whole(&self) -> String {
+        let mut text = if self.story.world.is_empty() {
+            String::new()
+        } else {
+            format!("Around the pods\n{}\n", fold(&self.story.world))
+        };
+        let tales = self
+            .story
+            .tales
+            .iter()
+            .filter(|tale| self.of.includes_pod(&tale.pod.namespace, &tale.pod.name, tale.spec, self.header));
+        let mut workloads: BTreeMap<Option<usize>, (Vec<(Fingerprint, &Tale, u64)>, u64)> = BTreeMap::new();
+        for tale in tales {
+            let shape = tale.beats.iter().fold(Fingerprint::default(), |shape, beat| shape.and(beat.shape));
+            let (told, untold) = workloads.entry(tale.spec).or_default();
+            match told.iter().position(|other| other.0 == shape) {
+                Some(same) => told[same].2 += 1,
+                None if told.len() < MOST_PODS_OF_A_WORKLOAD => told.push((shape, tale, 0)),
+                None => *untold += 1,
+            }
+        }
+        for (told, untold) in workloads.values() {
+            for (_, tale, alike) in told {
+                let others =
+                    if *alike > 0 { format!(", and {} like it", plural(*alike, "more pod")) } else { String::new() };
+                text += &format!("pod/{}{others}\n{}\n", printable(&tale.pod.name), fold(&tale.beats));
+            }
+            text.extend(
+                (*untold > 0)
+                    .then(|| format!("{} not told; --of pod/NAME picks one.\n\n", plural(*untold, "more pod"))),
+            );
+        }
+        text
+    }
+}
+
+fn told(beat: &Beat) -> String {
+    hanging(&format!("  {:>9}  ", beat.t.rounded()), &beat.text)
+}
+
+/// Tells a cycle once, and then how often it repeats.
+fn fold(mut beats: &[Beat]) -> String {
+    let mut text = String::new();
+    while !beats.is_empty() {
+        let repeated = |length: usize| {
+            beats.iter().zip(&beats[length..]).take_while(|(one, other)| one.shape == other.shape).count()
+        };
+        let cycles = (1..=LONGEST_CYCLE.min(beats.len() / 2)).map(|length| (length, repeated(length)));
+        let best = cycles
+            .filter(|&(length, repeated)| repeated >= length.max(3))
+            .min_by_key(|&(length, repeated)| (std::cmp::Reverse(length + repeated), length));
+        let (length, repeated) = best.unwrap_or((1, 0));
+        text.extend(beats[..length].iter().map(told));
+        if let times @ 1.. = repeated / length {
+            let (every, last) = (
+                Time::ms((beats[times * length].t - beats[0].t).millis() / times as i64),
+                beats[length + repeated - 1].t,
+            );
+            let lines =
+                if length == 1 { "The last step comes".to_owned() } else { format!("The last {length} steps come") };
+            let part = if repeated % length > 0 { " and begin again" } else { "" };
+            let about = (every + Time::ms(500)).floor(Time::SECOND);
+            text += &hanging(
+                "        ...  ",
+                &format!(
+                    "{lines} round {}{part}, about every {about}, until {}.",
+                    plural(times as u64, "more time"),
+                    last.rounded()
+                ),
+            );
+        }
+        beats = &beats[length + repeated..];
+    }
+    text
+}

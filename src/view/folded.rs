@@ -1,0 +1,112 @@
+//! One object's events as the API server would have them (client-go tools/record/events_cache.go).
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use super::get::Table;
+use super::live::{since, text};
+use crate::kernel::Time;
+use crate::trace::{COMBINED, Event, EventType, Text};
+
+const BURST: i64 = 25;
+const REFILL: Time = Time::secs(300);
+const LIFETIME: Time = Time::secs(3600);
+
+/// The reason, the container and the message. Similar events that are combined have only the reason.
+type Key = (EventType, Text, Option<Arc<str>>, String);
+
+struct Series {
+    first: Time,
+    written: Option<Written>,
+}
+
+struct Written {
+    last: Time,
+    order: u64,
+    count: u32,
+    message: String,
+}
+
+#[derive(Default)]
+pub struct Folded {
+    series: BTreeMap<Key, Series>,
+    /// For each source and type, the time at which its token bucket will be full again.
+    buckets: BTreeMap<(String, EventType), Time>,
+    writes: u64,
+    /// The API has timestamps on whole seconds from this moment.
+    pub second: Time,
+}
+
+fn source(object: &str, reason: &str) -> String {
+    match (object.split('/').next().unwrap_or_default(), reason) {
+        ("pod", "Scheduled" | "FailedScheduling") => "default-scheduler".to_owned(),
+        ("pod", "NodeNotReady") => "node-controller".to_owned(),
+        ("pod", "TaintManagerEviction") => "taint-eviction-controller".to_owned(),
+        ("pod", _) => "kubelet".to_owned(),
+        ("cronjob", _) => "job-controller".to_owned(),
+        (kind, _) => format!("{kind}-controller"),
+    }
+}
+
+impl Folded {
+    /// A recording's events have been through the rate limit already.
+    pub fn note(&mut self, now: Time, event: &Event, is_recorded: bool) {
+        let is_combined = event.message.starts_with(COMBINED);
+        let (container, message) =
+            if is_combined { Default::default() } else { (event.container.clone(), event.message.clone()) };
+        let gets_through = is_recorded || self.take_token(now, event);
+        let stamp = (now - self.second).floor(Time::SECOND) + self.second;
+        let series = self
+            .series
+            .entry((event.kind, event.reason.clone(), container, message))
+            .or_insert(Series { first: stamp, written: None });
+        if gets_through {
+            self.writes += 1;
+            series.written = Some(Written {
+                last: stamp,
+                order: self.writes,
+                count: event.count.unwrap_or(1),
+                message: event.message.clone(),
+            });
+        }
+    }
+
+    /// `EventSourceObjectSpamFilter`. An event that it drops has been counted all the same.
+    fn take_token(&mut self, now: Time, event: &Event) -> bool {
+        let full_at = self.buckets.entry((source(&event.about.object, &event.reason), event.kind)).or_default();
+        let has_token = *full_at - now <= REFILL * (BURST - 1);
+        if has_token {
+            *full_at = now.max(*full_at) + REFILL;
+        }
+        has_token
+    }
+
+    /// When the next of the rows that show at `now` expires.
+    pub fn next_expiry(&self, now: Time) -> Option<Time> {
+        self.series
+            .values()
+            .filter_map(|series| Some(series.written.as_ref()?.last + LIFETIME))
+            .filter(|&expiry| expiry > now)
+            .min()
+    }
+
+    /// describe.go `DescribeEvents`. Both ages count to now.
+    pub fn table(&self, object: &str, now: Time, names_containers: bool) -> Table {
+        let rows = self.series.iter().filter_map(|(key, series)| Some((key, series.first, series.written.as_ref()?)));
+        let mut rows: Vec<_> = rows.filter(|row| now < row.2.last + LIFETIME).collect();
+        rows.sort_by_key(|row| row.2.order);
+        let rows = rows.into_iter().map(|((kind, reason, container, _), first, written)| {
+            let age = match written.count {
+                ..=1 => since(written.last),
+                count => since(written.last).text(format!(" (x{count} over ")).since(first).text(")"),
+            };
+            let path = container
+                .as_ref()
+                .filter(|_| names_containers)
+                .map(|name| format!("spec.containers{{{name}}}: "))
+                .unwrap_or_default();
+            vec![text(kind), text(reason), age, text(source(object, reason)), text(path + written.message.trim())]
+        });
+        std::iter::once(["Type", "Reason", "Age", "From", "Message"].map(text).into()).chain(rows).collect()
+    }
+}

@@ -1,0 +1,64 @@
+// Shows what holds at the playhead's moment.
+const sections = data.sides.map((side, index) => {
+  const section = byId("sides").appendChild(byId("side").content.firstElementChild.cloneNode(true));
+  section.querySelector(".name").textContent = data.chart.panels[index].title;
+  section.querySelector(".manifest").textContent = side.manifest;
+  section.querySelector("details").hidden = !side.manifest;
+  return section;
+});
+const picked = data.sides.map(() => 0);
+
+// Rewrites only the cells that change, so that a click or a selection survives playback.
+function fill(table, rows, hasHeadings = true) {
+  while (table.rows.length > rows.length) table.deleteRow(-1);
+  rows.forEach((cells, index) => {
+    const row = table.rows[index] ?? table.insertRow();
+    while (row.cells.length > cells.length) row.deleteCell(-1);
+    cells.forEach((text, column) => {
+      const cell = row.cells[column] ?? row.appendChild(element(hasHeadings && index === 0 ? "th" : "td"));
+      if (cell.textContent !== text) cell.textContent = text;
+    });
+  });
+}
+
+function showOthers(holder, rows) {
+  const tables = rows.length ? [[]] : [];
+  for (const row of rows) {
+    if (row.length) tables.at(-1).push(row);
+    else tables.push([]);
+  }
+  while (holder.children.length > tables.length) holder.lastChild.remove();
+  while (holder.children.length < tables.length) holder.appendChild(element("div", "scroll")).append(element("table"));
+  tables.forEach((table, index) => fill(holder.children[index].firstChild, table));
+}
+
+function showStory(table, side, pod, now) {
+  const near = [pod?.story ?? [], side.world].flatMap((beats) => {
+    const last = indexAt(beats, now);
+    return beats.slice(Math.max(0, last - 2), last + 3);
+  });
+  near.sort((one, other) => one[0] - other[0]);
+  const last = indexAt(near, now);
+  const shown = near.slice(Math.max(0, last - 2), last + 3);
+  fill(table, shown.map((beat) => cellsOf(side, beat[1], now)), false);
+  shown.forEach((beat, index) => table.rows[index].classList.toggle("coming", ms(beat[0]) > now));
+}
+
+function showSide(side, index, now) {
+  const part = (name) => sections[index].querySelector(`.${name}`);
+  const live = side.order.flatMap((pod) => rowsAt(side, side.pods[pod].tracks.row, now).map((cells) => ({ pod, cells })));
+  const chosen = (live.find((row) => row.pod === picked[index]) ?? live[0])?.pod;
+  fill(part("pods"), [cellsOf(side, side.headings, now), ...live.map((row) => row.cells)]);
+  live.forEach((row, place) => Object.assign(part("pods").rows[place + 1].dataset, { side: index, pod: row.pod }));
+  for (const each of document.querySelectorAll(`[data-side="${index}"]`)) {
+    each.classList.toggle("picked", side.pods.length > 1 && Number(each.dataset.pod) === chosen);
+  }
+  showOthers(part("others"), rowsAt(side, side.others, now));
+
+  const pod = side.pods[chosen];
+  const rows = (track) => (pod ? rowsAt(side, pod.tracks[track], now) : []);
+  part("chosen").textContent = pod ? `\u2014 ${pod.name}` : "";
+  part("why").replaceChildren(...rows("why").map(([line]) => element("p", "", line)));
+  for (const track of ["counters", "events"]) fill(part(track), rows(track).length > 1 ? rows(track) : []);
+  showStory(part("story"), side, pod, now);
+}

@@ -1,0 +1,57 @@
+//! A cause in words, with its arithmetic.
+
+use super::plural;
+use crate::kernel::Time;
+use crate::trace::Cause;
+
+/// A clause that can follow "because" or a colon.
+pub fn because(cause: Cause, now: Time) -> String {
+    let ago = |since: Time| (now - since).rounded();
+    match cause {
+        Cause::ProbeFailed { probe, failures: 1, .. } => {
+            format!("the {probe} probe failed once, which is its threshold")
+        }
+        Cause::ProbeFailed { probe, failures, period, first, .. } => {
+            format!("the {probe} probe failed {failures} times in a row over {}, with a period of {period}", ago(first))
+        }
+        Cause::ImageChanged { .. } => "its image was changed".into(),
+        Cause::PostStartFailed { .. } => "its postStart hook failed".into(),
+        Cause::Deleted { .. } => "the pod is being deleted".into(),
+        Cause::DeadlineExceeded { deadline, .. } => format!("the pod is past its activeDeadlineSeconds of {deadline}"),
+        Cause::PodFinished { .. } => "no regular container is left to run".into(),
+        Cause::BackOff { delay, since } => {
+            format!("{} since the exit at {} is under the delay of {delay}", ago(since), since.rounded())
+        }
+        Cause::PullBackOff { delay, since } => {
+            format!("{} since the pull failed is under the delay of {delay}", ago(since))
+        }
+        Cause::NoExitSeen => "the sync that killed it sees no earlier exit to back off from".into(),
+        Cause::NoBackOffYet { next } => format!("there is no back-off entry yet; this restart makes one of {next}"),
+        Cause::BackOffReset { last_start, next } => {
+            format!("{} since the last start is over 10m, so the back-off has been reset to {next}", ago(last_start))
+        }
+        Cause::BackOffOver { delay, since, next } => {
+            format!(
+                "{} since the exit at {} covers the delay of {delay}; the next delay is {next}",
+                ago(since),
+                since.rounded()
+            )
+        }
+        Cause::ProbePassed { probe, successes: 1 } => format!("the {probe} probe passed"),
+        Cause::ProbePassed { probe, successes } => {
+            format!("the {probe} probe passed {} in a row", plural(successes, "time"))
+        }
+        Cause::Running => "it runs, and has no readiness probe".into(),
+        Cause::Replaced => "a new run has yet to pass its probes".into(),
+        Cause::Exited => "it is not running".into(),
+        Cause::ReadinessGate => "a readiness gate changed".into(),
+        Cause::NodeLost => "the node has stopped reporting".into(),
+        Cause::NodeBack => "the node reports again".into(),
+        Cause::Unknown => "of something that this podsim does not know".into(),
+    }
+}
+
+/// The same, with the grace period of a kill.
+pub fn with_grace(cause: Cause, now: Time) -> String {
+    because(cause, now) + &cause.grace().map(|grace| format!("; the grace period is {grace}")).unwrap_or_default()
+}

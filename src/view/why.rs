@@ -1,0 +1,256 @@
+//! Why a pod is in the state that it is in, and what is counting down.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use super::get::Table;
+use super::live::{Live, text};
+use super::plural;
+use super::prose::{because, with_grace};
+use crate::kernel::Time;
+use crate::spec::{Container, PodSpec, ProbeKind, Role};
+use crate::trace::{Body, Cause, ContainerState, ContainerStatus, Record, Row, Verdict, What};
+
+/// What has been decided about one container.
+#[derive(Clone, Default)]
+pub struct Facts {
+    pub run: u32,
+    pub started: Option<Time>,
+    pub start_cause: Option<Cause>,
+    /// When, and with what code.
+    pub exit: Option<(Time, i32)>,
+    pub exit_before: Option<Time>,
+    pub kill: Option<(Time, Option<Cause>)>,
+    /// The latest refusal of a start since the last start.
+    pub refusal: Option<Cause>,
+    /// By [`ProbeKind`]: failures in a row, and whether the last check could not be run.
+    pub probes: [(u32, bool); 3],
+}
+
+impl Facts {
+    /// Once the exit is in the kubelet's snapshot, the whole delay counts from it.
+    pub fn back_off(&self) -> Option<(Time, Time)> {
+        match self.refusal? {
+            Cause::BackOff { delay, since } => Some((delay, self.exit.map_or(since, |exit| exit.0) + delay)),
+            Cause::PullBackOff { delay, since } => Some((delay, since + delay)),
+            _ => None,
+        }
+    }
+
+    /// Why the current run began when it did.
+    pub fn restart(&self) -> Option<String> {
+        let (started, exit) = self.started.zip(self.exit_before)?;
+        let waited = (started - exit).rounded();
+        Some(match self.start_cause {
+            Some(Cause::BackOffOver { delay, since, next }) if since == exit => {
+                let late = Some((waited - delay).rounded()).filter(|late| *late > Time::ZERO);
+                let late =
+                    late.map(|late| format!(", and {late} more until the kubelet tried again")).unwrap_or_default();
+                format!("after {waited}: the back-off of {delay}{late}. The next delay is {next}")
+            }
+            Some(cause @ Cause::BackOffOver { .. }) => {
+                format!(
+                    "with no wait, because the sync that killed it still counts from the run before: {}",
+                    because(cause, started)
+                )
+            }
+            Some(cause @ Cause::BackOffReset { .. }) => format!("after {waited}: {}", because(cause, started)),
+            Some(cause) => format!("with no wait: {}", because(cause, started)),
+            None => format!("after {waited}"),
+        })
+    }
+}
+
+/// The facts of one pod's containers.
+#[derive(Clone, Default)]
+pub struct Why(pub BTreeMap<Arc<str>, Facts>);
+
+impl Why {
+    /// Takes a record of this pod.
+    pub fn note(&mut self, record: &Record) {
+        match &record.body {
+            Body::Process(process) => {
+                let facts = self.0.entry(process.container.clone()).or_default();
+                match process.what {
+                    What::Start => {
+                        // A probe that has killed starts counting afresh; nothing else clears a count.
+                        if let Some((_, Some(Cause::ProbeFailed { probe, .. }))) = facts.kill {
+                            facts.probes[probe as usize].0 = 0;
+                        }
+                        let (exit_before, probes) = (facts.exit.map(|exit| exit.0), facts.probes);
+                        *facts = Facts {
+                            run: process.run,
+                            started: Some(record.t),
+                            start_cause: process.cause,
+                            exit_before,
+                            probes,
+                            ..Facts::default()
+                        };
+                    }
+                    What::Exit { code, .. } => facts.exit = Some((record.t, code)),
+                    What::Sigterm => _ = facts.kill.get_or_insert((record.t, None)),
+                    _ => {}
+                }
+            }
+            Body::Probe(result) => {
+                let facts = self.0.entry(result.container.clone()).or_default();
+                facts.probes[result.probe as usize] = (result.failures, result.result == Verdict::Unknown);
+            }
+            Body::Event(event) => {
+                match (event.container.clone().map(|name| self.0.entry(name).or_default()), &*event.reason) {
+                    (Some(facts), "Killing") => facts.kill = Some((record.t, event.cause)),
+                    (Some(facts), "BackOff") => facts.refusal = event.cause,
+                    _ => {}
+                }
+            }
+            _ => {}
+        }
+    }
+
+    /// Each probe's count against its threshold, and each back-off's countdown.
+    pub fn counters(&self, spec: Option<&PodSpec>, now: Time) -> Table {
+        let mut table = vec![["Container", "Counter", "Stands at"].map(text).into()];
+        for container in spec.iter().flat_map(|spec| &spec.containers) {
+            let facts = self.0.get(container.name.as_str()).cloned().unwrap_or_default();
+            for (kind, probe) in container.probes() {
+                let count = match facts.probes[kind as usize] {
+                    (_, true) => "cannot be run".to_owned(),
+                    (failures, _) => format!("{failures} of {} failures", probe.failure_threshold),
+                };
+                table.push(vec![text(&container.name), text(format!("{kind} probe")), text(count)]);
+            }
+            table.extend(facts.back_off().map(|(delay, ends)| {
+                let left = if now < ends {
+                    Live::default().until(ends).text(format!(" left of {delay}"))
+                } else {
+                    text(format!("{delay} is over"))
+                };
+                vec![text(&container.name), text("back-off"), left]
+            }));
+        }
+        table
+    }
+
+    /// When what [`Why::lines`] says changes with no record.
+    pub fn next_change(&self, now: Time) -> Option<Time> {
+        self.0.values().filter_map(|facts| Some(facts.back_off()?.1)).filter(|&ends| ends > now).min()
+    }
+
+    pub fn lines(&self, row: &Row, spec: Option<&PodSpec>, now: Time) -> Vec<Live> {
+        let mut lines: Vec<Live> = of_pod(row).into_iter().map(text).collect();
+        for (name, status) in &row.containers.0 {
+            let facts = self.0.get(name).cloned().unwrap_or_default();
+            let container = spec.and_then(|spec| spec.containers.iter().find(|container| *container.name == **name));
+            lines.extend(of_container(name, &facts, status, row, now));
+            if let Some(container) = container
+                .filter(|_| facts.started.is_some() && facts.exit.is_none() && status.state == ContainerState::Running)
+            {
+                lines.extend(of_probes(container, &facts, status).into_iter().map(text));
+            }
+        }
+        lines
+    }
+}
+
+fn of_pod(row: &Row) -> Option<&'static str> {
+    let is = |name: &str, value: &str| row.conditions.get(name).is_some_and(|it| it == value);
+    Some(match row.containers.0.is_empty() {
+        true if is("PodScheduled", "True") => "The pod has a node, whose kubelet has yet to report on it.",
+        true => "The pod is waiting for a node.",
+        _ if is("Ready", "False") => {
+            "The node has stopped reporting, so the pod is out of its Services. Its cells are the last that the kubelet sent."
+        }
+        _ if is("Ready", "False ReadinessGatesNotReady") => {
+            "Every container is ready, but a readiness gate is not True, so the pod is not Ready."
+        }
+        _ if row.reason.is_some() => "The pod ran past its activeDeadlineSeconds, so it has failed.",
+        _ if row.is_deleting() => "The pod is being deleted, so Services no longer count it as ready.",
+        _ => return None,
+    })
+}
+
+fn of_container(name: &str, facts: &Facts, status: &ContainerStatus, row: &Row, now: Time) -> Vec<Live> {
+    let ended = |(at, code): (Time, i32)| {
+        let cause = facts.kill.and_then(|(at, cause)| Some(format!(", killed because {}", because(cause?, at))));
+        text(format!("{name} exited with {code} ")).since(at).text(format!(" ago{}.", cause.unwrap_or_default()))
+    };
+    let mut lines = Vec::from_iter(facts.exit.map(ended));
+    match (facts.back_off().filter(|_| !row.is_deleting() && !row.phase.is_terminal()), facts.started, facts.kill) {
+        (Some((delay, ends)), ..) => {
+            let what = if matches!(facts.refusal, Some(Cause::PullBackOff { .. })) {
+                format!("The image of {name} cannot be pulled, so it")
+            } else {
+                "It".to_owned()
+            };
+            lines.push(match now < ends {
+                true => text(format!("{what} is serving a back-off of {delay}, which ends at {}, in ", ends.rounded()))
+                    .until(ends)
+                    .text("."),
+                false => {
+                    text(format!("{what} has served its back-off of {delay}, and starts when the kubelet next tries."))
+                }
+            });
+            lines.push(text(format!(
+                "RESTARTS stays at {} until then: it counts new runs, not kills or exits.",
+                row.restarts.count
+            )));
+            if status.state == ContainerState::Terminated {
+                lines.push(text("STATUS does not say CrashLoopBackOff yet, because the status is written before the start is refused."));
+            }
+        }
+        _ if facts.exit.is_some() => {}
+        (_, None, _) => {
+            lines.push(text(format!("{name} has not started: {}.", status.reason.as_deref().unwrap_or("waiting"))))
+        }
+        (_, Some(_), Some((at, cause))) => {
+            let cause = cause.map(|cause| format!(", because {}", with_grace(cause, at))).unwrap_or_default();
+            lines.push(text(format!("{name} has been stopping for ")).since(at).text(format!("{cause}.")));
+        }
+        (_, Some(started), None) => {
+            let restart = facts.restart().map(|how| format!(" Restart {} came {how}.", facts.run)).unwrap_or_default();
+            lines.push(text(format!("{name} has been running since {}.{restart}", started.rounded())));
+        }
+    }
+    lines
+}
+
+fn of_probes(container: &Container, facts: &Facts, status: &ContainerStatus) -> Vec<String> {
+    let (name, mut lines) = (&container.name, Vec::new());
+    for (kind, probe) in container.probes().filter(|_| facts.kill.is_none()) {
+        let (threshold, outcome) =
+            (probe.failure_threshold, if kind == ProbeKind::Readiness { "unready" } else { "killed" });
+        match facts.probes[kind as usize] {
+            (_, true) => {
+                lines.push(format!("Its {kind} probe cannot be run, which counts as neither a failure nor a pass."))
+            }
+            (0, _) => {}
+            (failures, _) if failures < threshold && (kind != ProbeKind::Readiness || status.ready) => {
+                lines.push(format!(
+                    "Its {kind} probe has failed {} in a row; at {threshold} it is {outcome}.",
+                    plural(failures, "time")
+                ));
+            }
+            _ => lines.push(format!("Its {kind} probe is failing.")),
+        }
+    }
+    let is_doomed = facts.probes[ProbeKind::Liveness as usize].0 > 0;
+    lines.extend(match (&container.readiness_probe, status.ready) {
+        _ if container.role == Role::Init => Some("The containers after it wait until it exits with 0.".to_owned()),
+        _ if status.started == Some(false) => {
+            Some("Until its startup probe passes it is unready, and its other probes do not run.".to_owned())
+        }
+        (None, _) if is_doomed => Some(format!(
+            "{name} counts as ready all the same: liveness has no say in READY, and it has no readiness probe."
+        )),
+        (None, _) => Some(format!("{name} is ready because it runs: it has no readiness probe.")),
+        (Some(_), true) if is_doomed => {
+            Some(format!("{name} counts as ready all the same: only its readiness probe decides that."))
+        }
+        (Some(_), true) => Some(format!("{name} is ready because its readiness probe has passed.")),
+        (Some(probe), false) => Some(format!(
+            "{name} is unready until its readiness probe passes {}. That alone restarts nothing.",
+            plural(probe.success_threshold, "time")
+        )),
+    });
+    lines
+}
