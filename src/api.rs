@@ -8,7 +8,7 @@ use std::time::Duration;
 use crate::input::{self, Files, Input, Options};
 use crate::kernel::Time;
 use crate::spec::{self, Timing, limits, printable};
-use crate::trace::{self, Of, State, Summary, Timeline};
+use crate::trace::{self, Detail, Header, Of, Record, Sink, State, Summary, Timeline};
 use crate::{analysis, cluster, report, view};
 
 /// What went wrong, as the `podsim` command would print it: for bad input, with the file, the line and a fix.
@@ -114,9 +114,18 @@ impl Scenario {
 
     /// Runs it, and keeps all that happened.
     pub fn simulate(&self) -> Result<Trace, Error> {
-        let (inner, mut timeline) = (cluster::trace(self.runnable()?).map_err(Error::new)?, Timeline::default());
-        inner.records.iter().for_each(|record| timeline.note(record));
-        Ok(Trace { inner, timeline })
+        self.record(Detail::Full)
+    }
+
+    /// The same, with passing checks in the trace too, as under `--checks`. No pod sleeps, so it is slower.
+    pub fn simulate_with_checks(&self) -> Result<Trace, Error> {
+        self.record(Detail::Checks)
+    }
+
+    fn record(&self, detail: Detail) -> Result<Trace, Error> {
+        let mut recorded = Recorded { detail, records: Vec::new(), timeline: Timeline::default() };
+        cluster::simulate(self.runnable()?, &mut recorded).map_err(Error::new)?;
+        Ok(Trace { header: Header::of(&self.spec), records: recorded.records, timeline: recorded.timeline })
     }
 
     /// Runs it and only counts, which is quicker and takes no memory for a trace.
@@ -140,6 +149,23 @@ impl Scenario {
     }
 }
 
+struct Recorded {
+    detail: Detail,
+    records: Vec<Record>,
+    timeline: Timeline,
+}
+
+impl Sink for Recorded {
+    fn record(&mut self, record: Record) {
+        self.timeline.note(&record);
+        self.records.push(record);
+    }
+
+    fn detail(&self) -> Detail {
+        self.detail
+    }
+}
+
 /// What a simulation came to, over all of its pods.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -156,14 +182,15 @@ pub struct Totals {
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Trace {
-    inner: trace::Trace,
+    header: Header,
+    records: Vec<Record>,
     timeline: Timeline,
 }
 
 impl Trace {
     /// A container of the first pod that has this name, or whose workload has.
     pub fn container(&self, pod: &str, container: &str) -> Result<Container<'_>, Error> {
-        let (of, header) = (format!("pod/{pod}").parse::<Of>().map_err(Error::new)?, &self.inner.header);
+        let (of, header) = (format!("pod/{pod}").parse::<Of>().map_err(Error::new)?, &self.header);
         let missing = |what: &str, name: &str, names: Vec<&str>| {
             let help = input::nearest(name, names).map(|near| format!("; did you mean `{near}`?")).unwrap_or_default();
             Error::new(printable(&format!("`{name}` matches no {what}{help}")))
@@ -182,14 +209,14 @@ impl Trace {
     /// What `kubectl get pods` would print at that moment.
     pub fn get_pods(&self, at: Duration) -> String {
         let (mut state, at) = (State::default(), Time::from(at));
-        self.inner.records.iter().take_while(|record| record.t <= at).for_each(|record| state.apply(record.clone()));
-        view::get::get(&state, &self.inner.header, &Of::kind("pod"), at)
+        self.records.iter().take_while(|record| record.t <= at).for_each(|record| state.apply(record.clone()));
+        view::get::get(&state, &self.header, &Of::kind("pod"), at)
     }
 
     /// Writes the trace as JSON Lines, as `podsim run -o jsonl` does.
     pub fn write_jsonl(&self, mut out: impl Write) -> io::Result<()> {
-        trace::write_line(&mut out, &self.inner.header)?;
-        self.inner.records.iter().try_for_each(|record| trace::write_line(&mut out, record))
+        trace::write_line(&mut out, &self.header)?;
+        self.records.iter().try_for_each(|record| trace::write_line(&mut out, record))
     }
 
     /// The timeline as the bytes of an SVG file.
@@ -206,7 +233,7 @@ impl Trace {
 
     #[cfg(feature = "plot")]
     fn plot(&self, name: &str, format: view::canvas::Format) -> Result<Vec<u8>, Error> {
-        let (header, timeline) = (&self.inner.header, &self.timeline);
+        let (header, timeline) = (&self.header, &self.timeline);
         view::plot::plot(&[view::chart::Side { name, header, timeline, end: header.duration.unwrap_or_default() }])
             .encode(format)
             .map_err(Error::new)

@@ -13,7 +13,7 @@ use super::owner::Owner;
 use crate::kernel::{Queue, Time};
 use crate::kubelet::{Context, Timer};
 use crate::spec::{ObjectId, Scenario, limits};
-use crate::trace::{Header, Sink, Trace};
+use crate::trace::Sink;
 
 /// A limit that a simulation ran into.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -68,7 +68,6 @@ pub struct Cluster<'a, 's> {
     pub warming: bool,
     pub live_pods: u64,
     pub live_containers: u64,
-    pub most_containers: u64,
     pub exceeded: Option<Exceeded>,
 }
 
@@ -89,16 +88,10 @@ pub fn simulate(scenario: &Scenario, sink: &mut dyn Sink) -> Result<u64, Exceede
         warming: scenario.warm,
         live_pods: 0,
         live_containers: 0,
-        most_containers: 0,
         exceeded: None,
     };
     cluster.begin();
     cluster.run()
-}
-
-pub fn trace(scenario: &Scenario) -> Result<Trace, Exceeded> {
-    let mut trace = Trace { header: Header::of(scenario), records: Vec::new() };
-    simulate(scenario, &mut trace).map(|_| trace)
 }
 
 impl Cluster<'_, '_> {
@@ -116,6 +109,8 @@ impl Cluster<'_, '_> {
 
     fn run(&mut self) -> Result<u64, Exceeded> {
         let (end, mut events, mut before_instant) = (self.scenario.duration, 0, 0);
+        let containers: u64 = self.scenario.sizes().map(|(workload, size)| size * workload.apps.len() as u64).sum();
+        let most_at_an_instant = limits::EVENTS_AT_AN_INSTANT.0 + limits::EVENTS_AT_AN_INSTANT.1 * containers;
         while self.exceeded.is_none() && !self.cx.sink.has_enough() {
             let due = self.queue.first(end);
             let task = self
@@ -130,9 +125,7 @@ impl Cluster<'_, '_> {
             if events > self.scenario.max_events {
                 return Err(Exceeded::Events { limit: self.scenario.max_events, at: now });
             }
-            if events - before_instant
-                > limits::EVENTS_AT_AN_INSTANT.0 + limits::EVENTS_AT_AN_INSTANT.1 * self.most_containers
-            {
+            if events - before_instant > most_at_an_instant {
                 return Err(Exceeded::EventsAtAnInstant(now));
             }
             match (task, due) {

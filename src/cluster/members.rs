@@ -84,7 +84,7 @@ impl<'a> Cluster<'a, '_> {
         owner.pods.insert(number);
         self.live_pods += 1;
         self.live_containers += workload.apps.len() as u64;
-        self.most_containers = self.most_containers.max(self.live_containers);
+
         let has_needs = self.register_needs(number, workload);
         let (timer, evict_at, endpoints, loads) = (Timer::Sync, Time::NEVER, Vec::new(), Vec::new());
         let member = Member {
@@ -137,9 +137,9 @@ impl<'a> Cluster<'a, '_> {
 
     pub fn observe(&mut self, number: u32) {
         let Some(member) = &mut self.members[number as usize] else { return };
-        let (time, timer) = member.pod.next();
+        let (time, timer) = member.pod.next(self.cx.now);
         member.timer = timer;
-        self.queue.set(Due { time: time.max(self.cx.now), kind: timer.kind(), owner: number });
+        self.queue.set(Due { time, kind: timer.kind(), owner: number });
         let (processes_changed, is_forgotten) =
             (std::mem::take(&mut member.pod.processes_changed), member.pod.is_forgotten());
         if member.counted.is_none_or(|counted| counted.standing != member.pod.standing) {

@@ -18,4 +18,4 @@ mod statefulset;
 mod traffic;
 
 use engine::Cluster;
-pub use engine::{Exceeded, simulate, trace};
+pub use engine::{Exceeded, simulate};

@@ -1,6 +1,5 @@
 //! What all controllers share: a workload's revisions, running counts of its pods, and its status.
 
-use std::cmp::Reverse;
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
@@ -8,12 +7,13 @@ use super::agenda::Task;
 use super::deployment::Progress;
 use super::job::JobState;
 use super::members::Counted;
+use super::replicas::Rank;
 use super::statefulset::Slots;
 use super::{Cluster, names};
 use crate::kernel::{Fingerprint, Time};
 use crate::kubelet::{Lags, SETTLED_FOR, Template};
 use crate::spec::{Controller, Lag, Workload};
-use crate::trace::{Body, Conditions, Counts, Detail, Message, ObjectRef, Phase, Recorder, WorkloadStatus};
+use crate::trace::{Body, Conditions, Counts, Detail, Message, ObjectRef, Recorder, WorkloadStatus};
 
 /// Counts of pods, kept up as they change so that no sync has to walk them.
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -50,30 +50,6 @@ impl Tally {
     }
 }
 
-/// The least is deleted first (controller_utils.go `ActivePodsWithRanks`).
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Rank {
-    bound: bool,
-    phase: Phase,
-    ready_since: Option<Reverse<Time>>,
-    restarts: Reverse<u32>,
-    pub pod: Reverse<u32>,
-}
-
-impl Rank {
-    fn of(pod: u32, counted: Option<Counted>) -> Option<Rank> {
-        let standing = counted?.standing;
-        let (ready_since, restarts) = (standing.ready_since.map(Reverse), Reverse(standing.restarts));
-        standing.is_active().then_some(Rank {
-            bound: standing.bound,
-            phase: standing.phase,
-            ready_since,
-            restarts,
-            pod: Reverse(pod),
-        })
-    }
-}
-
 /// The pods of one template. For a Deployment this is a ReplicaSet.
 pub struct Revision<'a> {
     pub template: Template<'a>,
@@ -81,7 +57,8 @@ pub struct Revision<'a> {
     pub name: String,
     pub desired: u32,
     pub tally: Tally,
-    pub active: BTreeSet<Rank>,
+    /// Its active pods, kept in order from the first time that one has to be chosen.
+    pub ranked: Option<BTreeSet<Rank>>,
 }
 
 pub struct Owner<'a> {
@@ -175,13 +152,7 @@ impl<'a> Owner<'a> {
                 }
                 _ => self.workload.id.name.clone(),
             };
-            self.revisions.push(Revision {
-                template,
-                name,
-                desired: 0,
-                tally: Tally::default(),
-                active: BTreeSet::new(),
-            });
+            self.revisions.push(Revision { template, name, desired: 0, tally: Tally::default(), ranked: None });
         }
     }
 
@@ -224,12 +195,13 @@ impl Cluster<'_, '_> {
         }
         match owner.workload.controller {
             Controller::Pod { .. } if !standing.gone => return,
-            Controller::Pod { .. } | Controller::DaemonSet { .. } => {}
+
             Controller::StatefulSet { .. } => owner.slots.note(member, counted, owner.replicas, owner.current),
-            _ => {
-                Rank::of(number, before).map(|rank| revision.active.remove(&rank));
-                revision.active.extend(Rank::of(number, after));
-            }
+            _ => {}
+        }
+        if let Some(ranked) = &mut revision.ranked {
+            Rank::of(number, before).map(|rank| ranked.remove(&rank));
+            ranked.extend(Rank::of(number, after));
         }
         if owner.workload.is_job() {
             owner.job.note(before.map(|before| before.standing), standing, member.pod.finished_at().unwrap_or(now));

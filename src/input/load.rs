@@ -1,6 +1,6 @@
 //! From parsed documents and flags to one validated scenario.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use super::bundle::{Bundle, Draft, Kind, trouble_in_status};
@@ -11,7 +11,7 @@ use super::world::{self, Dependencies};
 use super::yaml::{Node, Value};
 use super::{Diagnostic, Diagnostics, Files, actions, app, assumptions, expect, scenario, service, workload};
 use crate::kernel::Time;
-use crate::spec::{Change, Manifests, ObjectId, Pins, Scenario, Timing, Version, limits};
+use crate::spec::{Manifests, ObjectId, Pins, Scenario, Timing, Version, limits};
 
 /// What flags change about a scenario.
 #[derive(Clone, Debug, Default)]
@@ -241,21 +241,10 @@ fn lower(batch: &[Draft], scenario: &mut Scenario, log: &Diagnostics) -> Manifes
     Manifests { workloads: workloads..scenario.workloads.len(), services: services..scenario.services.len() }
 }
 
-/// Each workload counts at the largest size that it is ever given.
 fn check_size(scenario: &Scenario) -> Result<(), Diagnostic> {
     limits::check_duration(scenario.duration).map_err(Diagnostic::error)?;
-    let mut sizes: BTreeMap<&ObjectId, u32> = BTreeMap::new();
-    let scaled = scenario.actions.iter().filter_map(|action| {
-        if let Change::Scale { of, replicas } = &action.change { Some((of, *replicas)) } else { None }
-    });
-    for (id, size) in
-        scenario.workloads.iter().map(|workload| (&workload.id, workload.size(scenario.nodes))).chain(scaled)
-    {
-        sizes.entry(id).and_modify(|largest| *largest = size.max(*largest)).or_insert(size);
-    }
     let (mut pods, mut containers) = (0, 0);
-    for workload in &scenario.workloads {
-        let size = u64::from(sizes.remove(&workload.id).unwrap_or_default());
+    for (workload, size) in scenario.sizes() {
         (pods, containers) = (pods + size, containers + size * workload.apps.len() as u64);
         for (count, limit, what) in
             [(pods, limits::LIVE_PODS, "pods"), (containers, limits::LIVE_CONTAINERS, "containers")]

@@ -17,15 +17,17 @@ impl Draws {
         Draws { seed, owner: owner.0 }
     }
 
-    /// The ChaCha8 key is the seed and the owner, the stream is the purpose, and the position is the index.
-    pub fn word(self, purpose: u64, index: u64) -> u64 {
+    /// The ChaCha8 key is the seed, the owner, the purpose and the index.
+    fn generator(self, purpose: u64, index: u64) -> ChaCha8Rng {
         let mut key = [0; 32];
-        key[..8].copy_from_slice(&self.seed.to_le_bytes());
-        key[8..16].copy_from_slice(&self.owner.to_le_bytes());
-        let mut generator = ChaCha8Rng::from_seed(key);
-        generator.set_stream(purpose);
-        generator.set_word_pos(u128::from(index) * 2);
-        generator.next_u64()
+        for (bytes, part) in key.chunks_exact_mut(8).zip([self.seed, self.owner, purpose, index]) {
+            bytes.copy_from_slice(&part.to_le_bytes());
+        }
+        ChaCha8Rng::from_seed(key)
+    }
+
+    pub fn word(self, purpose: u64, index: u64) -> u64 {
+        self.generator(purpose, index).next_u64()
     }
 
     /// Uniform in `0..count`.
@@ -39,6 +41,25 @@ impl Draws {
             return min;
         }
         min + Time::ms(self.below(purpose, index, (max - min).millis() as u64 + 1) as i64)
+    }
+}
+
+/// Draws for one purpose whose indices come close together. One key gives a whole page of them, which is kept.
+#[derive(Default)]
+pub struct Tape(Option<Box<(u64, [u32; Tape::PAGE])>>);
+
+impl Tape {
+    const PAGE: usize = 64;
+
+    /// Uniform in `0..count`. It is always to be given the same `draws` and `purpose`.
+    pub fn below(&mut self, draws: Draws, purpose: u64, index: u64, count: u32) -> u32 {
+        let (page, kept) =
+            (index / Tape::PAGE as u64, self.0.get_or_insert_with(|| Box::new((u64::MAX, [0; Tape::PAGE]))));
+        if kept.0 != page {
+            let mut generator = draws.generator(purpose, page);
+            **kept = (page, std::array::from_fn(|_| generator.next_u32()));
+        }
+        ((u64::from(kept.1[index as usize % Tape::PAGE]) * u64::from(count)) >> 32) as u32
     }
 }
 
@@ -72,14 +93,23 @@ impl Fingerprint {
 
 #[cfg(test)]
 mod tests {
-    use super::{Draws, Fingerprint, Time};
+    use super::{Draws, Fingerprint, Tape, Time};
 
     #[test]
     fn the_first_values_are_pinned() {
         // The published ChaCha8 keystream for an all-zero key begins 3e 00 ef 2f 89 5f 40 d6.
         assert_eq!(Draws::new(0, Fingerprint(0)).word(0, 0), 0xd640_5f89_2fef_003e);
         let draws = Draws::new(7, Fingerprint::default().text("web"));
-        assert_eq!([draws.below(1, 0, 1000), draws.below(1, 1, 1000), draws.below(2, 0, 1000)], [0, 0, 0]);
+        assert_eq!([draws.below(1, 0, 1000), draws.below(1, 1, 1000), draws.below(2, 0, 1000)], [548, 876, 354]);
+    }
+
+    #[test]
+    fn a_tape_gives_the_same_draws_in_any_order() {
+        let draws = Draws::new(3, Fingerprint::default());
+        let (mut forwards, mut backwards) = (Tape::default(), Tape::default());
+        let mut later: Vec<u32> = (0..200).rev().map(|index| backwards.below(draws, 1, index, 1000)).collect();
+        later.reverse();
+        assert!((0..200).map(|index| forwards.below(draws, 1, index, 1000)).eq(later));
     }
 
     #[test]

@@ -4,6 +4,6 @@ mod draws;
 mod queue;
 mod time;
 
-pub use draws::{Draws, Fingerprint};
+pub use draws::{Draws, Fingerprint, Tape};
 pub use queue::{Due, Queue};
 pub use time::Time;

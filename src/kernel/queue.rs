@@ -3,11 +3,18 @@
 use super::Time;
 
 /// A deadline. Deadlines fire in the order of these fields, never in the order in which they were set.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug)]
 pub struct Due {
     pub time: Time,
     pub kind: u8,
     pub owner: u32,
+}
+
+impl Due {
+    /// One number in the same order, which compares without a branch.
+    fn rank(self) -> i128 {
+        i128::from(self.time.millis()) << 64 | i128::from(self.kind) << 32 | i128::from(self.owner)
+    }
 }
 
 const ABSENT: u32 = u32::MAX;
@@ -49,16 +56,16 @@ impl Queue {
     }
 
     fn settle(&mut self, mut position: usize, due: Due) {
-        while position > 0 && due < self.heap[(position - 1) / 2] {
+        while position > 0 && due.rank() < self.heap[(position - 1) / 2].rank() {
             self.place(position, self.heap[(position - 1) / 2]);
             position = (position - 1) / 2;
         }
         loop {
             let mut child = 2 * position + 1;
             if child + 1 < self.heap.len() {
-                child += usize::from(self.heap[child + 1] < self.heap[child]);
+                child += usize::from(self.heap[child + 1].rank() < self.heap[child].rank());
             }
-            if child >= self.heap.len() || due <= self.heap[child] {
+            if child >= self.heap.len() || due.rank() <= self.heap[child].rank() {
                 return self.place(position, due);
             }
             self.place(position, self.heap[child]);

@@ -1,6 +1,6 @@
 //! The lags and the periodic clocks of a node: drawn, pinned, or absent.
 
-use crate::kernel::{Draws, Time};
+use crate::kernel::{Draws, Tape, Time};
 use crate::spec::{Lag, Settings, Timing};
 
 const HOUSEKEEPING_PERIOD: Time = Time::secs(2);
@@ -51,15 +51,18 @@ impl Lags<'_> {
         })
     }
 
-    /// `wait.Jitter` with a factor of a half.
-    pub fn jitter(&self, wait: Time, now: Time) -> Time {
-        let per_minute = self.draw(Lag::Jitter, 0, now.whole_secs().unsigned_abs());
-        wait + Time::ms(wait.millis() * per_minute.millis() / 60_000)
+    /// `wait.Jitter` with a factor of a half. Of two syncs close together only the later one's requeue counts, so
+    /// they can share a draw.
+    pub fn jitter(&self, wait: Time, now: Time, tape: &mut Tape) -> Time {
+        let (purpose, tick) = ((Lag::Jitter as u64) << 48, now.whole_secs().unsigned_abs() / 10);
+        let drawn = || Time::ms(tape.below(self.draws, purpose, tick, Lag::Jitter.bounds().max.millis() as u32).into());
+        wait + Time::ms(wait.millis() * self.fixed(Lag::Jitter).unwrap_or_else(drawn).millis() / 60_000)
     }
 
-    /// When PLEG notices what happens at `time`.
-    pub fn relist_after(&self, time: Time) -> Time {
-        match self.fixed(Lag::Relist) {
+    /// When PLEG notices what happens at `time`. A sandbox has a `lag` of its own to pin, because a relist that sees
+    /// it before its containers costs the pod one more sync.
+    pub fn relist_after(&self, time: Time, lag: Lag) -> Time {
+        match self.fixed(lag) {
             Some(lag) => time + lag,
             None => (time + Time::MILLISECOND).next_on(self.clocks.relist, self.clocks.relist_period),
         }
@@ -71,7 +74,7 @@ impl Lags<'_> {
         match self.fixed(Lag::Relist) {
             Some(lag) => now + lag,
             None if now - last_sync > self.clocks.relist_period => now,
-            None => self.relist_after(last_sync).max(now),
+            None => self.relist_after(last_sync, Lag::Relist).max(now),
         }
     }
 

@@ -10,7 +10,7 @@ use super::sync::PodWorker;
 use super::{Context, Lags};
 use crate::app::Process;
 use crate::kernel::Time;
-use crate::spec::{PodSpec, ProbeKind, Word, Workload};
+use crate::spec::{Lag, PodSpec, ProbeKind, Word, Workload};
 use crate::trace::{self, Body, Cause, Detail, Message, ObjectRef, PodRef, Recorder, What};
 
 /// What a pod is made from: a workload as it was applied, and what `setImage` and `restart` have changed since.
@@ -119,10 +119,11 @@ impl<'a> Pod<'a> {
         self.number
     }
 
-    /// The earliest timer. Its time is [`Time::NEVER`] while the pod sleeps, and in the past after a freeze.
-    pub fn next(&self) -> (Time, Timer) {
+    /// The earliest timer. Its time is [`Time::NEVER`] while the pod sleeps. Those that a freeze made overdue are due `now`.
+    pub fn next(&self, now: Time) -> (Time, Timer) {
         let mut next = (Time::NEVER, Timer::Connect(0));
         let mut offer = |time: Time, timer: Timer| {
+            let time = time.max(now);
             if time <= next.0 && (time, timer) < next {
                 next = (time, timer);
             }
@@ -205,9 +206,9 @@ impl<'a> Pod<'a> {
     }
 
     /// Something in the runtime has changed that the next relist will report.
-    pub(super) fn await_relist(&mut self, now: Time) {
+    pub(super) fn await_relist(&mut self, now: Time, lag: Lag) {
         if self.relist > now {
-            self.relist = self.lags.relist_after(now);
+            self.relist = self.lags.relist_after(now, lag);
         }
     }
 
@@ -233,7 +234,7 @@ impl<'a> Pod<'a> {
         };
         let cause = container.stopping.as_ref().map(|stopping| stopping.cause);
         self.note_process(index, What::Exit { code: ending.code, oom: ending.oom }, cause, cx);
-        self.await_relist(cx.now);
+        self.await_relist(cx.now, Lag::Relist);
         self.process_changed(cx);
         for probed in 0..self.containers.len() {
             ProbeKind::ALL.iter().for_each(|&kind| self.cut_check(probed, kind, index, cx.now));

@@ -122,7 +122,7 @@ impl<'a> Pod<'a> {
         self.event(Some(index), &Message::Created { container: &spec.name }, None, cx);
         self.event(Some(index), &Message::Started { container: &spec.name }, None, cx);
         self.note_process(index, What::Start, cause, cx);
-        self.await_relist(cx.now);
+        self.await_relist(cx.now, Lag::Relist);
         self.process_changed(cx);
 
         if let Some(hook) = &spec.post_start {

@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 
 use super::{Context, Pod, Timer};
-use crate::kernel::Time;
+use crate::kernel::{Tape, Time};
 use crate::spec::{Lag, Timing};
 use crate::trace::{Cause, Waiting};
 
@@ -56,6 +56,7 @@ pub struct PodWorker {
     /// Requests that arrive while the worker is not idle merge into one.
     pending: bool,
     last_sync: Time,
+    jitter: Tape,
     failed: bool,
     /// The earliest end of a crash back-off, and of any back-off, that refused a start in this sync.
     crash_back_off_ends: Time,
@@ -72,6 +73,7 @@ impl Default for PodWorker {
             stage: Stage::Running,
             pending: false,
             last_sync: Time::secs(-60),
+            jitter: Tape::default(),
             failed: false,
             crash_back_off_ends: Time::NEVER,
             refusal_ends: Time::NEVER,
@@ -213,7 +215,7 @@ impl Pod<'_> {
                 Step::CreateProbeWorkers => self.create_workers(cx),
                 Step::SandboxUp | Step::SandboxDown => {
                     self.sandbox = matches!(step, Step::SandboxUp);
-                    self.await_relist(cx.now);
+                    self.await_relist(cx.now, Lag::SandboxRelist);
                 }
                 Step::Kill(index, cause) => self.kill(index, cause, cx),
                 Step::KillPod(cause) => self.kill_pod(cause, cx),
@@ -248,7 +250,8 @@ impl Pod<'_> {
             _ if worker.failed => Some(ERROR_REQUEUE),
             _ => (worker.eventful && worker.stage == Stage::Running).then_some(RESYNC_INTERVAL),
         };
-        worker.due = wait.map_or(Time::NEVER, |wait| self.lags.tick(cx.now + self.lags.jitter(wait, cx.now)));
+        worker.due = wait
+            .map_or(Time::NEVER, |wait| self.lags.tick(cx.now + self.lags.jitter(wait, cx.now, &mut worker.jitter)));
         if self.lags.settings.timing == Timing::Ideal {
             worker.due = worker.due.min(worker.refusal_ends.max(cx.now));
         }

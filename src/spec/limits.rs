@@ -15,7 +15,7 @@ pub const LIVE_CONTAINERS: u64 = 1_000_000;
 pub const PODS_EVER: u64 = 1_000_000;
 pub const DURATION: Time = Time::secs(366 * 86_400);
 pub const DEFAULT_EVENTS: u64 = 200_000_000;
-/// At one instant: this many, and this many more for each container that has been live at once.
+/// At one instant: this many, and this many more for each container that is asked for.
 pub const EVENTS_AT_AN_INSTANT: (u64, u64) = (100_000, 200);
 pub const SWEEP_RUNS: u64 = 1_000_000;
 pub const SWEEP_VARIANTS: usize = 1000;

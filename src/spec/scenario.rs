@@ -1,5 +1,6 @@
 //! Everything that a simulation is a function of.
 
+use std::collections::BTreeMap;
 use std::fmt;
 
 use serde::{Deserialize, Serialize};
@@ -56,6 +57,21 @@ impl Default for Scenario {
             expect: Vec::new(),
             assumptions: Vec::new(),
         }
+    }
+}
+
+impl Scenario {
+    /// Each workload once, with the most pods that it is ever asked for.
+    pub fn sizes(&self) -> impl Iterator<Item = (&Workload, u64)> {
+        let scaled = self.actions.iter().filter_map(|action| {
+            if let Change::Scale { of, replicas } = &action.change { Some((of, *replicas)) } else { None }
+        });
+        let mut sizes: BTreeMap<&ObjectId, u32> = BTreeMap::new();
+        for (id, size) in self.workloads.iter().map(|workload| (&workload.id, workload.size(self.nodes))).chain(scaled)
+        {
+            sizes.entry(id).and_modify(|largest| *largest = size.max(*largest)).or_insert(size);
+        }
+        self.workloads.iter().filter_map(move |workload| Some((workload, sizes.remove(&workload.id)?.into())))
     }
 }
 

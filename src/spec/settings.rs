@@ -71,6 +71,7 @@ words!(Lag {
     Reap = "reap",
     Teardown = "teardown",
     Relist = "relist",
+    SandboxRelist = "sandboxRelist",
     Tick = "tick",
     Housekeeping = "housekeeping",
     Jitter = "jitter",
@@ -93,7 +94,7 @@ impl Lag {
             Lag::Signal => (5, 20),
             Lag::Reap => (50, 120),
             Lag::Teardown => (50, 150),
-            Lag::Relist => (0, 1020),
+            Lag::Relist | Lag::SandboxRelist => (0, 1020),
             Lag::Tick | Lag::Clock => (0, 999),
             Lag::Housekeeping => (0, 1999),
             // For a wait of 60 s; a shorter one gets its share.

@@ -1,6 +1,6 @@
 //! Where records go.
 
-use super::{Header, Record};
+use super::Record;
 
 /// How much a sink wants. What it does not want is never built.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -25,18 +25,5 @@ pub trait Sink {
     /// Ends the simulation early.
     fn has_enough(&self) -> bool {
         false
-    }
-}
-
-/// A whole trace in memory.
-#[derive(Clone, Debug, Default)]
-pub struct Trace {
-    pub header: Header,
-    pub records: Vec<Record>,
-}
-
-impl Sink for Trace {
-    fn record(&mut self, record: Record) {
-        self.records.push(record);
     }
 }

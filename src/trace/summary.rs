@@ -1,7 +1,9 @@
 //! What a run came to, counted as its records go by.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::BTreeMap;
 use std::sync::Arc;
+
+use foldhash::HashMap;
 
 use super::{
     ActionTaken, Body, Cause, Detail, Endpoints, Fraction, Phase, PodRef, Record, Requests, Row, ServiceRef, Sink,
@@ -79,7 +81,7 @@ impl ServiceTally {
 
 impl<'a> Summary<'a> {
     pub fn new(specs: &'a [Workload]) -> Self {
-        let (index, pods, services) = (BTreeMap::new(), HashMap::new(), BTreeMap::new());
+        let (index, pods, services) = (BTreeMap::new(), HashMap::default(), BTreeMap::new());
         Summary {
             specs,
             places: vec![None; specs.len()],

@@ -155,7 +155,7 @@ impl Bench<'_> {
         match container.probe(kind) {
             _ if never_runs(ProbeKind::Startup) => Unbounded::NeverRuns(ProbeKind::Startup),
             _ if never_runs(kind) => Unbounded::NeverRuns(kind),
-            None if figure != Figure::UpToReady => Unbounded::NoProbe(kind),
+            None if figure != Figure::UpToReady || container.startup_probe.is_none() => Unbounded::NoProbe(kind),
             Some(probe) if is_hang && probe.handler.is_tcp() => Unbounded::TcpProbe(kind),
             Some(probe) if probe.failure_threshold > limits::CHECKED_FAILURES => Unbounded::EndlessThreshold(kind),
             _ if [Figure::SlowestRestart, Figure::HangToRestart].contains(&figure) => Unbounded::NoRestart,
@@ -288,9 +288,11 @@ impl Bench<'_> {
             .filter(|(kind, _)| *kind != ProbeKind::Liveness)
             .map(|(_, probe)| probe.clone())
             .collect();
+        // With no probe to wait for, a container is Ready before it is up, by any amount.
+        let Some(shortest) = probes.iter().map(|probe| probe.period_seconds).min() else { return Extremes::default() };
         let longest = |field: fn(&crate::spec::Probe) -> Time| probes.iter().map(field).max().unwrap_or_default();
         let (delay, period) = (longest(|probe| probe.initial_delay_seconds), longest(|probe| probe.period_seconds));
-        let step = Time::ms(probes.iter().map(|probe| probe.period_seconds.millis()).min().unwrap_or(1000) * 3 / 4);
+        let step = Time::ms(shortest.millis() * 3 / 4);
         // While a container is unready, each sync sends an extra check and moves the grid; one comes every minute or so.
         let meets_resync = probes.iter().any(|probe| probe.success_threshold > 1) || delay + period > Time::secs(55);
         let mut windows = vec![Time::ZERO];
@@ -298,8 +300,21 @@ impl Bench<'_> {
         windows.extend(meets_resync.then_some(delay.max(Time::secs(60))));
 
         let mut extremes = Extremes::default();
-        let late = (Timing::Measured, slowest().1.with(Lag::Clock, Time::ZERO));
-        for (lags, from) in [ideal(), late].into_iter().flat_map(|lags| windows.iter().map(move |from| (lags, *from))) {
+        let (late, early) =
+            (slowest().1.with(Lag::Clock, Time::ZERO), slowest().1.with(Lag::SandboxRelist, Time::ZERO));
+        let pinned = [
+            late,
+            early,
+            early.with(Lag::Clock, Time::ZERO),
+            Pins::all(|bounds| bounds.min).with(Lag::Clock, Lag::Clock.bounds().max),
+        ];
+        let pinned = pinned
+            .into_iter()
+            .take(if delay > Time::ZERO || meets_resync { 4 } else { 1 })
+            .map(|pins| (Timing::Measured, pins));
+        for (lags, from) in
+            std::iter::once(ideal()).chain(pinned).flat_map(|lags| windows.iter().map(move |from| (lags, *from)))
+        {
             let (mut experiment, mut window) = (self.experiment(lags), Extremes::default());
             experiment.duration += from + period;
             Scan { span: Span { min: from, max: from + period + Time::secs(3) }, step, slopes: -1..=-1 }.run(
@@ -308,7 +323,7 @@ impl Bench<'_> {
                     self.time_to_ready(&experiment, &mut window)
                 },
             );
-            let refines = lags == late && self.container.readiness_probe.is_some();
+            let refines = lags != ideal() && self.container.readiness_probe.is_some();
             // A lag between its ends can put a check just before the initial delay is over, or just after another.
             for (_, mut experiment) in window.found.clone().into_iter().flatten().filter(|_| refines) {
                 let pins = experiment.pins;

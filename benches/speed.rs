@@ -1,0 +1,102 @@
+//! The figures in `docs/performance.md`. Most time the whole `podsim` process, as a user meets it.
+
+// The kernel is no part of the public interface, so it is compiled in here by itself.
+#[allow(dead_code, unused_imports)]
+#[path = "../src/kernel/mod.rs"]
+mod kernel;
+
+use std::process::{Child, Command, Stdio};
+
+use divan::Bencher;
+use divan::counter::ItemsCount;
+use kernel::{Due, Queue, Time};
+use podsim::Scenario;
+
+fn main() {
+    divan::main();
+}
+
+fn spawn(line: &str) -> Child {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_podsim"));
+    command.args(line.split(' ')).stdout(Stdio::null()).stderr(Stdio::null()).spawn().expect("podsim starts")
+}
+
+/// Runs these side by side.
+fn podsim<const N: usize>(lines: [&str; N]) {
+    for mut child in lines.map(spawn) {
+        assert!(child.wait().expect("podsim ends").success());
+    }
+}
+
+#[divan::bench(sample_count = 500)]
+fn lesson_hour() {
+    podsim(["run liveness-dead-port --duration 1h"]);
+}
+
+#[divan::bench(args = ["1h", "365d"], sample_count = 500)]
+fn healthy_pod(duration: &str) {
+    podsim([&format!("run benches/scenarios/healthy.yaml --duration {duration}")]);
+}
+
+#[divan::bench(sample_count = 5, counter = ItemsCount::new(40_000_u32))]
+fn sweep_on_two_threads() {
+    podsim(["sweep liveness-dead-port --duration 1h --seeds 40000 --threads 2"]);
+}
+
+#[divan::bench(sample_count = 5, counter = ItemsCount::new(40_000_u32))]
+fn sweep_in_two_processes() {
+    podsim(["sweep liveness-dead-port --duration 1h --seeds 20000 --threads 1"; 2]);
+}
+
+#[divan::bench(args = [15_000, 150_000], sample_count = 3)]
+fn cluster_day(pods: u32) {
+    podsim([&format!("run benches/scenarios/cluster-{pods}.yaml -o summary")]);
+}
+
+#[divan::bench(sample_count = 1)]
+fn crash_loop_year_as_jsonl() {
+    podsim(["run crash-loop --duration 365d -o jsonl"]);
+}
+
+/// Each owner sets itself a new deadline when its last one fires.
+#[divan::bench(args = [1, 1500], sample_count = 20)]
+fn event_of_the_kernel(bencher: Bencher<'_, '_>, depth: u32) {
+    const EVENTS: u32 = 1_000_000;
+    let mut queue = Queue::default();
+    (0..depth).for_each(|owner| queue.set(Due { time: Time::ms(owner.into()), kind: 0, owner }));
+    bencher.counter(ItemsCount::new(EVENTS)).bench_local(|| {
+        for _ in 0..EVENTS {
+            let Some(due) = queue.first(Time::NEVER) else { return };
+            let scattered = (due.time.millis() ^ i64::from(due.owner) << 20).wrapping_mul(0x2545_f491_4f6c_dd1d) >> 40;
+            queue.set(Due { time: due.time + Time::ms(10_000 + scattered.rem_euclid(5000)), ..due });
+        }
+    });
+}
+
+/// Every pod is crashing, so every pod is in the queue.
+#[divan::bench(args = [1, 1500], sample_count = 5)]
+fn event_of_the_model(bencher: Bencher<'_, '_>, depth: u32) {
+    let scenario =
+        Scenario::open("benches/scenarios/cluster-150000.yaml").and_then(|it| it.set(&format!("replicas={depth}")));
+    let scenario = scenario.expect("it loads").duration(std::time::Duration::from_secs(u64::from(30_000_000 / depth)));
+    let events = scenario.totals().expect("it runs").events;
+    bencher.counter(ItemsCount::new(events)).bench_local(|| scenario.totals());
+}
+
+/// Public manifests are not kept in this repository, so these two time any that `PODSIM_MANIFESTS` names.
+fn manifests() -> Vec<String> {
+    std::env::var("PODSIM_MANIFESTS").map_or_else(
+        |_| vec!["scenarios/whole-life.yaml".to_owned()],
+        |paths| paths.split(',').map(str::to_owned).collect(),
+    )
+}
+
+#[divan::bench(args = manifests(), sample_count = 20)]
+fn load(path: &str) {
+    podsim([&format!("run {path} --duration 0s -o summary")]);
+}
+
+#[divan::bench(args = manifests(), sample_count = 20)]
+fn check(path: &str) {
+    podsim([&format!("check {path}")]);
+}

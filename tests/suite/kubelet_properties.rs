@@ -1,0 +1,186 @@
+//! What holds for any pod, checked from the trace alone.
+
+use std::collections::BTreeMap;
+
+use podsim::Scenario;
+use proptest::prelude::*;
+use proptest::sample::select;
+use serde_json::Value;
+
+use crate::support::{records, seeded, time};
+
+fn maybe(strategy: impl Strategy<Value = String>) -> impl Strategy<Value = String> {
+    proptest::option::weighted(0.6, strategy).prop_map(Option::unwrap_or_default)
+}
+
+fn probe(kind: &'static str) -> impl Strategy<Value = String> {
+    let handler = select(vec![
+        "httpGet: {port: 80}",
+        "httpGet: {port: 80}",
+        "tcpSocket: {port: 80}",
+        "exec: {command: [x]}",
+        "grpc: {port: 80}",
+    ]);
+    maybe((handler, 0..25, 1..12, 1..6, 1..4, 1..4).prop_map(move |(handler, delay, period, timeout, failures, successes)| {
+        let successes = if kind == "readiness" { successes } else { 1 };
+        format!("{kind}Probe: {{{handler}, initialDelaySeconds: {delay}, periodSeconds: {period}, timeoutSeconds: {timeout}, failureThreshold: {failures}, successThreshold: {successes}}},")
+    }))
+}
+
+fn container() -> impl Strategy<Value = String> {
+    let hooks = select(vec![
+        "",
+        "",
+        "lifecycle: {preStop: {sleep: {seconds: 2}}}",
+        "lifecycle: {postStart: {exec: {command: [x]}}, preStop: {exec: {command: [x]}}}",
+    ]);
+    (probe("startup"), probe("liveness"), probe("readiness"), hooks)
+        .prop_map(|(one, two, three, hooks)| format!("image: 'app:v1', {one}{two}{three}{hooks}"))
+}
+
+fn app() -> impl Strategy<Value = String> {
+    let effect = select(vec![
+        "fail",
+        "hang",
+        "pause",
+        "refuse",
+        "error",
+        "slow, latency: 1500ms",
+        "fail, chance: 0.3",
+        "fail, probe: liveness",
+    ]);
+    let when = (
+        select(vec![
+            "at: #, for: %",
+            "after: #, for: %",
+            "at: #, until: restart",
+            "after: #, every: 90s, for: %",
+            "after: #",
+        ]),
+        0..200_u32,
+        1..60_u32,
+    );
+    let fault = (when, effect).prop_map(|((form, at, lasts), effect)| {
+        format!("{{{}, effect: {effect}}}", form.replace('#', &at.to_string()).replace('%', &lasts.to_string()))
+    });
+    let exit = maybe((0..150, 0..2).prop_map(|(after, code)| format!("exit: {{after: {after}, code: {code}}},")));
+    let on_term = select(vec!["{}", "ignore", "{after: 3s, checks: fail}"]);
+    (0..15, select(vec![0, 0, 500, 1000, 3000]), exit, on_term, prop::collection::vec(fault, 0..3), any::<bool>())
+        .prop_map(|(startup, latency, exit, on_term, faults, needs)| {
+            let needs = if needs { "dependsOn: {db: [start, all]}," } else { "" };
+            format!(
+                "{{startup: {startup}, latency: {latency}ms, {exit} {needs} onTerm: {on_term}, faults: [{}]}}",
+                faults.join(", ")
+            )
+        })
+}
+
+/// `helper` is absent, a second container or a sidecar.
+fn scenario(disturbed: bool) -> impl Strategy<Value = String> {
+    let actions = vec![
+        "",
+        "{at: 100s, delete: pod/web}",
+        "{at: 70s, setImage: {of: web, container: app, image: v2}}",
+        "{at: 50s, nodeDown: node-1}, {at: 130s, nodeUp: node-1}",
+    ];
+    let settings = (
+        select(vec!["measured", "ideal"]),
+        select(vec!["1.34", "1.35", "1.36"]),
+        0..1000,
+        any::<bool>(),
+        select(actions[..if disturbed { 4 } else { 1 }].to_vec()),
+    );
+    let shape = (select(vec!["Always", "Always", "OnFailure", "Never"]), 0..3, container(), container(), app(), app());
+    (settings, shape).prop_map(|((timing, version, seed, warm, actions), (policy, helper, first, second, app, other))| {
+        let containers = match helper {
+            0 => format!("containers: [{{name: app, {first}}}]"),
+            1 => format!("containers: [{{name: app, {first}}}, {{name: helper, {second}}}]"),
+            _ => format!("containers: [{{name: app, {first}}}], initContainers: [{{name: helper, restartPolicy: Always, {second}}}]"),
+        };
+        format!(
+            "duration: 25m\nseed: {seed}\nwarm: {warm}\nkubelet: {{timing: {timing}, version: {version}}}\nactions: [{actions}]\n\
+             dependencies: {{db: {{outages: [{{at: 60s, for: 25s}}], slow: [{{at: 200s, for: 30s, latency: 700ms}}]}}}}\n\
+             manifests: [{{kind: Pod, metadata: {{name: web}}, spec: {{restartPolicy: {policy}, terminationGracePeriodSeconds: 5, {containers}}}}}]\n\
+             apps: {{'*': {other}, app: {app}}}"
+        )
+    })
+}
+
+fn simulate(text: &str) -> Vec<Value> {
+    records(&Scenario::from_yaml(text).unwrap().simulate().unwrap())
+}
+
+proptest! {
+    #![proptest_config(seeded(150))]
+
+    #[test]
+    fn sleeping_changes_nothing(text in scenario(true)) {
+        let scenario = Scenario::from_yaml(&text).unwrap();
+        let [slept, ticked] = [scenario.simulate(), scenario.simulate_with_checks()].map(|trace| {
+            records(&trace.unwrap()).into_iter().filter(|line| line["what"] != "check").collect::<Vec<_>>()
+        });
+        prop_assert_eq!(slept.iter().zip(&ticked).find(|(one, other)| one != other), None);
+        prop_assert_eq!(slept.len(), ticked.len());
+    }
+
+    #[test]
+    fn time_and_restart_counts_never_fall(text in scenario(true)) {
+        let (lines, mut counts) = (simulate(&text), BTreeMap::new());
+        prop_assert!(lines.iter().map(time).is_sorted());
+        for (name, status) in lines.iter().filter_map(|line| line["containers"].as_object()).flatten() {
+            let count = status["restartCount"].as_u64();
+            prop_assert!(counts.insert(name, count).flatten() <= count);
+        }
+    }
+
+    /// It goes by the Unhealthy events and the passing checks, and not by the engine's own counts.
+    #[test]
+    fn no_probe_kills_without_its_failures(text in scenario(true)) {
+        let text = text.replace("tcpSocket", "httpGet");
+        let mut bytes = Vec::new();
+        Scenario::from_yaml(&text).unwrap().simulate_with_checks().unwrap().write_jsonl(&mut bytes).unwrap();
+        let lines: Vec<Value> = serde_json::Deserializer::from_slice(&bytes).into_iter().map(Result::unwrap).collect();
+        for (container, kind) in lines[0]["specs"][0]["pod"]["containers"].as_array().unwrap().iter().flat_map(|it| [(it, "Liveness"), (it, "Startup")]) {
+            let (name, mut streak, mut unanswered) = (kind.to_lowercase(), 0, false);
+            for line in lines.iter().filter(|line| line["container"] == container["name"]) {
+                let message = line["message"].as_str().unwrap_or_default();
+                if line["what"] == "check" && line["probe"] == name {
+                    // The check before this one got no Unhealthy event, so it passed.
+                    streak = if std::mem::replace(&mut unanswered, true) { 0 } else { streak };
+                } else if message.contains(&format!("{kind} probe failed")) {
+                    (streak, unanswered) = (streak + 1, false);
+                } else if message.contains(&format!("failed {name} probe")) {
+                    prop_assert!(Some(streak) >= container[format!("{name}Probe")]["failureThreshold"].as_u64(), "{line}");
+                    streak = 0;
+                }
+            }
+        }
+    }
+
+    #[test]
+    fn liveness_changes_ready_only_through_a_kill(text in scenario(false)) {
+        let lines = simulate(&text.replace("readinessProbe", "someOtherField"));
+        let (mut exited, mut was_ready) = (BTreeMap::new(), BTreeMap::new());
+        for line in &lines {
+            if line["what"] == "exit" {
+                exited.insert(line["container"].as_str().unwrap(), line["run"].as_u64());
+            }
+            for (name, status) in line["containers"].as_object().into_iter().flatten() {
+                let run = (status["ready"] == true).then(|| status["restartCount"].as_u64()).flatten();
+                if let (Some(before), None) = (was_ready.insert(name, run).flatten(), run) {
+                    prop_assert!(exited.get(name.as_str()).copied().flatten() >= Some(before), "{line}");
+                }
+            }
+        }
+    }
+
+    /// The lag is a requeue of up to 30 s, and what may block the worker: a kill, and the hooks of two containers.
+    #[test]
+    fn no_wait_outlasts_the_cap_and_its_lag(text in scenario(false)) {
+        let trace = Scenario::from_yaml(&text).unwrap().simulate().unwrap();
+        let lag = if text.contains("1.34") { 16.0 } else { 31.0 } + if text.contains("helper") { 10.0 } else { 1.5 };
+        for run in trace.container("web", "app").unwrap().runs() {
+            prop_assert!(run.waited().is_none_or(|wait| wait.as_secs_f64() <= 300.0 + lag), "{run:?}");
+        }
+    }
+}

@@ -1,0 +1,17 @@
+//! Tests through the public interface and the real binary, all in one program.
+
+mod check;
+mod check_properties;
+mod commands;
+mod conformance;
+mod controller_properties;
+mod docs;
+mod hostile;
+mod kubelet_properties;
+mod lesson;
+mod manifests;
+mod mistakes;
+mod rules;
+mod support;
+mod test_command;
+mod workloads;
