@@ -61,6 +61,7 @@ words!(
     }
 );
 
+// Draws are keyed by these positions, so a new lag goes last.
 words!(Lag {
     Admit = "admit",
     Mount = "mount",

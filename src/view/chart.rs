@@ -82,7 +82,7 @@ impl Chart {
         }
         let (first, title) = (&sides[0], sides.iter().map(|side| side.name).collect::<Vec<_>>().join(" vs. "));
         let (subtitle, caption) = match (&sides[1..], &caption[..]) {
-            ([second], [ours, theirs]) => (differences(first.header, second.header), merge(ours, theirs)),
+            ([second], [ours, theirs]) => (differences([first, second]), merge(ours, theirs)),
             _ => (first.header.description.clone(), caption.concat()),
         };
         let legend = legend.into_iter().map(|(ink, meanings)| (ink, meanings.join(" / "))).collect();

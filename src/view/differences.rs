@@ -1,12 +1,12 @@
 //! What differs between the inputs of two traces.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use serde::Serialize;
 use serde_json::Value;
 
+use super::chart::Side;
 use super::flow::flow;
-use crate::trace::Header;
 
 const MOST_NAMED: usize = 5;
 
@@ -21,10 +21,17 @@ fn add(fields: &mut BTreeMap<String, Value>, prefix: &str, value: &impl Serializ
 }
 
 /// Names are left out where there is no choice, so that a pod can be compared with one of another name.
-fn fields(header: &Header, with_apps: bool) -> BTreeMap<String, Value> {
+fn fields(side: &Side<'_>, with_apps: bool) -> BTreeMap<String, Value> {
+    let header = side.header;
     let mut fields = BTreeMap::from([("seed".to_owned(), header.seed.into())]);
     add(&mut fields, "", &header.settings, &[]);
-    for spec in header.specs.iter().rev() {
+    let actions =
+        side.timeline.actions.iter().map(|(at, it)| {
+            format!("{} {} at {at}", it.action, if it.value.is_empty() { &it.object } else { &it.value })
+        });
+    fields.extend(actions.reduce(|all, next| all + ", " + &next).map(|all| ("actions".to_owned(), all.into())));
+    let mut seen = BTreeSet::new();
+    for spec in header.specs.iter().filter(|spec| seen.insert(&spec.id)) {
         let workload = if header.specs.iter().any(|other| other.id != spec.id) {
             format!("{}/", spec.id.name)
         } else {
@@ -66,17 +73,18 @@ fn compare(path: &str, sides: [Option<&Value>; 2], found: &mut Vec<String>) {
     }
 }
 
-pub fn differences(first: &Header, second: &Header) -> String {
+pub fn differences(sides: [&Side<'_>; 2]) -> String {
+    let [first, second] = sides.map(|side| side.header);
     if first.is_recording() || second.is_recording() {
         return format!("A is {}; B is {}.", first.provenance(), second.provenance());
     }
     // A trace that was read back has no apps.
     let with_apps = first.specs.iter().chain(&second.specs).all(|spec| !spec.apps.is_empty());
-    let [first, second] = [first, second].map(|header| Value::Object(fields(header, with_apps).into_iter().collect()));
+    let [first, second] = sides.map(|side| Value::Object(fields(side, with_apps).into_iter().collect()));
     let mut found = Vec::new();
     compare("", [Some(&first), Some(&second)], &mut found);
     match found.len() {
-        0 => "A and B have the same settings, manifests and apps.".to_owned(),
+        0 => "A and B have the same kubelet settings, manifests, apps and actions.".to_owned(),
         1..=MOST_NAMED => format!("What differs: {}.", found.join("; ")),
         more => format!("What differs: {}; and {} more.", found[..MOST_NAMED].join("; "), more - MOST_NAMED),
     }

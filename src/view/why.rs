@@ -115,6 +115,9 @@ impl Why {
             for (kind, probe) in container.probes() {
                 let count = match facts.probes[kind as usize] {
                     (_, true) => "cannot be run".to_owned(),
+                    (failures, _) if failures > probe.failure_threshold => {
+                        format!("{failures} failures, past its {}", probe.failure_threshold)
+                    }
                     (failures, _) => format!("{failures} of {} failures", probe.failure_threshold),
                 };
                 table.push(vec![text(&container.name), text(format!("{kind} probe")), text(count)]);

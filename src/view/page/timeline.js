@@ -51,6 +51,7 @@ function drawLane(lane, panel, side, isDense) {
 function drawTimeline() {
   const lanes = data.chart.panels.flatMap((panel) => panel.lanes);
   const isDense = lanes.filter((lane) => lane.pod !== null).length > 8;
+  addRow("strip", "")[1].id = "axis";
   data.chart.panels.forEach((panel, side) => {
     if (panel.title || panel.actions.length) {
       const actions = panel.actions.map(([time, text], index) => {
@@ -61,7 +62,6 @@ function drawTimeline() {
     }
     for (const lane of panel.lanes) drawLane(lane, panel, side, isDense);
   });
-  addRow("strip", "")[1].id = "axis";
 
   const entries = data.chart.legend.map(([ink, meaning]) => ["", colourOf(ink), meaning]);
   if (lanes.some((lane) => lane.kills.length)) entries.push(["\u25BC", "", "kill"]);
