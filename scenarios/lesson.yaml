@@ -1,6 +1,6 @@
 description: The same pod, on the version and a seed that give the rows that the class saw.
 duration: 30m
-seed: 1993
+seed: 7161
 kubelet: {version: "1.37"}
 manifests:
   - apiVersion: v1

@@ -4,7 +4,7 @@ use std::io::Write;
 use std::path::PathBuf;
 
 use super::flags::{Flags, ManifestFlags, word};
-use super::output::{Outcome, Verdict, deliver, failure, unless_closed};
+use super::output::{Outcome, Verdict, deliver, failure, spare_inputs, unless_closed};
 use super::source::{load, read_files, typed};
 use crate::analysis::check::check;
 use crate::input;
@@ -57,6 +57,7 @@ enum Format {
 
 impl Args {
     pub fn run(self, out: &mut dyn Write) -> Outcome {
+        spare_inputs(self.out.as_deref(), &[&self.paths[..], &self.baseline].concat())?;
         let mut flags = Flags { chosen: self.chosen.clone(), ..Flags::default() };
         let files = read_files(&self.paths, &flags)?;
         flags.manifests_only = files.has_scenario();

@@ -25,7 +25,10 @@ impl Args {
     pub fn run(self, out: &mut dyn Write) -> Outcome {
         let (header, mut player) = self.inputs.open(self.at.unwrap_or_default())?;
         let mut described = Described::new(&header);
-        let now = player.play_until(self.at, Detail::Full, |record| Ok(described.note(record)))?;
-        show(&described.describe(&self.of, now), out)
+        let now = player.play_until(self.at, Detail::Full, |record| {
+            described.note(record);
+            Ok(())
+        })?;
+        show(&described.describe(&self.of, now), &self.of, &header, &described.state, out)
     }
 }

@@ -23,7 +23,7 @@ pub fn seeds(text: &str) -> Result<RangeInclusive<u64>, String> {
     Ok(seeds)
 }
 
-/// What chooses and changes the manifests.
+// No doc comment: clap would print it as each command's description.
 #[derive(clap::Args, Clone, Default)]
 #[command(next_help_heading = "Manifests")]
 pub struct ManifestFlags {

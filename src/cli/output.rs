@@ -2,7 +2,7 @@
 
 use std::fmt::Display;
 use std::io::{self, BufWriter, IsTerminal, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use crate::cluster::Exceeded;
 use crate::input::{Diagnostic, Diagnostics};
@@ -90,6 +90,16 @@ pub fn write_file<T>(path: &Path, write: impl FnOnce(&mut dyn Write) -> Outcome<
         .persist(&target)
         .map_err(|error| failed(error.error))?;
     Ok(value)
+}
+
+pub fn spare_inputs(out: Option<&Path>, inputs: &[PathBuf]) -> Outcome<()> {
+    match out
+        .and_then(|out| out.canonicalize().ok())
+        .filter(|out| inputs.iter().any(|it| it.canonicalize().is_ok_and(|it| it == *out)))
+    {
+        Some(out) => Err(failure(format!("--out would replace the input {}; name another file", out.display()))),
+        None => Ok(()),
+    }
 }
 
 /// Writes to `--out` if that is given. The flag that `write` gets says whether to use colour.

@@ -4,7 +4,7 @@ use std::io::{self, Write};
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
-use super::output::{Outcome, Verdict, deliver, warn};
+use super::output::{Outcome, Verdict, deliver, spare_inputs, warn};
 use super::source::Inputs;
 use crate::kernel::Time;
 use crate::spec::printable;
@@ -58,6 +58,7 @@ impl Stream for Jsonl {
 
 impl Args {
     pub fn run(self, out: &mut dyn Write) -> Outcome {
+        spare_inputs(self.out.as_deref(), &self.inputs.paths)?;
         let (header, mut player) = self.inputs.open(Time::ZERO)?;
         let detail = match self.output {
             Format::Events | Format::Jsonl if self.checks => Detail::Checks,

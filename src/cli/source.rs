@@ -85,7 +85,10 @@ impl Player {
     pub fn new(input: Input, flags: &Flags, reach: Time) -> Outcome<(Header, Player)> {
         match input {
             Input::Files(files) => Ok(Player::of(load(&files, flags, reach)?.scenario)),
-            Input::Trace(name, reader) => Ok((reader.header.clone(), Player::Trace(name, reader))),
+            Input::Trace(name, lines) => {
+                let reader = TraceReader::new(lines).map_err(|bad| failure(format!("{name}:{bad}")))?;
+                Ok((reader.header.clone(), Player::Trace(name, Box::new(reader))))
+            }
         }
     }
 

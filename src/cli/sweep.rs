@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use super::flags::{Flags, seeds};
-use super::output::{Outcome, Verdict, deliver, failure, picture_format, warn, write_picture};
+use super::output::{Outcome, Verdict, deliver, failure, picture_format, spare_inputs, warn, write_picture};
 use super::source::{Inputs, read_files, title, typed};
 use crate::analysis::sweep::sweep;
 use crate::input;
@@ -69,6 +69,15 @@ impl Args {
                 "{runs} runs of {variants} variants are past the limit of {most_runs} runs or {most} variants in a sweep"
             )));
         }
+        if self.inputs.flags.seed.is_some() {
+            return Err(failure("a sweep takes --seeds, as N or A..B, and not --seed"));
+        }
+        if let Some((_, (field, _))) =
+            self.vary.iter().enumerate().find(|(index, it)| self.vary[..*index].iter().any(|other| other.0 == it.0))
+        {
+            return Err(failure(format!("--vary names {field} twice; give all its values in one")));
+        }
+        spare_inputs(self.out.as_deref(), &self.inputs.paths)?;
         if let Some(threads) = self.threads {
             rayon::ThreadPoolBuilder::new().num_threads(threads.into()).build_global().map_err(failure)?;
         }
@@ -88,7 +97,7 @@ impl Args {
 
     /// Each point of the grid, with the flags that give it. The last field varies fastest.
     fn grid(&self) -> Outcome<Vec<(Vec<String>, Flags)>> {
-        let mut grid = vec![(Vec::new(), Flags { seed: None, ..self.inputs.flags.clone() })];
+        let mut grid = vec![(Vec::new(), self.inputs.flags.clone())];
         for (field, values) in &self.vary {
             let points = grid.iter().flat_map(|point| values.iter().map(move |value| (point.clone(), value))).map(
                 |((mut chosen, mut flags), value)| {

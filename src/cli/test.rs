@@ -115,7 +115,8 @@ impl Args {
         unmet.retain(|unmet| !unmet.is_empty());
         let golden = match compare(&scenario, &golden_path) {
             Ok(GoldenVerdict::Same) => GoldenVerdict::Same,
-            _ if self.update => update(scenario, &golden_path)?,
+            // A trace that fails its expectations is no golden.
+            _ if self.update && unmet.is_empty() => update(scenario, &golden_path)?,
             other => other?,
         };
         Ok(Some(Tested { expectations, seeds, unmet, golden_path: golden_path.display().to_string(), golden }))

@@ -42,7 +42,10 @@ impl Args {
         let (header, mut player) = Player::new(read(&self.words, &self.flags)?, &self.flags, window.max)?;
         let mut wait = Wait::new(&header, &of, &self.until, window);
         let end = player.play(&mut wait)?;
-        wait.hold_until(end.max(window.max));
+        wait.hold_until(end);
+        if wait.met.is_none() && end < window.max {
+            warn(&format!("note: the trace ends at {end}\n"));
+        }
         if !wait.has_matched {
             let help =
                 nearest(&object, wait.names.iter().map(String::as_str)).map(|near| format!("did you mean `{near}`?"));

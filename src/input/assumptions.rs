@@ -5,8 +5,8 @@ use std::collections::BTreeSet;
 use super::app::Described;
 use super::{Diagnostic, Diagnostics};
 use crate::spec::{
-    App, Assumption, Behaviour, Change, Container, DEFAULT_TASK_TIME, Exit, Handler, Hook, Port, Role, Scenario,
-    Selectors, Span, Workload, same_path,
+    App, Assumption, Behaviour, Change, Container, Controller, DEFAULT_TASK_TIME, Exit, Handler, Hook, Port, Role,
+    Scenario, Selectors, Span, Workload, same_path,
 };
 
 /// One container, with the TARGET that names it.
@@ -19,8 +19,9 @@ struct Subject<'a> {
 }
 
 impl Subject<'_> {
+    /// An override may never match, so only the app's own keys count.
     fn says<T>(&self, key: impl Fn(&Behaviour) -> &Option<T>) -> bool {
-        self.app.layers().any(|layer| key(layer).is_some())
+        key(&self.app.base).is_some()
     }
 
     /// A probed port that no container of the pod declares.
@@ -138,15 +139,45 @@ fn warn_of_idle_keys(subjects: &[Subject<'_>], scenario: &Scenario, log: &Diagno
                 warn(format!("`{key}` has no effect: the manifest has no exec or httpGet {key} hook"));
             }
         }
-        let probed = container.probes().filter_map(|(_, probe)| probe.handler.path());
-        let asked: Vec<&str> = probed.chain(scenario.traffic.iter().map(|traffic| traffic.path.as_str())).collect();
-        let faults = subject.app.layers().flat_map(|layer| layer.faults.iter().flatten());
-        for path in faults
-            .filter_map(|fault| fault.path.as_ref())
-            .filter(|path| !asked.iter().any(|asked| same_path(path, asked)))
-        {
-            warn(format!("the fault on {path} has no effect: no probe and no traffic asks for that path"));
+        let probes = || container.probes().map(|(_, probe)| &probe.handler);
+        let requested = scenario.traffic.iter().map(|traffic| traffic.path.as_str());
+        let asked: Vec<&str> = probes().filter_map(Handler::path).chain(requested).collect();
+        let is_probed = |port: u16| probes().filter_map(Handler::port).any(|it| container.resolve(it) == Some(port));
+        for fault in subject.app.layers().flat_map(|layer| layer.faults.iter().flatten()) {
+            let idle = [
+                fault.path.clone().filter(|path| !asked.iter().any(|asked| same_path(path, asked))),
+                fault
+                    .port
+                    .filter(|&port| !is_probed(port) && scenario.traffic.is_empty())
+                    .map(|port| format!("port {port}")),
+                fault.probe.filter(|&kind| container.probe(kind).is_none()).map(|kind| format!("the {kind} probe")),
+            ];
+            idle.into_iter()
+                .flatten()
+                .for_each(|what| warn(format!("the fault on {what} has no effect: no check or request matches it")));
         }
+        let is_set = |image: &String| {
+            scenario
+                .actions
+                .iter()
+                .any(|action| matches!(&action.change, Change::SetImage { image: set, .. } if set == image))
+        };
+        for image in subject.app.overrides.iter().filter_map(|layer| layer.when.image.as_ref()) {
+            if *image != container.image && !is_set(image) {
+                warn(format!("the override for {image} has no effect: the container never has that image"));
+            }
+        }
+    }
+}
+
+/// How many nodes there are matters only to a DaemonSet, or when one is lost.
+pub fn assume_one_node(scenario: &mut Scenario) {
+    let has_daemons =
+        scenario.workloads.iter().any(|workload| matches!(workload.controller, Controller::DaemonSet { .. }));
+    if has_daemons || scenario.actions.iter().any(|action| matches!(action.change, Change::Node { .. })) {
+        scenario
+            .assumptions
+            .push(Assumption { text: "the cluster: it has one node".into(), flag: "--with nodes=3".into() });
     }
 }
 
@@ -156,7 +187,7 @@ fn note_gates(scenario: &Scenario, log: &Diagnostics) {
     });
     let set: BTreeSet<&String> = set.collect();
     for workload in &scenario.workloads {
-        let id = workload.id.qualified();
+        let id = format!("{}{}", if scenario.warm { "a new pod of " } else { "" }, workload.id.qualified());
         if let Some(gate) = workload.pod.readiness_gates.iter().find(|gate| !set.contains(gate)) {
             log.add(Diagnostic::note(format!(
                 "{id} cannot become Ready: no `setGate` action sets its readiness gate {gate}"

@@ -6,7 +6,7 @@ use super::container::UNNAMED;
 use super::diagnostic::misspelling;
 use super::yaml::Node;
 use super::{Diagnostic, Diagnostics};
-use crate::spec::{DEFAULT_NAMESPACE, ObjectId};
+use crate::spec::{DEFAULT_NAMESPACE, ObjectId, plural};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Kind {
@@ -104,7 +104,7 @@ impl<'a> Bundle<'a> {
         if !owned.is_empty() {
             self.log.add(Diagnostic::note(format!(
                 "left out {} whose owners are in the input too",
-                plural(owned.len(), "object")
+                plural(owned.len() as u64, "object")
             )));
         }
         drafts
@@ -153,10 +153,6 @@ impl<'a> Bundle<'a> {
         let id = ObjectId::new(name, metadata("namespace").unwrap_or(DEFAULT_NAMESPACE), own_name.unwrap_or_default());
         drafts.push(Draft { id, kind, node: node.clone(), picked: true });
     }
-}
-
-pub fn plural(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
 /// Its owners and, for the pod of a ReplicaSet, the Deployment that the set's name gives away.

@@ -12,12 +12,11 @@ use super::diagnostic::misspelling;
 use super::yaml::{self, Node};
 use super::{BUILT_IN, Diagnostic, Diagnostics, built_in, keys, nearest};
 use crate::spec::{Origin, Source, limits};
-use crate::trace::{TraceReader, begins_trace};
 
 pub enum Input {
     Files(Files),
     /// With its name.
-    Trace(String, Box<TraceReader>),
+    Trace(String, Box<dyn BufRead>),
 }
 
 /// Parsed documents that have yet to be made into a scenario.
@@ -37,7 +36,7 @@ pub struct Files {
 
 enum Content {
     Documents(Vec<Node>),
-    Trace(Box<TraceReader>),
+    Trace(Box<dyn BufRead>),
 }
 
 /// The YAML and JSON files in a folder, by name, and its subfolders.
@@ -74,6 +73,19 @@ fn cannot_read(path: &Path, error: &io::Error) -> Diagnostic {
         .filter(|_| error.kind() == io::ErrorKind::NotFound)
         .map(|near| format!("did you mean `{}`?", path.with_file_name(near).display()));
     Diagnostic::error(format!("cannot read {}: {error}", path.display())).help(help)
+}
+
+/// Whether a file that begins with this line is a trace.
+fn begins_trace(line: &[u8]) -> bool {
+    #[derive(serde::Deserialize)]
+    struct Keys {
+        t: Option<f64>,
+        source: Option<String>,
+        model: Option<u32>,
+    }
+    line.starts_with(br#"{"t":"#)
+        || serde_json::from_slice(line)
+            .is_ok_and(|keys: Keys| keys.model.is_some() || keys.t.is_some() && keys.source.is_some())
 }
 
 fn is_scenario(node: &Node) -> bool {
@@ -193,10 +205,7 @@ impl Files {
         let (mut bytes, room) = (Vec::new(), (limits::INPUT_BYTES + 1).saturating_sub(self.bytes));
         reader.by_ref().take(room).read_until(b'\n', &mut bytes).map_err(failed)?;
         if begins_trace(&bytes) {
-            let reader = TraceReader::new(Box::new(Cursor::new(bytes).chain(reader)));
-            return reader
-                .map(|reader| Content::Trace(Box::new(reader)))
-                .map_err(|bad| Diagnostic::error(format!("{name}:{bad}")));
+            return Ok(Content::Trace(Box::new(Cursor::new(bytes).chain(reader))));
         }
         reader.take(room - bytes.len() as u64).read_to_end(&mut bytes).map_err(failed)?;
         self.parse(&name, bytes).map(Content::Documents)

@@ -109,6 +109,17 @@ fn assemble(files: &mut Files, options: &Options, log: &Diagnostics) -> Result<L
         .map(|it| it.pod.containers.iter().map(|each| catalog.shortest(&it.id, &each.name)).collect());
     let targets: Vec<Vec<String>> = targets.collect();
     assumptions::assume(&mut scenario, &described, &targets, log);
+    if root.get("nodes").is_none() {
+        assumptions::assume_one_node(&mut scenario);
+    }
+    if let Some(late) =
+        scenario.actions.iter().find(|action| action.at > scenario.duration && options.duration.is_none())
+    {
+        log.add(Diagnostic::warning(format!(
+            "the action at {} comes after the end at {}; raise `duration`",
+            late.at, scenario.duration
+        )));
+    }
     Ok(Loaded { scenario, targets, describes_apps: !described.is_empty(), log: Diagnostics::default() })
 }
 

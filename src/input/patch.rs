@@ -1,6 +1,6 @@
 //! `--set [TARGET.]FIELD=YAML`. A manifest is patched before it is validated, so the same rules hold for both.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use super::bundle::{Draft, Kind};
@@ -84,11 +84,12 @@ impl Patch {
         self.path.iter().map(String::as_str).collect()
     }
 
-    /// Patches every version of the workloads that it targets.
+    /// Patches the workloads that it targets, and each later version of them that leaves the field as it was.
     pub fn apply<'a>(&self, drafts: impl Iterator<Item = &'a mut Draft>, catalog: &Catalog) -> Result<(), Diagnostic> {
         let found = catalog.target(self.target.as_deref(), self.level != Level::Container);
         let found = found.map_err(|(message, help)| Diagnostic::error(message).at(&self.origin).help(help))?;
         let found: BTreeSet<_> = found.into_iter().map(|(entry, container)| (entry.id.clone(), container)).collect();
+        let mut originals = BTreeMap::new();
         for draft in drafts {
             let containers =
                 draft.containers().into_iter().filter(|(name, ..)| found.contains(&(draft.id.clone(), name)));
@@ -103,7 +104,11 @@ impl Patch {
                     Level::Pod if !is_jobs_own => draft.pod_path(),
                     _ => draft.spec_path(),
                 };
-                draft.node = draft.node.with(&[base, self.steps()].concat(), &self.value);
+                let path = [base, self.steps()].concat();
+                let written = draft.node.at(&path).map(|node| node.fingerprint(&[]));
+                if *originals.entry((draft.id.clone(), path.join("."))).or_insert(written) == written {
+                    draft.node = draft.node.with(&path, &self.value);
+                }
             }
         }
         Ok(())

@@ -84,7 +84,8 @@ impl Node {
     }
 
     pub fn at(&self, path: &[&str]) -> Option<&Node> {
-        path.iter().try_fold(self, |node, key| node.get(key))
+        path.iter()
+            .try_fold(self, |node, step| node.get(step).or_else(|| node.items().get(step.parse::<usize>().ok()?)))
     }
 
     pub fn text_at(&self, path: &[&str]) -> Option<&str> {

@@ -40,7 +40,7 @@ impl Pod<'_> {
             }
         }
         self.publish_status(false, cx);
-        self.standing.ready_since = self.standing.ready_since.map(|_| started);
+        self.standing.ready_since = self.standing.ready_since.map(|_| Time::ZERO - Time::NEVER);
         for index in (0..self.containers.len()).filter(|&index| !self.containers[index].is(Role::Init)) {
             self.note_process(index, What::Start, None, cx);
         }

@@ -80,8 +80,8 @@ impl Sweep {
     fn method(&self) -> String {
         let (settings, duration) = (self.header.settings, self.header.duration.unwrap_or_default());
         let varies = |field: &str| self.fields.iter().any(|varied| varied == field);
-        let version = (!varies("kubernetes")).then(|| format!(", Kubernetes {}", settings.version)).unwrap_or_default();
-        let timing = (!varies("timing")).then(|| format!(", {} timing", settings.timing)).unwrap_or_default();
+        let version = if varies("kubernetes") { String::new() } else { format!(", Kubernetes {}", settings.version) };
+        let timing = if varies("timing") { String::new() } else { format!(", {} timing", settings.timing) };
         format!("Seeds {}..{}, {duration} each{version}{timing}.", self.seeds.start(), self.seeds.end())
     }
 

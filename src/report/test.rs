@@ -6,10 +6,9 @@ use serde_json::Value;
 use super::{command, expect};
 use crate::analysis::expect::Unmet;
 use crate::analysis::golden::Divergence;
-use crate::spec::printable;
+use crate::spec::{plural, printable};
 use crate::trace::MODEL;
 use crate::view::flow::flow;
-use crate::view::plural;
 use crate::view::table::Tint;
 
 pub enum GoldenVerdict {

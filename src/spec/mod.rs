@@ -7,7 +7,9 @@ mod origin;
 mod pod;
 mod range;
 mod scenario;
+mod service;
 mod settings;
+mod text;
 mod workload;
 mod world;
 
@@ -17,7 +19,9 @@ pub use origin::*;
 pub use pod::*;
 pub use range::*;
 pub use scenario::*;
+pub use service::*;
 pub use settings::*;
+pub use text::*;
 pub use workload::*;
 pub use world::*;
 

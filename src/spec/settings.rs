@@ -128,7 +128,8 @@ impl Pins {
     }
 }
 
-const ENDS: [(&str, fn(Span) -> Time); 2] = [("min", |span| span.min), ("max", |span| span.max)];
+type End = fn(Span) -> Time;
+const ENDS: [(&str, End); 2] = [("min", |span| span.min), ("max", |span| span.max)];
 
 /// As `all=max,relist=min,jitter=12s`.
 impl FromStr for Pins {

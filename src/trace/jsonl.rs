@@ -14,18 +14,6 @@ pub fn write_line(out: &mut dyn Write, line: &impl Serialize) -> io::Result<()> 
     out.write_all(&bytes)
 }
 
-/// Whether a file that begins with this line is a trace.
-pub fn begins_trace(line: &[u8]) -> bool {
-    #[derive(serde::Deserialize)]
-    struct Keys {
-        t: Option<f64>,
-        source: Option<String>,
-        model: Option<u32>,
-    }
-    serde_json::from_slice(line)
-        .is_ok_and(|keys: Keys| keys.model.is_some() || keys.t.is_some() && keys.source.is_some())
-}
-
 /// A line that is no part of a trace.
 #[derive(Debug)]
 pub struct BadLine {

@@ -6,8 +6,8 @@ use std::sync::Arc;
 use foldhash::HashMap;
 
 use super::{
-    ActionTaken, Body, Cause, Detail, Endpoints, Fraction, Phase, PodRef, Record, Requests, Row, ServiceRef, Sink,
-    Text, What, WorkloadStatus,
+    ActionTaken, Body, Cause, Detail, Endpoints, Fraction, PodRef, Record, Requests, Row, ServiceRef, Sink, Text, What,
+    WorkloadStatus,
 };
 use crate::kernel::Time;
 use crate::spec::{Controller, ObjectId, Workload};
@@ -168,8 +168,7 @@ impl<'a> Summary<'a> {
         let spec = row.spec.and_then(|spec| self.specs.get(spec));
         if spec.is_none_or(|spec| matches!(spec.controller, Controller::Pod { .. })) {
             owner.ready_at = owner.ready_at.or(is_ready.then_some(now));
-            owner.finished_at =
-                owner.finished_at.or(matches!(row.phase, Phase::Succeeded | Phase::Failed).then_some(now));
+            owner.finished_at = row.phase.is_terminal().then(|| owner.finished_at.unwrap_or(now));
         }
         if row.gone {
             self.pods.remove(&row.pod);

@@ -4,19 +4,21 @@ use std::collections::BTreeMap;
 
 use super::get::pod_cells;
 use super::live::all_at;
-use super::plural;
 use super::story::{Beat, Story, Tale};
 use super::summary::assumed;
 use super::table::hanging;
 use super::why::Why;
 use crate::kernel::{Fingerprint, Time};
-use crate::spec::printable;
+use crate::spec::{plural, printable};
 use crate::trace::{Header, Of, Record, Row, Sink, State};
 
 /// How far past the moment a scenario is run to see what comes next: more than the longest wait.
 pub const LOOK_AHEAD: Time = Time::secs(11 * 60);
 const LONGEST_CYCLE: usize = 24;
 const MOST_PODS_OF_A_WORKLOAD: usize = 4;
+
+/// A tale's shape, the tale, and how many more pods have that shape.
+type Told<'a> = (Fingerprint, &'a Tale, u64);
 
 pub struct Explain<'a> {
     header: &'a Header,
@@ -106,7 +108,7 @@ impl<'a> Explain<'a> {
             .tales
             .iter()
             .filter(|tale| self.of.includes_pod(&tale.pod.namespace, &tale.pod.name, tale.spec, self.header));
-        let mut workloads: BTreeMap<Option<usize>, (Vec<(Fingerprint, &Tale, u64)>, u64)> = BTreeMap::new();
+        let mut workloads: BTreeMap<Option<usize>, (Vec<Told<'_>>, u64)> = BTreeMap::new();
         for tale in tales {
             let shape = tale.beats.iter().fold(Fingerprint::default(), |shape, beat| shape.and(beat.shape));
             let (told, untold) = workloads.entry(tale.spec).or_default();
@@ -116,6 +118,7 @@ impl<'a> Explain<'a> {
                 None => *untold += 1,
             }
         }
+        text.extend(workloads.is_empty().then_some("There is no such pod.\n\n"));
         for (told, untold) in workloads.values() {
             for (_, tale, alike) in told {
                 let others =

@@ -36,8 +36,3 @@ use crate::trace::Record;
 pub trait Stream {
     fn write(&mut self, record: &Record, out: &mut dyn Write) -> io::Result<()>;
 }
-
-pub fn plural(count: impl Into<u64>, noun: &str) -> String {
-    let count = count.into();
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
-}

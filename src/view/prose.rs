@@ -1,7 +1,7 @@
 //! A cause in words, with its arithmetic.
 
-use super::plural;
 use crate::kernel::Time;
+use crate::spec::plural;
 use crate::trace::Cause;
 
 /// A clause that can follow "because" or a colon.

@@ -1,9 +1,8 @@
 //! The few lines that end a run.
 
 use super::get::job_status;
-use super::plural;
 use crate::kernel::Time;
-use crate::spec::printable;
+use crate::spec::{plural, printable};
 use crate::trace::{Header, Loss, OwnerTally, ServiceTally, Summary};
 
 pub fn why_lost(loss: Loss) -> &'static str {

@@ -5,10 +5,9 @@ use std::sync::Arc;
 
 use super::get::Table;
 use super::live::{Live, text};
-use super::plural;
 use super::prose::{because, with_grace};
 use crate::kernel::Time;
-use crate::spec::{Container, PodSpec, ProbeKind, Role};
+use crate::spec::{Container, PodSpec, ProbeKind, Role, plural};
 use crate::trace::{Body, Cause, ContainerState, ContainerStatus, Record, Row, Verdict, What};
 
 /// What has been decided about one container.

@@ -151,3 +151,12 @@ fn editors_and_shells_get_completions() {
     );
     podsim("completions bash").says(0, &["--restart-within", "--vs-set"]);
 }
+
+#[test]
+fn a_later_apply_wins_only_on_the_fields_that_it_changes() {
+    let folder = Folder::with("old.yaml", workload("Deployment", "replicas: 3,", ""));
+    folder.write("new.yaml", workload("Deployment", "replicas: 6,", ""));
+    let run =
+        folder.run("run old.yaml -o summary --set replicas=2 --set image=x:1 --action '{at: 1m, apply: new.yaml}'");
+    assert!(!run.says(0, &["6 x 1/1"]).out.contains("rollout"));
+}

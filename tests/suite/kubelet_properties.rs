@@ -77,7 +77,7 @@ fn app() -> impl Strategy<Value = String> {
 
 /// `helper` is absent, a second container or a sidecar.
 fn scenario(disturbed: bool) -> impl Strategy<Value = String> {
-    let actions = vec![
+    let actions = [
         "",
         "{at: 100s, delete: pod/web}",
         "{at: 70s, setImage: {of: web, container: app, image: v2}}",

@@ -48,3 +48,26 @@ fn what_matches_nothing_is_named() {
     podsim("run whole-life --action '{at: 110s, delete: pod/web}' -o summary")
         .says(0, &["at 1m50s, delete pod/web was refused"]);
 }
+
+#[test]
+fn what_would_have_no_effect_is_called_out() {
+    let cases = [
+        ("--set 'faults=[{effect: fail, probe: readiness}]'", "the readiness probe has no effect"),
+        ("--set 'faults=[{effect: fail, port: 99}]'", "port 99 has no effect"),
+        ("--set 'overrides=[{when: {image: nope}, startup: 1s}]'", "override for nope has no effect"),
+        ("--action '{at: 2h, delete: pod/web}'", "after the end"),
+        ("--action '{at: 1m, nodeDown: node-1}'", "it has one node (--with nodes=3)"),
+    ];
+    for (flags, message) in cases {
+        podsim(&format!("run slow-start-killed -o summary {flags}")).says(0, &[message]);
+    }
+    podsim("get rollout-stuck --of deploymnets").says(2, &["deployment/web"]);
+    podsim("sweep lesson --seed 7").says(2, &["--seeds"]);
+}
+
+#[test]
+fn an_input_is_never_overwritten() {
+    let folder = Folder::with("web.yaml", workload("Deployment", "", ""));
+    folder.run("run web.yaml --out ./web.yaml").says(2, &["would replace the input"]);
+    assert!(folder.read("web.yaml").contains("Deployment"));
+}

@@ -53,6 +53,13 @@ fn goldens_are_compared_on_their_own_fields_and_never_on_wording() {
 }
 
 #[test]
+fn a_run_that_fails_its_expectations_is_not_made_golden() {
+    let folder = repository("expect: [{pod: web, restarts: 99}]");
+    folder.run("test --update").says(1, &[]);
+    assert!(!folder.path("golden").exists());
+}
+
+#[test]
 fn seeds_find_what_one_run_misses() {
     repository("expect: [{pod: web, restarts: 0}]")
         .run("test --seeds 30")

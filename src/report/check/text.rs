@@ -5,8 +5,7 @@ use std::collections::BTreeSet;
 use super::Report;
 use super::words::{advice, conflict, evidence, fix_yaml, reason, seconds, shortfall, verified};
 use crate::analysis::check::{Checked, Figure};
-use crate::spec::{Span, Word, printable};
-use crate::view::plural;
+use crate::spec::{Span, Word, plural, printable};
 use crate::view::table::{Columns, Tint, aligned, hanging, strings};
 
 /// Two lines of heading for each [`Figure`].
