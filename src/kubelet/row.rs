@@ -84,7 +84,7 @@ impl Pod<'_> {
                 finished_at: Some(self.lags.timestamp(terminated.finished)),
                 ..common
             },
-            State::NeverRan => ContainerStatus {
+            State::NotLocated => ContainerStatus {
                 state: ContainerState::Terminated,
                 reason: Some("ContainerStatusUnknown".into()),
                 exit_code: Some(137),

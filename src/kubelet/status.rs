@@ -14,8 +14,8 @@ pub enum State {
         started: Time,
     },
     Terminated(Terminated),
-    /// The pod ended before the container ever ran.
-    NeverRan,
+    /// The pod ended while the container was waiting.
+    NotLocated,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -47,7 +47,7 @@ impl Status {
             State::Terminated(terminated) => Some(terminated.ending),
             State::Waiting(_) => self.last.map(|last| last.ending),
             State::Running { .. } => None,
-            State::NeverRan => Some(Ending::KILLED),
+            State::NotLocated => Some(Ending::KILLED),
         }
     }
 
@@ -123,9 +123,9 @@ impl Pod<'_> {
     pub(super) fn finalize_status(&mut self, cx: &mut Context<'_>) {
         self.check_deadline(cx);
         let mut changed = false;
-        for container in self.containers.iter_mut().filter(|container| container.current.is_none()) {
-            if self.status.initialized && container.is(Role::Regular) {
-                (container.status.state, changed) = (State::NeverRan, true);
+        for container in self.containers.iter_mut().filter(|container| container.is(Role::Regular)) {
+            if self.status.initialized && matches!(container.status.state, State::Waiting(_)) {
+                (container.status.state, changed) = (State::NotLocated, true);
             }
         }
         if !self.status.phase.is_terminal() {

@@ -43,11 +43,11 @@ fn every_recording_matches() {
     });
     let faults: Vec<String> = faults.collect();
     assert!(faults.is_empty(), "\n{}", faults.join("\n"));
-    assert!(
-        std::fs::read_to_string(root().join("docs/fidelity.md"))
-            .unwrap()
-            .contains(&format!("{0} of {0} recordings", names.len()))
-    );
+    let unmatched = root().join("tests/unmatched").read_dir().unwrap().count();
+    let claim = format!("{} of {} recordings", names.len(), names.len() + unmatched);
+    for page in ["README.md", "docs/fidelity.md"] {
+        assert!(std::fs::read_to_string(root().join(page)).unwrap().contains(&claim), "{page} should say {claim}");
+    }
 }
 
 /// `tests/mutants` does the same with wrong rules in the source.

@@ -1,0 +1,12 @@
+description: The deadline passes while a container backs off.
+duration: 70s
+manifests:
+  - apiVersion: v1
+    kind: Pod
+    metadata: {name: web, labels: {app: web}}
+    spec:
+      activeDeadlineSeconds: 33
+      containers:
+        - {name: app, image: 'app:v1'}
+apps:
+  app: {exit: {after: 2s, code: 1}}
