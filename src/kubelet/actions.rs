@@ -3,6 +3,7 @@
 use super::container::Container;
 use super::sync::Step;
 use super::{Context, Pod};
+use crate::kernel::Time;
 use crate::spec::{Lag, ProbeKind, RestartPolicy, Role};
 use crate::trace::Cause;
 
@@ -18,7 +19,7 @@ impl Pod<'_> {
         let (mut kills, mut regular_lives) = (0, false);
         for index in 0..reached {
             let container = &self.containers[index];
-            let kill = self.reason_to_kill(container);
+            let kill = self.reason_to_kill(container).filter(|_| !self.is_heard_late(index, cx.now));
             let starts = match (kill, container.seen_exit()) {
                 (Some(cause), _) => self.restarts_after_kill(index, cause, cx),
                 (None, None) => container.current.is_none(),
@@ -63,6 +64,14 @@ impl Pod<'_> {
             None => 0,
         };
         if next >= inits { all } else { next + 1 }
+    }
+
+    /// Of failures on one tick, the first wakes the sync and the rest wait for the next. A few milliseconds settle
+    /// which is first, so each container's signal lag stands in for them.
+    fn is_heard_late(&self, index: usize, now: Time) -> bool {
+        let fails_now = |index: usize| self.containers[index].failed_at == now;
+        let delay = |index: usize| self.lags.draw(Lag::Signal, index, self.containers[index].run().into());
+        fails_now(index) && (0..self.containers.len()).any(|other| fails_now(other) && delay(other) < delay(index))
     }
 
     pub(super) fn reason_to_kill(&self, container: &Container<'_>) -> Option<Cause> {

@@ -44,6 +44,8 @@ pub struct Container<'a> {
     pub previous: Option<Terminated>,
     /// The last exit in the snapshot that the sync under way began with.
     pub last_exit_in_snapshot: Option<Time>,
+    /// When a liveness or startup probe last reached its threshold.
+    pub failed_at: Time,
     pub back_off: Option<BackOff>,
     pub pull_back_off: Option<BackOff>,
     pub pulled: bool,
@@ -67,6 +69,7 @@ impl<'a> Container<'a> {
             current: None,
             previous: None,
             last_exit_in_snapshot: None,
+            failed_at: Time::NEVER,
             back_off: None,
             pull_back_off: None,
             pulled: false,

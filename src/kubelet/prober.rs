@@ -310,6 +310,9 @@ impl<'a> Pod<'a> {
             ProbeKind::Startup => self.set_container_startup(index, passed, cx),
             ProbeKind::Liveness => {}
         }
+        if kind != ProbeKind::Readiness && !passed {
+            self.containers[index].failed_at = cx.now;
+        }
         if kind != ProbeKind::Liveness || !passed {
             self.request_sync(cx);
         }
