@@ -174,7 +174,7 @@ fn of_pod(row: &Row) -> Option<&'static str> {
 fn of_container(name: &str, facts: &Facts, status: &ContainerStatus, row: &Row, now: Time) -> Vec<Live> {
     let ended = |(at, code): (Time, i32)| {
         let cause = facts.kill.and_then(|(at, cause)| Some(format!(", killed because {}", because(cause?, at))));
-        text(format!("{name} exited with {code} ")).since(at).text(format!(" ago{}.", cause.unwrap_or_default()))
+        text(format!("{name} exited with {code}, ")).since(at).text(format!(" ago{}.", cause.unwrap_or_default()))
     };
     let mut lines = Vec::from_iter(facts.exit.map(ended));
     match (facts.back_off().filter(|_| !row.is_deleting() && !row.phase.is_terminal()), facts.started, facts.kill) {
