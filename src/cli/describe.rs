@@ -2,8 +2,8 @@
 
 use std::io::Write;
 
-use super::get::show;
 use super::output::Outcome;
+use super::show::show;
 use super::source::Inputs;
 use crate::kernel::Time;
 use crate::trace::{Detail, Of};

@@ -13,6 +13,7 @@ mod list;
 mod output;
 mod plot;
 mod run;
+mod show;
 mod source;
 mod sweep;
 mod test;

@@ -1,7 +1,7 @@
 //! Mistakes in a manifest that a run can demonstrate.
 
 use super::bench::Bench;
-use super::figures::ideal;
+use super::measure::ideal;
 use super::{Experiment, Figure, Figures};
 use crate::kernel::Time;
 use crate::spec::{

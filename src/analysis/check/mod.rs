@@ -4,6 +4,7 @@ mod baseline;
 mod bench;
 mod figures;
 mod findings;
+mod measure;
 mod requirements;
 mod search;
 
