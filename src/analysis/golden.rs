@@ -1,95 +1,146 @@
-//! Compares a simulation with a golden trace: on the fields that the golden has, and never on wording.
+//! Compares a simulation with a golden trace: on every field that the golden could have had,
+//! and never on wording.
 
-use std::io::BufRead;
+use std::io::{BufRead, Lines};
 
+use serde::Deserialize;
 use serde_json::Value;
 
 use crate::kernel::Time;
-use crate::trace::{BadLine, Body, MODEL, Record, Sink};
+use crate::trace::{ADDITIONS, Addition, BadLine, Body, MODEL, Record, Sink};
 
 /// Text that may be reworded, or that only restates a time.
 const WORDING: [&str; 2] = ["message", "age"];
+/// The keys of these fields are names, and one may well be `message`.
+const KEYED_BY_NAME: [&str; 3] = ["containers", "conditions", "changed"];
 
+/// The first line at which a simulation and its golden differ.
+#[derive(Clone, Debug)]
 pub struct Divergence {
     pub at: Time,
     pub line: usize,
     /// `None` for the side that has ended.
     pub golden: Option<Value>,
     pub actual: Option<Value>,
-    /// The first field that differs, with both values.
-    pub field: Option<(String, Value, Value)>,
-    /// The golden's, where it is not this podsim's.
+    pub field: Option<Difference>,
+    /// The golden's model, where it is not this podsim's.
     pub other_model: Option<u64>,
 }
 
+/// A field with its two values. One that a line leaves out is null.
+#[derive(Clone, Debug)]
+pub struct Difference {
+    pub path: String,
+    pub golden: Value,
+    pub actual: Value,
+}
+
+/// A sink that reads the golden in step with the simulation, and stops it at the first difference.
 pub struct Golden<R> {
-    lines: std::io::Lines<R>,
+    lines: Lines<R>,
     line: usize,
-    other_model: Option<u64>,
+    /// The model that wrote the golden.
+    model: u64,
+    additions: &'static [Addition],
+    /// The golden's next record, which has been read and not yet compared.
+    expected: Option<Value>,
     outcome: Result<Option<Divergence>, BadLine>,
 }
 
 impl<R: BufRead> Golden<R> {
     pub fn new(golden: R) -> Self {
-        Golden { lines: golden.lines(), line: 0, other_model: None, outcome: Ok(None) }
+        let mut golden = Golden {
+            lines: golden.lines(),
+            line: 0,
+            model: MODEL.into(),
+            additions: ADDITIONS,
+            expected: None,
+            outcome: Ok(None),
+        };
+        golden.advance();
+        golden
     }
 
     pub fn finish(mut self) -> Result<Option<Divergence>, BadLine> {
-        self.compare(None);
+        if !self.has_enough() && self.expected.is_some() {
+            self.diverge(None, None);
+        }
         self.outcome
     }
 
-    /// Passes over the header, and over sources that this podsim does not know.
-    fn next_record(&mut self) -> Result<Option<Value>, BadLine> {
+    fn advance(&mut self) {
+        match self.next_record() {
+            Ok(expected) => self.expected = expected,
+            Err(error) => {
+                let problem = format!("not a line of a trace: {error}");
+                self.outcome = Err(BadLine { line: self.line, problem });
+            }
+        }
+    }
+
+    /// Passes over the header, and over sources and fields that this podsim does not know.
+    fn next_record(&mut self) -> std::io::Result<Option<Value>> {
         for text in &mut self.lines {
             self.line += 1;
-            let bad =
-                |problem: String| BadLine { line: self.line, problem: format!("not a line of a trace: {problem}") };
-            let text = text.map_err(|error| bad(error.to_string()))?;
+            let text = text?;
             if text.trim().is_empty() {
                 continue;
             }
-            let value: Value = serde_json::from_str(&text).map_err(|error| bad(error.to_string()))?;
-            match value.get("source") {
-                None => self.other_model = value["model"].as_u64().filter(|&model| model != u64::from(MODEL)),
-                Some(source)
-                    if serde_json::from_value(serde_json::json!({"source": source}))
-                        .is_ok_and(|body: Body| body == Body::Unknown) => {}
-                Some(_) => return Ok(Some(value)),
+            let line: Value = serde_json::from_str(&text)?;
+            if line.get("source").is_none() {
+                self.model = line["model"].as_u64().unwrap_or(self.model);
+                continue;
+            }
+            let record = Record::deserialize(&line)?;
+            if record.body != Body::Unknown {
+                // Written again, it leaves out exactly the defaults that a simulated line does.
+                return Ok(Some(serde_json::to_value(record)?));
             }
         }
         Ok(None)
     }
 
-    fn compare(&mut self, actual: Option<Value>) {
-        if self.has_enough() {
-            return;
+    /// The line as the golden's model would have written it, if it would have.
+    fn without_additions(&self, mut line: Value) -> Option<Value> {
+        for addition in self.additions {
+            if u64::from(addition.model) > self.model && line["source"] == addition.source {
+                remove(&mut line, addition.field?);
+            }
         }
-        self.outcome = self.next_record().map(|golden| {
-            let field = match (&golden, &actual) {
-                (None, None) => return None,
-                (Some(golden), Some(actual)) => Some(first_difference("", golden, actual)?),
-                _ => None,
-            };
-            let times = [&golden, &actual]
-                .into_iter()
-                .flatten()
-                .filter_map(|line| serde_json::from_value(line["t"].clone()).ok());
-            Some(Divergence {
-                at: times.min().unwrap_or_default(),
-                line: self.line,
-                golden,
-                actual,
-                field,
-                other_model: self.other_model,
-            })
-        });
+        Some(line)
+    }
+
+    fn diverge(&mut self, actual: Option<Value>, field: Option<Difference>) {
+        let golden = self.expected.take();
+        let lines = golden.iter().chain(&actual);
+        let times = lines.filter_map(|line| Time::deserialize(&line["t"]).ok());
+        self.outcome = Ok(Some(Divergence {
+            at: times.min().unwrap_or_default(),
+            line: self.line,
+            golden,
+            actual,
+            field,
+            other_model: (self.model != u64::from(MODEL)).then_some(self.model),
+        }));
     }
 }
 
 impl<R: BufRead> Sink for Golden<R> {
     fn record(&mut self, record: Record) {
-        self.compare(serde_json::to_value(record).ok());
+        if self.has_enough() {
+            return;
+        }
+        let line = serde_json::to_value(record).expect("a record is JSON");
+        let Some(actual) = self.without_additions(line) else {
+            return;
+        };
+        let Some(expected) = &self.expected else {
+            return self.diverge(Some(actual), None);
+        };
+        match first_difference("", expected, &actual) {
+            Some(field) => self.diverge(Some(actual), Some(field)),
+            None => self.advance(),
+        }
     }
 
     fn has_enough(&self) -> bool {
@@ -97,24 +148,76 @@ impl<R: BufRead> Sink for Golden<R> {
     }
 }
 
-fn first_difference(path: &str, golden: &Value, actual: &Value) -> Option<(String, Value, Value)> {
+/// Removes the field at a path such as `containers.*.image`.
+fn remove(value: &mut Value, path: &str) {
+    let Value::Object(fields) = value else { return };
+    let Some((first, rest)) = path.split_once('.') else {
+        fields.shift_remove(path);
+        return;
+    };
+    for (key, inner) in fields {
+        if first == "*" || first == key {
+            remove(inner, rest);
+        }
+    }
+}
+
+fn first_difference(path: &str, golden: &Value, actual: &Value) -> Option<Difference> {
     let within = |key: &str| format!("{path}.{key}").trim_start_matches('.').to_owned();
     let is_same = match (golden, actual) {
-        (Value::Object(fields), Value::Object(_)) => {
-            // Under these the keys are names, and one may well be `message`.
-            let is_wording = |key: &str| WORDING.contains(&key) && !["containers", "changed"].contains(&path);
-            let mut compared = fields.iter().filter(|(key, _)| !is_wording(key));
-            return compared.find_map(|(key, value)| first_difference(&within(key), value, &actual[key]));
+        (Value::Object(golden_fields), Value::Object(actual_fields)) => {
+            let added = actual_fields.keys().filter(|key| !golden_fields.contains_key(*key));
+            let is_wording = |key: &str| WORDING.contains(&key) && !KEYED_BY_NAME.contains(&path);
+            let mut keys = golden_fields.keys().chain(added).filter(|key| !is_wording(key));
+            return keys.find_map(|key| first_difference(&within(key), &golden[key], &actual[key]));
         }
-        (Value::Array(ours), Value::Array(theirs)) if ours.len() == theirs.len() => {
-            return (0..ours.len())
-                .find_map(|index| first_difference(&within(&index.to_string()), &ours[index], &theirs[index]));
+        (Value::Array(golden), Value::Array(actual)) if golden.len() == actual.len() => {
+            let mut items = golden.iter().zip(actual).enumerate();
+            return items
+                .find_map(|(index, (golden, actual))| first_difference(&within(&index.to_string()), golden, actual));
         }
-        (Value::Number(ours), Value::Number(theirs)) => ours.as_f64() == theirs.as_f64(),
-        (Value::String(ours), Value::String(theirs)) if path == "restarts" => {
-            ours.split(' ').next() == theirs.split(' ').next()
+        // The "(5s ago)" of RESTARTS only restates a time.
+        (Value::String(golden), Value::String(actual)) if path == "restarts" => {
+            golden.split(' ').next() == actual.split(' ').next()
         }
         _ => golden == actual,
     };
-    (!is_same).then(|| (path.to_owned(), golden.clone(), actual.clone()))
+    (!is_same).then(|| Difference { path: path.to_owned(), golden: golden.clone(), actual: actual.clone() })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const LATER: &[Addition] = &[
+        Addition { model: 2, source: "process", field: Some("cause.grace") },
+        Addition { model: 2, source: "dependency", field: None },
+    ];
+    const EXIT: &str = r#"{"t":1,"source":"process","pod":"web","container":"app","run":0,"what":"exit","code":1,"cause":{"kind":"probeFailed","probe":"liveness","failures":1,"period":1,"first":1}}"#;
+    const OUTAGE: &str = r#"{"t":0,"source":"dependency","dependency":"db","state":"down"}"#;
+
+    /// The first field in which these lines differ from a golden of this model that has only `EXIT`.
+    fn difference(model: u32, lines: &[&str]) -> Option<String> {
+        let text = format!("{{\"model\":{model}}}\n{EXIT}");
+        let mut golden = Golden { additions: LATER, ..Golden::new(text.as_bytes()) };
+        for line in lines {
+            golden.record(serde_json::from_str(line).unwrap());
+        }
+        Some(golden.finish().unwrap()?.field.unwrap().path)
+    }
+
+    #[test]
+    fn a_field_that_the_golden_left_out_counts() {
+        assert_eq!(difference(1, &[EXIT]), None);
+        let oom = EXIT.replace(r#""code":1"#, r#""code":1,"oom":true"#);
+        assert_eq!(difference(1, &[&oom]).unwrap(), "oom");
+    }
+
+    #[test]
+    fn what_is_newer_than_the_golden_does_not() {
+        let with_grace = EXIT.replace(r#""first":1"#, r#""first":1,"grace":30"#);
+        assert_eq!(difference(1, &[OUTAGE, &with_grace]), None);
+        assert_eq!(difference(2, &[&with_grace]).unwrap(), "cause.grace");
+        assert_eq!(difference(2, &[OUTAGE, EXIT]).unwrap(), "t");
+    }
 }

@@ -59,6 +59,10 @@ fn gist(line: &Option<Value>) -> String {
     format!("{}s {}", line["t"], words.collect::<Vec<_>>().join(" "))
 }
 
+fn spoken(value: &Value) -> String {
+    if value.is_null() { "absent".to_owned() } else { flow(value) }
+}
+
 impl Case {
     fn replay(&self, verb: &str, more: &[&str]) -> String {
         command([verb, &self.path].into_iter().chain(self.flags.iter().map(String::as_str)).chain(more.iter().copied()))
@@ -105,9 +109,9 @@ impl Case {
             format!("  now:    {}", gist(&it.actual)),
         ];
         lines.extend(
-            it.field
-                .iter()
-                .map(|(field, golden, actual)| format!("  {field} was {} and is {}", flow(golden), flow(actual))),
+            it.field.iter().map(|field| {
+                format!("  {} was {} and is {}", field.path, spoken(&field.golden), spoken(&field.actual))
+            }),
         );
         lines.extend(it.other_model.map(|model| {
             format!(

@@ -5,8 +5,20 @@ use serde::{Deserialize, Serialize};
 use crate::kernel::Time;
 use crate::spec::{Assumption, FORMAT, Scenario, Settings, Timing, Workload, is_default};
 
-/// Raised when a rule or a lag changes, so that a golden mismatch can say why.
+/// Raised when a rule or a lag changes, so that a golden mismatch can say why, and with each of
+/// the [`ADDITIONS`].
 pub const MODEL: u32 = 1;
+
+/// A field, or a kind of line, that traces have had only since some model.
+pub struct Addition {
+    pub model: u32,
+    pub source: &'static str,
+    /// A path such as `containers.*.image`. `None` stands for every line of the source.
+    pub field: Option<&'static str>,
+}
+
+/// All that traces have gained since model 1. A golden is not held to what is newer than it.
+pub const ADDITIONS: &[Addition] = &[];
 
 /// A recording has no header, and gets the default one.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]

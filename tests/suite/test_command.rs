@@ -1,6 +1,6 @@
 //! `podsim test`, in a user's own repository.
 
-use crate::support::{Folder, LIVENESS, pod};
+use crate::support::{Folder, LIVENESS, pod, workload};
 
 fn repository(expect: &str) -> Folder {
     let folder = Folder::with("scenarios/a/pod.yaml", pod("", LIVENESS));
@@ -33,7 +33,7 @@ fn goldens_change_only_on_request() {
 }
 
 #[test]
-fn goldens_are_compared_on_their_own_fields_and_never_on_wording() {
+fn goldens_are_never_compared_on_wording() {
     let folder = repository("");
     folder.run("test --update").says(0, &[]);
     let golden = folder.read("golden/a/b.jsonl");
@@ -50,6 +50,16 @@ fn goldens_are_compared_on_their_own_fields_and_never_on_wording() {
         .says(1, &["count was 2 and is 1", "model 0"]);
     with(golden.lines().take(5).collect::<Vec<_>>().join("\n")).says(1, &["golden: nothing more"]);
     with(golden[..golden.len() - 9].to_owned()).says(2, &["not a line of a trace"]);
+}
+
+#[test]
+fn a_golden_sees_a_count_that_was_zero() {
+    let manifest = |seconds: u32| workload("DaemonSet", &format!("minReadySeconds: {seconds},"), "");
+    let scenario = |seconds| format!("duration: 2m\nmanifests: [{}]", manifest(seconds));
+    let folder = Folder::with("scenarios/a.yaml", scenario(600));
+    folder.run("test --update").says(0, &[]);
+    folder.write("scenarios/a.yaml", scenario(0));
+    folder.run("test").says(1, &["availableReplicas was absent and is 1"]);
 }
 
 #[test]
