@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::Cluster;
 use super::traffic::Proxy;
-use crate::spec::{ObjectId, Scenario, Selectors, Service};
+use crate::spec::{ObjectId, Scenario, Service, ServiceIndex};
 use crate::trace::{Body, Detail, EndpointConditions, Endpoints, ServiceRef};
 
 pub struct ServiceState<'a> {
@@ -27,19 +27,17 @@ pub struct Services<'a> {
 impl<'a> Services<'a> {
     pub fn new(scenario: &'a Scenario) -> Self {
         let (mut states, mut index) = (Vec::new(), BTreeMap::new());
-        let selectors = Selectors::new(scenario.services.iter().map(|service| {
-            let slot = index.entry(&service.id).or_insert_with(|| {
-                states.push(ServiceState {
-                    about: Arc::new((&service.id).into()),
-                    spec: None,
-                    counts: [0; 3],
-                    proxy: None,
-                });
+        for service in &scenario.services {
+            index.entry(&service.id).or_insert_with(|| {
+                let about = Arc::new((&service.id).into());
+                states.push(ServiceState { about, spec: None, counts: [0; 3], proxy: None });
                 states.len() - 1
             });
-            (*slot, service)
-        }));
-        let selecting = scenario.workloads.iter().map(|workload| selectors.matching(workload).collect()).collect();
+        }
+        let selectors = ServiceIndex::new(&scenario.services);
+        let with_state = |place: usize| (index[&scenario.services[place].id], &scenario.services[place]);
+        let selecting =
+            scenario.workloads.iter().map(|workload| selectors.selecting(workload).map(with_state).collect()).collect();
         Services { states, index, selecting }
     }
 
@@ -64,8 +62,9 @@ impl<'a> Cluster<'a, '_> {
         let Some(member) = &mut self.members[number as usize] else { return };
         let standing = member.pod.standing;
         let is_listed = standing.has_ip && !standing.phase.is_terminal() && !standing.gone;
-        let selecting =
-            self.services.selecting[member.pod.spec_index].iter().filter(|(_, spec)| spec.admits(&member.pod.id.name));
+        let selecting = self.services.selecting[member.pod.spec_index]
+            .iter()
+            .filter(|(_, spec)| spec.selector.admits(&member.pod.id.name));
         let applied = selecting.filter(|(slot, spec)| {
             is_listed && self.services.states[*slot].spec.is_some_and(|it| std::ptr::eq(it, *spec))
         });

@@ -6,7 +6,7 @@ use super::app::Described;
 use super::{Diagnostic, Diagnostics};
 use crate::spec::{
     App, Assumption, Behaviour, Change, Container, Controller, DEFAULT_TASK_TIME, Exit, Handler, Hook, Port, Role,
-    Scenario, Selectors, Span, Workload, same_path,
+    Scenario, ServiceIndex, Span, Workload, same_path,
 };
 
 /// One container, with the TARGET that names it.
@@ -205,18 +205,14 @@ fn note_gates(scenario: &Scenario, log: &Diagnostics) {
 }
 
 pub fn check_selectors(scenario: &Scenario, log: &Diagnostics) {
-    let selectors = Selectors::new(scenario.services.iter().enumerate());
-    let used: BTreeSet<usize> =
-        scenario.workloads.iter().flat_map(|workload| selectors.matching(workload)).map(|found| found.0).collect();
-    for (_, service) in scenario
-        .services
-        .iter()
-        .enumerate()
-        .filter(|(index, service)| !used.contains(index) && !service.selector.is_empty())
-    {
-        let selector: Vec<String> = service.selector.iter().map(|(key, value)| format!("{key}={value}")).collect();
+    let index = ServiceIndex::new(&scenario.services);
+    let used: BTreeSet<usize> = scenario.workloads.iter().flat_map(|workload| index.selecting(workload)).collect();
+    for (place, service) in scenario.services.iter().enumerate() {
+        if used.contains(&place) || service.selector.is_empty() {
+            continue;
+        }
         let message =
-            format!("the selector {} of {} matches no pod in the input", selector.join(","), service.id.qualified());
+            format!("the selector {} of {} matches no pod in the input", service.selector, service.id.qualified());
         log.add(Diagnostic::warning(message).at(&service.origin));
     }
 }

@@ -4,9 +4,10 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::container::UNNAMED;
 use super::diagnostic::misspelling;
+use super::field::Field;
 use super::yaml::Node;
 use super::{Diagnostic, Diagnostics};
-use crate::spec::{DEFAULT_NAMESPACE, ObjectId, plural};
+use crate::spec::{DEFAULT_NAMESPACE, Labels, ObjectId, plural};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Kind {
@@ -55,6 +56,19 @@ impl Draft {
         let template: &[&str] =
             if matches!(self.kind, Kind::Pod | Kind::StaticPod) { &[] } else { &["template", "spec"] };
         [&self.spec_path()[..], template].concat()
+    }
+
+    /// What is wrong with them is reported later, and only if the draft is picked.
+    pub fn labels_at(&self, path: &[&str]) -> Labels {
+        let unreported = Diagnostics::default();
+        self.node.at(path).map(|node| Field::root(node, &unreported).labels()).unwrap_or_default()
+    }
+
+    pub fn template_labels(&self) -> Labels {
+        let mut path = self.pod_path();
+        path.pop();
+        path.extend(["metadata", "labels"]);
+        self.labels_at(&path)
     }
 
     /// Each container's name, its list and its index there.

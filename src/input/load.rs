@@ -11,7 +11,7 @@ use super::world::{self, Dependencies};
 use super::yaml::{Node, Value};
 use super::{Diagnostic, Diagnostics, Files, actions, app, assumptions, expect, scenario, service, workload};
 use crate::kernel::Time;
-use crate::spec::{Manifests, ObjectId, Pins, Scenario, Timing, Version, limits};
+use crate::spec::{Labels, Manifests, ObjectId, Pins, PodLabels, Scenario, Selector, Timing, Version, limits};
 
 /// What flags change about a scenario.
 #[derive(Clone, Debug, Default)]
@@ -204,24 +204,17 @@ fn pick(batches: &mut [Vec<Draft>], only: &[String]) -> Result<Catalog, Diagnost
         }
         picked.extend(found.iter().map(|entry| entry.id.clone()));
     }
-    let templates = batches.iter().flatten().filter(|draft| picked.contains(&draft.id)).filter_map(|draft| {
-        let path = draft.pod_path();
-        Some((draft.id.namespace.clone(), draft.node.at(&path[..path.len() - 1])?.at(&["metadata", "labels"])?.clone()))
-    });
-    let templates: Vec<(String, Node)> = templates.collect();
+    let kept = batches.iter().flatten().filter(|draft| picked.contains(&draft.id));
+    let templates: Vec<(Draft, Labels)> = kept.map(|draft| (draft.clone(), draft.template_labels())).collect();
+    let serves = |service: &Draft| {
+        let selector = Selector(service.labels_at(&["spec", "selector"]));
+        templates.iter().any(|(workload, template)| {
+            let stateful_set = (workload.kind == Kind::StatefulSet).then_some(workload.id.name.as_str());
+            workload.id.namespace == service.id.namespace && selector.selects(PodLabels { template, stateful_set })
+        })
+    };
     for draft in batches.iter_mut().flatten() {
-        let selector = draft
-            .node
-            .at(&["spec", "selector"])
-            .filter(|_| draft.kind == Kind::Service)
-            .map(Node::entries)
-            .unwrap_or_default();
-        let fits = |labels: &Node| {
-            selector.iter().all(|(key, value)| labels.text_at(&[key.text().unwrap_or_default()]) == value.text())
-        };
-        let serves = !selector.is_empty()
-            && templates.iter().any(|(namespace, labels)| *namespace == draft.id.namespace && fits(labels));
-        draft.picked = serves || picked.contains(&draft.id);
+        draft.picked = picked.contains(&draft.id) || draft.kind == Kind::Service && serves(draft);
         catalog.add_draft(draft);
     }
     Ok(catalog)

@@ -4,7 +4,7 @@ use super::bundle::Draft;
 use super::field::Field;
 use super::workload::check_metadata;
 use super::{Diagnostics, handler, known};
-use crate::spec::Service;
+use crate::spec::{Selector, Service};
 
 pub fn service(draft: &Draft, log: &Diagnostics) -> Service {
     let root = Field::root(&draft.node, log);
@@ -16,7 +16,11 @@ pub fn service(draft: &Draft, log: &Diagnostics) -> Service {
         handler::port(&target.or_else(|| port.require("port"))?)
     };
     Service {
-        selector: known::SERVICE.check(&spec).get("selector").map(|selector| selector.labels()).unwrap_or_default(),
+        selector: known::SERVICE
+            .check(&spec)
+            .get("selector")
+            .map(|selector| Selector(selector.labels()))
+            .unwrap_or_default(),
         target_ports: spec.list("ports").iter().filter_map(target).collect(),
         headless: spec.node.text_at(&["clusterIP"]) == Some("None"),
         publish_not_ready_addresses: spec.flag("publishNotReadyAddresses"),

@@ -7,8 +7,8 @@ use super::pod::{PodContext, pod_spec};
 use super::{Diagnostic, Diagnostics, known};
 use crate::kernel::Time;
 use crate::spec::{
-    Amount, App, Controller, FindingName, JobSpec, Labels, Requirements, RestartPolicy, RollingUpdate, Version, Word,
-    Workload,
+    Amount, App, Controller, FindingName, JobSpec, Labels, PodLabels, Requirements, RestartPolicy, RollingUpdate,
+    Selector, Version, Word, Workload,
 };
 
 pub fn workload(draft: &Draft, version: Version, log: &Diagnostics) -> Option<Workload> {
@@ -178,8 +178,11 @@ fn check_template(kind: Kind, spec: &Field<'_>, pod: &Field<'_>, labels: &Labels
             pod.get("activeDeadlineSeconds")
                 .inspect(|it| it.error(format!("Forbidden: activeDeadlineSeconds in {owner:?} is not Supported")));
             let selector = spec.get("selector").and_then(|selector| selector.get("matchLabels"));
-            if let Some(selector) =
-                selector.filter(|it| it.labels().iter().any(|(key, value)| labels.get(key) != Some(value)))
+            let pods = PodLabels { template: labels, stateful_set: None };
+            if let Some(selector) = selector
+                && let wanted = Selector(selector.labels())
+                && !wanted.is_empty()
+                && !wanted.selects(pods)
             {
                 let message =
                     "spec.template.metadata.labels: Invalid value: `selector` does not match template `labels`";

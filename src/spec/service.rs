@@ -1,64 +1,43 @@
 //! Services, and the workloads that they select.
 
-use super::{Controller, Labels, ObjectId, Origin, Port, Workload};
+use std::collections::BTreeMap;
+
+use super::{ObjectId, Origin, Port, Selector, Workload};
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Service {
     pub id: ObjectId,
-    pub selector: Labels,
+    pub selector: Selector,
     pub target_ports: Vec<Port>,
     pub headless: bool,
     pub publish_not_ready_addresses: bool,
     pub origin: Origin,
 }
 
-impl Service {
-    pub fn selects(&self, workload: &Workload) -> bool {
-        let has_label = |(key, value): (&String, &String)| match workload.controller {
-            Controller::StatefulSet { .. } if key == POD_NAME => filed_under(key, value) == workload.id.name,
-            _ => workload.labels.get(key) == Some(value),
-        };
-        self.id.namespace == workload.id.namespace && !self.selector.is_empty() && self.selector.iter().all(has_label)
-    }
-
-    /// Of the pods of a workload that it selects, it may be for only one.
-    pub fn admits(&self, pod: &str) -> bool {
-        self.selector.get(POD_NAME).is_none_or(|name| name == pod)
-    }
-}
-
-/// The label that a StatefulSet gives each of its pods.
-const POD_NAME: &str = "statefulset.kubernetes.io/pod-name";
-
-fn filed_under<'a>(key: &str, value: &'a str) -> &'a str {
-    value.rsplit_once('-').filter(|_| key == POD_NAME).map_or(value, |(set, _)| set)
-}
-
 /// Finds the Services of a workload without trying each one.
-#[derive(Default)]
-pub struct Selectors<'a>(std::collections::BTreeMap<Label<'a>, Vec<(usize, &'a Service)>>);
+pub struct ServiceIndex<'a> {
+    services: &'a [Service],
+    /// By namespace, and by the key and value of one label: places in `services`.
+    by_label: BTreeMap<(&'a str, (&'a str, &'a str)), Vec<usize>>,
+}
 
-/// A namespace, a key and a value.
-type Label<'a> = (&'a str, &'a str, &'a str);
-
-impl<'a> Selectors<'a> {
+impl<'a> ServiceIndex<'a> {
     /// Files each Service under the one of its labels that the fewest share.
-    pub fn new(services: impl IntoIterator<Item = (usize, &'a Service)>) -> Self {
-        let mut index = Selectors::default();
-        for (number, service) in services {
-            let keys =
-                service.selector.iter().map(|(key, value)| (&*service.id.namespace, &**key, filed_under(key, value)));
-            if let Some(key) = keys.min_by_key(|key| index.0.get(key).map_or(0, Vec::len)) {
-                index.0.entry(key).or_default().push((number, service));
+    pub fn new(services: &'a [Service]) -> Self {
+        let mut by_label: BTreeMap<_, Vec<usize>> = BTreeMap::new();
+        for (place, service) in services.iter().enumerate() {
+            let keys = service.selector.index_keys().map(|label| (service.id.namespace.as_str(), label));
+            if let Some(key) = keys.min_by_key(|key| by_label.get(key).map_or(0, Vec::len)) {
+                by_label.entry(key).or_default().push(place);
             }
         }
-        index
+        ServiceIndex { services, by_label }
     }
 
-    pub fn matching(&self, workload: &'a Workload) -> impl Iterator<Item = (usize, &'a Service)> {
-        let labels = workload.labels.iter().filter(|label| label.0 != POD_NAME).map(|(key, value)| (&**key, &**value));
-        let labels = labels.chain([(POD_NAME, &*workload.id.name)]);
-        let filed = labels.filter_map(|(key, value)| self.0.get(&(&*workload.id.namespace, key, value)));
-        filed.flatten().copied().filter(|(_, service)| service.selects(workload))
+    /// The places of the Services that select the workload.
+    pub fn selecting(&self, workload: &'a Workload) -> impl Iterator<Item = usize> {
+        let pods = workload.pod_labels();
+        let filed = pods.index_keys().filter_map(|label| self.by_label.get(&(workload.id.namespace.as_str(), label)));
+        filed.flatten().copied().filter(move |&place| self.services[place].selector.selects(pods))
     }
 }

@@ -4,7 +4,7 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use super::{App, Labels, Origin, PodSpec, is_default};
+use super::{App, Labels, Origin, PodLabels, PodSpec, is_default};
 use crate::kernel::{Fingerprint, Time};
 
 pub const DEFAULT_NAMESPACE: &str = "default";
@@ -98,6 +98,11 @@ impl Workload {
             Controller::Job(job) => job.parallelism.min(job.completions.unwrap_or(u32::MAX)),
             _ => self.replicas.unwrap_or(1),
         }
+    }
+
+    pub fn pod_labels(&self) -> PodLabels<'_> {
+        let is_stateful_set = matches!(self.controller, Controller::StatefulSet { .. });
+        PodLabels { template: &self.labels, stateful_set: is_stateful_set.then_some(&self.id.name) }
     }
 
     pub fn is_job(&self) -> bool {

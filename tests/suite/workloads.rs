@@ -1,6 +1,6 @@
 //! Controllers, traffic, dependencies and conditions, where no recording or built-in scenario has them.
 
-use crate::support::{READINESS, SERVICE, holds, pod, podsim, workload};
+use crate::support::{Folder, READINESS, SERVICE, holds, pod, podsim, workload};
 
 const ROLL: &str = "actions: [{at: 20s, setImage: {of: web, image: 'app:v2'}}]";
 
@@ -78,6 +78,17 @@ fn a_service_selects_by_label_and_namespace() {
     );
     let one = SERVICE.replace("{app: web}", "{statefulset.kubernetes.io/pod-name: web-1}");
     holds(&[&workload("StatefulSet", "replicas: 3,", ""), &one], "expect: [{service: web, readyEndpoints: 1}]");
+}
+
+#[test]
+fn only_keeps_a_service_that_selects_one_pod_of_the_workload() {
+    let service = |pod: &str| SERVICE.replace("{app: web}", &format!("{{statefulset.kubernetes.io/pod-name: {pod}}}"));
+    let run = |pod: &str| {
+        let manifests = format!("{}\n---\n{}", workload("StatefulSet", "", ""), service(pod));
+        Folder::new().pipe(&manifests, "run - --only web -o summary")
+    };
+    run("web-0").says(0, &["service/web: 1 ready endpoint"]);
+    assert!(!run("db-0").says(0, &[]).out.contains("service/web"));
 }
 
 #[test]

@@ -16,7 +16,7 @@ pub use figures::{Bounds, Figure, Figures, Unbounded};
 pub use findings::{Evidence, Finding};
 pub use requirements::{Conflict, Requirement, Shortfall};
 
-use crate::spec::{Container, FindingName, Requirements, Role, Scenario, Selectors, Service, Workload};
+use crate::spec::{Container, FindingName, Requirements, Role, Scenario, Service, ServiceIndex, Workload};
 
 /// One container that is meant to keep running.
 pub struct Checked<'a> {
@@ -40,7 +40,7 @@ pub struct Check<'a> {
 
 /// `required` holds where no annotation says otherwise.
 pub fn check<'a>(scenario: &'a Scenario, required: Requirements, ignored: &[FindingName]) -> Check<'a> {
-    let selectors = Selectors::new(scenario.services.iter().enumerate());
+    let selectors = ServiceIndex::new(&scenario.services);
     let places = scenario.workloads.iter().enumerate().flat_map(|(index, workload)| {
         let long_running =
             workload.pod.containers.iter().enumerate().filter(|(_, container)| container.role != Role::Init);
@@ -49,7 +49,7 @@ pub fn check<'a>(scenario: &'a Scenario, required: Requirements, ignored: &[Find
     let containers = places.collect::<Vec<_>>().into_par_iter().map(|place| {
         let workload = &scenario.workloads[place.0];
         let (container, required) = (&workload.pod.containers[place.1], workload.requirements[place.1].or(required));
-        let services: Vec<&Service> = selectors.matching(workload).map(|found| found.1).collect();
+        let services: Vec<&Service> = selectors.selecting(workload).map(|place| &scenario.services[place]).collect();
         let mut bench = bench::Bench::new(scenario.settings, workload, place.1);
         let figures = Figures::measure(&mut bench);
         let mut findings = findings::find(&mut bench, &figures, &services);
