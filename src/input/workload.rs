@@ -90,7 +90,7 @@ fn controller(kind: Kind, spec: &Field<'_>, min_ready: Time) -> Controller {
                     .error(problem);
             }
             let defaults = RollingUpdate { max_surge: Amount::Percent(25), max_unavailable: Amount::Percent(25) };
-            let rolling_update = strategy(spec, "strategy", "Recreate").map(|field| rolling_update(field, defaults));
+            let rolling_update = strategy(kind, spec).map(|field| rolling_update(field, defaults));
             Controller::Deployment { rolling_update, progress_deadline_seconds }
         }
         Kind::StatefulSet => Controller::StatefulSet {
@@ -99,14 +99,14 @@ fn controller(kind: Kind, spec: &Field<'_>, min_ready: Time) -> Controller {
                 .get("podManagementPolicy")
                 .and_then(|it| it.one_of(&["OrderedReady", "Parallel"]))
                 == Some("Parallel"),
-            partition: strategy(spec, "updateStrategy", "OnDelete").map(|field| {
+            partition: strategy(kind, spec).map(|field| {
                 field.and_then(|field| known::PARTITIONED_UPDATE.check(&field).unsigned_at("partition")).unwrap_or(0)
             }),
             first_ordinal: spec.get("ordinals").and_then(|ordinals| ordinals.unsigned_at("start")).unwrap_or(0),
         },
         Kind::DaemonSet => {
             let defaults = RollingUpdate { max_surge: Amount::Pods(0), max_unavailable: Amount::Pods(1) };
-            let field = strategy(known::DAEMON_SET.check(spec), "updateStrategy", "OnDelete");
+            let field = strategy(kind, known::DAEMON_SET.check(spec));
             let rolling_update = field.clone().map(|field| rolling_update(field, defaults));
             if let Some(field) = field
                 .flatten()
@@ -130,17 +130,22 @@ fn controller(kind: Kind, spec: &Field<'_>, min_ready: Time) -> Controller {
     }
 }
 
-/// `None` for the `other` type. For RollingUpdate, its parameters if there are any.
-fn strategy<'a>(spec: &Field<'a>, key: &str, other: &'static str) -> Option<Option<Field<'a>>> {
+/// `None` for Recreate or OnDelete. For RollingUpdate, its parameters if there are any.
+fn strategy<'a>(kind: Kind, spec: &Field<'a>) -> Option<Option<Field<'a>>> {
+    let (key, other) = match kind {
+        Kind::Deployment => ("strategy", "Recreate"),
+        _ => ("updateStrategy", "OnDelete"),
+    };
     let Some(strategy) = spec.get(key) else { return Some(None) };
     let parameters = known::STRATEGY.check(&strategy).get("rollingUpdate");
     if strategy.get("type").and_then(|kind| kind.one_of(&[other, "RollingUpdate"])) != Some(other) {
         return Some(parameters);
     }
-    let is_daemon_set = spec.get("serviceName").is_none() && other == "OnDelete";
-    parameters
-        .filter(|_| !is_daemon_set)?
-        .reject(format!("Forbidden: may not be specified when strategy `type` is '{other}'"))
+    // Only a DaemonSet may keep the parameters of a strategy that it does not use.
+    if kind == Kind::DaemonSet {
+        return None;
+    }
+    parameters?.reject(format!("Forbidden: may not be specified when strategy `type` is '{other}'"))
 }
 
 fn rolling_update(field: Option<Field<'_>>, defaults: RollingUpdate) -> RollingUpdate {

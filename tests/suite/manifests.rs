@@ -40,6 +40,17 @@ fn every_verdict_of_the_api_server_is_matched() {
 }
 
 #[test]
+fn unused_update_parameters_are_judged_by_kind() {
+    let run = |kind: &str, more: &str| {
+        let spec = format!("{more} updateStrategy: {{type: OnDelete, rollingUpdate: {{}}}},");
+        Folder::new().pipe(&workload(kind, &spec, ""), "run - -o summary")
+    };
+    run("StatefulSet", "").says(2, &["rollingUpdate"]);
+    run("StatefulSet", "serviceName: web,").says(2, &["rollingUpdate"]);
+    run("DaemonSet", "").says(0, &["daemonset/web"]);
+}
+
+#[test]
 fn however_it_was_saved_the_result_is_the_same() {
     let utf16 = |order: fn(u16) -> [u8; 2]| {
         format!("\u{feff}{}", CLEAN.replace('\n', "\r\n")).encode_utf16().flat_map(order).collect::<Vec<u8>>()
