@@ -141,7 +141,9 @@ impl<'a> Described<'a> {
         }
         if let Some(reason) = &row.reason {
             page.field(0, "Reason", reason);
-            page.field(0, "Message", DEADLINE_EXCEEDED);
+            if reason == "DeadlineExceeded" {
+                page.field(0, "Message", DEADLINE_EXCEEDED);
+            }
         }
         spec.filter(|spec| spec.id.kind != "pod").iter().for_each(|spec| page.field(0, "Controlled By", &spec.id));
         let mut section = "";

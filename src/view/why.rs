@@ -154,21 +154,26 @@ impl Why {
     }
 }
 
-fn of_pod(row: &Row) -> Option<&'static str> {
+fn of_pod(row: &Row) -> Option<String> {
     let is = |name: &str, value: &str| row.conditions.get(name).is_some_and(|it| it == value);
-    Some(match row.containers.0.is_empty() {
-        true if is("PodScheduled", "True") => "The pod has a node, whose kubelet has yet to report on it.",
-        true => "The pod is waiting for a node.",
-        _ if is("Ready", "False") => {
-            "The node has stopped reporting, so the pod is out of its Services. Its cells are the last that the kubelet sent."
-        }
-        _ if is("Ready", "False ReadinessGatesNotReady") => {
-            "Every container is ready, but a readiness gate is not True, so the pod is not Ready."
-        }
-        _ if row.reason.is_some() => "The pod ran past its activeDeadlineSeconds, so it has failed.",
-        _ if row.is_deleting() => "The pod is being deleted, so Services no longer count it as ready.",
-        _ => return None,
-    })
+    let text = if row.containers.0.is_empty() && is("PodScheduled", "True") {
+        "The pod has a node, whose kubelet has yet to report on it."
+    } else if row.containers.0.is_empty() {
+        "The pod is waiting for a node."
+    } else if is("Ready", "False") {
+        "The node has stopped reporting, so the pod is out of its Services. Its cells are the last that the kubelet sent."
+    } else if is("Ready", "False ReadinessGatesNotReady") {
+        "Every container is ready, but a readiness gate is not True, so the pod is not Ready."
+    } else if row.reason.as_deref() == Some("DeadlineExceeded") {
+        "The pod ran past its activeDeadlineSeconds, so it has failed."
+    } else if let Some(reason) = &row.reason {
+        return Some(format!("The pod is in phase {}, with the reason {reason}.", row.phase));
+    } else if row.is_deleting() {
+        "The pod is being deleted, so Services no longer count it as ready."
+    } else {
+        return None;
+    };
+    Some(text.to_owned())
 }
 
 fn of_container(name: &str, facts: &Facts, status: &ContainerStatus, row: &Row, now: Time) -> Vec<Live> {

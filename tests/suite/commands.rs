@@ -160,3 +160,15 @@ fn a_later_apply_wins_only_on_the_fields_that_it_changes() {
         folder.run("run old.yaml -o summary --set replicas=2 --set image=x:1 --action '{at: 1m, apply: new.yaml}'");
     assert!(!run.says(0, &["6 x 1/1"]).out.contains("rollout"));
 }
+
+#[test]
+fn only_a_deadline_is_explained_as_one() {
+    let trace = Folder::new().pipe(&pod("activeDeadlineSeconds: 10,", ""), "run - -o jsonl").out;
+    let ask = |trace: &str, command: &str| Folder::new().pipe(trace, &format!("{command} - --at 1m"));
+    ask(&trace, "explain").says(0, &["ran past its activeDeadlineSeconds"]);
+    ask(&trace, "describe").says(0, &["Message:"]);
+    let evicted =
+        trace.replace(r#""phase":"Failed","reason":"DeadlineExceeded""#, r#""phase":"Failed","reason":"Evicted""#);
+    assert!(!ask(&evicted, "explain").says(0, &["with the reason Evicted"]).out.contains("ran past"));
+    assert!(!ask(&evicted, "describe").says(0, &["Evicted"]).out.contains("Message:"));
+}
