@@ -18,7 +18,12 @@ fn main() {
 
 fn spawn(line: &str) -> Child {
     let mut command = Command::new(env!("CARGO_BIN_EXE_podsim"));
-    command.args(line.split(' ')).stdout(Stdio::null()).stderr(Stdio::null()).spawn().expect("podsim starts")
+    command
+        .args(line.split(' '))
+        .stdout(Stdio::null())
+        .stderr(Stdio::null())
+        .spawn()
+        .expect("podsim starts")
 }
 
 /// Runs these side by side.
@@ -35,7 +40,9 @@ fn lesson_hour() {
 
 #[divan::bench(args = ["1h", "365d"], sample_count = 500)]
 fn healthy_pod(duration: &str) {
-    podsim([&format!("run benches/scenarios/healthy.yaml --duration {duration}")]);
+    podsim([&format!(
+        "run benches/scenarios/healthy.yaml --duration {duration}"
+    )]);
 }
 
 #[divan::bench(sample_count = 5, counter = ItemsCount::new(40_000_u32))]
@@ -50,7 +57,9 @@ fn sweep_in_two_processes() {
 
 #[divan::bench(args = [15_000, 150_000], sample_count = 3)]
 fn cluster_day(pods: u32) {
-    podsim([&format!("run benches/scenarios/cluster-{pods}.yaml -o summary")]);
+    podsim([&format!(
+        "run benches/scenarios/cluster-{pods}.yaml -o summary"
+    )]);
 }
 
 #[divan::bench(sample_count = 1)]
@@ -63,12 +72,25 @@ fn crash_loop_year_as_jsonl() {
 fn event_of_the_kernel(bencher: Bencher<'_, '_>, depth: u32) {
     const EVENTS: u32 = 1_000_000;
     let mut queue = Queue::default();
-    (0..depth).for_each(|owner| queue.set(Due { time: Time::ms(owner.into()), kind: 0, owner }));
+    (0..depth).for_each(|owner| {
+        queue.set(Due {
+            time: Time::ms(owner.into()),
+            kind: 0,
+            owner,
+        })
+    });
     bencher.counter(ItemsCount::new(EVENTS)).bench_local(|| {
         for _ in 0..EVENTS {
-            let Some(due) = queue.first(Time::NEVER) else { return };
-            let scattered = (due.time.millis() ^ i64::from(due.owner) << 20).wrapping_mul(0x2545_f491_4f6c_dd1d) >> 40;
-            queue.set(Due { time: due.time + Time::ms(10_000 + scattered.rem_euclid(5000)), ..due });
+            let Some(due) = queue.first(Time::NEVER) else {
+                return;
+            };
+            let scattered = (due.time.millis() ^ i64::from(due.owner) << 20)
+                .wrapping_mul(0x2545_f491_4f6c_dd1d)
+                >> 40;
+            queue.set(Due {
+                time: due.time + Time::ms(10_000 + scattered.rem_euclid(5000)),
+                ..due
+            });
         }
     });
 }
@@ -76,11 +98,17 @@ fn event_of_the_kernel(bencher: Bencher<'_, '_>, depth: u32) {
 /// Every pod is crashing, so every pod is in the queue.
 #[divan::bench(args = [1, 1500], sample_count = 5)]
 fn event_of_the_model(bencher: Bencher<'_, '_>, depth: u32) {
-    let scenario =
-        Scenario::open("benches/scenarios/cluster-150000.yaml").and_then(|it| it.set(&format!("replicas={depth}")));
-    let scenario = scenario.expect("it loads").duration(std::time::Duration::from_secs(u64::from(30_000_000 / depth)));
+    let scenario = Scenario::open("benches/scenarios/cluster-150000.yaml")
+        .and_then(|it| it.set(&format!("replicas={depth}")));
+    let scenario = scenario
+        .expect("it loads")
+        .duration(std::time::Duration::from_secs(u64::from(
+            30_000_000 / depth,
+        )));
     let events = scenario.totals().expect("it runs").events;
-    bencher.counter(ItemsCount::new(events)).bench_local(|| scenario.totals());
+    bencher
+        .counter(ItemsCount::new(events))
+        .bench_local(|| scenario.totals());
 }
 
 /// Public manifests are not kept in this repository, so these two time any that `PODSIM_MANIFESTS` names.

@@ -20,7 +20,11 @@ fn main() -> Result<(), Error> {
     let scenario = Scenario::from_yaml(MANIFEST)?.set("startup=50s")?;
     for seed in 0..100 {
         let trace = scenario.clone().seed(seed).simulate()?;
-        assert_eq!(trace.container("web", "app")?.runs().len(), 1, "restarted on seed {seed}");
+        assert_eq!(
+            trace.container("web", "app")?.runs().len(),
+            1,
+            "restarted on seed {seed}"
+        );
     }
     println!("A start of 50 s survives on 100 seeds.");
     Ok(())

@@ -67,12 +67,20 @@ impl Scenario {
         let mut files = Files::default();
         match &source {
             Source::Text(text) => files.add_text("<scenario>", text).map_err(Error::new)?,
-            Source::Path(path) => match Input::open(std::slice::from_ref(path)).map_err(Error::new)? {
-                Input::Files(opened) => files = opened,
-                Input::Trace(name, _) => return Err(Error::new(format!("{name} is a trace, not a scenario"))),
-            },
+            Source::Path(path) => {
+                match Input::open(std::slice::from_ref(path)).map_err(Error::new)? {
+                    Input::Files(opened) => files = opened,
+                    Input::Trace(name, _) => {
+                        return Err(Error::new(format!("{name} is a trace, not a scenario")));
+                    }
+                }
+            }
         }
-        Ok(Scenario { spec: input::load(&files, &options).map_err(Error::new)?.scenario, source, options })
+        Ok(Scenario {
+            spec: input::load(&files, &options).map_err(Error::new)?.scenario,
+            source,
+            options,
+        })
     }
 
     /// Changes an app key or a field of a manifest, as `--set` does: `listen=80`, `web.livenessProbe.periodSeconds=5`.
@@ -109,7 +117,9 @@ impl Scenario {
     }
 
     fn runnable(&self) -> Result<&spec::Scenario, Error> {
-        limits::check_duration(self.spec.duration).map(|_| &self.spec).map_err(Error::new)
+        limits::check_duration(self.spec.duration)
+            .map(|_| &self.spec)
+            .map_err(Error::new)
     }
 
     /// Runs it, and keeps all that happened.
@@ -123,9 +133,17 @@ impl Scenario {
     }
 
     fn record(&self, detail: Detail) -> Result<Trace, Error> {
-        let mut recorded = Recorded { detail, records: Vec::new(), timeline: Timeline::default() };
+        let mut recorded = Recorded {
+            detail,
+            records: Vec::new(),
+            timeline: Timeline::default(),
+        };
         cluster::simulate(self.runnable()?, &mut recorded).map_err(Error::new)?;
-        Ok(Trace { header: Header::of(&self.spec), records: recorded.records, timeline: recorded.timeline })
+        Ok(Trace {
+            header: Header::of(&self.spec),
+            records: recorded.records,
+            timeline: recorded.timeline,
+        })
     }
 
     /// Runs it and only counts, which is quicker and takes no memory for a trace.
@@ -142,9 +160,17 @@ impl Scenario {
     /// Runs it and holds it to its `expect`. The error lists each expectation that is not met; having none is one too.
     pub fn verify(&self) -> Result<(), Error> {
         match &analysis::expect::judge(self.runnable()?).map_err(Error::new)?[..] {
-            [] if self.spec.expect.is_empty() => Err(Error::new("the scenario has no `expect`, so it checks nothing")),
+            [] if self.spec.expect.is_empty() => Err(Error::new(
+                "the scenario has no `expect`, so it checks nothing",
+            )),
             [] => Ok(()),
-            unmet => Err(Error::new(unmet.iter().map(report::expect::unmet).collect::<Vec<_>>().join("\n"))),
+            unmet => Err(Error::new(
+                unmet
+                    .iter()
+                    .map(report::expect::unmet)
+                    .collect::<Vec<_>>()
+                    .join("\n"),
+            )),
         }
     }
 }
@@ -190,33 +216,61 @@ pub struct Trace {
 impl Trace {
     /// A container of the first pod that has this name, or whose workload has.
     pub fn container(&self, pod: &str, container: &str) -> Result<Container<'_>, Error> {
-        let (of, header) = (format!("pod/{pod}").parse::<Of>().map_err(Error::new)?, &self.header);
+        let (of, header) = (
+            format!("pod/{pod}").parse::<Of>().map_err(Error::new)?,
+            &self.header,
+        );
         let missing = |what: &str, name: &str, names: Vec<&str>| {
-            let help = input::nearest(name, names).map(|near| format!("; did you mean `{near}`?")).unwrap_or_default();
+            let help = input::nearest(name, names)
+                .map(|near| format!("; did you mean `{near}`?"))
+                .unwrap_or_default();
             Error::new(printable(&format!("`{name}` matches no {what}{help}")))
         };
-        let line = self
-            .timeline
-            .pods
-            .iter()
-            .find(|line| of.includes_pod(&line.pod.namespace, &line.pod.name, line.spec, header));
         let line =
-            line.ok_or_else(|| missing("pod", pod, header.specs.iter().map(|spec| spec.id.name.as_str()).collect()))?;
-        let found = line.containers.iter().find(|each| *each.name == *container).map(|each| Container(&each.runs));
-        found.ok_or_else(|| missing("container", container, line.containers.iter().map(|each| &*each.name).collect()))
+            self.timeline.pods.iter().find(|line| {
+                of.includes_pod(&line.pod.namespace, &line.pod.name, line.spec, header)
+            });
+        let line = line.ok_or_else(|| {
+            missing(
+                "pod",
+                pod,
+                header
+                    .specs
+                    .iter()
+                    .map(|spec| spec.id.name.as_str())
+                    .collect(),
+            )
+        })?;
+        let found = line
+            .containers
+            .iter()
+            .find(|each| *each.name == *container)
+            .map(|each| Container(&each.runs));
+        found.ok_or_else(|| {
+            missing(
+                "container",
+                container,
+                line.containers.iter().map(|each| &*each.name).collect(),
+            )
+        })
     }
 
     /// What `kubectl get pods` would print at that moment.
     pub fn get_pods(&self, at: Duration) -> String {
         let (mut state, at) = (State::default(), Time::from(at));
-        self.records.iter().take_while(|record| record.t <= at).for_each(|record| state.apply(record.clone()));
+        self.records
+            .iter()
+            .take_while(|record| record.t <= at)
+            .for_each(|record| state.apply(record.clone()));
         view::get::get(&state, &self.header, &Of::kind("pod"), at)
     }
 
     /// Writes the trace as JSON Lines, as `podsim run -o jsonl` does.
     pub fn write_jsonl(&self, mut out: impl Write) -> io::Result<()> {
         trace::write_line(&mut out, &self.header)?;
-        self.records.iter().try_for_each(|record| trace::write_line(&mut out, record))
+        self.records
+            .iter()
+            .try_for_each(|record| trace::write_line(&mut out, record))
     }
 
     /// The timeline as the bytes of an SVG file.
@@ -234,9 +288,14 @@ impl Trace {
     #[cfg(feature = "plot")]
     fn plot(&self, name: &str, format: view::canvas::Format) -> Result<Vec<u8>, Error> {
         let (header, timeline) = (&self.header, &self.timeline);
-        view::plot::plot(&[view::chart::Side { name, header, timeline, end: header.duration.unwrap_or_default() }])
-            .encode(format)
-            .map_err(Error::new)
+        view::plot::plot(&[view::chart::Side {
+            name,
+            header,
+            timeline,
+            end: header.duration.unwrap_or_default(),
+        }])
+        .encode(format)
+        .map_err(Error::new)
     }
 }
 

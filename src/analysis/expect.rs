@@ -2,7 +2,9 @@
 
 use crate::cluster::{Exceeded, simulate};
 use crate::kernel::Time;
-use crate::spec::{Claim, Expectation, Field, Moment, ObjectId, Origin, PodSelection, Scenario, Span, Subject};
+use crate::spec::{
+    Claim, Expectation, Field, Moment, ObjectId, Origin, PodSelection, Scenario, Span, Subject,
+};
 use crate::trace::{Conditions, ContainerStatus, Detail, Record, Row, Run, Sink, State, Timeline};
 
 #[derive(Clone, Debug)]
@@ -42,33 +44,52 @@ struct Judge<'a> {
 }
 
 pub fn judge(scenario: &Scenario) -> Result<Vec<Unmet>, Exceeded> {
-    let has_runs = scenario.expect.iter().any(|expectation| matches!(expectation.subject, Subject::Run { .. }));
-    let (timeline, verdicts) = (has_runs.then(Timeline::default), vec![(false, None); scenario.expect.len()]);
-    let mut judge = Judge { scenario, state: State::default(), timeline, now: Time::ZERO, verdicts };
+    let has_runs = scenario
+        .expect
+        .iter()
+        .any(|expectation| matches!(expectation.subject, Subject::Run { .. }));
+    let (timeline, verdicts) = (
+        has_runs.then(Timeline::default),
+        vec![(false, None); scenario.expect.len()],
+    );
+    let mut judge = Judge {
+        scenario,
+        state: State::default(),
+        timeline,
+        now: Time::ZERO,
+        verdicts,
+    };
     simulate(scenario, &mut judge)?;
     judge.hold_until(scenario.duration);
-    let unmet = scenario.expect.iter().zip(&judge.verdicts).filter_map(|(expectation, verdict)| {
-        let (at, mismatch) = match expectation.moment {
-            Moment::End => (scenario.duration, judge.test(expectation, scenario.duration).err()?),
-            Moment::During(span) if span.min > scenario.duration => (
-                span.min,
-                Mismatch {
-                    subject: "the run".into(),
-                    field: "end".into(),
-                    wanted: format!("{}..", span.min),
-                    seen: scenario.duration.to_string(),
-                },
-            ),
-            _ => verdict.1.clone()?,
-        };
-        Some(Unmet {
-            origin: expectation.origin.clone(),
-            seed: scenario.seed,
-            moment: expectation.moment,
-            at,
-            mismatch,
-        })
-    });
+    let unmet = scenario
+        .expect
+        .iter()
+        .zip(&judge.verdicts)
+        .filter_map(|(expectation, verdict)| {
+            let (at, mismatch) = match expectation.moment {
+                Moment::End => (
+                    scenario.duration,
+                    judge.test(expectation, scenario.duration).err()?,
+                ),
+                Moment::During(span) if span.min > scenario.duration => (
+                    span.min,
+                    Mismatch {
+                        subject: "the run".into(),
+                        field: "end".into(),
+                        wanted: format!("{}..", span.min),
+                        seen: scenario.duration.to_string(),
+                    },
+                ),
+                _ => verdict.1.clone()?,
+            };
+            Some(Unmet {
+                origin: expectation.origin.clone(),
+                seed: scenario.seed,
+                moment: expectation.moment,
+                at,
+                mismatch,
+            })
+        });
     Ok(unmet.collect())
 }
 
@@ -78,7 +99,9 @@ impl Sink for Judge<'_> {
             self.hold_until(record.t - Time::MILLISECOND);
             self.now = record.t;
         }
-        self.timeline.iter_mut().for_each(|timeline| timeline.note(&record));
+        self.timeline
+            .iter_mut()
+            .for_each(|timeline| timeline.note(&record));
         self.state.apply(record);
     }
 
@@ -91,16 +114,25 @@ impl Judge<'_> {
     /// The state holds from `now` to `last`. One that does not outlast its instant is never looked at.
     fn hold_until(&mut self, last: Time) {
         for (index, expectation) in self.scenario.expect.iter().enumerate() {
-            let (Moment::During(span) | Moment::Within(span)) = expectation.moment else { continue };
-            let overlap = Span { min: span.min.max(self.now), max: span.max.min(last) };
+            let (Moment::During(span) | Moment::Within(span)) = expectation.moment else {
+                continue;
+            };
+            let overlap = Span {
+                min: span.min.max(self.now),
+                max: span.max.min(last),
+            };
             if self.verdicts[index].0 || overlap.min > overlap.max {
                 continue;
             }
             // Only the count of failed requests changes between records.
-            let drifts = expectation.claims.iter().any(|claim| matches!(claim, Claim::Count(Field::FailedRequests, _)));
+            let drifts = expectation
+                .claims
+                .iter()
+                .any(|claim| matches!(claim, Claim::Count(Field::FailedRequests, _)));
             for at in std::iter::once(overlap.min).chain(drifts.then_some(overlap.max)) {
                 let mismatch = self.test(expectation, at).err();
-                let is_decided = mismatch.is_some() == matches!(expectation.moment, Moment::During(_));
+                let is_decided =
+                    mismatch.is_some() == matches!(expectation.moment, Moment::During(_));
                 self.verdicts[index] = (is_decided, mismatch.map(|mismatch| (at, mismatch)));
                 if is_decided {
                     break;
@@ -114,16 +146,28 @@ impl Judge<'_> {
         match &expectation.subject {
             Subject::Object(id) => match self.object(id, Field::Exists, now) {
                 Seen::Nothing => absent(claims, id.qualified()),
-                _ => hold(claims, || id.qualified(), |field| self.object(id, field, now), &self.conditions(id)),
+                _ => hold(
+                    claims,
+                    || id.qualified(),
+                    |field| self.object(id, field, now),
+                    &self.conditions(id),
+                ),
             },
             Subject::Pods { pods, container } => {
                 let rows = self.state.selected(pods, &self.scenario.workloads);
                 rows.iter().try_for_each(|row| match container {
                     Some(name) => {
                         let look = |field| {
-                            row.containers.get(name).map_or(Seen::Nothing, |status| of_container(status, field))
+                            row.containers
+                                .get(name)
+                                .map_or(Seen::Nothing, |status| of_container(status, field))
                         };
-                        hold(claims, || format!("{name} of pod/{}", row.pod.name), look, &row.conditions)
+                        hold(
+                            claims,
+                            || format!("{name} of pod/{}", row.pod.name),
+                            look,
+                            &row.conditions,
+                        )
                     }
                     None => hold(
                         claims,
@@ -132,16 +176,31 @@ impl Judge<'_> {
                         &row.conditions,
                     ),
                 })?;
-                if rows.is_empty() { absent(claims, pods.to_string()) } else { Ok(()) }
+                if rows.is_empty() {
+                    absent(claims, pods.to_string())
+                } else {
+                    Ok(())
+                }
             }
-            Subject::Run { pods, container, run } => self.test_runs(claims, pods, container, *run),
+            Subject::Run {
+                pods,
+                container,
+                run,
+            } => self.test_runs(claims, pods, container, *run),
         }
     }
 
-    fn test_runs(&self, claims: &[Claim], pods: &PodSelection, container: &str, number: u32) -> Result<(), Mismatch> {
+    fn test_runs(
+        &self,
+        claims: &[Claim],
+        pods: &PodSelection,
+        container: &str,
+        number: u32,
+    ) -> Result<(), Mismatch> {
         let all = self.timeline.iter().flat_map(|timeline| &timeline.pods);
-        let mut lines: Vec<_> =
-            all.filter(|line| pods.includes(&line.pod, line.spec, &self.scenario.workloads)).collect();
+        let mut lines: Vec<_> = all
+            .filter(|line| pods.includes(&line.pod, line.spec, &self.scenario.workloads))
+            .collect();
         if lines.iter().any(|line| line.gone.is_none()) {
             lines.retain(|line| line.gone.is_none());
         }
@@ -153,11 +212,20 @@ impl Judge<'_> {
                 .find(|each| *each.name == *container)
                 .and_then(|each| each.runs.get(number as usize))
             {
-                Some(run) => hold(claims, subject, |field| of_run(run, field), &Conditions::default()),
+                Some(run) => hold(
+                    claims,
+                    subject,
+                    |field| of_run(run, field),
+                    &Conditions::default(),
+                ),
                 None => absent(claims, subject()),
             }
         })?;
-        if lines.is_empty() { absent(claims, pods.to_string()) } else { Ok(()) }
+        if lines.is_empty() {
+            absent(claims, pods.to_string())
+        } else {
+            Ok(())
+        }
     }
 
     fn object(&self, id: &ObjectId, field: Field, now: Time) -> Seen {
@@ -169,9 +237,12 @@ impl Judge<'_> {
             state.objects.get(id),
         ) {
             (_, None, None, None) => Seen::Nothing,
-            (Field::FailedRequests, ..) => {
-                Seen::Count(state.requests.get(id).map_or(0, |requests| requests.failed_by(now)))
-            }
+            (Field::FailedRequests, ..) => Seen::Count(
+                state
+                    .requests
+                    .get(id)
+                    .map_or(0, |requests| requests.failed_by(now)),
+            ),
             (Field::ReadyEndpoints, _, Some(endpoints), _) => count(endpoints.ready),
             (Field::ServingEndpoints, _, Some(endpoints), _) => count(endpoints.serving),
             (Field::TerminatingEndpoints, _, Some(endpoints), _) => count(endpoints.terminating),
@@ -183,28 +254,44 @@ impl Judge<'_> {
             (Field::Succeeded, Some(counts), ..) => count(counts.succeeded),
             (Field::Failed, Some(counts), ..) => count(counts.failed),
             (Field::ObservedGeneration, Some(counts), ..) => count(counts.observed_generation),
-            (Field::ObservedGeneration, .., Some(object)) => {
-                count(object.conditions.first().map_or(0, |it| it.observed_generation))
-            }
+            (Field::ObservedGeneration, .., Some(object)) => count(
+                object
+                    .conditions
+                    .first()
+                    .map_or(0, |it| it.observed_generation),
+            ),
             (Field::Generation, .., Some(object)) => count(object.generation),
             _ => Seen::Text("true".into()),
         }
     }
 
     fn conditions(&self, id: &ObjectId) -> Conditions {
-        let of_object = self.state.objects.get(id).into_iter().flat_map(|object| &object.conditions);
-        let of_object = of_object.map(|it| (it.name.clone().into(), format!("{} {}", it.status, it.reason).into()));
-        self.state
-            .workloads
+        let of_object = self
+            .state
+            .objects
             .get(id)
-            .map_or_else(|| crate::trace::Pairs(of_object.collect()), |status| status.conditions.clone())
+            .into_iter()
+            .flat_map(|object| &object.conditions);
+        let of_object = of_object.map(|it| {
+            (
+                it.name.clone().into(),
+                format!("{} {}", it.status, it.reason).into(),
+            )
+        });
+        self.state.workloads.get(id).map_or_else(
+            || crate::trace::Pairs(of_object.collect()),
+            |status| status.conditions.clone(),
+        )
     }
 }
 
 /// `ready` is the READY cell where that is what the claim gives, and otherwise the Ready condition.
 fn of_pod(row: &Row, field: Field, claims: &[Claim]) -> Seen {
-    let wants_cell =
-        || claims.iter().any(|claim| matches!(claim, Claim::Text(Field::Ready, wanted) if wanted.contains('/')));
+    let wants_cell = || {
+        claims
+            .iter()
+            .any(|claim| matches!(claim, Claim::Text(Field::Ready, wanted) if wanted.contains('/')))
+    };
     match field {
         Field::Ready if wants_cell() => Seen::Text(row.ready.to_string()),
         Field::Ready => Seen::Text(row.is_ready().to_string()),
@@ -220,7 +307,11 @@ fn of_container(status: &ContainerStatus, field: Field) -> Seen {
         Field::Ready => Seen::Text(status.ready.to_string()),
         Field::Status => Seen::Text(status.reason.as_deref().unwrap_or("Running").to_owned()),
         Field::Restarts => Seen::Count(status.restart_count.into()),
-        _ => exit_code(status.exit_code.or(status.last_state.as_ref().map(|last| last.exit_code))),
+        _ => exit_code(
+            status
+                .exit_code
+                .or(status.last_state.as_ref().map(|last| last.exit_code)),
+        ),
     }
 }
 
@@ -234,14 +325,21 @@ fn of_run(run: &Run, field: Field) -> Seen {
 }
 
 fn exit_code(code: Option<i32>) -> Seen {
-    code.map_or(Seen::Nothing, |code| Seen::Count(code.unsigned_abs().into()))
+    code.map_or(Seen::Nothing, |code| {
+        Seen::Count(code.unsigned_abs().into())
+    })
 }
 
 /// Of what is not there, only `exists: false` holds.
 fn absent(claims: &[Claim], subject: String) -> Result<(), Mismatch> {
     match claims {
         [Claim::Text(Field::Exists, wanted)] if wanted == "false" => Ok(()),
-        _ => Err(Mismatch { subject, field: Field::Exists.to_string(), wanted: "true".into(), seen: "false".into() }),
+        _ => Err(Mismatch {
+            subject,
+            field: Field::Exists.to_string(),
+            wanted: "true".into(),
+            seen: "false".into(),
+        }),
     }
 }
 
@@ -252,25 +350,38 @@ fn hold(
     conditions: &Conditions,
 ) -> Result<(), Mismatch> {
     for claim in claims {
-        let (field, wanted, seen): (&dyn std::fmt::Display, &dyn std::fmt::Display, _) = match claim {
+        let (field, wanted, seen): (&dyn std::fmt::Display, &dyn std::fmt::Display, _) = match claim
+        {
             Claim::Text(field, wanted) => (field, wanted, look(*field)),
             Claim::Count(field, wanted) => (field, wanted, look(*field)),
             Claim::Span(field, wanted) => (field, wanted, look(*field)),
-            Claim::Condition { name, wanted } => {
-                (name, wanted, conditions.get(name).map_or(Seen::Nothing, |it| Seen::Text(it.to_string())))
-            }
+            Claim::Condition { name, wanted } => (
+                name,
+                wanted,
+                conditions
+                    .get(name)
+                    .map_or(Seen::Nothing, |it| Seen::Text(it.to_string())),
+            ),
         };
         let (holds, seen) = match (claim, seen) {
             (Claim::Text(_, wanted), Seen::Text(seen)) => (*wanted == seen, seen),
-            (Claim::Condition { wanted, .. }, Seen::Text(seen)) => {
-                (*wanted == seen || seen.split(' ').next() == Some(wanted), seen)
+            (Claim::Condition { wanted, .. }, Seen::Text(seen)) => (
+                *wanted == seen || seen.split(' ').next() == Some(wanted),
+                seen,
+            ),
+            (Claim::Count(_, wanted), Seen::Count(seen)) => {
+                (wanted.contains(seen), seen.to_string())
             }
-            (Claim::Count(_, wanted), Seen::Count(seen)) => (wanted.contains(seen), seen.to_string()),
             (Claim::Span(_, wanted), Seen::Time(seen)) => (wanted.contains(seen), seen.to_string()),
             _ => (false, "none".to_owned()),
         };
         if !holds {
-            return Err(Mismatch { subject: subject(), field: field.to_string(), wanted: wanted.to_string(), seen });
+            return Err(Mismatch {
+                subject: subject(),
+                field: field.to_string(),
+                wanted: wanted.to_string(),
+                seen,
+            });
         }
     }
     Ok(())

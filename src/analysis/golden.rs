@@ -73,7 +73,10 @@ impl<R: BufRead> Golden<R> {
             Ok(expected) => self.expected = expected,
             Err(error) => {
                 let problem = format!("not a line of a trace: {error}");
-                self.outcome = Err(BadLine { line: self.line, problem });
+                self.outcome = Err(BadLine {
+                    line: self.line,
+                    problem,
+                });
             }
         }
     }
@@ -166,15 +169,21 @@ fn first_difference(path: &str, golden: &Value, actual: &Value) -> Option<Differ
     let within = |key: &str| format!("{path}.{key}").trim_start_matches('.').to_owned();
     let is_same = match (golden, actual) {
         (Value::Object(golden_fields), Value::Object(actual_fields)) => {
-            let added = actual_fields.keys().filter(|key| !golden_fields.contains_key(*key));
+            let added = actual_fields
+                .keys()
+                .filter(|key| !golden_fields.contains_key(*key));
             let is_wording = |key: &str| WORDING.contains(&key) && !KEYED_BY_NAME.contains(&path);
-            let mut keys = golden_fields.keys().chain(added).filter(|key| !is_wording(key));
+            let mut keys = golden_fields
+                .keys()
+                .chain(added)
+                .filter(|key| !is_wording(key));
             return keys.find_map(|key| first_difference(&within(key), &golden[key], &actual[key]));
         }
         (Value::Array(golden), Value::Array(actual)) if golden.len() == actual.len() => {
             let mut items = golden.iter().zip(actual).enumerate();
-            return items
-                .find_map(|(index, (golden, actual))| first_difference(&within(&index.to_string()), golden, actual));
+            return items.find_map(|(index, (golden, actual))| {
+                first_difference(&within(&index.to_string()), golden, actual)
+            });
         }
         // The "(5s ago)" of RESTARTS only restates a time.
         (Value::String(golden), Value::String(actual)) if path == "restarts" => {
@@ -182,7 +191,11 @@ fn first_difference(path: &str, golden: &Value, actual: &Value) -> Option<Differ
         }
         _ => golden == actual,
     };
-    (!is_same).then(|| Difference { path: path.to_owned(), golden: golden.clone(), actual: actual.clone() })
+    (!is_same).then(|| Difference {
+        path: path.to_owned(),
+        golden: golden.clone(),
+        actual: actual.clone(),
+    })
 }
 
 #[cfg(test)]
@@ -190,8 +203,16 @@ mod tests {
     use super::*;
 
     const LATER: &[Addition] = &[
-        Addition { model: 2, source: "process", field: Some("cause.grace") },
-        Addition { model: 2, source: "dependency", field: None },
+        Addition {
+            model: 2,
+            source: "process",
+            field: Some("cause.grace"),
+        },
+        Addition {
+            model: 2,
+            source: "dependency",
+            field: None,
+        },
     ];
     const EXIT: &str = r#"{"t":1,"source":"process","pod":"web","container":"app","run":0,"what":"exit","code":1,"cause":{"kind":"probeFailed","probe":"liveness","failures":1,"period":1,"first":1}}"#;
     const OUTAGE: &str = r#"{"t":0,"source":"dependency","dependency":"db","state":"down"}"#;
@@ -199,7 +220,10 @@ mod tests {
     /// The first field in which these lines differ from a golden of this model that has only `EXIT`.
     fn difference(model: u32, lines: &[&str]) -> Option<String> {
         let text = format!("{{\"model\":{model}}}\n{EXIT}");
-        let mut golden = Golden { additions: LATER, ..Golden::new(text.as_bytes()) };
+        let mut golden = Golden {
+            additions: LATER,
+            ..Golden::new(text.as_bytes())
+        };
         for line in lines {
             golden.record(serde_json::from_str(line).unwrap());
         }

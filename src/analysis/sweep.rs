@@ -10,7 +10,13 @@ use crate::spec::{Scenario, words};
 use crate::trace::Summary;
 
 words!(Measure { Restarts = "restarts", TimeToReady = "timeToReady", TimeUnready = "timeUnready", FailedRequests = "failedRequests" });
-pub const PERCENTILES: [(&str, usize); 5] = [("min", 0), ("p50", 50), ("p90", 90), ("p99", 99), ("max", 100)];
+pub const PERCENTILES: [(&str, usize); 5] = [
+    ("min", 0),
+    ("p50", 50),
+    ("p90", 90),
+    ("p99", 99),
+    ("max", 100),
+];
 
 impl Measure {
     pub fn is_time(self) -> bool {
@@ -35,13 +41,27 @@ fn outcome(scenario: &Scenario) -> Result<[u64; 4], Exceeded> {
     simulate(scenario, &mut summary)?;
     summary.finish(scenario.duration);
     let has_servers = summary.owners.iter().any(|owner| !owner.is_job);
-    let awaited = summary
+    let awaited = summary.owners.iter().filter(|owner| {
+        owner.is_job != has_servers && owner.status.as_ref().is_none_or(|it| it.counts.desired > 0)
+    });
+    let ready = awaited
+        .map(|owner| {
+            owner
+                .ready_at
+                .map_or(NEVER, |at| at.millis().unsigned_abs())
+        })
+        .max()
+        .unwrap_or(0);
+    let unready = summary
         .owners
         .iter()
-        .filter(|owner| owner.is_job != has_servers && owner.status.as_ref().is_none_or(|it| it.counts.desired > 0));
-    let ready = awaited.map(|owner| owner.ready_at.map_or(NEVER, |at| at.millis().unsigned_abs())).max().unwrap_or(0);
-    let unready = summary.owners.iter().fold(Time::ZERO, |sum, owner| sum + owner.unready);
-    Ok([summary.restarts(), ready, unready.millis().unsigned_abs(), summary.failed_requests(scenario.duration)])
+        .fold(Time::ZERO, |sum, owner| sum + owner.unready);
+    Ok([
+        summary.restarts(),
+        ready,
+        unready.millis().unsigned_abs(),
+        summary.failed_requests(scenario.duration),
+    ])
 }
 
 /// Calls `each` on every seed, on all cores. The results, and the first error, are in the order of the seeds.
@@ -55,8 +75,14 @@ pub fn on_seeds<T: Send>(
         each(own)
     };
     // A limit that every seed would run into is met once, not on all of them.
-    let (first, rest) = (run(&mut scenario.clone(), *seeds.start())?, Vec::from_iter(seeds.skip(1)));
-    let rest: Vec<Result<T, Exceeded>> = rest.into_par_iter().map_init(|| scenario.clone(), run).collect();
+    let (first, rest) = (
+        run(&mut scenario.clone(), *seeds.start())?,
+        Vec::from_iter(seeds.skip(1)),
+    );
+    let rest: Vec<Result<T, Exceeded>> = rest
+        .into_par_iter()
+        .map_init(|| scenario.clone(), run)
+        .collect();
     std::iter::once(Ok(first)).chain(rest).collect()
 }
 
@@ -65,20 +91,28 @@ pub fn sweep(
     seeds: RangeInclusive<u64>,
     progress: &(dyn Fn() + Sync),
 ) -> Result<Spread, Exceeded> {
-    let outcomes = on_seeds(scenario, seeds.clone(), |scenario| outcome(scenario).inspect(|_| progress()))?;
+    let outcomes = on_seeds(scenario, seeds.clone(), |scenario| {
+        outcome(scenario).inspect(|_| progress())
+    })?;
     let percentiles = std::array::from_fn(|measure| {
         let mut values: Vec<u64> = outcomes.iter().map(|outcome| outcome[measure]).collect();
         values.sort_unstable();
         PERCENTILES.map(|(_, percent)| {
-            Some(values[(values.len() * percent).div_ceil(100).max(1) - 1]).filter(|&value| value != NEVER)
+            Some(values[(values.len() * percent).div_ceil(100).max(1) - 1])
+                .filter(|&value| value != NEVER)
         })
     });
     let worst = seeds
         .zip(&outcomes)
-        .max_by_key(|&(seed, &[restarts, _, unready, failed])| (restarts, failed, unready, std::cmp::Reverse(seed)));
+        .max_by_key(|&(seed, &[restarts, _, unready, failed])| {
+            (restarts, failed, unready, std::cmp::Reverse(seed))
+        });
     Ok(Spread {
         runs: outcomes.len(),
-        runs_with_restart: outcomes.iter().filter(|outcome| outcome[Measure::Restarts as usize] > 0).count(),
+        runs_with_restart: outcomes
+            .iter()
+            .filter(|outcome| outcome[Measure::Restarts as usize] > 0)
+            .count(),
         percentiles,
         has_traffic: !scenario.traffic.is_empty(),
         worst_seed: worst.map_or(0, |worst| worst.0),

@@ -21,8 +21,14 @@ impl FromStr for Until {
         match text.to_ascii_lowercase().split('=').collect::<Vec<_>>()[..] {
             ["delete"] => Ok(Until::Delete),
             ["create"] => Ok(Until::Create),
-            ["condition", name] => Ok(Until::Condition { name: name.to_owned(), status: "true".to_owned() }),
-            ["condition", name, status] => Ok(Until::Condition { name: name.to_owned(), status: status.to_owned() }),
+            ["condition", name] => Ok(Until::Condition {
+                name: name.to_owned(),
+                status: "true".to_owned(),
+            }),
+            ["condition", name, status] => Ok(Until::Condition {
+                name: name.to_owned(),
+                status: status.to_owned(),
+            }),
             _ => Err("write condition=TYPE, condition=TYPE=STATUS, delete or create".to_owned()),
         }
     }
@@ -65,25 +71,40 @@ impl<'a> Wait<'a> {
             Until::Create => !standings.is_empty(),
             Until::Condition { status, .. } => {
                 !standings.is_empty()
-                    && standings
-                        .iter()
-                        .all(|it| it.1.split(' ').next().is_some_and(|it| it.eq_ignore_ascii_case(status)))
+                    && standings.iter().all(|it| {
+                        it.1.split(' ')
+                            .next()
+                            .is_some_and(|it| it.eq_ignore_ascii_case(status))
+                    })
             }
         };
-        self.met = self.met.or((is_met && at <= last.min(self.window.max)).then_some(at));
+        self.met = self
+            .met
+            .or((is_met && at <= last.min(self.window.max)).then_some(at));
     }
 
     /// Each object that is waited on, with its condition's status and reason, or why that does not count.
     pub fn standings(&self) -> Vec<(String, String)> {
-        let wanted = if let Until::Condition { name, .. } = self.until { name.as_str() } else { "" };
-        let missing = |names: Vec<&str>| {
-            if wanted.is_empty() { "there".to_owned() } else { format!("absent; it has: {}", names.join(", ")) }
+        let wanted = if let Until::Condition { name, .. } = self.until {
+            name.as_str()
+        } else {
+            ""
         };
-        let value =
-            |conditions: &Conditions| match conditions.0.iter().find(|(name, _)| name.eq_ignore_ascii_case(wanted)) {
-                Some((_, value)) => value.to_string(),
-                None => missing(conditions.0.iter().map(|(name, _)| &**name).collect()),
-            };
+        let missing = |names: Vec<&str>| {
+            if wanted.is_empty() {
+                "there".to_owned()
+            } else {
+                format!("absent; it has: {}", names.join(", "))
+            }
+        };
+        let value = |conditions: &Conditions| match conditions
+            .0
+            .iter()
+            .find(|(name, _)| name.eq_ignore_ascii_case(wanted))
+        {
+            Some((_, value)) => value.to_string(),
+            None => missing(conditions.0.iter().map(|(name, _)| &**name).collect()),
+        };
         let pods = self
             .of
             .rows(&self.state, self.header)
@@ -95,16 +116,34 @@ impl<'a> Wait<'a> {
             .iter()
             .filter(|(id, _)| self.of.includes(id))
             .map(|(id, it)| (id.to_string(), value(&it.conditions)));
-        let objects = self.state.objects.iter().filter(|(id, _)| self.of.includes(id)).map(|(id, object)| {
-            let value = match object.conditions.iter().find(|it| it.name.eq_ignore_ascii_case(wanted)) {
-                Some(it) if it.observed_generation < object.generation => {
-                    format!("stale ({} for generation {} of {})", it.status, it.observed_generation, object.generation)
-                }
-                Some(it) => format!("{} {}", it.status, it.reason),
-                None => missing(object.conditions.iter().map(|it| it.name.as_str()).collect()),
-            };
-            (id.to_string(), value)
-        });
+        let objects = self
+            .state
+            .objects
+            .iter()
+            .filter(|(id, _)| self.of.includes(id))
+            .map(|(id, object)| {
+                let value = match object
+                    .conditions
+                    .iter()
+                    .find(|it| it.name.eq_ignore_ascii_case(wanted))
+                {
+                    Some(it) if it.observed_generation < object.generation => {
+                        format!(
+                            "stale ({} for generation {} of {})",
+                            it.status, it.observed_generation, object.generation
+                        )
+                    }
+                    Some(it) => format!("{} {}", it.status, it.reason),
+                    None => missing(
+                        object
+                            .conditions
+                            .iter()
+                            .map(|it| it.name.as_str())
+                            .collect(),
+                    ),
+                };
+                (id.to_string(), value)
+            });
         pods.chain(workloads).chain(objects).collect()
     }
 }
@@ -119,8 +158,12 @@ impl Sink for Wait<'_> {
             return;
         }
         match &record.body {
-            Body::Row(row) if !self.has_matched => _ = self.names.insert(format!("pod/{}", row.pod.name)),
-            Body::Workload(status) | Body::Controller(status) => _ = self.names.insert(status.about.object.clone()),
+            Body::Row(row) if !self.has_matched => {
+                _ = self.names.insert(format!("pod/{}", row.pod.name))
+            }
+            Body::Workload(status) | Body::Controller(status) => {
+                _ = self.names.insert(status.about.object.clone())
+            }
             Body::Object(object) => _ = self.names.insert(object.about.object.clone()),
             _ => {}
         }

@@ -20,7 +20,10 @@ impl Request<'_> {
     fn is_selected_by(&self, fault: &Fault) -> bool {
         fault.probe.is_none_or(|probe| self.probe == Some(probe))
             && fault.port.is_none_or(|port| self.port == Some(port))
-            && fault.path.as_ref().is_none_or(|path| self.path.is_some_and(|asked| same_path(path, asked)))
+            && fault
+                .path
+                .as_ref()
+                .is_none_or(|path| self.path.is_some_and(|asked| same_path(path, asked)))
             && (fault.effect != Effect::Error || self.probe.is_some())
     }
 }
@@ -48,22 +51,42 @@ pub struct Answer {
 impl Answer {
     /// For the trace.
     pub fn effect_name(&self) -> &'static str {
-        if self.starting { "starting" } else { self.effect.map_or("none", Word::name) }
+        if self.starting {
+            "starting"
+        } else {
+            self.effect.map_or("none", Word::name)
+        }
     }
 }
 
 impl Process<'_> {
-    pub fn answer(&self, request: Request<'_>, now: Time, surroundings: Surroundings<'_>) -> Answer {
+    pub fn answer(
+        &self,
+        request: Request<'_>,
+        now: Time,
+        surroundings: Surroundings<'_>,
+    ) -> Answer {
         let mut holds_until = Time::NEVER;
-        let struck = self.faults_in_force(request, now, &mut holds_until).find(|&index| {
-            self.faults[index].chance.is_none_or(|chance| {
-                let stream =
-                    self.script.stream(Purpose::Chance, index * 4 + request.probe.map_or(3, |kind| kind as usize));
-                self.script.identity.draws.below(stream, now.millis().unsigned_abs(), CERTAIN.into()) < chance.into()
-            })
-        });
+        let struck = self
+            .faults_in_force(request, now, &mut holds_until)
+            .find(|&index| {
+                self.faults[index].chance.is_none_or(|chance| {
+                    let stream = self.script.stream(
+                        Purpose::Chance,
+                        index * 4 + request.probe.map_or(3, |kind| kind as usize),
+                    );
+                    self.script.identity.draws.below(
+                        stream,
+                        now.millis().unsigned_abs(),
+                        CERTAIN.into(),
+                    ) < chance.into()
+                })
+            });
         let answer = self.answer_under(struck, request, now, surroundings);
-        Answer { holds_until: answer.holds_until.min(holds_until), ..answer }
+        Answer {
+            holds_until: answer.holds_until.min(holds_until),
+            ..answer
+        }
     }
 
     /// Calls `each` with every answer that a stream of such requests gets, and its share. Returns when that changes.
@@ -74,13 +97,29 @@ impl Process<'_> {
         surroundings: Surroundings<'_>,
         mut each: impl FnMut(Answer, u32),
     ) -> Time {
-        let (mut left, mut changes) = (CERTAIN, if now < self.up_at { self.up_at } else { Time::NEVER });
-        for (index, fault) in self.faults.iter().enumerate().filter(|(_, fault)| request.is_selected_by(fault)) {
+        let (mut left, mut changes) = (
+            CERTAIN,
+            if now < self.up_at {
+                self.up_at
+            } else {
+                Time::NEVER
+            },
+        );
+        for (index, fault) in self
+            .faults
+            .iter()
+            .enumerate()
+            .filter(|(_, fault)| request.is_selected_by(fault))
+        {
             let window = self.window(index, now);
             changes = changes.min(window.next_edge(now));
             if window.contains(now) {
-                let share = (u64::from(left) * u64::from(fault.chance.unwrap_or(CERTAIN)) / u64::from(CERTAIN)) as u32;
-                each(self.answer_under(Some(index), request, now, surroundings), share);
+                let share = (u64::from(left) * u64::from(fault.chance.unwrap_or(CERTAIN))
+                    / u64::from(CERTAIN)) as u32;
+                each(
+                    self.answer_under(Some(index), request, now, surroundings),
+                    share,
+                );
                 left -= share;
             }
         }
@@ -95,13 +134,19 @@ impl Process<'_> {
         now: Time,
         holds_until: &'s mut Time,
     ) -> impl Iterator<Item = usize> {
-        (0..self.faults.len()).filter(move |&index| request.is_selected_by(&self.faults[index])).filter(move |&index| {
-            let window = self.window(index, now);
-            let in_force = window.contains(now);
-            let edge = if in_force && self.faults[index].chance.is_some() { now } else { window.next_edge(now) };
-            *holds_until = edge.min(*holds_until);
-            in_force
-        })
+        (0..self.faults.len())
+            .filter(move |&index| request.is_selected_by(&self.faults[index]))
+            .filter(move |&index| {
+                let window = self.window(index, now);
+                let in_force = window.contains(now);
+                let edge = if in_force && self.faults[index].chance.is_some() {
+                    now
+                } else {
+                    window.next_edge(now)
+                };
+                *holds_until = edge.min(*holds_until);
+                in_force
+            })
     }
 
     fn answer_under(
@@ -113,12 +158,19 @@ impl Process<'_> {
     ) -> Answer {
         let fault = struck.map(|index| (index, &self.faults[index]));
         let effect = fault.map(|(_, fault)| fault.effect);
-        let at_once =
-            |reply| Answer { reply, after: Time::ZERO, effect, starting: !self.is_up(now), holds_until: Time::NEVER };
+        let at_once = |reply| Answer {
+            reply,
+            after: Time::ZERO,
+            effect,
+            starting: !self.is_up(now),
+            holds_until: Time::NEVER,
+        };
         if effect == Some(Effect::Error) {
             return at_once(Reply::Error);
         }
-        if !self.is_up(now) || effect == Some(Effect::Refuse) || request.port.is_some_and(|port| !self.listens_on(port))
+        if !self.is_up(now)
+            || effect == Some(Effect::Refuse)
+            || request.port.is_some_and(|port| !self.listens_on(port))
         {
             return at_once(Reply::Refused);
         }
@@ -126,20 +178,51 @@ impl Process<'_> {
             return at_once(Reply::Pass);
         }
 
-        let mut answer = Answer { after: self.latency, ..at_once(Reply::Pass) };
+        let mut answer = Answer {
+            after: self.latency,
+            ..at_once(Reply::Pass)
+        };
         match fault {
-            Some((_, Fault { effect: Effect::Fail, status, .. })) => {
+            Some((
+                _,
+                Fault {
+                    effect: Effect::Fail,
+                    status,
+                    ..
+                },
+            )) => {
                 let status = status.unwrap_or(500);
                 if request.path.is_none() || !(200..400).contains(&status) {
                     answer.reply = Reply::Fail(status);
                 }
             }
-            Some((_, Fault { effect: Effect::Hang, .. })) => answer.after = Time::NEVER,
-            Some((index, Fault { effect: Effect::Pause, .. })) => {
+            Some((
+                _,
+                Fault {
+                    effect: Effect::Hang,
+                    ..
+                },
+            )) => answer.after = Time::NEVER,
+            Some((
+                index,
+                Fault {
+                    effect: Effect::Pause,
+                    ..
+                },
+            )) => {
                 (answer.after, answer.holds_until) = (self.window(index, now).to - now, now);
             }
-            Some((index, Fault { effect: Effect::Slow, latency, .. })) => {
-                answer.after = self.script.draw(Purpose::FaultLatency, index, latency.unwrap_or_default());
+            Some((
+                index,
+                Fault {
+                    effect: Effect::Slow,
+                    latency,
+                    ..
+                },
+            )) => {
+                answer.after =
+                    self.script
+                        .draw(Purpose::FaultLatency, index, latency.unwrap_or_default());
             }
             _ => {}
         }
@@ -147,7 +230,11 @@ impl Process<'_> {
             answer.reply = Reply::Fail(500);
         }
         for need in self.needs {
-            if need.all || request.path.is_some_and(|asked| need.paths.iter().any(|path| same_path(path, asked))) {
+            if need.all
+                || request
+                    .path
+                    .is_some_and(|asked| need.paths.iter().any(|path| same_path(path, asked)))
+            {
                 match surroundings[need.dependency] {
                     Some(latency) => answer.after += latency,
                     None => answer.reply = Reply::Fail(503),

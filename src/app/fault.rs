@@ -13,7 +13,10 @@ pub(super) struct Window {
 }
 
 impl Window {
-    const NONE: Window = Window { from: Time::NEVER, to: Time::NEVER };
+    const NONE: Window = Window {
+        from: Time::NEVER,
+        to: Time::NEVER,
+    };
 
     pub fn contains(self, now: Time) -> bool {
         self.from <= now && now < self.to
@@ -31,12 +34,19 @@ impl Process<'_> {
         let fault: &Fault = &self.faults[index];
         // A fault in scenario time outlasts restarts, so every run of the pod draws the same times for it.
         let draw = |purpose, span: Span| match fault.at {
-            Some(_) => self.script.identity.draws.between(self.script.stream(purpose, index), 0, span.min, span.max),
+            Some(_) => self.script.identity.draws.between(
+                self.script.stream(purpose, index),
+                0,
+                span.min,
+                span.max,
+            ),
             None => self.script.draw(purpose, index, span),
         };
         let first = match fault.at {
             Some(at) => draw(Purpose::FaultBegins, at),
-            None if self.warm && fault.lasts.is_some() && fault.every.is_none() => return Window::NONE,
+            None if self.warm && fault.lasts.is_some() && fault.every.is_none() => {
+                return Window::NONE;
+            }
             None => self.started + draw(Purpose::FaultBegins, fault.after.unwrap_or_default()),
         };
         let first_from = |earliest: Time| match fault.every {
@@ -48,12 +58,19 @@ impl Process<'_> {
             Some(lasts) => {
                 let lasts = draw(Purpose::FaultLasts, lasts);
                 let from = first_from(now - lasts + Time::MILLISECOND);
-                Window { from, to: from + lasts }
+                Window {
+                    from,
+                    to: from + lasts,
+                }
             }
-            None if fault.until.is_some() && fault.at.is_some() => {
-                Window { from: first_from(self.unbroken_since), to: Time::NEVER }
-            }
-            None => Window { from: first, to: Time::NEVER },
+            None if fault.until.is_some() && fault.at.is_some() => Window {
+                from: first_from(self.unbroken_since),
+                to: Time::NEVER,
+            },
+            None => Window {
+                from: first,
+                to: Time::NEVER,
+            },
         }
     }
 }

@@ -46,11 +46,24 @@ impl<'a> Script<'a> {
     fn key<T>(&self, key: impl Fn(&'a Behaviour) -> Option<T>) -> Option<T> {
         let identity = &self.identity;
         let matching = self.app.overrides.iter().rev().filter(|layer| {
-            layer.when.runs.is_none_or(|runs| runs.contains(identity.run.into()))
-                && layer.when.pods.is_none_or(|pods| pods.contains(identity.pod.into()))
-                && layer.when.image.as_ref().is_none_or(|image| image == identity.image)
+            layer
+                .when
+                .runs
+                .is_none_or(|runs| runs.contains(identity.run.into()))
+                && layer
+                    .when
+                    .pods
+                    .is_none_or(|pods| pods.contains(identity.pod.into()))
+                && layer
+                    .when
+                    .image
+                    .as_ref()
+                    .is_none_or(|image| image == identity.image)
         });
-        matching.map(|layer| &layer.behaviour).chain([&self.app.base]).find_map(key)
+        matching
+            .map(|layer| &layer.behaviour)
+            .chain([&self.app.base])
+            .find_map(key)
     }
 
     pub(super) fn stream(&self, purpose: Purpose, item: usize) -> u64 {
@@ -58,12 +71,18 @@ impl<'a> Script<'a> {
     }
 
     pub(super) fn draw(&self, purpose: Purpose, item: usize, span: Span) -> Time {
-        self.identity.draws.between(self.stream(purpose, item), self.identity.run.into(), span.min, span.max)
+        self.identity.draws.between(
+            self.stream(purpose, item),
+            self.identity.run.into(),
+            span.min,
+            span.max,
+        )
     }
 
     /// `None` where the image is on the node. Otherwise how long the pull takes, and whether it fails.
     pub fn pull(&self) -> Option<(Time, bool)> {
-        self.key(|layer| layer.pull).map(|Pull { takes, fails }| (self.draw(Purpose::Pull, 0, takes), fails))
+        self.key(|layer| layer.pull)
+            .map(|Pull { takes, fails }| (self.draw(Purpose::Pull, 0, takes), fails))
     }
 
     pub fn post_start(&self) -> (Time, HookRun) {
@@ -87,7 +106,10 @@ pub struct Ending {
 }
 
 impl Ending {
-    pub const KILLED: Ending = Ending { code: 137, oom: false };
+    pub const KILLED: Ending = Ending {
+        code: 137,
+        oom: false,
+    };
 
     pub fn reason(self) -> &'static str {
         match self {
@@ -121,20 +143,30 @@ impl<'a> Process<'a> {
     pub fn start(script: Script<'a>, now: Time, pod_created: Time) -> Self {
         let draw = |purpose, span: Option<Span>| script.draw(purpose, 0, span.unwrap_or_default());
         let exit = script.key(|layer| layer.exit).flatten();
-        let needs = script.key(|layer| layer.depends_on.as_deref()).unwrap_or_default();
+        let needs = script
+            .key(|layer| layer.depends_on.as_deref())
+            .unwrap_or_default();
         Process {
             script,
             listen: script.key(|layer| layer.listen.as_deref()),
-            faults: script.key(|layer| layer.faults.as_deref()).unwrap_or_default(),
+            faults: script
+                .key(|layer| layer.faults.as_deref())
+                .unwrap_or_default(),
             needs,
             latency: draw(Purpose::Latency, script.key(|layer| layer.latency)),
             started: now,
-            unbroken_since: if script.identity.run == 0 { pod_created } else { now + Time::MILLISECOND },
+            unbroken_since: if script.identity.run == 0 {
+                pod_created
+            } else {
+                now + Time::MILLISECOND
+            },
             warm: false,
             up_at: now + draw(Purpose::Startup, script.key(|layer| layer.startup)),
             connected: needs.is_empty(),
             draining: Draining::Pass,
-            exits_at: exit.map_or(Time::NEVER, |exit| now + draw(Purpose::Exit, Some(exit.after))),
+            exits_at: exit.map_or(Time::NEVER, |exit| {
+                now + draw(Purpose::Exit, Some(exit.after))
+            }),
             ending: exit.map_or_else(Ending::default, |exit| Ending {
                 code: if exit.oom { 137 } else { exit.code },
                 oom: exit.oom,
@@ -144,7 +176,12 @@ impl<'a> Process<'a> {
 
     /// A process that is long past its start at time 0.
     pub fn settled(script: Script<'a>) -> Self {
-        Process { warm: true, up_at: Time::ZERO, connected: true, ..Process::start(script, Time::ZERO, Time::ZERO) }
+        Process {
+            warm: true,
+            up_at: Time::ZERO,
+            connected: true,
+            ..Process::start(script, Time::ZERO, Time::ZERO)
+        }
     }
 
     pub fn is_up(&self, now: Time) -> bool {
@@ -159,7 +196,8 @@ impl<'a> Process<'a> {
     /// Ends the start if all that it depends on is there.
     pub fn connect(&mut self, now: Time, surroundings: Surroundings<'_>) {
         let mut needed = self.needs.iter().filter(|need| need.start);
-        self.connected |= now >= self.up_at && needed.all(|need| surroundings[need.dependency].is_some());
+        self.connected |=
+            now >= self.up_at && needed.all(|need| surroundings[need.dependency].is_some());
     }
 
     pub fn listens_on(&self, port: u16) -> bool {
@@ -173,13 +211,29 @@ impl<'a> Process<'a> {
 
     pub fn sigterm(&mut self, now: Time) {
         let mut faults = self.faults.iter().enumerate();
-        let wedged = faults.find_map(|(index, fault)| fault.on_term.filter(|_| self.window(index, now).contains(now)));
-        let at_once = OnTerm::Exit { after: Span::default(), code: 0, checks: Draining::Pass };
-        if let OnTerm::Exit { after, code, checks } =
-            wedged.or(self.script.key(|layer| layer.on_term)).unwrap_or(at_once)
+        let wedged = faults.find_map(|(index, fault)| {
+            fault
+                .on_term
+                .filter(|_| self.window(index, now).contains(now))
+        });
+        let at_once = OnTerm::Exit {
+            after: Span::default(),
+            code: 0,
+            checks: Draining::Pass,
+        };
+        if let OnTerm::Exit {
+            after,
+            code,
+            checks,
+        } = wedged
+            .or(self.script.key(|layer| layer.on_term))
+            .unwrap_or(at_once)
         {
             self.draining = checks;
-            self.exit_by(now + self.script.draw(Purpose::OnTerm, 0, after), Ending { code, oom: false });
+            self.exit_by(
+                now + self.script.draw(Purpose::OnTerm, 0, after),
+                Ending { code, oom: false },
+            );
         }
     }
 

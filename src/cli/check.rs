@@ -57,27 +57,48 @@ enum Format {
 
 impl Args {
     pub fn run(self, out: &mut dyn Write) -> Outcome {
-        spare_inputs(self.out.as_deref(), &[&self.paths[..], &self.baseline].concat())?;
-        let mut flags = Flags { chosen: self.chosen.clone(), ..Flags::default() };
+        spare_inputs(
+            self.out.as_deref(),
+            &[&self.paths[..], &self.baseline].concat(),
+        )?;
+        let mut flags = Flags {
+            chosen: self.chosen.clone(),
+            ..Flags::default()
+        };
         let files = read_files(&self.paths, &flags)?;
         flags.manifests_only = files.has_scenario();
         let loaded = load(&files, &flags, Time::ZERO)?;
         if loaded.describes_apps {
-            return Err(failure("check tries out apps of its own, so --set can change only the manifests"));
+            return Err(failure(
+                "check tries out apps of its own, so --set can change only the manifests",
+            ));
         }
-        let required = Requirements { startup: self.startup, stall: self.stall, restart_within: self.restart_within };
+        let required = Requirements {
+            startup: self.startup,
+            stall: self.stall,
+            restart_within: self.restart_within,
+        };
         let mut checked = check(&loaded.scenario, required, &self.ignore);
         if !self.baseline.is_empty() {
             // --set is part of the change. What --only leaves out of the new manifests is not compared.
-            let options =
-                input::Options { version: flags.chosen.kubernetes, manifests_only: true, ..Default::default() };
-            let old = input::load(&read_files(&self.baseline, &Flags::default())?, &options)?.scenario;
+            let options = input::Options {
+                version: flags.chosen.kubernetes,
+                manifests_only: true,
+                ..Default::default()
+            };
+            let old =
+                input::load(&read_files(&self.baseline, &Flags::default())?, &options)?.scenario;
             checked.compare_with(&check(&old, Requirements::default(), &self.ignore));
             checked.removed.retain(|_| flags.chosen.only.is_empty());
         }
-        let picks_by_name = !std::mem::take(&mut flags.chosen.only).is_empty() || loaded.scenario.workloads.len() > 1;
+        let picks_by_name = !std::mem::take(&mut flags.chosen.only).is_empty()
+            || loaded.scenario.workloads.len() > 1;
         let words = [typed(&self.paths), flags.words()].concat();
-        let report = Report { check: &checked, words: &words, picks_by_name };
+        let report = Report {
+            check: &checked,
+            words: &words,
+            picks_by_name,
+        };
         deliver(self.out.as_deref(), out, |out, colour| {
             Ok(unless_closed(match self.output {
                 Format::Text => out.write_all(report.text(self.replays, colour).as_bytes()),
@@ -85,6 +106,10 @@ impl Args {
                 Format::Sarif => writeln!(out, "{:#}", report.sarif()),
             })?)
         })?;
-        Ok(if checked.fails(self.strict) { Verdict::Failed } else { Verdict::Fine })
+        Ok(if checked.fails(self.strict) {
+            Verdict::Failed
+        } else {
+            Verdict::Fine
+        })
     }
 }

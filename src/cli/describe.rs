@@ -29,6 +29,12 @@ impl Args {
             described.note(record);
             Ok(())
         })?;
-        show(&described.describe(&self.of, now), &self.of, &header, &described.state, out)
+        show(
+            &described.describe(&self.of, now),
+            &self.of,
+            &header,
+            &described.state,
+            out,
+        )
     }
 }

@@ -23,10 +23,14 @@ pub struct Args {
 
 impl Args {
     pub fn run(self, out: &mut dyn Write) -> Outcome {
-        let reach = self.at.map(|at| (at + LOOK_AHEAD).min(limits::DURATION).max(at));
+        let reach = self
+            .at
+            .map(|at| (at + LOOK_AHEAD).min(limits::DURATION).max(at));
         let (header, mut player) = self.inputs.open(reach.unwrap_or_default())?;
         let mut explain = Explain::new(&header, &self.of, self.at);
         let end = player.play(&mut explain)?;
-        Ok(out.write_all(explain.finish(end).as_bytes()).map(|()| Verdict::Fine)?)
+        Ok(out
+            .write_all(explain.finish(end).as_bytes())
+            .map(|()| Verdict::Fine)?)
     }
 }

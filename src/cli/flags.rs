@@ -16,9 +16,16 @@ pub fn word<W: Word + Send + Sync>() -> impl TypedValueParser<Value = W> {
 /// `N` is seeds 0 to N-1, and `A..B` is inclusive.
 pub fn seeds(text: &str) -> Result<RangeInclusive<u64>, String> {
     let Count { min, max } = text.parse()?;
-    let seeds = if text.contains("..") { min..=max } else { 0..=max.checked_sub(1).ok_or("give at least one seed")? };
+    let seeds = if text.contains("..") {
+        min..=max
+    } else {
+        0..=max.checked_sub(1).ok_or("give at least one seed")?
+    };
     if seeds.end() - seeds.start() >= limits::SWEEP_RUNS {
-        return Err(format!("that is past the limit of {} runs in a sweep", limits::SWEEP_RUNS));
+        return Err(format!(
+            "that is past the limit of {} runs in a sweep",
+            limits::SWEEP_RUNS
+        ));
     }
     Ok(seeds)
 }
@@ -96,7 +103,10 @@ impl Flags {
             values.into_iter().map(|value| value.to_string()).collect()
         }
         let flags = [
-            ("manifests", texts(self.chosen.manifests.iter().map(|path| path.display()))),
+            (
+                "manifests",
+                texts(self.chosen.manifests.iter().map(|path| path.display())),
+            ),
             ("only", texts(&self.chosen.only)),
             ("kubernetes", texts(self.chosen.kubernetes)),
             ("set", texts(&self.chosen.set)),
@@ -108,9 +118,13 @@ impl Flags {
             ("with", texts(&self.with)),
             ("max-events", texts(self.max_events)),
         ];
-        let pairs = flags
-            .into_iter()
-            .flat_map(|(name, values)| values.into_iter().flat_map(move |value| [format!("--{name}"), value]));
-        pairs.chain(self.manifests_only.then(|| "--manifests-only".to_owned())).collect()
+        let pairs = flags.into_iter().flat_map(|(name, values)| {
+            values
+                .into_iter()
+                .flat_map(move |value| [format!("--{name}"), value])
+        });
+        pairs
+            .chain(self.manifests_only.then(|| "--manifests-only".to_owned()))
+            .collect()
     }
 }

@@ -34,11 +34,21 @@ impl Args {
                 state.apply(record);
                 Ok(())
             })?;
-            return show(&get(&state, &header, &self.of, now), &self.of, &header, &state, out);
+            return show(
+                &get(&state, &header, &self.of, now),
+                &self.of,
+                &header,
+                &state,
+                out,
+            );
         };
-        let too_many = |end: Time| every == Time::ZERO || end.millis() / every.millis() > limits::MOMENTS;
+        let too_many =
+            |end: Time| every == Time::ZERO || end.millis() / every.millis() > limits::MOMENTS;
         let refusal = || {
-            failure(format!("--every {every} is past the limit of {} moments; give a longer interval", limits::MOMENTS))
+            failure(format!(
+                "--every {every} is past the limit of {} moments; give a longer interval",
+                limits::MOMENTS
+            ))
         };
         if too_many(self.at.or(header.duration).unwrap_or_default()) {
             return Err(refusal());

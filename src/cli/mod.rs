@@ -28,7 +28,11 @@ use output::{Failure, Verdict};
 
 /// Tells what Kubernetes will do to a pod, and why, without a cluster or the wait.
 #[derive(Parser)]
-#[command(name = "podsim", version, after_help = "Try: podsim run liveness-dead-port")]
+#[command(
+    name = "podsim",
+    version,
+    after_help = "Try: podsim run liveness-dead-port"
+)]
 struct Cli {
     #[command(subcommand)]
     command: Command,
@@ -81,7 +85,9 @@ pub fn main() -> ExitCode {
         Command::Wait(args) => args.run(out),
         Command::List(args) => args.run(out),
         Command::Init(args) => args.run(out),
-        Command::Schema => writeln!(out, "{:#}", crate::input::schema()).map(|()| Verdict::Fine).map_err(Failure::from),
+        Command::Schema => writeln!(out, "{:#}", crate::input::schema())
+            .map(|()| Verdict::Fine)
+            .map_err(Failure::from),
         Command::Completions(args) => args.run(out),
     };
     // A reader that has left changes no verdict.

@@ -57,7 +57,13 @@ impl From<io::Error> for Failure {
 
 /// For a command whose exit code matters more than its output.
 pub fn unless_closed(written: io::Result<()>) -> io::Result<()> {
-    written.or_else(|error| if error.kind() == io::ErrorKind::BrokenPipe { Ok(()) } else { Err(error) })
+    written.or_else(|error| {
+        if error.kind() == io::ErrorKind::BrokenPipe {
+            Ok(())
+        } else {
+            Err(error)
+        }
+    })
 }
 
 pub fn warn(text: &str) {
@@ -73,10 +79,18 @@ pub fn write_file<T>(path: &Path, write: impl FnOnce(&mut dyn Write) -> Outcome<
     let failed = |error: io::Error| failure(format!("cannot write {}: {error}", path.display()));
     if path.exists() && !path.is_file() {
         // A device or a pipe is written to, not replaced.
-        return write(&mut std::fs::OpenOptions::new().write(true).open(path).map_err(failed)?);
+        return write(
+            &mut std::fs::OpenOptions::new()
+                .write(true)
+                .open(path)
+                .map_err(failed)?,
+        );
     }
     let target = path.canonicalize().unwrap_or_else(|_| path.to_owned());
-    let folder = target.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."));
+    let folder = target
+        .parent()
+        .filter(|parent| !parent.as_os_str().is_empty())
+        .unwrap_or(Path::new("."));
     std::fs::create_dir_all(folder).map_err(failed)?;
     let temporary = tempfile::Builder::new()
         .prefix(".podsim")
@@ -93,11 +107,15 @@ pub fn write_file<T>(path: &Path, write: impl FnOnce(&mut dyn Write) -> Outcome<
 }
 
 pub fn spare_inputs(out: Option<&Path>, inputs: &[PathBuf]) -> Outcome<()> {
-    match out
-        .and_then(|out| out.canonicalize().ok())
-        .filter(|out| inputs.iter().any(|it| it.canonicalize().is_ok_and(|it| it == *out)))
-    {
-        Some(out) => Err(failure(format!("--out would replace the input {}; name another file", out.display()))),
+    match out.and_then(|out| out.canonicalize().ok()).filter(|out| {
+        inputs
+            .iter()
+            .any(|it| it.canonicalize().is_ok_and(|it| it == *out))
+    }) {
+        Some(out) => Err(failure(format!(
+            "--out would replace the input {}; name another file",
+            out.display()
+        ))),
         None => Ok(()),
     }
 }
@@ -115,14 +133,22 @@ pub fn deliver<T>(
 }
 
 pub fn has_extension(path: &Path, extension: &str) -> bool {
-    path.extension().is_some_and(|it| it.eq_ignore_ascii_case(extension))
+    path.extension()
+        .is_some_and(|it| it.eq_ignore_ascii_case(extension))
 }
 
 pub fn picture_format(path: &Path) -> Option<Format> {
-    [("svg", Format::Svg), ("png", Format::Png)].into_iter().find(|it| has_extension(path, it.0)).map(|it| it.1)
+    [("svg", Format::Svg), ("png", Format::Png)]
+        .into_iter()
+        .find(|it| has_extension(path, it.0))
+        .map(|it| it.1)
 }
 
 pub fn write_picture(path: &Path, canvas: &Canvas, format: Format) -> Outcome {
-    let bytes = canvas.encode(format).map_err(|error| failure(format!("cannot draw {}: {error}", path.display())))?;
-    write_file(path, |out| Ok(out.write_all(&bytes).map(|()| Verdict::Fine)?))
+    let bytes = canvas
+        .encode(format)
+        .map_err(|error| failure(format!("cannot draw {}: {error}", path.display())))?;
+    write_file(path, |out| {
+        Ok(out.write_all(&bytes).map(|()| Verdict::Fine)?)
+    })
 }

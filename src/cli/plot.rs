@@ -3,7 +3,9 @@
 use std::path::PathBuf;
 
 use super::flags::Flags;
-use super::output::{Outcome, Verdict, failure, has_extension, picture_format, write_file, write_picture};
+use super::output::{
+    Outcome, Verdict, failure, has_extension, picture_format, write_file, write_picture,
+};
 use super::source::{Inputs, Player, read, title};
 use crate::input::{self, Input};
 use crate::kernel::Time;
@@ -35,10 +37,16 @@ impl Args {
     pub fn run(self) -> Outcome {
         let format = picture_format(&self.out);
         if format.is_none() && !has_extension(&self.out, "html") {
-            return Err(failure(format!("{} must end in .svg, .png or .html", self.out.display())));
+            return Err(failure(format!(
+                "{} must end in .svg, .png or .html",
+                self.out.display()
+            )));
         }
-        let (sides, mut players): (Vec<(String, Header)>, Vec<Player>) =
-            self.sides()?.into_iter().map(|(name, (header, player))| ((name, header), player)).unzip();
+        let (sides, mut players): (Vec<(String, Header)>, Vec<Player>) = self
+            .sides()?
+            .into_iter()
+            .map(|(name, (header, player))| ((name, header), player))
+            .unzip();
         if let Some(format) = format {
             let mut timelines = vec![Timeline::default(); sides.len()];
             let ends = players
@@ -46,12 +54,17 @@ impl Args {
                 .zip(&mut timelines)
                 .map(|(player, timeline)| player.play(timeline))
                 .collect::<Outcome<Vec<_>>>()?;
-            let sides = sides.iter().zip(&timelines).zip(ends).map(|(((name, header), timeline), end)| Side {
-                name,
-                header,
-                timeline,
-                end,
-            });
+            let sides =
+                sides
+                    .iter()
+                    .zip(&timelines)
+                    .zip(ends)
+                    .map(|(((name, header), timeline), end)| Side {
+                        name,
+                        header,
+                        timeline,
+                        end,
+                    });
             return write_picture(&self.out, &plot(&sides.collect::<Vec<_>>()), format);
         }
         let gathered = sides.iter().zip(&mut players).map(|((name, header), player)| {
@@ -63,7 +76,9 @@ impl Args {
             Ok((name.as_str(), side, end))
         });
         let html = page(gathered.collect::<Outcome<_>>()?);
-        write_file(&self.out, |out| Ok(out.write_all(html.as_bytes()).map(|()| Verdict::Fine)?))
+        write_file(&self.out, |out| {
+            Ok(out.write_all(html.as_bytes()).map(|()| Verdict::Fine)?)
+        })
     }
 
     /// The shared flags go to both sides. A trace is as it is, so beside a scenario it takes none.
@@ -78,9 +93,18 @@ impl Args {
             .map(|version| format!("Kubernetes {version}"))
             .chain(self.vs_set.iter().cloned())
             .collect();
-        let with_changes =
-            |name: String| if changes.is_empty() { name } else { format!("{name} with {}", changes.join(", ")) };
-        let name = title(if paths.is_empty() { &flags.chosen.manifests } else { paths });
+        let with_changes = |name: String| {
+            if changes.is_empty() {
+                name
+            } else {
+                format!("{name} with {}", changes.join(", "))
+            }
+        };
+        let name = title(if paths.is_empty() {
+            &flags.chosen.manifests
+        } else {
+            paths
+        });
         if !self.vs.is_empty() {
             let beside = |paths: &[PathBuf], flags: &Flags| match read(paths, &none)? {
                 Input::Files(mut files) => files
@@ -101,7 +125,16 @@ impl Args {
             }
             _ => None,
         };
-        let second = second.map(|scenario| (with_changes(String::new()).trim_start().to_owned(), Player::of(scenario)));
-        Ok(std::iter::once((name, Player::new(input, flags, Time::ZERO)?)).chain(second).collect())
+        let second = second.map(|scenario| {
+            (
+                with_changes(String::new()).trim_start().to_owned(),
+                Player::of(scenario),
+            )
+        });
+        Ok(
+            std::iter::once((name, Player::new(input, flags, Time::ZERO)?))
+                .chain(second)
+                .collect(),
+        )
     }
 }

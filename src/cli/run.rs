@@ -44,7 +44,11 @@ enum Format {
 }
 
 fn speed(text: &str) -> Result<f64, String> {
-    let speed = text.trim_end_matches(['x', 'X', '×']).parse().ok().filter(|speed| (0.001..=1e12).contains(speed));
+    let speed = text
+        .trim_end_matches(['x', 'X', '×'])
+        .parse()
+        .ok()
+        .filter(|speed| (0.001..=1e12).contains(speed));
     speed.ok_or_else(|| "write a factor above 0, such as 30x".to_owned())
 }
 
@@ -71,9 +75,8 @@ impl Args {
                 Format::Events => Some(Box::new(Log::new(&header, colour))),
                 Format::Jsonl if header.is_recording() => Some(Box::new(Jsonl)),
                 Format::Jsonl => write_line(out, &header).map(|()| Some(Box::new(Jsonl) as _))?,
-                Format::Csv => {
-                    csv::write_cells(out, &csv::HEADINGS).map(|()| Some(Box::new(csv::Csv::default()) as _))?
-                }
+                Format::Csv => csv::write_cells(out, &csv::HEADINGS)
+                    .map(|()| Some(Box::new(csv::Csv::default()) as _))?,
                 Format::Summary => None,
             };
             let is_for_people = !matches!(self.output, Format::Jsonl | Format::Csv);
@@ -82,25 +85,35 @@ impl Args {
                 self.keep_pace(record.t, began, out)?;
                 match &record.body {
                     _ if is_for_people => tally.note(&record),
-                    Body::Action(action) if action.refused.is_some() => {
-                        warn(&format!("warning: {}\n", printable(&format!("at {}, {action}", record.t))))
-                    }
+                    Body::Action(action) if action.refused.is_some() => warn(&format!(
+                        "warning: {}\n",
+                        printable(&format!("at {}, {action}", record.t))
+                    )),
                     _ => {}
                 }
-                Ok(stream.iter_mut().try_for_each(|stream| stream.write(&record, out))?)
+                Ok(stream
+                    .iter_mut()
+                    .try_for_each(|stream| stream.write(&record, out))?)
             })?;
             if is_for_people {
                 tally.finish(end);
-                write!(out, "{}{}", if stream.is_some() { "\n" } else { "" }, summary::summary(&tally, &header, end))?;
+                write!(
+                    out,
+                    "{}{}",
+                    if stream.is_some() { "\n" } else { "" },
+                    summary::summary(&tally, &header, end)
+                )?;
             }
             Ok(Verdict::Fine)
         })
     }
 
     fn keep_pace(&self, moment: Time, began: Instant, out: &mut dyn Write) -> io::Result<()> {
-        if let Some(wait) =
-            self.speed.and_then(|speed| Duration::from(moment).div_f64(speed).checked_sub(began.elapsed()))
-        {
+        if let Some(wait) = self.speed.and_then(|speed| {
+            Duration::from(moment)
+                .div_f64(speed)
+                .checked_sub(began.elapsed())
+        }) {
             out.flush()?;
             std::thread::sleep(wait);
         }

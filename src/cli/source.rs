@@ -25,21 +25,28 @@ pub enum Player {
 }
 
 pub fn typed(paths: &[PathBuf]) -> Vec<String> {
-    paths.iter().map(|path| path.display().to_string()).collect()
+    paths
+        .iter()
+        .map(|path| path.display().to_string())
+        .collect()
 }
 
 /// A title: the files' names without their endings.
 pub fn title(paths: &[PathBuf]) -> String {
-    let names = paths.iter().map(|path| match path.file_stem().and_then(|stem| stem.to_str()) {
-        Some("-") => "standard input".to_owned(),
-        // Recordings keep their name in their folder.
-        Some(stem) if stem == "scenario" || stem.starts_with("take-") => {
-            let folder =
-                path.parent().and_then(|parent| parent.file_name()).map(|folder| format!("{}/", folder.display()));
-            folder.unwrap_or_default() + stem
-        }
-        stem => stem.map_or_else(|| path.display().to_string(), str::to_owned),
-    });
+    let names = paths.iter().map(
+        |path| match path.file_stem().and_then(|stem| stem.to_str()) {
+            Some("-") => "standard input".to_owned(),
+            // Recordings keep their name in their folder.
+            Some(stem) if stem == "scenario" || stem.starts_with("take-") => {
+                let folder = path
+                    .parent()
+                    .and_then(|parent| parent.file_name())
+                    .map(|folder| format!("{}/", folder.display()));
+                folder.unwrap_or_default() + stem
+            }
+            stem => stem.map_or_else(|| path.display().to_string(), str::to_owned),
+        },
+    );
     names.collect::<Vec<_>>().join(", ")
 }
 
@@ -62,9 +69,9 @@ pub fn read(paths: &[PathBuf], flags: &Flags) -> Outcome<Input> {
 pub fn read_files(paths: &[PathBuf], flags: &Flags) -> Outcome<Files> {
     match read(paths, flags)? {
         Input::Files(files) => Ok(files),
-        Input::Trace(name, _) => {
-            Err(failure(format!("{name} is a trace, and this command needs a scenario or manifests")))
-        }
+        Input::Trace(name, _) => Err(failure(format!(
+            "{name} is a trace, and this command needs a scenario or manifests"
+        ))),
     }
 }
 
@@ -86,7 +93,8 @@ impl Player {
         match input {
             Input::Files(files) => Ok(Player::of(load(&files, flags, reach)?.scenario)),
             Input::Trace(name, lines) => {
-                let reader = TraceReader::new(lines).map_err(|bad| failure(format!("{name}:{bad}")))?;
+                let reader =
+                    TraceReader::new(lines).map_err(|bad| failure(format!("{name}:{bad}")))?;
                 Ok((reader.header.clone(), Player::Trace(name, Box::new(reader))))
             }
         }
@@ -100,7 +108,9 @@ impl Player {
     pub fn play(&mut self, sink: &mut dyn Sink) -> Outcome<Time> {
         match self {
             Player::Scenario(scenario) => Ok(simulate(scenario, sink).map(|_| scenario.duration)?),
-            Player::Trace(name, reader) => reader.feed(sink).map_err(|bad| failure(format!("{name}:{bad}"))),
+            Player::Trace(name, reader) => reader
+                .feed(sink)
+                .map_err(|bad| failure(format!("{name}:{bad}"))),
         }
     }
 
@@ -111,10 +121,18 @@ impl Player {
         detail: Detail,
         each: impl FnMut(Record) -> Outcome<()>,
     ) -> Outcome<Time> {
-        let mut sink = Each { each, detail, until: until.unwrap_or(Time::NEVER), is_past: false, result: Ok(()) };
+        let mut sink = Each {
+            each,
+            detail,
+            until: until.unwrap_or(Time::NEVER),
+            is_past: false,
+            result: Ok(()),
+        };
         let end = self.play(&mut sink)?;
         if let Some(at) = until.filter(|&at| at > end && !sink.is_past) {
-            warn(&format!("note: the trace ends at {end}, so {at} shows its last state\n"));
+            warn(&format!(
+                "note: the trace ends at {end}, so {at} shows its last state\n"
+            ));
         }
         sink.result.map(|()| until.unwrap_or(end))
     }

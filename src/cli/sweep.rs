@@ -6,7 +6,9 @@ use std::path::PathBuf;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use super::flags::{Flags, seeds};
-use super::output::{Outcome, Verdict, deliver, failure, picture_format, spare_inputs, warn, write_picture};
+use super::output::{
+    Outcome, Verdict, deliver, failure, picture_format, spare_inputs, warn, write_picture,
+};
 use super::source::{Inputs, read_files, title, typed};
 use crate::analysis::sweep::sweep;
 use crate::input;
@@ -45,7 +47,9 @@ enum Format {
 
 /// A comma inside brackets belongs to its value.
 fn variation(text: &str) -> Result<(String, Vec<String>), String> {
-    let (field, list) = text.split_once('=').ok_or("write FIELD=A,B,C, as in startup=20s,40s")?;
+    let (field, list) = text
+        .split_once('=')
+        .ok_or("write FIELD=A,B,C, as in startup=20s,40s")?;
     let mut depth = 0;
     let values = list.split(|letter: char| {
         depth += i32::from("[{".contains(letter)) - i32::from("]}".contains(letter));
@@ -61,7 +65,9 @@ fn variation(text: &str) -> Result<(String, Vec<String>), String> {
 
 impl Args {
     pub fn run(self, out: &mut dyn Write) -> Outcome {
-        let variants = self.vary.iter().fold(1, |count: usize, (_, values)| count.saturating_mul(values.len()));
+        let variants = self.vary.iter().fold(1, |count: usize, (_, values)| {
+            count.saturating_mul(values.len())
+        });
         let runs = (variants as u64).saturating_mul(self.seeds.end() - self.seeds.start() + 1);
         if variants > limits::SWEEP_VARIANTS || runs > limits::SWEEP_RUNS {
             let (most_runs, most) = (limits::SWEEP_RUNS, limits::SWEEP_VARIANTS);
@@ -70,19 +76,33 @@ impl Args {
             )));
         }
         if self.inputs.flags.seed.is_some() {
-            return Err(failure("a sweep takes --seeds, as N or A..B, and not --seed"));
+            return Err(failure(
+                "a sweep takes --seeds, as N or A..B, and not --seed",
+            ));
         }
-        if let Some((_, (field, _))) =
-            self.vary.iter().enumerate().find(|(index, it)| self.vary[..*index].iter().any(|other| other.0 == it.0))
+        if let Some((_, (field, _))) = self
+            .vary
+            .iter()
+            .enumerate()
+            .find(|(index, it)| self.vary[..*index].iter().any(|other| other.0 == it.0))
         {
-            return Err(failure(format!("--vary names {field} twice; give all its values in one")));
+            return Err(failure(format!(
+                "--vary names {field} twice; give all its values in one"
+            )));
         }
         spare_inputs(self.out.as_deref(), &self.inputs.paths)?;
         if let Some(threads) = self.threads {
-            rayon::ThreadPoolBuilder::new().num_threads(threads.into()).build_global().map_err(failure)?;
+            rayon::ThreadPoolBuilder::new()
+                .num_threads(threads.into())
+                .build_global()
+                .map_err(failure)?;
         }
         let report = self.sweep(runs)?;
-        if let Some((path, format)) = self.out.as_deref().and_then(|path| Some((path, picture_format(path)?))) {
+        if let Some((path, format)) = self
+            .out
+            .as_deref()
+            .and_then(|path| Some((path, picture_format(path)?)))
+        {
             return write_picture(path, &report.plot(), format);
         }
         deliver(self.out.as_deref(), out, |out, _| {
@@ -99,20 +119,25 @@ impl Args {
     fn grid(&self) -> Outcome<Vec<(Vec<String>, Flags)>> {
         let mut grid = vec![(Vec::new(), self.inputs.flags.clone())];
         for (field, values) in &self.vary {
-            let points = grid.iter().flat_map(|point| values.iter().map(move |value| (point.clone(), value))).map(
-                |((mut chosen, mut flags), value)| {
+            let points = grid
+                .iter()
+                .flat_map(|point| values.iter().map(move |value| (point.clone(), value)))
+                .map(|((mut chosen, mut flags), value)| {
                     match field.as_str() {
-                        "kubernetes" => flags.chosen.kubernetes = Some(value.parse().map_err(failure)?),
+                        "kubernetes" => {
+                            flags.chosen.kubernetes = Some(value.parse().map_err(failure)?)
+                        }
                         "timing" => {
-                            flags.timing =
-                                Some(Timing::named(value).ok_or_else(|| failure("timing is measured or ideal"))?)
+                            flags.timing = Some(
+                                Timing::named(value)
+                                    .ok_or_else(|| failure("timing is measured or ideal"))?,
+                            )
                         }
                         _ => flags.chosen.set.push(format!("{field}={value}")),
                     }
                     chosen.push(value.clone());
                     Ok((chosen, flags))
-                },
-            );
+                });
             grid = points.collect::<Outcome<_>>()?;
         }
         Ok(grid)
@@ -129,18 +154,25 @@ impl Args {
         warn(&loaded[0].log.to_string());
         let (done, is_watched) = (AtomicU64::new(0), io::stderr().is_terminal());
         let progress = || {
-            let done = if is_watched { done.fetch_add(1, Ordering::Relaxed) + 1 } else { return };
+            let done = if is_watched {
+                done.fetch_add(1, Ordering::Relaxed) + 1
+            } else {
+                return;
+            };
             if done % (runs / 100).max(1) == 0 {
                 warn(&format!("\r{done} of {runs} runs"));
             }
         };
-        let variants = grid.into_iter().zip(&loaded).map(|((values, flags), loaded)| {
-            Ok(Variant {
-                values,
-                words: [typed(paths), flags.words()].concat(),
-                spread: sweep(&loaded.scenario, self.seeds.clone(), &progress)?,
-            })
-        });
+        let variants = grid
+            .into_iter()
+            .zip(&loaded)
+            .map(|((values, flags), loaded)| {
+                Ok(Variant {
+                    values,
+                    words: [typed(paths), flags.words()].concat(),
+                    spread: sweep(&loaded.scenario, self.seeds.clone(), &progress)?,
+                })
+            });
         let variants = variants.collect::<Outcome<_>>();
         warn(if is_watched { "\r\x1b[K" } else { "" });
         let fields = self.vary.iter().map(|(field, _)| field.clone()).collect();

@@ -41,7 +41,10 @@ fn gather(path: &Path, depth: usize, found: &mut Vec<PathBuf>) -> Outcome<()> {
     } else if depth < limits::NESTING {
         let (files, folders) = yaml_files(path)?;
         found.extend(files);
-        folders.iter().filter(|folder| !folder.is_symlink()).try_for_each(|folder| gather(folder, depth + 1, found))?;
+        folders
+            .iter()
+            .filter(|folder| !folder.is_symlink())
+            .try_for_each(|folder| gather(folder, depth + 1, found))?;
     }
     Ok(())
 }
@@ -52,10 +55,16 @@ fn golden_of(scenario: &Path) -> PathBuf {
     let is_inside = scenario.is_relative()
         && !scenario.starts_with("..")
         && std::env::current_dir().is_ok_and(|folder| folder.ends_with("scenarios"));
-    let path =
-        if is_inside { Path::new("../scenarios").join(scenario) } else { scenario.to_owned() }.with_extension("jsonl");
-    let (mut parts, golden): (Vec<Component<'_>>, _) =
-        (path.components().collect(), Component::Normal("golden".as_ref()));
+    let path = if is_inside {
+        Path::new("../scenarios").join(scenario)
+    } else {
+        scenario.to_owned()
+    }
+    .with_extension("jsonl");
+    let (mut parts, golden): (Vec<Component<'_>>, _) = (
+        path.components().collect(),
+        Component::Normal("golden".as_ref()),
+    );
     match parts.iter().rposition(is_scenarios) {
         Some(place) => parts[place] = golden,
         None => parts.insert(parts.len().saturating_sub(1), golden),
@@ -66,7 +75,9 @@ fn golden_of(scenario: &Path) -> PathBuf {
 impl Args {
     pub fn run(self, out: &mut dyn Write) -> Outcome {
         let mut paths = Vec::new();
-        self.paths.iter().try_for_each(|path| gather(path, 0, &mut paths))?;
+        self.paths
+            .iter()
+            .try_for_each(|path| gather(path, 0, &mut paths))?;
         let (mut cases, mut replacement) = (Vec::new(), Files::default());
         replacement.replace_manifests(&self.flags.chosen.manifests)?;
         for path in &paths {
@@ -76,11 +87,18 @@ impl Args {
                 Err(Failure::Message(message)) => Err(message),
                 Err(closed) => return Err(closed),
             };
-            let case = Case { path: path.display().to_string(), flags: self.flags.words(), outcome };
+            let case = Case {
+                path: path.display().to_string(),
+                flags: self.flags.words(),
+                outcome,
+            };
             if let Err(message) = &case.outcome {
                 super::output::warn(&format!("{}\n", message.trim_end()));
             }
-            unless_closed(out.write_all(case.text(has_colour()).as_bytes()).and_then(|()| out.flush()))?;
+            unless_closed(
+                out.write_all(case.text(has_colour()).as_bytes())
+                    .and_then(|()| out.flush()),
+            )?;
             cases.push(case);
         }
         if cases.is_empty() {
@@ -91,7 +109,9 @@ impl Args {
         }
         unless_closed(out.write_all(totals(&cases).as_bytes()))?;
         if let Some(path) = &self.junit {
-            write_file(path, |out| Ok(out.write_all(junit(&cases).map_err(failure)?.as_bytes())?))?;
+            write_file(path, |out| {
+                Ok(out.write_all(junit(&cases).map_err(failure)?.as_bytes())?)
+            })?;
         }
         let verdicts = cases.iter().map(|case| match &case.outcome {
             Err(_) => Verdict::BadInput,
@@ -110,8 +130,13 @@ impl Args {
         files.share_replacement(replacement);
         let scenario = load(&files, &self.flags, Time::ZERO)?.scenario;
         let seeds = self.seeds.clone().unwrap_or(scenario.seed..=scenario.seed);
-        let mut unmet = if scenario.expect.is_empty() { Vec::new() } else { on_seeds(&scenario, seeds, judge)? };
-        let (seeds, expectations, golden_path) = (unmet.len(), scenario.expect.len(), golden_of(path));
+        let mut unmet = if scenario.expect.is_empty() {
+            Vec::new()
+        } else {
+            on_seeds(&scenario, seeds, judge)?
+        };
+        let (seeds, expectations, golden_path) =
+            (unmet.len(), scenario.expect.len(), golden_of(path));
         unmet.retain(|unmet| !unmet.is_empty());
         let golden = match compare(&scenario, &golden_path) {
             Ok(GoldenVerdict::Same) => GoldenVerdict::Same,
@@ -119,7 +144,13 @@ impl Args {
             _ if self.update && unmet.is_empty() => update(scenario, &golden_path)?,
             other => other?,
         };
-        Ok(Some(Tested { expectations, seeds, unmet, golden_path: golden_path.display().to_string(), golden }))
+        Ok(Some(Tested {
+            expectations,
+            seeds,
+            unmet,
+            golden_path: golden_path.display().to_string(),
+            golden,
+        }))
     }
 }
 
@@ -127,18 +158,25 @@ fn compare(scenario: &Scenario, path: &Path) -> Outcome<GoldenVerdict> {
     if !path.exists() {
         return Ok(GoldenVerdict::Absent);
     }
-    let mut golden =
-        Golden::new(open_text(path).map_err(|error| failure(format!("cannot read {}: {error}", path.display())))?);
+    let mut golden = Golden::new(
+        open_text(path)
+            .map_err(|error| failure(format!("cannot read {}: {error}", path.display())))?,
+    );
     simulate(scenario, &mut golden)?;
-    let divergence =
-        golden.finish().map_err(|bad| failure(format!("{}:{bad}; --update writes it anew", path.display())))?;
-    Ok(divergence.map_or(GoldenVerdict::Same, |divergence| GoldenVerdict::Differs(Box::new(divergence))))
+    let divergence = golden
+        .finish()
+        .map_err(|bad| failure(format!("{}:{bad}; --update writes it anew", path.display())))?;
+    Ok(divergence.map_or(GoldenVerdict::Same, |divergence| {
+        GoldenVerdict::Differs(Box::new(divergence))
+    }))
 }
 
 fn update(scenario: Scenario, path: &Path) -> Outcome<GoldenVerdict> {
     let (header, mut player) = Player::of(scenario);
     write_file(path, |out| {
         write_line(out, &header)?;
-        player.play_until(None, Detail::Full, |record| Ok(write_line(out, &record)?)).map(|_| GoldenVerdict::Written)
+        player
+            .play_until(None, Detail::Full, |record| Ok(write_line(out, &record)?))
+            .map(|_| GoldenVerdict::Written)
     })
 }

@@ -38,8 +38,15 @@ impl Args {
                 "give the input and then the object, as in: podsim wait deploy.yaml deployment/web --for=condition=Available",
             ));
         }
-        let (of, window) = (object.parse::<Of>().map_err(failure)?, Span { min: self.at, max: self.at + self.timeout });
-        let (header, mut player) = Player::new(read(&self.words, &self.flags)?, &self.flags, window.max)?;
+        let (of, window) = (
+            object.parse::<Of>().map_err(failure)?,
+            Span {
+                min: self.at,
+                max: self.at + self.timeout,
+            },
+        );
+        let (header, mut player) =
+            Player::new(read(&self.words, &self.flags)?, &self.flags, window.max)?;
         let mut wait = Wait::new(&header, &of, &self.until, window);
         let end = player.play(&mut wait)?;
         wait.hold_until(end);
@@ -47,22 +54,32 @@ impl Args {
             warn(&format!("note: the trace ends at {end}\n"));
         }
         if !wait.has_matched {
-            let help =
-                nearest(&object, wait.names.iter().map(String::as_str)).map(|near| format!("did you mean `{near}`?"));
-            return Err(Diagnostic::error(format!("`{object}` matches no pod, workload or operator's object"))
-                .help(help)
-                .into());
+            let help = nearest(&object, wait.names.iter().map(String::as_str))
+                .map(|near| format!("did you mean `{near}`?"));
+            return Err(Diagnostic::error(format!(
+                "`{object}` matches no pod, workload or operator's object"
+            ))
+            .help(help)
+            .into());
         }
         let object = printable(&object);
         if let Some(met) = wait.met {
             writeln!(out, "{object} condition met at {met}")?;
             return Ok(Verdict::Fine);
         }
-        warn(&format!("error: timed out waiting for the condition on {object} at {}\n", window.max));
+        warn(&format!(
+            "error: timed out waiting for the condition on {object} at {}\n",
+            window.max
+        ));
         wait.standings()
             .iter()
             .take(10)
-            .for_each(|(name, standing)| warn(&format!("  {}\n", printable(&format!("{name}: {standing}")))));
+            .for_each(|(name, standing)| {
+                warn(&format!(
+                    "  {}\n",
+                    printable(&format!("{name}: {standing}"))
+                ))
+            });
         Ok(Verdict::Failed)
     }
 }

@@ -22,35 +22,85 @@ impl<'a> Cluster<'a, '_> {
             Change::Apply(manifests) => self.apply(manifests),
             Change::Delete(id) => self.delete(id),
             Change::DeletePod(selection) => self.delete_selected(selection),
-            Change::SetImage { of, container, image } => self.amend(of, "setImage", image, |template, _| {
-                template.workload.container(container).into_iter().for_each(|index| template.images[index] = image);
+            Change::SetImage {
+                of,
+                container,
+                image,
+            } => self.amend(of, "setImage", image, |template, _| {
+                template
+                    .workload
+                    .container(container)
+                    .into_iter()
+                    .for_each(|index| template.images[index] = image);
             }),
             Change::Scale { of, replicas } => {
-                self.amend(of, "scale", &replicas.to_string(), |_, size| *size = *replicas)
+                self.amend(of, "scale", &replicas.to_string(), |_, size| {
+                    *size = *replicas
+                })
             }
-            Change::Restart(of) => self.amend(of, "restart", "", |template, _| template.restarts += 1),
-            Change::SetGate { of, condition_type, status } => {
+            Change::Restart(of) => {
+                self.amend(of, "restart", "", |template, _| template.restarts += 1)
+            }
+            Change::SetGate {
+                of,
+                condition_type,
+                status,
+            } => {
                 let pods = self.select(of);
                 let refusal = pods.is_empty().then(|| not_found("pod", &of.owner.name));
-                self.announce("setGate", of.to_string(), &format!("{condition_type}={status}"), refusal);
-                pods.into_iter()
-                    .for_each(|pod| self.with_pod(pod, |pod, cx| pod.set_gate(condition_type, *status, cx)));
+                self.announce(
+                    "setGate",
+                    of.to_string(),
+                    &format!("{condition_type}={status}"),
+                    refusal,
+                );
+                pods.into_iter().for_each(|pod| {
+                    self.with_pod(pod, |pod, cx| pod.set_gate(condition_type, *status, cx))
+                });
             }
             Change::Edit(id) => {
                 let found = self.change_object(id, false);
-                self.announce("edit", id.qualified(), "", (!found).then(|| not_found(&id.kind, &id.name)));
+                self.announce(
+                    "edit",
+                    id.qualified(),
+                    "",
+                    (!found).then(|| not_found(&id.kind, &id.name)),
+                );
             }
             Change::Node { node, up } => {
-                self.announce(if *up { "nodeUp" } else { "nodeDown" }, node_name(*node), "", None);
-                if *up { self.node_up(*node) } else { self.node_down(*node) }
+                self.announce(
+                    if *up { "nodeUp" } else { "nodeDown" },
+                    node_name(*node),
+                    "",
+                    None,
+                );
+                if *up {
+                    self.node_up(*node)
+                } else {
+                    self.node_down(*node)
+                }
             }
         }
     }
 
-    fn announce(&mut self, action: &'static str, object: String, value: &str, refusal: Option<Refusal>) {
-        let (refused, message) = refusal.map(|(word, message)| (word.into(), message)).unzip();
+    fn announce(
+        &mut self,
+        action: &'static str,
+        object: String,
+        value: &str,
+        refusal: Option<Refusal>,
+    ) {
+        let (refused, message) = refusal
+            .map(|(word, message)| (word.into(), message))
+            .unzip();
         let (value, message) = (value.to_owned(), message.unwrap_or_default());
-        self.cx.emit(Body::Action(ActionTaken { action: action.into(), object, value, refused, message }));
+        self.cx.emit(Body::Action(ActionTaken {
+            action: action.into(),
+            object,
+            value,
+            refused,
+            message,
+        }));
     }
 
     pub fn apply(&mut self, manifests: &Manifests) {
@@ -68,10 +118,26 @@ impl<'a> Cluster<'a, '_> {
                 self.owners.len() - 1
             });
             let existed = self.exists(index);
-            let images = workload.pod.containers.iter().map(|container| container.image.as_str()).collect();
-            let restarts = if existed { self.owners[index].template().restarts } else { 0 };
-            let template = Template { spec, workload, images, restarts };
-            let refusal = existed.then(|| self.validate_update(index, &template)).flatten();
+            let images = workload
+                .pod
+                .containers
+                .iter()
+                .map(|container| container.image.as_str())
+                .collect();
+            let restarts = if existed {
+                self.owners[index].template().restarts
+            } else {
+                0
+            };
+            let template = Template {
+                spec,
+                workload,
+                images,
+                restarts,
+            };
+            let refusal = existed
+                .then(|| self.validate_update(index, &template))
+                .flatten();
             if is_action {
                 self.announce("apply", workload.id.qualified(), "", refusal.clone());
             }
@@ -98,33 +164,50 @@ impl<'a> Cluster<'a, '_> {
     }
 
     fn bare_pod(&self, index: usize) -> Option<u32> {
-        self.owners[index]
-            .pods
-            .first()
-            .copied()
-            .filter(|&pod| self.member(pod).is_some_and(|member| !member.pod.standing.deleting))
+        self.owners[index].pods.first().copied().filter(|&pod| {
+            self.member(pod)
+                .is_some_and(|member| !member.pod.standing.deleting)
+        })
     }
 
     fn validate_update(&self, index: usize, template: &Template<'a>) -> Option<Refusal> {
         let (owner, new) = (&self.owners[index], &template.workload.pod);
         let (old, name) = (&owner.template().workload.pod, &owner.workload.id.name);
-        let invalid =
-            |word, kind: &str, problem: &str| Some((word, format!("The {kind} \"{name}\" is invalid: {problem}")));
-        let deadline =
-            |problem: &str| invalid("Invalid", "Pod", &format!("spec.activeDeadlineSeconds: Invalid value: {problem}"));
-        match (owner.workload.controller, old.active_deadline_seconds, new.active_deadline_seconds) {
+        let invalid = |word, kind: &str, problem: &str| {
+            Some((word, format!("The {kind} \"{name}\" is invalid: {problem}")))
+        };
+        let deadline = |problem: &str| {
+            invalid(
+                "Invalid",
+                "Pod",
+                &format!("spec.activeDeadlineSeconds: Invalid value: {problem}"),
+            )
+        };
+        match (
+            owner.workload.controller,
+            old.active_deadline_seconds,
+            new.active_deadline_seconds,
+        ) {
             (STATIC_POD, ..) => None,
-            (Controller::Pod { .. }, ..) if !old.can_become(new) => invalid("Forbidden", "Pod", FORBIDDEN_POD_UPDATE),
+            (Controller::Pod { .. }, ..) if !old.can_become(new) => {
+                invalid("Forbidden", "Pod", FORBIDDEN_POD_UPDATE)
+            }
             (Controller::Pod { .. }, Some(_), None) => {
                 deadline("null: must not update from a positive integer to nil value")
             }
-            (Controller::Pod { .. }, Some(old), Some(new)) if new > old => {
-                deadline(&format!("{}: must be less than or equal to previous value", new.whole_secs()))
-            }
+            (Controller::Pod { .. }, Some(old), Some(new)) if new > old => deadline(&format!(
+                "{}: must be less than or equal to previous value",
+                new.whole_secs()
+            )),
             (Controller::Job(_), ..)
-                if owner.workload.id.kind == "job" && owner.find(template) != Some(owner.current) =>
+                if owner.workload.id.kind == "job"
+                    && owner.find(template) != Some(owner.current) =>
             {
-                invalid("Invalid", "Job", "spec.template: Invalid value: field is immutable")
+                invalid(
+                    "Invalid",
+                    "Job",
+                    "spec.template: Invalid value: field is immutable",
+                )
             }
             _ => None,
         }
@@ -152,7 +235,11 @@ impl<'a> Cluster<'a, '_> {
             }
             _ => {}
         }
-        if existed { self.agenda.add(self.cx.now, Task::Sync(index)) } else { self.sync(index) }
+        if existed {
+            self.agenda.add(self.cx.now, Task::Sync(index))
+        } else {
+            self.sync(index)
+        }
     }
 
     /// Changes the template or the size of a workload that exists.
@@ -163,10 +250,23 @@ impl<'a> Cluster<'a, '_> {
         value: &str,
         change: impl FnOnce(&mut Template<'a>, &mut u32),
     ) {
-        let Some(index) = self.owner_index.get(id).copied().filter(|&index| self.exists(index)) else {
-            return self.announce(action, id.qualified(), value, Some(not_found(&id.kind, &id.name)));
+        let Some(index) = self
+            .owner_index
+            .get(id)
+            .copied()
+            .filter(|&index| self.exists(index))
+        else {
+            return self.announce(
+                action,
+                id.qualified(),
+                value,
+                Some(not_found(&id.kind, &id.name)),
+            );
         };
-        let (mut template, mut replicas) = (self.owners[index].template().clone(), self.owners[index].replicas);
+        let (mut template, mut replicas) = (
+            self.owners[index].template().clone(),
+            self.owners[index].replicas,
+        );
         change(&mut template, &mut replicas);
         let refusal = self.validate_update(index, &template);
         self.announce(action, id.qualified(), value, refusal.clone());
@@ -177,33 +277,61 @@ impl<'a> Cluster<'a, '_> {
     }
 
     fn delete(&mut self, id: &ObjectId) {
-        let Some(index) = self.owner_index.get(id).copied().filter(|&index| self.owners[index].exists) else {
+        let Some(index) = self
+            .owner_index
+            .get(id)
+            .copied()
+            .filter(|&index| self.owners[index].exists)
+        else {
             let found = self.set_service(id, None) || self.change_object(id, true);
-            return self.announce("delete", id.qualified(), "", (!found).then(|| not_found(&id.kind, &id.name)));
+            return self.announce(
+                "delete",
+                id.qualified(),
+                "",
+                (!found).then(|| not_found(&id.kind, &id.name)),
+            );
         };
         self.announce("delete", id.qualified(), "", None);
         let owner = &mut self.owners[index];
         owner.exists = false;
         let (pods, status) = (owner.pods.clone(), owner.status.clone());
-        status.into_iter().for_each(|status| self.write_status(index, status.counts, status.conditions));
-        pods.into_iter().for_each(|pod| self.with_pod(pod, Pod::delete));
+        status
+            .into_iter()
+            .for_each(|status| self.write_status(index, status.counts, status.conditions));
+        pods.into_iter()
+            .for_each(|pod| self.with_pod(pod, Pod::delete));
         self.poke_operators();
     }
 
     fn delete_selected(&mut self, selection: &PodSelection) {
         let pods = self.select(selection);
-        let victim =
-            pods.iter().filter_map(|&pod| self.member(pod)).min_by_key(|member| !member.pod.standing.is_active());
-        let Some((pod, name, owner)) =
-            victim.map(|member| (member.pod.number(), member.pod.id.name.clone(), member.owner))
-        else {
+        let victim = pods
+            .iter()
+            .filter_map(|&pod| self.member(pod))
+            .min_by_key(|member| !member.pod.standing.is_active());
+        let Some((pod, name, owner)) = victim.map(|member| {
+            (
+                member.pod.number(),
+                member.pod.id.name.clone(),
+                member.owner,
+            )
+        }) else {
             let name = selection.name.as_ref().unwrap_or(&selection.owner.name);
-            return self.announce("delete", selection.to_string(), "", Some(not_found("pod", name)));
+            return self.announce(
+                "delete",
+                selection.to_string(),
+                "",
+                Some(not_found("pod", name)),
+            );
         };
         self.announce("delete", format!("pod/{name}"), "", None);
         self.with_pod(
             pod,
-            if self.owners[owner].workload.controller == STATIC_POD { Pod::delete_mirror } else { Pod::delete },
+            if self.owners[owner].workload.controller == STATIC_POD {
+                Pod::delete_mirror
+            } else {
+                Pod::delete
+            },
         );
     }
 }

@@ -27,16 +27,33 @@ impl Cluster<'_, '_> {
             Some(strategy) => self.surge_daemons(index, strategy.max_surge.of(nodes, true)),
             None => {}
         }
-        self.write_status(index, self.owners[index].counts(nodes), Conditions::default());
+        self.write_status(
+            index,
+            self.owners[index].counts(nodes),
+            Conditions::default(),
+        );
     }
 
     fn daemons(&self, index: usize) -> Vec<OnNode> {
-        let (owner, mut nodes) = (&self.owners[index], vec![OnNode::default(); self.scenario.nodes as usize]);
-        for (number, member) in owner.pods.iter().filter_map(|&number| Some((number, self.member(number)?))) {
-            if let Some(counted) = member.counted.filter(|counted| !counted.standing.phase.is_terminal()) {
+        let (owner, mut nodes) = (
+            &self.owners[index],
+            vec![OnNode::default(); self.scenario.nodes as usize],
+        );
+        for (number, member) in owner
+            .pods
+            .iter()
+            .filter_map(|&number| Some((number, self.member(number)?)))
+        {
+            if let Some(counted) = member
+                .counted
+                .filter(|counted| !counted.standing.phase.is_terminal())
+            {
                 let node = &mut nodes[member.slot as usize];
-                *(if member.revision == owner.current { &mut node.new } else { &mut node.old }) =
-                    Some((number, counted.available));
+                *(if member.revision == owner.current {
+                    &mut node.new
+                } else {
+                    &mut node.old
+                }) = Some((number, counted.available));
             }
         }
         nodes
@@ -45,7 +62,10 @@ impl Cluster<'_, '_> {
     /// An old pod that is not available goes at once, and uses up the budget like any other.
     fn replace_daemons(&mut self, index: usize, most_unavailable: u32) {
         let nodes = self.daemons(index);
-        let unavailable = nodes.iter().filter(|node| !node.old.or(node.new).is_some_and(|pod| pod.1)).count();
+        let unavailable = nodes
+            .iter()
+            .filter(|node| !node.old.or(node.new).is_some_and(|pod| pod.1))
+            .count();
         let mut budget = (most_unavailable as usize).saturating_sub(unavailable);
         for (pod, available) in nodes.iter().filter_map(|node| node.old) {
             if !available || budget > 0 {
@@ -57,12 +77,17 @@ impl Cluster<'_, '_> {
 
     fn surge_daemons(&mut self, index: usize, most_surge: u32) {
         let nodes = self.daemons(index);
-        let surging = nodes.iter().filter(|node| node.old.is_some() && node.new.is_some_and(|pod| !pod.1)).count();
+        let surging = nodes
+            .iter()
+            .filter(|node| node.old.is_some() && node.new.is_some_and(|pod| !pod.1))
+            .count();
         let mut budget = (most_surge as usize).saturating_sub(surging);
         for (node, pods) in (0..).zip(nodes) {
             match (pods.old, pods.new) {
                 (Some((old, _)), Some((_, true))) => self.delete_pod(old),
-                (Some((_, available)), None) if (!available || budget > 0) && self.nodes.is_schedulable(node) => {
+                (Some((_, available)), None)
+                    if (!available || budget > 0) && self.nodes.is_schedulable(node) =>
+                {
                     budget -= usize::from(available);
                     self.create_pod(index, self.owners[index].current, node);
                 }

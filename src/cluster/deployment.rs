@@ -39,12 +39,19 @@ struct Fenceposts {
 impl Fenceposts {
     /// `ResolveFenceposts`: surge rounds up and unavailable down, and they are never both 0.
     fn of(strategy: Option<RollingUpdate>, replicas: u32) -> Fenceposts {
-        let (surge, unavailable) =
-            match strategy.map(|it| (it.max_surge.of(replicas, true), it.max_unavailable.of(replicas, false))) {
-                Some((0, 0)) => (0, 1),
-                amounts => amounts.unwrap_or_default(),
-            };
-        Fenceposts { ceiling: replicas.saturating_add(surge), minimum_available: replicas.saturating_sub(unavailable) }
+        let (surge, unavailable) = match strategy.map(|it| {
+            (
+                it.max_surge.of(replicas, true),
+                it.max_unavailable.of(replicas, false),
+            )
+        }) {
+            Some((0, 0)) => (0, 1),
+            amounts => amounts.unwrap_or_default(),
+        };
+        Fenceposts {
+            ceiling: replicas.saturating_add(surge),
+            minimum_available: replicas.saturating_sub(unavailable),
+        }
     }
 }
 
@@ -55,19 +62,27 @@ impl Owner<'_> {
 
     /// Oldest first.
     fn old_sets(&self) -> Vec<usize> {
-        (0..self.revisions.len()).filter(|&set| set != self.current && self.revisions[set].desired > 0).collect()
+        (0..self.revisions.len())
+            .filter(|&set| set != self.current && self.revisions[set].desired > 0)
+            .collect()
     }
 }
 
 impl Cluster<'_, '_> {
-    pub fn sync_deployment(&mut self, index: usize, strategy: Option<RollingUpdate>, deadline: Time) {
+    pub fn sync_deployment(
+        &mut self,
+        index: usize,
+        strategy: Option<RollingUpdate>,
+        deadline: Time,
+    ) {
         (0..self.owners[index].revisions.len()).for_each(|set| self.manage_replicas(index, set));
         let fenceposts = Fenceposts::of(strategy, self.owners[index].replicas);
         let has_new_set = if strategy.is_some() {
             self.scale_in_proportion(index, fenceposts.ceiling);
             while self.exceeded.is_none()
                 && (self.grow_new_set(index, fenceposts) || self.shrink_old_sets(index, fenceposts))
-            {}
+            {
+            }
             true
         } else {
             self.recreate(index)
@@ -75,7 +90,10 @@ impl Cluster<'_, '_> {
 
         let owner = &self.owners[index];
         let unavailable_replicas = owner.total_desired().saturating_sub(owner.tally.available);
-        let counts = Counts { unavailable_replicas, ..owner.counts(owner.replicas) };
+        let counts = Counts {
+            unavailable_replicas,
+            ..owner.counts(owner.replicas)
+        };
         let progressing = self.track_progress(index, counts, has_new_set, deadline);
         let available = match counts.available_replicas >= fenceposts.minimum_available {
             true => "True MinimumReplicasAvailable",
@@ -84,7 +102,10 @@ impl Cluster<'_, '_> {
         self.write_status(
             index,
             counts,
-            Pairs(vec![("Available".into(), available.into()), ("Progressing".into(), progressing.into())]),
+            Pairs(vec![
+                ("Available".into(), available.into()),
+                ("Progressing".into(), progressing.into()),
+            ]),
         );
     }
 
@@ -94,7 +115,15 @@ impl Cluster<'_, '_> {
         let from = std::mem::replace(&mut set.desired, to);
         if from != to {
             let set = set.name.clone();
-            self.owner_event(index, None, &Message::Scaling { set: &set, from, to });
+            self.owner_event(
+                index,
+                None,
+                &Message::Scaling {
+                    set: &set,
+                    from,
+                    to,
+                },
+            );
             self.manage_replicas(index, revision);
         }
         from != to
@@ -103,17 +132,32 @@ impl Cluster<'_, '_> {
     /// sync.go `scale`: a change of size in the middle of a rollout is shared among the sets.
     fn scale_in_proportion(&mut self, index: usize, ceiling: u32) {
         let owner = &mut self.owners[index];
-        let (before, replicas) = (std::mem::replace(&mut owner.progress.ceiling, ceiling), owner.replicas);
+        let (before, replicas) = (
+            std::mem::replace(&mut owner.progress.ceiling, ceiling),
+            owner.replicas,
+        );
         if before == ceiling || before == 0 {
             return;
         }
-        let mut sets: Vec<(u32, usize)> =
-            (0..).zip(&owner.revisions).map(|(set, it)| (it.desired, set)).filter(|set| set.0 > 0).collect();
+        let mut sets: Vec<(u32, usize)> = (0..)
+            .zip(&owner.revisions)
+            .map(|(set, it)| (it.desired, set))
+            .filter(|set| set.0 > 0)
+            .collect();
         sets.sort_by_key(|&(size, set)| (std::cmp::Reverse(size), set));
-        let mut left = if sets.len() > 1 && replicas > 0 { ceiling } else { replicas };
+        let mut left = if sets.len() > 1 && replicas > 0 {
+            ceiling
+        } else {
+            replicas
+        };
         for (position, &(size, set)) in sets.iter().enumerate().rev() {
-            let share = (u64::from(size) * u64::from(ceiling) * 2 + u64::from(before)) / (u64::from(before) * 2);
-            let to = if position == 0 { left } else { share.min(left.into()) as u32 };
+            let share = (u64::from(size) * u64::from(ceiling) * 2 + u64::from(before))
+                / (u64::from(before) * 2);
+            let to = if position == 0 {
+                left
+            } else {
+                share.min(left.into()) as u32
+            };
             left -= to;
             self.scale_set(index, set, to);
         }
@@ -126,7 +170,10 @@ impl Cluster<'_, '_> {
         self.scale_set(
             index,
             owner.current,
-            owner.revisions[owner.current].desired.saturating_add(room).min(owner.replicas),
+            owner.revisions[owner.current]
+                .desired
+                .saturating_add(room)
+                .min(owner.replicas),
         )
     }
 
@@ -134,7 +181,8 @@ impl Cluster<'_, '_> {
     fn shrink_old_sets(&mut self, index: usize, fenceposts: Fenceposts) -> bool {
         let owner = &self.owners[index];
         let new = &owner.revisions[owner.current];
-        let reserved = fenceposts.minimum_available + new.desired.saturating_sub(new.tally.available);
+        let reserved =
+            fenceposts.minimum_available + new.desired.saturating_sub(new.tally.available);
         let mut budget = owner.total_desired().saturating_sub(reserved);
         if budget == 0 {
             return false;
@@ -147,9 +195,17 @@ impl Cluster<'_, '_> {
             changed |= self.scale_set(index, revision, set.desired - cut);
         }
         for revision in self.owners[index].old_sets() {
-            let spare = self.owners[index].tally.available.saturating_sub(fenceposts.minimum_available);
-            changed |=
-                self.scale_set(index, revision, self.owners[index].revisions[revision].desired.saturating_sub(spare));
+            let spare = self.owners[index]
+                .tally
+                .available
+                .saturating_sub(fenceposts.minimum_available);
+            changed |= self.scale_set(
+                index,
+                revision,
+                self.owners[index].revisions[revision]
+                    .desired
+                    .saturating_sub(spare),
+            );
         }
         changed
     }
@@ -168,12 +224,27 @@ impl Cluster<'_, '_> {
     }
 
     /// progress.go `syncRolloutStatus`. The deadline runs from the last progress, and only sets the condition.
-    fn track_progress(&mut self, index: usize, new: Counts, has_new_set: bool, deadline: Time) -> &'static str {
+    fn track_progress(
+        &mut self,
+        index: usize,
+        new: Counts,
+        has_new_set: bool,
+        deadline: Time,
+    ) -> &'static str {
         let (now, stamp) = (self.cx.now, self.lags_of(index).timestamp(self.cx.now));
         let owner = &mut self.owners[index];
-        let (progress, mut old) =
-            (&mut owner.progress, owner.status.as_ref().map(|status| status.counts).unwrap_or_default());
-        if let Some(condition) = progress.begun.take_if(|_| has_new_set || progress.condition.is_empty()) {
+        let (progress, mut old) = (
+            &mut owner.progress,
+            owner
+                .status
+                .as_ref()
+                .map(|status| status.counts)
+                .unwrap_or_default(),
+        );
+        if let Some(condition) = progress
+            .begun
+            .take_if(|_| has_new_set || progress.condition.is_empty())
+        {
             (progress.condition, progress.updated, old.updated_replicas) = (condition, stamp, 0);
         }
         let has_advanced = new.updated_replicas > old.updated_replicas
@@ -189,8 +260,18 @@ impl Cluster<'_, '_> {
         } else if progress.condition != COMPLETE && now > progress.updated + deadline {
             progress.condition = TIMED_OUT;
         }
-        let (condition, lapses) = (progress.condition, progress.updated + deadline + Time::SECOND);
-        self.wake_at(index, if [COMPLETE, TIMED_OUT].contains(&condition) { Time::NEVER } else { lapses });
+        let (condition, lapses) = (
+            progress.condition,
+            progress.updated + deadline + Time::SECOND,
+        );
+        self.wake_at(
+            index,
+            if [COMPLETE, TIMED_OUT].contains(&condition) {
+                Time::NEVER
+            } else {
+                lapses
+            },
+        );
         condition
     }
 }

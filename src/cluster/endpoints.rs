@@ -30,26 +30,47 @@ impl<'a> Services<'a> {
         for service in &scenario.services {
             index.entry(&service.id).or_insert_with(|| {
                 let about = Arc::new((&service.id).into());
-                states.push(ServiceState { about, spec: None, counts: [0; 3], proxy: None });
+                states.push(ServiceState {
+                    about,
+                    spec: None,
+                    counts: [0; 3],
+                    proxy: None,
+                });
                 states.len() - 1
             });
         }
         let selectors = ServiceIndex::new(&scenario.services);
-        let with_state = |place: usize| (index[&scenario.services[place].id], &scenario.services[place]);
-        let selecting =
-            scenario.workloads.iter().map(|workload| selectors.selecting(workload).map(with_state).collect()).collect();
-        Services { states, index, selecting }
+        let with_state = |place: usize| {
+            (
+                index[&scenario.services[place].id],
+                &scenario.services[place],
+            )
+        };
+        let selecting = scenario
+            .workloads
+            .iter()
+            .map(|workload| selectors.selecting(workload).map(with_state).collect())
+            .collect();
+        Services {
+            states,
+            index,
+            selecting,
+        }
     }
 
     pub fn ready(&self, id: &ObjectId) -> u32 {
-        self.index.get(id).map_or(0, |&slot| self.states[slot].counts[0])
+        self.index
+            .get(id)
+            .map_or(0, |&slot| self.states[slot].counts[0])
     }
 }
 
 impl<'a> Cluster<'a, '_> {
     /// Applies a Service or, with `None`, deletes it. Returns whether it was there before.
     pub fn set_service(&mut self, id: &ObjectId, spec: Option<&'a Service>) -> bool {
-        let Some(&slot) = self.services.index.get(id) else { return false };
+        let Some(&slot) = self.services.index.get(id) else {
+            return false;
+        };
         let existed = std::mem::replace(&mut self.services.states[slot].spec, spec).is_some();
         (0..self.members.len() as u32).for_each(|pod| self.list_in_endpoints(pod));
         if existed != spec.is_some() {
@@ -59,14 +80,19 @@ impl<'a> Cluster<'a, '_> {
     }
 
     pub fn list_in_endpoints(&mut self, number: u32) {
-        let Some(member) = &mut self.members[number as usize] else { return };
+        let Some(member) = &mut self.members[number as usize] else {
+            return;
+        };
         let standing = member.pod.standing;
         let is_listed = standing.has_ip && !standing.phase.is_terminal() && !standing.gone;
         let selecting = self.services.selecting[member.pod.spec_index]
             .iter()
             .filter(|(_, spec)| spec.selector.admits(&member.pod.id.name));
         let applied = selecting.filter(|(slot, spec)| {
-            is_listed && self.services.states[*slot].spec.is_some_and(|it| std::ptr::eq(it, *spec))
+            is_listed
+                && self.services.states[*slot]
+                    .spec
+                    .is_some_and(|it| std::ptr::eq(it, *spec))
         });
         let (serving, terminating) = (standing.ready_since.is_some(), standing.deleting);
         let listed = applied.map(|(slot, spec)| {
@@ -83,10 +109,18 @@ impl<'a> Cluster<'a, '_> {
             return;
         }
         let after: Vec<_> = listed.collect();
-        let (before, pod) = (std::mem::replace(&mut member.endpoints, after.clone()), member.pod.id.clone());
-        let find =
-            |list: &[(usize, EndpointConditions)], slot| list.iter().find(|entry| entry.0 == slot).map(|entry| entry.1);
-        let dropped = before.iter().filter(|entry| find(&after, entry.0).is_none());
+        let (before, pod) = (
+            std::mem::replace(&mut member.endpoints, after.clone()),
+            member.pod.id.clone(),
+        );
+        let find = |list: &[(usize, EndpointConditions)], slot| {
+            list.iter()
+                .find(|entry| entry.0 == slot)
+                .map(|entry| entry.1)
+        };
+        let dropped = before
+            .iter()
+            .filter(|entry| find(&after, entry.0).is_none());
         for &(slot, _) in after.iter().chain(dropped) {
             let (old, new) = (find(&before, slot), find(&after, slot));
             if old != new {
@@ -103,7 +137,12 @@ impl<'a> Cluster<'a, '_> {
         }
     }
 
-    fn write_endpoints(&mut self, slot: usize, changed: BTreeMap<String, Option<EndpointConditions>>, gone: bool) {
+    fn write_endpoints(
+        &mut self,
+        slot: usize,
+        changed: BTreeMap<String, Option<EndpointConditions>>,
+        gone: bool,
+    ) {
         let state = &self.services.states[slot];
         let [ready, serving, terminating] = state.counts;
         self.cx.emit(Body::Endpoints(Endpoints {

@@ -28,7 +28,10 @@ impl fmt::Display for Exceeded {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Exceeded::Events { limit, at } => {
-                write!(f, "the limit of {limit} events was reached at {at}; shorten --duration or raise --max-events")
+                write!(
+                    f,
+                    "the limit of {limit} events was reached at {at}; shorten --duration or raise --max-events"
+                )
             }
             Exceeded::EventsAtAnInstant(at) => write!(
                 f,
@@ -109,21 +112,30 @@ impl Cluster<'_, '_> {
 
     fn run(&mut self) -> Result<u64, Exceeded> {
         let (end, mut events, mut before_instant) = (self.scenario.duration, 0, 0);
-        let containers: u64 = self.scenario.sizes().map(|(workload, size)| size * workload.apps.len() as u64).sum();
-        let most_at_an_instant = limits::EVENTS_AT_AN_INSTANT.0 + limits::EVENTS_AT_AN_INSTANT.1 * containers;
+        let containers: u64 = self
+            .scenario
+            .sizes()
+            .map(|(workload, size)| size * workload.apps.len() as u64)
+            .sum();
+        let most_at_an_instant =
+            limits::EVENTS_AT_AN_INSTANT.0 + limits::EVENTS_AT_AN_INSTANT.1 * containers;
         while self.exceeded.is_none() && !self.cx.sink.has_enough() {
             let due = self.queue.first(end);
-            let task = self
-                .agenda
-                .first(end)
-                .filter(|&(time, task)| due.is_none_or(|due| (time, !task.precedes_pods()) < (due.time, true)));
-            let Some(now) = task.map(|task| task.0).or(due.map(|due| due.time)) else { break };
+            let task = self.agenda.first(end).filter(|&(time, task)| {
+                due.is_none_or(|due| (time, !task.precedes_pods()) < (due.time, true))
+            });
+            let Some(now) = task.map(|task| task.0).or(due.map(|due| due.time)) else {
+                break;
+            };
             if now > self.cx.now {
                 (self.cx.now, self.cx.fired, before_instant) = (now, None, events);
             }
             events += 1;
             if events > self.scenario.max_events {
-                return Err(Exceeded::Events { limit: self.scenario.max_events, at: now });
+                return Err(Exceeded::Events {
+                    limit: self.scenario.max_events,
+                    at: now,
+                });
             }
             if events - before_instant > most_at_an_instant {
                 return Err(Exceeded::EventsAtAnInstant(now));
@@ -138,8 +150,13 @@ impl Cluster<'_, '_> {
     }
 
     fn fire(&mut self, number: u32) {
-        let Some(member) = &mut self.members[number as usize] else { return };
-        self.cx.fired = self.cx.fired.max(Some((member.timer.kind(), number, member.timer)));
+        let Some(member) = &mut self.members[number as usize] else {
+            return;
+        };
+        self.cx.fired = self
+            .cx
+            .fired
+            .max(Some((member.timer.kind(), number, member.timer)));
         member.pod.fire(member.timer, &mut self.cx);
         self.observe(number);
     }

@@ -20,11 +20,24 @@ impl End {
     /// The condition that is set at once, the one that follows when no pod is left, their value, and the event.
     fn words(self) -> (&'static str, &'static str, &'static str, Message<'static>) {
         match self {
-            End::Complete => ("SuccessCriteriaMet", "Complete", "True CompletionsReached", Message::JobCompleted),
-            End::BackoffLimitExceeded => {
-                ("FailureTarget", "Failed", "True BackoffLimitExceeded", Message::JobBackoffLimitExceeded)
-            }
-            End::DeadlineExceeded => ("FailureTarget", "Failed", "True DeadlineExceeded", Message::JobDeadlineExceeded),
+            End::Complete => (
+                "SuccessCriteriaMet",
+                "Complete",
+                "True CompletionsReached",
+                Message::JobCompleted,
+            ),
+            End::BackoffLimitExceeded => (
+                "FailureTarget",
+                "Failed",
+                "True BackoffLimitExceeded",
+                Message::JobBackoffLimitExceeded,
+            ),
+            End::DeadlineExceeded => (
+                "FailureTarget",
+                "Failed",
+                "True DeadlineExceeded",
+                Message::JobDeadlineExceeded,
+            ),
         }
     }
 }
@@ -44,7 +57,9 @@ pub struct JobState {
 impl JobState {
     /// A pod counts once, when it stops being active. One that is deleted has failed, however it goes on to exit.
     pub fn note(&mut self, before: Option<Standing>, after: Standing, finished: Time) {
-        let Some(before) = before.filter(Standing::is_active) else { return };
+        let Some(before) = before.filter(Standing::is_active) else {
+            return;
+        };
         self.restarts = self.restarts.saturating_sub(before.restarts.into());
         if after.is_active() {
             self.restarts += u64::from(after.restarts);
@@ -59,7 +74,10 @@ impl JobState {
     /// backoff_utils.go `getRemainingTime`.
     fn may_create_at(&self) -> Time {
         match self.failures_in_a_row.checked_sub(1) {
-            Some(doublings) => self.last_failure + (FIRST_BACK_OFF * (1 << doublings.min(16))).min(LONGEST_BACK_OFF),
+            Some(doublings) => {
+                self.last_failure
+                    + (FIRST_BACK_OFF * (1 << doublings.min(16))).min(LONGEST_BACK_OFF)
+            }
             None => Time::ZERO,
         }
     }
@@ -72,18 +90,26 @@ impl Cluster<'_, '_> {
             return;
         }
         let started = self.lags_of(index).timestamp(owner.created);
-        let deadline = spec.active_deadline_seconds.map_or(Time::NEVER, |deadline| started + deadline);
+        let deadline = spec
+            .active_deadline_seconds
+            .map_or(Time::NEVER, |deadline| started + deadline);
         let (job, active) = (&owner.job, owner.tally.active);
         let restarts_count = owner.workload.pod.restart_policy == RestartPolicy::OnFailure;
         let end = job.end.or(match spec.completions {
             _ if job.failed > spec.backoff_limit => Some(End::BackoffLimitExceeded),
-            _ if restarts_count && job.restarts >= spec.backoff_limit.max(1).into() => Some(End::BackoffLimitExceeded),
+            _ if restarts_count && job.restarts >= spec.backoff_limit.max(1).into() => {
+                Some(End::BackoffLimitExceeded)
+            }
             _ if now >= deadline => Some(End::DeadlineExceeded),
-            completions => (job.succeeded >= completions.unwrap_or(1) && active == 0).then_some(End::Complete),
+            completions => {
+                (job.succeeded >= completions.unwrap_or(1) && active == 0).then_some(End::Complete)
+            }
         });
         let wanted = match spec.completions {
             _ if end.is_some() => 0,
-            Some(completions) => completions.saturating_sub(job.succeeded).min(spec.parallelism),
+            Some(completions) => completions
+                .saturating_sub(job.succeeded)
+                .min(spec.parallelism),
             // A work queue: after the first success the others finish, and none is replaced.
             None if job.succeeded > 0 => active,
             None => spec.parallelism,
@@ -92,7 +118,14 @@ impl Cluster<'_, '_> {
         if waits_until.is_none() {
             self.keep_active(index, wanted);
         }
-        self.wake_at(index, if end.is_some() { Time::NEVER } else { deadline.min(waits_until.unwrap_or(Time::NEVER)) });
+        self.wake_at(
+            index,
+            if end.is_some() {
+                Time::NEVER
+            } else {
+                deadline.min(waits_until.unwrap_or(Time::NEVER))
+            },
+        );
         self.owners[index].job.end = end;
         self.write_job_status(index, spec);
     }
@@ -111,8 +144,12 @@ impl Cluster<'_, '_> {
             ..Counts::default()
         };
         let (words, finished) = (job.end.map(End::words), job.finished);
-        let conditions = words.iter().flat_map(|&(first, last, value, _)| [(first, value), (last, value)]);
-        let conditions = conditions.take(1 + usize::from(finished)).map(|(name, value)| (name.into(), value.into()));
+        let conditions = words
+            .iter()
+            .flat_map(|&(first, last, value, _)| [(first, value), (last, value)]);
+        let conditions = conditions
+            .take(1 + usize::from(finished))
+            .map(|(name, value)| (name.into(), value.into()));
         self.write_status(index, counts, Pairs(conditions.collect()));
         if let Some((.., message)) = words.filter(|_| finished) {
             self.owner_event(index, None, &message);

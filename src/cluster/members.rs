@@ -54,7 +54,9 @@ impl<'a> Cluster<'a, '_> {
         let now = self.cx.now;
         if self.members.len() as u64 >= limits::PODS_EVER {
             self.exceeded = Some(Exceeded::Pods(now));
-        } else if self.live_pods >= 2 * limits::LIVE_PODS || self.live_containers >= 2 * limits::LIVE_CONTAINERS {
+        } else if self.live_pods >= 2 * limits::LIVE_PODS
+            || self.live_containers >= 2 * limits::LIVE_CONTAINERS
+        {
             self.exceeded = Some(Exceeded::LivePods(now));
         }
         if self.exceeded.is_some() {
@@ -68,7 +70,11 @@ impl<'a> Cluster<'a, '_> {
             Controller::Pod { is_static: false } => set.name.clone(),
             Controller::Pod { is_static: true } => format!("{}-{}", set.name, node_name(0)),
             Controller::StatefulSet { first_ordinal, .. } => {
-                format!("{}-{}", set.name, u64::from(first_ordinal) + u64::from(slot))
+                format!(
+                    "{}-{}",
+                    set.name,
+                    u64::from(first_ordinal) + u64::from(slot)
+                )
             }
             _ => names::with_suffix(&set.name, owner.key, ordinal),
         };
@@ -78,15 +84,30 @@ impl<'a> Cluster<'a, '_> {
             draws: Draws::new(self.scenario.seed, key),
             clocks: self.nodes.clocks(0),
         };
-        let id = PodRef { namespace: workload.id.namespace.clone(), name, uid };
-        let pod = Pod::new(&set.template, Birth { number, ordinal, id, ip, lags }, now);
+        let id = PodRef {
+            namespace: workload.id.namespace.clone(),
+            name,
+            uid,
+        };
+        let pod = Pod::new(
+            &set.template,
+            Birth {
+                number,
+                ordinal,
+                id,
+                ip,
+                lags,
+            },
+            now,
+        );
         owner.made += 1;
         owner.pods.insert(number);
         self.live_pods += 1;
         self.live_containers += workload.apps.len() as u64;
 
         let has_needs = self.register_needs(number, workload);
-        let (timer, evict_at, endpoints, loads) = (Timer::Sync, Time::NEVER, Vec::new(), Vec::new());
+        let (timer, evict_at, endpoints, loads) =
+            (Timer::Sync, Time::NEVER, Vec::new(), Vec::new());
         let member = Member {
             pod,
             timer,
@@ -109,9 +130,14 @@ impl<'a> Cluster<'a, '_> {
             self.with_pod(number, Pod::announce);
             self.report_pod(index, revision, number, true);
             let delay = self.scenario.scheduling_delay;
-            match lags.draws.between(SCHEDULING_DELAY, 0, delay.min, delay.max) {
+            match lags
+                .draws
+                .between(SCHEDULING_DELAY, 0, delay.min, delay.max)
+            {
                 _ if workload.pod.scheduling_gated => {}
-                delay if delay == Time::ZERO || !self.needs_scheduler(workload) => self.schedule(number),
+                delay if delay == Time::ZERO || !self.needs_scheduler(workload) => {
+                    self.schedule(number)
+                }
                 delay => self.agenda.add(now + delay, Task::Schedule(number)),
             }
         }
@@ -120,8 +146,11 @@ impl<'a> Cluster<'a, '_> {
 
     /// As a controller does it.
     pub fn delete_pod(&mut self, number: u32) {
-        if let Some(&Member { owner, revision, .. }) =
-            self.member(number).filter(|member| !member.pod.standing.deleting)
+        if let Some(&Member {
+            owner, revision, ..
+        }) = self
+            .member(number)
+            .filter(|member| !member.pod.standing.deleting)
         {
             self.report_pod(owner, revision, number, false);
             self.with_pod(number, Pod::delete);
@@ -130,19 +159,41 @@ impl<'a> Cluster<'a, '_> {
 
     /// Oldest first.
     pub fn select(&self, selection: &PodSelection) -> Vec<u32> {
-        let pods = self.owner_index.get(&selection.owner).into_iter().flat_map(|&owner| &self.owners[owner].pods);
-        let is_named = |member: &Member<'_>| selection.name.as_ref().is_none_or(|name| *name == member.pod.id.name);
-        pods.copied().filter(|&number| self.member(number).is_some_and(is_named)).collect()
+        let pods = self
+            .owner_index
+            .get(&selection.owner)
+            .into_iter()
+            .flat_map(|&owner| &self.owners[owner].pods);
+        let is_named = |member: &Member<'_>| {
+            selection
+                .name
+                .as_ref()
+                .is_none_or(|name| *name == member.pod.id.name)
+        };
+        pods.copied()
+            .filter(|&number| self.member(number).is_some_and(is_named))
+            .collect()
     }
 
     pub fn observe(&mut self, number: u32) {
-        let Some(member) = &mut self.members[number as usize] else { return };
+        let Some(member) = &mut self.members[number as usize] else {
+            return;
+        };
         let (time, timer) = member.pod.next(self.cx.now);
         member.timer = timer;
-        self.queue.set(Due { time, kind: timer.kind(), owner: number });
-        let (processes_changed, is_forgotten) =
-            (std::mem::take(&mut member.pod.processes_changed), member.pod.is_forgotten());
-        if member.counted.is_none_or(|counted| counted.standing != member.pod.standing) {
+        self.queue.set(Due {
+            time,
+            kind: timer.kind(),
+            owner: number,
+        });
+        let (processes_changed, is_forgotten) = (
+            std::mem::take(&mut member.pod.processes_changed),
+            member.pod.is_forgotten(),
+        );
+        if member
+            .counted
+            .is_none_or(|counted| counted.standing != member.pod.standing)
+        {
             self.recount(number);
             self.list_in_endpoints(number);
         }
@@ -151,11 +202,19 @@ impl<'a> Cluster<'a, '_> {
             self.assess_routes(number);
         }
         if is_forgotten && let Some(member) = self.members[number as usize].take() {
-            self.queue.set(Due { time: Time::NEVER, kind: 0, owner: number });
+            self.queue.set(Due {
+                time: Time::NEVER,
+                kind: 0,
+                owner: number,
+            });
             self.nodes.release(number, member.node);
-            self.dependencies.iter_mut().filter(|_| member.has_needs).for_each(|dependency| dependency.release(number));
+            self.dependencies
+                .iter_mut()
+                .filter(|_| member.has_needs)
+                .for_each(|dependency| dependency.release(number));
             self.live_pods -= 1;
-            self.live_containers -= self.scenario.workloads[member.pod.spec_index].apps.len() as u64;
+            self.live_containers -=
+                self.scenario.workloads[member.pod.spec_index].apps.len() as u64;
         }
     }
 }

@@ -29,11 +29,24 @@ impl Nodes {
     pub fn new(scenario: &Scenario) -> Nodes {
         let cluster = Draws::new(scenario.seed, Fingerprint::default());
         let nodes = (0..scenario.nodes).map(|node| {
-            let draws = Draws::new(scenario.seed, Fingerprint::default().text("node").number(node.into()));
+            let draws = Draws::new(
+                scenario.seed,
+                Fingerprint::default().text("node").number(node.into()),
+            );
             let clocks = Clocks::new(draws, cluster);
-            Node { draws, clocks, pods: BTreeSet::new(), down: false, not_ready: false, not_ready_at: Time::NEVER }
+            Node {
+                draws,
+                clocks,
+                pods: BTreeSet::new(),
+                down: false,
+                not_ready: false,
+                not_ready_at: Time::NEVER,
+            }
         });
-        Nodes { nodes: nodes.collect(), unschedulable: BTreeSet::new() }
+        Nodes {
+            nodes: nodes.collect(),
+            unschedulable: BTreeSet::new(),
+        }
     }
 
     pub fn clocks(&self, node: u32) -> Clocks {
@@ -46,13 +59,17 @@ impl Nodes {
     }
 
     pub fn release(&mut self, pod: u32, node: Option<u32>) {
-        node.map_or(&mut self.unschedulable, |node| &mut self.nodes[node as usize].pods).remove(&pod);
+        node.map_or(&mut self.unschedulable, |node| {
+            &mut self.nodes[node as usize].pods
+        })
+        .remove(&pod);
     }
 }
 
 impl Cluster<'_, '_> {
     pub fn needs_scheduler(&self, workload: &Workload) -> bool {
-        workload.pod.node_name.is_none() && workload.controller != Controller::Pod { is_static: true }
+        workload.pod.node_name.is_none()
+            && workload.controller != Controller::Pod { is_static: true }
     }
 
     /// A workload's pods take the nodes in turn, so where one lands depends on no other workload.
@@ -63,9 +80,9 @@ impl Cluster<'_, '_> {
             (Controller::DaemonSet { .. }, _) => member.slot,
             (Controller::Pod { is_static: true }, _) => 0,
             (_, Some(name)) => node_named(name, count).unwrap_or(0),
-            _ => {
-                (0..count).map(|step| (member.ordinal + step) % count).find(|&node| self.nodes.is_schedulable(node))?
-            }
+            _ => (0..count)
+                .map(|step| (member.ordinal + step) % count)
+                .find(|&node| self.nodes.is_schedulable(node))?,
         };
         self.nodes.nodes[node as usize].pods.insert(number);
         member.node = Some(node);
@@ -73,7 +90,9 @@ impl Cluster<'_, '_> {
     }
 
     pub fn schedule(&mut self, number: u32) {
-        let Some(member) = self.member(number) else { return };
+        let Some(member) = self.member(number) else {
+            return;
+        };
         let by_scheduler = self.needs_scheduler(&self.scenario.workloads[member.pod.spec_index]);
         let Some(node) = self.place(number) else {
             self.nodes.unschedulable.insert(number);
@@ -96,7 +115,11 @@ impl Cluster<'_, '_> {
     }
 
     fn pods_on(&self, node: u32) -> Vec<u32> {
-        self.nodes.nodes[node as usize].pods.iter().copied().collect()
+        self.nodes.nodes[node as usize]
+            .pods
+            .iter()
+            .copied()
+            .collect()
     }
 
     /// The grace period runs from the last renewal of the node's lease, and is checked every few seconds.
@@ -105,24 +128,39 @@ impl Cluster<'_, '_> {
         if std::mem::replace(&mut node.down, true) {
             return;
         }
-        let lags = Lags { settings: &self.scenario.settings, draws: node.draws, clocks: node.clocks };
-        let [lease, monitor] = [Lag::Lease, Lag::NodeMonitor].map(|lag| lags.draw(lag, 0, now.millis().unsigned_abs()));
+        let lags = Lags {
+            settings: &self.scenario.settings,
+            draws: node.draws,
+            clocks: node.clocks,
+        };
+        let [lease, monitor] = [Lag::Lease, Lag::NodeMonitor]
+            .map(|lag| lags.draw(lag, 0, now.millis().unsigned_abs()));
         self.agenda.reschedule(
             &mut node.not_ready_at,
             now - lease + NODE_MONITOR_GRACE_PERIOD + monitor,
             Task::NodeNotReady(index),
         );
-        self.pods_on(index).into_iter().for_each(|pod| self.with_pod(pod, Pod::freeze));
+        self.pods_on(index)
+            .into_iter()
+            .for_each(|pod| self.with_pod(pod, Pod::freeze));
     }
 
     pub fn mark_not_ready(&mut self, node: u32) {
         self.nodes.nodes[node as usize].not_ready = true;
         for number in self.pods_on(node) {
             self.with_pod(number, Pod::mark_not_ready);
-            let Some(member) = &mut self.members[number as usize] else { continue };
-            let toleration = self.scenario.workloads[member.pod.spec_index].pod.toleration_seconds;
-            let evict_at = self.cx.now + toleration.filter(|_| !member.pod.standing.deleting).unwrap_or(Time::NEVER);
-            self.agenda.reschedule(&mut member.evict_at, evict_at, Task::Evict(number));
+            let Some(member) = &mut self.members[number as usize] else {
+                continue;
+            };
+            let toleration = self.scenario.workloads[member.pod.spec_index]
+                .pod
+                .toleration_seconds;
+            let evict_at = self.cx.now
+                + toleration
+                    .filter(|_| !member.pod.standing.deleting)
+                    .unwrap_or(Time::NEVER);
+            self.agenda
+                .reschedule(&mut member.evict_at, evict_at, Task::Evict(number));
         }
     }
 
@@ -139,19 +177,36 @@ impl Cluster<'_, '_> {
             return;
         }
         node.not_ready = false;
-        self.agenda.reschedule(&mut node.not_ready_at, Time::NEVER, Task::NodeNotReady(index));
+        self.agenda.reschedule(
+            &mut node.not_ready_at,
+            Time::NEVER,
+            Task::NodeNotReady(index),
+        );
         for number in self.pods_on(index) {
-            let Some(member) = &mut self.members[number as usize] else { continue };
+            let Some(member) = &mut self.members[number as usize] else {
+                continue;
+            };
             if member.evict_at != Time::NEVER {
-                self.agenda.reschedule(&mut member.evict_at, Time::NEVER, Task::Evict(number));
+                self.agenda
+                    .reschedule(&mut member.evict_at, Time::NEVER, Task::Evict(number));
                 let pod = member.pod.id.clone();
-                member.pod.event(None, &Message::CancelledEviction { pod: &pod }, None, &mut self.cx);
+                member.pod.event(
+                    None,
+                    &Message::CancelledEviction { pod: &pod },
+                    None,
+                    &mut self.cx,
+                );
             }
             self.with_pod(number, Pod::thaw);
         }
-        std::mem::take(&mut self.nodes.unschedulable).into_iter().for_each(|pod| self.schedule(pod));
+        std::mem::take(&mut self.nodes.unschedulable)
+            .into_iter()
+            .for_each(|pod| self.schedule(pod));
         for owner in 0..self.owners.len() {
-            if matches!(self.owners[owner].workload.controller, Controller::DaemonSet { .. }) {
+            if matches!(
+                self.owners[owner].workload.controller,
+                Controller::DaemonSet { .. }
+            ) {
                 self.request_sync(owner);
             }
         }

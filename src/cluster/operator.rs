@@ -21,7 +21,11 @@ impl<'a> Operator<'a> {
             deleting: false,
             gone: false,
         };
-        Operator { spec, status, due: Time::NEVER }
+        Operator {
+            spec,
+            status,
+            due: Time::NEVER,
+        }
     }
 }
 
@@ -31,7 +35,8 @@ impl Cluster<'_, '_> {
             if self.warming {
                 self.operators[index].status = self.derive(index);
             }
-            self.cx.emit(Body::Object(self.operators[index].status.clone()));
+            self.cx
+                .emit(Body::Object(self.operators[index].status.clone()));
         }
         self.poke_operators();
     }
@@ -43,9 +48,13 @@ impl Cluster<'_, '_> {
         }
         for index in 0..self.operators.len() {
             let operator = &self.operators[index];
-            if operator.due == Time::NEVER && !operator.status.gone && self.derive(index) != operator.status {
+            if operator.due == Time::NEVER
+                && !operator.status.gone
+                && self.derive(index) != operator.status
+            {
                 self.operators[index].due = self.cx.now + operator.spec.reconcile;
-                self.agenda.add(self.operators[index].due, Task::Reconcile(index));
+                self.agenda
+                    .add(self.operators[index].due, Task::Reconcile(index));
             }
         }
     }
@@ -61,8 +70,10 @@ impl Cluster<'_, '_> {
 
     /// An edit or a deletion, either of which raises the generation. Returns whether the object is there.
     pub fn change_object(&mut self, id: &ObjectId, delete: bool) -> bool {
-        let Some(operator) =
-            self.operators.iter_mut().find(|operator| operator.spec.id == *id && !operator.status.gone)
+        let Some(operator) = self
+            .operators
+            .iter_mut()
+            .find(|operator| operator.spec.id == *id && !operator.status.gone)
         else {
             return false;
         };
@@ -77,12 +88,18 @@ impl Cluster<'_, '_> {
     /// The status that a reconcile would write now.
     fn derive(&self, index: usize) -> ObjectStatus {
         let Operator { spec, status, .. } = &self.operators[index];
-        let mut status = ObjectStatus { conditions: Vec::new(), ..status.clone() };
+        let mut status = ObjectStatus {
+            conditions: Vec::new(),
+            ..status.clone()
+        };
         for rule in &spec.conditions {
             let unmet = rule.when.iter().find_map(|term| self.unmet(term, &status));
             let value = if unmet.is_some() { "False" } else { "True" };
             let met = || {
-                (rule.reason.clone().unwrap_or_else(|| "Reconciled".into()), rule.message.clone().unwrap_or_default())
+                (
+                    rule.reason.clone().unwrap_or_else(|| "Reconciled".into()),
+                    rule.message.clone().unwrap_or_default(),
+                )
             };
             let ((reason, message), name) = (unmet.unwrap_or_else(met), rule.name.clone());
             status.conditions.push(ObjectCondition {
@@ -93,36 +110,57 @@ impl Cluster<'_, '_> {
                 observed_generation: status.generation,
             });
         }
-        status.gone = status.deleting && spec.finalizer.iter().all(|term| self.unmet(term, &status).is_none());
+        status.gone = status.deleting
+            && spec
+                .finalizer
+                .iter()
+                .all(|term| self.unmet(term, &status).is_none());
         status
     }
 
     /// The reason and the message, if the term does not hold.
     fn unmet(&self, term: &Term, status: &ObjectStatus) -> Option<(String, String)> {
         let count = |id: &ObjectId, ready: u32, wanted: &Count, what: &str, reason: &str| {
-            (!wanted.contains(ready.into()))
-                .then(|| (reason.to_owned(), format!("ready {what} of {id} are not {wanted}")))
+            (!wanted.contains(ready.into())).then(|| {
+                (
+                    reason.to_owned(),
+                    format!("ready {what} of {id} are not {wanted}"),
+                )
+            })
         };
         match term {
             Term::ReadyReplicas(id, wanted) => {
-                let ready = self.owner_index.get(id).map_or(0, |&owner| self.owners[owner].tally.ready);
+                let ready = self
+                    .owner_index
+                    .get(id)
+                    .map_or(0, |&owner| self.owners[owner].tally.ready);
                 count(id, ready, wanted, "replicas", "WaitingForReplicas")
             }
-            Term::ReadyEndpoints(id, wanted) => {
-                count(id, self.services.ready(id), wanted, "endpoints", "WaitingForEndpoints")
-            }
+            Term::ReadyEndpoints(id, wanted) => count(
+                id,
+                self.services.ready(id),
+                wanted,
+                "endpoints",
+                "WaitingForEndpoints",
+            ),
             Term::Dependency(index) => {
                 let name = &self.scenario.dependencies[*index].name;
-                self.cx.surroundings[*index].is_none().then(|| ("DependencyDown".into(), format!("{name} is down")))
+                self.cx.surroundings[*index]
+                    .is_none()
+                    .then(|| ("DependencyDown".into(), format!("{name} is down")))
             }
             Term::Condition(name) => {
-                let holds =
-                    status.conditions.iter().any(|condition| condition.name == *name && condition.status == "True");
+                let holds = status
+                    .conditions
+                    .iter()
+                    .any(|condition| condition.name == *name && condition.status == "True");
                 (!holds).then(|| (format!("Not{name}"), format!("{name} is not True")))
             }
             Term::Deleting(wanted) if *wanted == status.deleting => None,
             Term::Deleting(true) => Some(("NotDeleting".into(), String::new())),
-            Term::Deleting(false) => Some(("Deleting".into(), "the object is being deleted".into())),
+            Term::Deleting(false) => {
+                Some(("Deleting".into(), "the object is being deleted".into()))
+            }
         }
     }
 }

@@ -13,7 +13,9 @@ use super::{Cluster, names};
 use crate::kernel::{Fingerprint, Time};
 use crate::kubelet::{Lags, SETTLED_FOR, Template};
 use crate::spec::{Controller, Lag, Workload};
-use crate::trace::{Body, Conditions, Counts, Detail, Message, ObjectRef, Recorder, WorkloadStatus};
+use crate::trace::{
+    Body, Conditions, Counts, Detail, Message, ObjectRef, Recorder, WorkloadStatus,
+};
 
 /// Counts of pods, kept up as they change so that no sync has to walk them.
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -28,7 +30,11 @@ pub struct Tally {
 
 impl Tally {
     fn of(counted: Option<Counted>) -> Tally {
-        let Some(Counted { standing, available }) = counted.filter(|counted| !counted.standing.gone) else {
+        let Some(Counted {
+            standing,
+            available,
+        }) = counted.filter(|counted| !counted.standing.gone)
+        else {
             return Tally::default();
         };
         let active = standing.is_active();
@@ -117,10 +123,22 @@ impl<'a> Owner<'a> {
     }
 
     pub fn create(&mut self, now: Time, warm: bool) {
-        self.created = if warm && !self.workload.is_job() { now - SETTLED_FOR } else { now };
-        (self.exists, self.generation, self.replicas, self.templates, self.status) = (true, 0, 1, 0, None);
+        self.created = if warm && !self.workload.is_job() {
+            now - SETTLED_FOR
+        } else {
+            now
+        };
+        (
+            self.exists,
+            self.generation,
+            self.replicas,
+            self.templates,
+            self.status,
+        ) = (true, 0, 1, 0, None);
         (self.progress, self.job) = (Progress::default(), JobState::default());
-        self.revisions.iter_mut().for_each(|revision| revision.desired = 0);
+        self.revisions
+            .iter_mut()
+            .for_each(|revision| revision.desired = 0);
     }
 
     pub fn template(&self) -> &Template<'a> {
@@ -130,12 +148,17 @@ impl<'a> Owner<'a> {
     /// The revision with this template, if there has been one.
     pub fn find(&self, template: &Template<'a>) -> Option<usize> {
         let (new, images) = (template.workload, &template.images);
-        self.revisions.iter().position(|Revision { template: old, .. }| {
-            (&old.images, old.restarts, old.workload.mutable_rest) == (images, template.restarts, new.mutable_rest)
-                && (&old.workload.labels, old.workload.pod.active_deadline_seconds)
-                    == (&new.labels, new.pod.active_deadline_seconds)
-                && old.workload.pod.can_become(&new.pod)
-        })
+        self.revisions
+            .iter()
+            .position(|Revision { template: old, .. }| {
+                (&old.images, old.restarts, old.workload.mutable_rest)
+                    == (images, template.restarts, new.mutable_rest)
+                    && (
+                        &old.workload.labels,
+                        old.workload.pod.active_deadline_seconds,
+                    ) == (&new.labels, new.pod.active_deadline_seconds)
+                    && old.workload.pod.can_become(&new.pod)
+            })
     }
 
     pub fn adopt(&mut self, template: Template<'a>) {
@@ -152,7 +175,13 @@ impl<'a> Owner<'a> {
                 }
                 _ => self.workload.id.name.clone(),
             };
-            self.revisions.push(Revision { template, name, desired: 0, tally: Tally::default(), ranked: None });
+            self.revisions.push(Revision {
+                template,
+                name,
+                desired: 0,
+                tally: Tally::default(),
+                ranked: None,
+            });
         }
     }
 
@@ -173,21 +202,32 @@ impl<'a> Owner<'a> {
 impl Cluster<'_, '_> {
     /// Brings the owner's counts up to date with one pod.
     pub fn recount(&mut self, number: u32) {
-        let Some(member) = &mut self.members[number as usize] else { return };
+        let Some(member) = &mut self.members[number as usize] else {
+            return;
+        };
         let (index, standing, now) = (member.owner, member.pod.standing, self.cx.now);
         let owner = &mut self.owners[index];
         let ready_since = standing.ready_since.filter(|_| standing.is_active());
-        let available_at = ready_since.map_or(Time::NEVER, |since| since + owner.workload.min_ready_seconds);
+        let available_at = ready_since.map_or(Time::NEVER, |since| {
+            since + owner.workload.min_ready_seconds
+        });
         if available_at > now {
             self.agenda.add(available_at, Task::Available(number));
         }
-        let counted = Counted { standing, available: available_at <= now };
+        let counted = Counted {
+            standing,
+            available: available_at <= now,
+        };
         let (before, after) = (member.counted.replace(counted), Some(counted));
         if before.is_some_and(|before| before.standing.gone) {
             return;
         }
 
-        let (from, to, revision) = (Tally::of(before), Tally::of(after), &mut owner.revisions[member.revision]);
+        let (from, to, revision) = (
+            Tally::of(before),
+            Tally::of(after),
+            &mut owner.revisions[member.revision],
+        );
         owner.tally.shift(from, to);
         revision.tally.shift(from, to);
         if standing.gone {
@@ -196,7 +236,11 @@ impl Cluster<'_, '_> {
         match owner.workload.controller {
             Controller::Pod { .. } if !standing.gone => return,
 
-            Controller::StatefulSet { .. } => owner.slots.note(member, counted, owner.replicas, owner.current),
+            Controller::StatefulSet { .. } => {
+                owner
+                    .slots
+                    .note(member, counted, owner.replicas, owner.current)
+            }
             _ => {}
         }
         if let Some(ranked) = &mut revision.ranked {
@@ -204,7 +248,11 @@ impl Cluster<'_, '_> {
             ranked.extend(Rank::of(number, after));
         }
         if owner.workload.is_job() {
-            owner.job.note(before.map(|before| before.standing), standing, member.pod.finished_at().unwrap_or(now));
+            owner.job.note(
+                before.map(|before| before.standing),
+                standing,
+                member.pod.finished_at().unwrap_or(now),
+            );
         } else if from == to {
             return;
         }
@@ -213,21 +261,34 @@ impl Cluster<'_, '_> {
 
     pub fn lags_of(&self, owner: usize) -> Lags<'_> {
         let draws = crate::kernel::Draws::new(self.scenario.seed, self.owners[owner].key);
-        Lags { settings: &self.scenario.settings, draws, clocks: self.nodes.clocks(0) }
+        Lags {
+            settings: &self.scenario.settings,
+            draws,
+            clocks: self.nodes.clocks(0),
+        }
     }
 
     pub fn request_sync(&mut self, index: usize) {
         let (owner, now) = (&self.owners[index], self.cx.now);
         if owner.sync_due == Time::NEVER && owner.exists {
-            let lag = if owner.workload.is_job() { Lag::JobBatch } else { Lag::Controller };
-            self.owners[index].sync_due = now + self.lags_of(index).draw(lag, 0, now.millis().unsigned_abs());
-            self.agenda.add(self.owners[index].sync_due, Task::Sync(index));
+            let lag = if owner.workload.is_job() {
+                Lag::JobBatch
+            } else {
+                Lag::Controller
+            };
+            self.owners[index].sync_due = now
+                + self
+                    .lags_of(index)
+                    .draw(lag, 0, now.millis().unsigned_abs());
+            self.agenda
+                .add(self.owners[index].sync_due, Task::Sync(index));
         }
     }
 
     pub fn wake_at(&mut self, index: usize, time: Time) {
         let owner = &mut self.owners[index];
-        self.agenda.reschedule(&mut owner.wake_at, time, Task::Sync(index));
+        self.agenda
+            .reschedule(&mut owner.wake_at, time, Task::Sync(index));
         self.agenda.add(owner.sync_due, Task::Sync(index));
     }
 
@@ -240,10 +301,17 @@ impl Cluster<'_, '_> {
             _ if !owner.exists => {}
             Controller::Pod { .. } => self.sync_bare_pod(index),
             Controller::ReplicaSet => self.sync_replica_set(index),
-            Controller::Deployment { rolling_update, progress_deadline_seconds } => {
+            Controller::Deployment {
+                rolling_update,
+                progress_deadline_seconds,
+            } => {
                 self.sync_deployment(index, rolling_update, progress_deadline_seconds);
             }
-            Controller::StatefulSet { parallel, partition, .. } => self.sync_stateful_set(index, parallel, partition),
+            Controller::StatefulSet {
+                parallel,
+                partition,
+                ..
+            } => self.sync_stateful_set(index, parallel, partition),
             Controller::DaemonSet { rolling_update } => self.sync_daemon_set(index, rolling_update),
             Controller::Job(job) => self.sync_job(index, job),
         }
@@ -253,7 +321,8 @@ impl Cluster<'_, '_> {
         let owner = &mut self.owners[index];
         let (revision, gone) = (owner.templates, !owner.exists);
         let is_same = |old: &WorkloadStatus| {
-            (old.counts, &old.conditions, old.revision, old.gone) == (counts, &conditions, revision, gone)
+            (old.counts, &old.conditions, old.revision, old.gone)
+                == (counts, &conditions, revision, gone)
         };
         if owner.status.as_ref().is_some_and(is_same) {
             return;
@@ -261,10 +330,24 @@ impl Cluster<'_, '_> {
         let replaced = counts.updated_replicas + owner.slots.held_back >= counts.replicas;
         let rolling = revision > 1 && !(replaced && counts.available_replicas >= counts.desired);
         let (about, created_at) = (owner.about.clone(), Some(owner.created));
-        let status =
-            owner.status.insert(WorkloadStatus { about, counts, conditions, revision, rolling, created_at, gone });
-        let is_recorded_kind = matches!(owner.workload.controller, Controller::Deployment { .. } | Controller::Job(_));
-        self.cx.emit(if is_recorded_kind { Body::Workload } else { Body::Controller }(status.clone()));
+        let status = owner.status.insert(WorkloadStatus {
+            about,
+            counts,
+            conditions,
+            revision,
+            rolling,
+            created_at,
+            gone,
+        });
+        let is_recorded_kind = matches!(
+            owner.workload.controller,
+            Controller::Deployment { .. } | Controller::Job(_)
+        );
+        self.cx.emit(if is_recorded_kind {
+            Body::Workload
+        } else {
+            Body::Controller
+        }(status.clone()));
         self.poke_operators();
     }
 
@@ -276,26 +359,40 @@ impl Cluster<'_, '_> {
                 namespace: owner.about.namespace.clone(),
                 object: on.unwrap_or_else(|| owner.about.object.clone()),
             };
-            self.cx.emit(Body::Event(owner.recorder.event(self.cx.now, about, None, message, self.cx.traits)));
+            self.cx.emit(Body::Event(owner.recorder.event(
+                self.cx.now,
+                about,
+                None,
+                message,
+                self.cx.traits,
+            )));
         }
     }
 
     /// SuccessfulCreate or SuccessfulDelete.
     pub fn report_pod(&mut self, index: usize, revision: usize, number: u32, created: bool) {
-        let Some(pod) =
-            self.member(number).filter(|_| self.cx.detail >= Detail::Full).map(|member| member.pod.id.clone())
+        let Some(pod) = self
+            .member(number)
+            .filter(|_| self.cx.detail >= Detail::Full)
+            .map(|member| member.pod.id.clone())
         else {
             return;
         };
         let (owner, pod) = (&self.owners[index], pod.name.as_str());
         let (on, stateful_set) = match owner.workload.controller {
             Controller::Pod { .. } => return,
-            Controller::Deployment { .. } => (Some(format!("replicaset/{}", owner.revisions[revision].name)), None),
+            Controller::Deployment { .. } => (
+                Some(format!("replicaset/{}", owner.revisions[revision].name)),
+                None,
+            ),
             Controller::StatefulSet { .. } => (None, Some(owner.workload.id.name.as_str())),
             _ => (None, None),
         };
-        let message =
-            if created { Message::CreatedPod { pod, stateful_set } } else { Message::DeletedPod { pod, stateful_set } };
+        let message = if created {
+            Message::CreatedPod { pod, stateful_set }
+        } else {
+            Message::DeletedPod { pod, stateful_set }
+        };
         self.owner_event(index, on, &message);
     }
 }

@@ -20,7 +20,10 @@ pub struct Rank {
 impl Rank {
     pub fn of(pod: u32, counted: Option<Counted>) -> Option<Rank> {
         let standing = counted?.standing;
-        let (ready_since, restarts) = (standing.ready_since.map(Reverse), Reverse(standing.restarts));
+        let (ready_since, restarts) = (
+            standing.ready_since.map(Reverse),
+            Reverse(standing.restarts),
+        );
         standing.is_active().then_some(Rank {
             bound: standing.bound,
             phase: standing.phase,
@@ -44,24 +47,38 @@ impl Cluster<'_, '_> {
     /// A new template reaches only the pods that are made after it.
     pub fn sync_replica_set(&mut self, index: usize) {
         self.keep_active(index, self.owners[index].replicas);
-        self.write_status(index, self.owners[index].counts(self.owners[index].replicas), Conditions::default());
+        self.write_status(
+            index,
+            self.owners[index].counts(self.owners[index].replicas),
+            Conditions::default(),
+        );
     }
 
     fn least_worth_keeping(&mut self, index: usize, revision: usize) -> Option<Rank> {
         let owner = &mut self.owners[index];
-        let members = owner.pods.iter().filter_map(|&pod| Some((pod, self.members[pod as usize].as_ref()?)));
+        let members = owner
+            .pods
+            .iter()
+            .filter_map(|&pod| Some((pod, self.members[pod as usize].as_ref()?)));
         let ranks = members
             .filter(|(_, member)| member.revision == revision)
             .filter_map(|(pod, member)| Rank::of(pod, member.counted));
-        owner.revisions[revision].ranked.get_or_insert_with(|| ranks.collect()).first().copied()
+        owner.revisions[revision]
+            .ranked
+            .get_or_insert_with(|| ranks.collect())
+            .first()
+            .copied()
     }
 
     /// Creates pods from the current template, or deletes pods of any.
     pub fn keep_active(&mut self, index: usize, wanted: u32) {
-        while self.owners[index].tally.active < wanted && self.create_pod(index, self.owners[index].current, 0) {}
+        while self.owners[index].tally.active < wanted
+            && self.create_pod(index, self.owners[index].current, 0)
+        {}
         while self.owners[index].tally.active > wanted {
-            let Some(victim) =
-                (0..self.owners[index].revisions.len()).filter_map(|set| self.least_worth_keeping(index, set)).min()
+            let Some(victim) = (0..self.owners[index].revisions.len())
+                .filter_map(|set| self.least_worth_keeping(index, set))
+                .min()
             else {
                 return;
             };
@@ -78,7 +95,9 @@ impl Cluster<'_, '_> {
         let (active, desired) = counts(self);
         for _ in desired..active {
             let victim = self.least_worth_keeping(index, revision);
-            victim.into_iter().for_each(|victim| self.delete_pod(victim.pod.0));
+            victim
+                .into_iter()
+                .for_each(|victim| self.delete_pod(victim.pod.0));
         }
         while counts(self).0 < desired && self.create_pod(index, revision, 0) {}
     }

@@ -39,7 +39,11 @@ impl Slots {
         };
         mark(&mut self.vacant, slot, !present && slot < replicas);
         mark(&mut self.unavailable, slot, present && !counted.available);
-        mark(&mut self.outdated, slot, present && member.revision != current);
+        mark(
+            &mut self.outdated,
+            slot,
+            present && member.revision != current,
+        );
     }
 
     /// The set has been made anew.
@@ -60,7 +64,10 @@ impl Cluster<'_, '_> {
             self.replace_outdated(index, partition);
         }
         let owner = &mut self.owners[index];
-        if owner.slots.outdated.is_empty() && owner.slots.unavailable.is_empty() && owner.slots.vacant.is_empty() {
+        if owner.slots.outdated.is_empty()
+            && owner.slots.unavailable.is_empty()
+            && owner.slots.vacant.is_empty()
+        {
             owner.slots.stable = owner.current;
         }
         let counts = owner.counts(owner.replicas);
@@ -70,11 +77,24 @@ impl Cluster<'_, '_> {
     fn sort_slots(&mut self, index: usize, partition: u32) {
         let owner = &self.owners[index];
         let pods = &owner.slots.pods;
-        let is_old = |pod: u32| self.member(pod).is_some_and(|member| member.revision != owner.current);
-        let outdated = pods.iter().filter(|(_, pod)| is_old(**pod)).map(|(slot, _)| *slot).collect();
-        let vacant = (0..owner.replicas).filter(|slot| !pods.contains_key(slot)).collect();
+        let is_old = |pod: u32| {
+            self.member(pod)
+                .is_some_and(|member| member.revision != owner.current)
+        };
+        let outdated = pods
+            .iter()
+            .filter(|(_, pod)| is_old(**pod))
+            .map(|(slot, _)| *slot)
+            .collect();
+        let vacant = (0..owner.replicas)
+            .filter(|slot| !pods.contains_key(slot))
+            .collect();
         let owner = &mut self.owners[index];
-        (owner.slots.outdated, owner.slots.vacant, owner.slots.generation) = (outdated, vacant, owner.generation);
+        (
+            owner.slots.outdated,
+            owner.slots.vacant,
+            owner.slots.generation,
+        ) = (outdated, vacant, owner.generation);
         owner.slots.held_back = partition.min(owner.replicas);
     }
 
@@ -82,10 +102,17 @@ impl Cluster<'_, '_> {
     fn fill_slots(&mut self, index: usize, parallel: bool, partition: u32) -> bool {
         loop {
             let owner = &self.owners[index];
-            let blocker = owner.slots.unavailable.first().copied().filter(|&slot| slot < owner.replicas);
+            let blocker = owner
+                .slots
+                .unavailable
+                .first()
+                .copied()
+                .filter(|&slot| slot < owner.replicas);
             let blocking = blocker.map(|slot| owner.slots.pods[&slot]);
             if let Some(pod) = blocking.filter(|&pod| {
-                self.member(pod).is_some_and(|it| it.pod.standing.phase.is_terminal() && !it.pod.standing.deleting)
+                self.member(pod).is_some_and(|it| {
+                    it.pod.standing.phase.is_terminal() && !it.pod.standing.deleting
+                })
             }) {
                 self.delete_pod(pod);
                 continue;
@@ -96,8 +123,18 @@ impl Cluster<'_, '_> {
                 .first()
                 .copied()
                 .filter(|&slot| parallel || blocker.is_none_or(|blocker| slot < blocker));
-            let Some(slot) = next else { return parallel || blocker.is_none() };
-            if !self.create_pod(index, if slot < partition { owner.slots.stable } else { owner.current }, slot) {
+            let Some(slot) = next else {
+                return parallel || blocker.is_none();
+            };
+            if !self.create_pod(
+                index,
+                if slot < partition {
+                    owner.slots.stable
+                } else {
+                    owner.current
+                },
+                slot,
+            ) {
                 return false;
             }
         }
@@ -106,8 +143,15 @@ impl Cluster<'_, '_> {
     /// From the top, and in order one at a time. Returns whether the sync may go on.
     fn drop_surplus(&mut self, index: usize, parallel: bool) -> bool {
         let owner = &self.owners[index];
-        let surplus = owner.slots.pods.range(owner.replicas..).rev().map(|(_, pod)| *pod);
-        let surplus: Vec<u32> = surplus.take(if parallel { usize::MAX } else { 1 }).collect();
+        let surplus = owner
+            .slots
+            .pods
+            .range(owner.replicas..)
+            .rev()
+            .map(|(_, pod)| *pod);
+        let surplus: Vec<u32> = surplus
+            .take(if parallel { usize::MAX } else { 1 })
+            .collect();
         surplus.iter().for_each(|&pod| self.delete_pod(pod));
         parallel || surplus.is_empty()
     }
@@ -116,7 +160,10 @@ impl Cluster<'_, '_> {
     fn replace_outdated(&mut self, index: usize, partition: u32) {
         let owner = &self.owners[index];
         let highest = |slots: &BTreeSet<u32>| slots.range(..owner.replicas).next_back().copied();
-        let (outdated, unavailable) = (highest(&owner.slots.outdated), highest(&owner.slots.unavailable));
+        let (outdated, unavailable) = (
+            highest(&owner.slots.outdated),
+            highest(&owner.slots.unavailable),
+        );
         if let Some(slot) = outdated.filter(|&slot| slot >= partition && outdated >= unavailable) {
             self.delete_pod(owner.slots.pods[&slot]);
         }

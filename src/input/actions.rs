@@ -5,21 +5,46 @@ use super::catalog::{Catalog, Entry};
 use super::diagnostic::suggest;
 use super::field::Field;
 use super::keys;
-use crate::spec::{Action, Change, Manifests, Scenario, canonical_kind, limits, node_name, node_named};
+use crate::spec::{
+    Action, Change, Manifests, Scenario, canonical_kind, limits, node_name, node_named,
+};
 
 /// `applied` is what the action's `apply` holds, if it has one.
-pub fn action(field: &Field<'_>, applied: Manifests, scenario: &Scenario, catalog: &Catalog) -> Option<Action> {
+pub fn action(
+    field: &Field<'_>,
+    applied: Manifests,
+    scenario: &Scenario,
+    catalog: &Catalog,
+) -> Option<Action> {
     let verbs: Vec<&str> = keys::ACTION[1..].iter().map(|key| key.name).collect();
-    let (at, (verb, what)) = (field.check_keys(keys::ACTION).require("at"), field.choice(&verbs)?);
-    let rolls = |entry: &Entry| matches!(entry.kind, Some(Kind::Deployment | Kind::StatefulSet | Kind::DaemonSet));
+    let (at, (verb, what)) = (
+        field.check_keys(keys::ACTION).require("at"),
+        field.choice(&verbs)?,
+    );
+    let rolls = |entry: &Entry| {
+        matches!(
+            entry.kind,
+            Some(Kind::Deployment | Kind::StatefulSet | Kind::DaemonSet)
+        )
+    };
     let change = match verb {
         "apply" => Change::Apply(applied),
         "delete" => delete(&what, catalog)?,
         "setImage" => set_image(what.check_keys(keys::SET_IMAGE), catalog)?,
         "scale" => scale(what.check_keys(keys::SCALE), catalog)?,
-        "restart" => Change::Restart(catalog.find(&what, "Deployment, StatefulSet or DaemonSet", rolls)?.id.clone()),
+        "restart" => Change::Restart(
+            catalog
+                .find(&what, "Deployment, StatefulSet or DaemonSet", rolls)?
+                .id
+                .clone(),
+        ),
         "setGate" => set_gate(what.check_keys(keys::SET_GATE), scenario, catalog)?,
-        "edit" => Change::Edit(catalog.find(&what, "entry of `objects`", |entry| entry.kind.is_none())?.id.clone()),
+        "edit" => Change::Edit(
+            catalog
+                .find(&what, "entry of `objects`", |entry| entry.kind.is_none())?
+                .id
+                .clone(),
+        ),
         _ => {
             let node = node_named(what.text()?, scenario.nodes);
             if node.is_none() {
@@ -30,14 +55,24 @@ pub fn action(field: &Field<'_>, applied: Manifests, scenario: &Scenario, catalo
                 );
                 what.error_with(format!("`{}` matches no node", what.text()?), help);
             }
-            Change::Node { node: node?, up: verb == "nodeUp" }
+            Change::Node {
+                node: node?,
+                up: verb == "nodeUp",
+            }
         }
     };
-    Some(Action { at: at?.time()?, change })
+    Some(Action {
+        at: at?.time()?,
+        change,
+    })
 }
 
 fn delete(field: &Field<'_>, catalog: &Catalog) -> Option<Change> {
-    if field.text()?.split_once('/').is_some_and(|(kind, _)| canonical_kind(kind) == "pod") {
+    if field
+        .text()?
+        .split_once('/')
+        .is_some_and(|(kind, _)| canonical_kind(kind) == "pod")
+    {
         return Some(Change::DeletePod(catalog.pods(field)?.0));
     }
     let entry = catalog.find(field, "object", |_| true)?;
@@ -56,13 +91,20 @@ pub fn container_of(field: &Field<'_>, entry: &Entry) -> Option<String> {
             [only] => Some(only.clone()),
             _ => field.reject(format!(
                 "needs `container`: one of {}",
-                names.iter().map(|name| name.as_str()).collect::<Vec<_>>().join(", ")
+                names
+                    .iter()
+                    .map(|name| name.as_str())
+                    .collect::<Vec<_>>()
+                    .join(", ")
             )),
         };
     };
     let name = container.text()?;
     if !entry.containers.contains(name) {
-        container.error_with(format!("`{name}` matches no container of {}", entry.id), suggest(name, &names));
+        container.error_with(
+            format!("`{name}` matches no container of {}", entry.id),
+            suggest(name, &names),
+        );
     }
     entry.containers.get(name).cloned()
 }
@@ -78,23 +120,48 @@ fn set_image(field: &Field<'_>, catalog: &Catalog) -> Option<Change> {
 
 fn scale(field: &Field<'_>, catalog: &Catalog) -> Option<Change> {
     let scales = |entry: &Entry| {
-        matches!(entry.kind, Some(Kind::Deployment | Kind::StatefulSet | Kind::ReplicaSet | Kind::Custom))
+        matches!(
+            entry.kind,
+            Some(Kind::Deployment | Kind::StatefulSet | Kind::ReplicaSet | Kind::Custom)
+        )
     };
-    let (entry, size) =
-        (catalog.find(&field.require("of")?, "workload with replicas", scales)?, field.require("replicas")?);
+    let (entry, size) = (
+        catalog.find(&field.require("of")?, "workload with replicas", scales)?,
+        field.require("replicas")?,
+    );
     if size.integer()? > limits::LIVE_PODS as i64 {
-        return size.reject(format!("{} replicas are past the limit of {} live pods", size.text()?, limits::LIVE_PODS));
+        return size.reject(format!(
+            "{} replicas are past the limit of {} live pods",
+            size.text()?,
+            limits::LIVE_PODS
+        ));
     }
-    Some(Change::Scale { of: entry.id.clone(), replicas: size.unsigned()? })
+    Some(Change::Scale {
+        of: entry.id.clone(),
+        replicas: size.unsigned()?,
+    })
 }
 
 fn set_gate(field: &Field<'_>, scenario: &Scenario, catalog: &Catalog) -> Option<Change> {
-    let ((of, _), gate) = (catalog.pods(&field.require("of")?)?, field.require("conditionType")?);
-    let versions = scenario.workloads.iter().filter(|workload| workload.id == of.owner);
-    let (gates, name): (Vec<&String>, _) =
-        (versions.flat_map(|workload| &workload.pod.readiness_gates).collect(), gate.text()?);
+    let ((of, _), gate) = (
+        catalog.pods(&field.require("of")?)?,
+        field.require("conditionType")?,
+    );
+    let versions = scenario
+        .workloads
+        .iter()
+        .filter(|workload| workload.id == of.owner);
+    let (gates, name): (Vec<&String>, _) = (
+        versions
+            .flat_map(|workload| &workload.pod.readiness_gates)
+            .collect(),
+        gate.text()?,
+    );
     if !gates.iter().any(|gate| *gate == name) {
-        gate.error_with(format!("`{name}` matches no readiness gate of {}", of.owner), suggest(name, &gates));
+        gate.error_with(
+            format!("`{name}` matches no readiness gate of {}", of.owner),
+            suggest(name, &gates),
+        );
     }
     Some(Change::SetGate {
         of,

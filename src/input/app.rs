@@ -10,8 +10,8 @@ use super::yaml::{Node, Value};
 use super::{Diagnostic, keys};
 use crate::kernel::Time;
 use crate::spec::{
-    App, Behaviour, CERTAIN, Effect, Exit, Fault, HookRun, Need, ObjectId, OnTerm, Origin, Override, Pull, Span, When,
-    Workload,
+    App, Behaviour, CERTAIN, Effect, Exit, Fault, HookRun, Need, ObjectId, OnTerm, Origin,
+    Override, Pull, Span, When, Workload,
 };
 
 /// Gives each container its app: the entries of `apps` that match it, from the widest target to the narrowest, and
@@ -23,39 +23,73 @@ pub fn attach(
     catalog: &Catalog,
     dependencies: &mut Dependencies<'_>,
 ) -> Described {
-    let mut entries = root.get("apps").map(|apps| apps.entries()).unwrap_or_default();
-    entries.sort_by_key(|(target, _)| (!target.ends_with('*'), target.split('/').filter(|part| *part != "*").count()));
+    let mut entries = root
+        .get("apps")
+        .map(|apps| apps.entries())
+        .unwrap_or_default();
+    entries.sort_by_key(|(target, _)| {
+        (
+            !target.ends_with('*'),
+            target.split('/').filter(|part| *part != "*").count(),
+        )
+    });
     let mut versions: BTreeMap<ObjectId, Vec<usize>> = BTreeMap::new();
-    (0..).zip(&*workloads).for_each(|(index, workload)| versions.entry(workload.id.clone()).or_default().push(index));
-    let containers_of = |target: Option<&str>, origin: &Origin| match catalog.target(target, false) {
-        Ok(found) => found.into_iter().map(|(entry, name)| (entry.id.clone(), name.to_owned())).collect(),
+    (0..)
+        .zip(&*workloads)
+        .for_each(|(index, workload)| versions.entry(workload.id.clone()).or_default().push(index));
+    let containers_of = |target: Option<&str>, origin: &Origin| match catalog.target(target, false)
+    {
+        Ok(found) => found
+            .into_iter()
+            .map(|(entry, name)| (entry.id.clone(), name.to_owned()))
+            .collect(),
         Err((message, help)) => {
-            root.log.add(Diagnostic::error(message).at(origin).help(help));
+            root.log
+                .add(Diagnostic::error(message).at(origin).help(help));
             Vec::new()
         }
     };
     let mut written: BTreeMap<(ObjectId, String), Vec<Node>> = BTreeMap::new();
-    let mut lay = |field: &Field<'_>, containers: Vec<(ObjectId, String)>, written: &mut BTreeMap<_, Vec<Node>>| {
+    let mut lay = |field: &Field<'_>,
+                   containers: Vec<(ObjectId, String)>,
+                   written: &mut BTreeMap<_, Vec<Node>>| {
         let entry = app(field, dependencies);
         for (id, name) in containers {
             for &version in versions.get(&id).into_iter().flatten() {
                 if let Some(index) = workloads[version].container(&name) {
-                    overlay(&mut workloads[version].apps[index], &entry, field.entry("overrides").is_some());
+                    overlay(
+                        &mut workloads[version].apps[index],
+                        &entry,
+                        field.entry("overrides").is_some(),
+                    );
                 }
             }
-            written.entry((id, name)).or_default().push(field.node.clone());
+            written
+                .entry((id, name))
+                .or_default()
+                .push(field.node.clone());
         }
     };
     for (target, field) in entries.iter().take_while(|_| !root.log.is_full()) {
-        lay(field, containers_of(Some(target), field.key_origin), &mut written);
+        lay(
+            field,
+            containers_of(Some(target), field.key_origin),
+            &mut written,
+        );
     }
     for patch in patches.iter().filter(|patch| patch.level == Level::App) {
         for container in containers_of(patch.target.as_deref(), &patch.origin) {
             // `exit.after=5s` keeps the rest of `exit`.
-            let earlier =
-                written.get(&container).and_then(|nodes| nodes.iter().rev().find_map(|node| node.get(&patch.path[0])));
-            let blank = Node { value: Value::Null, origin: patch.value.origin.clone() };
-            let node = blank.with(&[&patch.path[0]], earlier.unwrap_or(&blank)).with(&patch.steps(), &patch.value);
+            let earlier = written
+                .get(&container)
+                .and_then(|nodes| nodes.iter().rev().find_map(|node| node.get(&patch.path[0])));
+            let blank = Node {
+                value: Value::Null,
+                origin: patch.value.origin.clone(),
+            };
+            let node = blank
+                .with(&[&patch.path[0]], earlier.unwrap_or(&blank))
+                .with(&patch.steps(), &patch.value);
             lay(&Field::root(&node, root.log), vec![container], &mut written);
         }
     }
@@ -86,46 +120,90 @@ fn overlay(app: &mut App, entry: &App, has_overrides: bool) {
 
 fn app(field: &Field<'_>, dependencies: &mut Dependencies<'_>) -> App {
     let base = behaviour(field.check_keys(keys::APP), dependencies);
-    let layers = field.get("overrides").map(|list| list.few()).unwrap_or_default();
+    let layers = field
+        .get("overrides")
+        .map(|list| list.few())
+        .unwrap_or_default();
     let overrides = layers.iter().filter_map(|layer| {
         let behaviour = behaviour(layer.check_keys(keys::OVERRIDE), dependencies);
         let when = layer.require("when")?;
         let count = |key: &str| when.get(key)?.count();
-        let image = when.check_keys(keys::WHEN).get("image").and_then(|image| image.text()).map(str::to_owned);
-        Some(Override { when: When { runs: count("runs"), pods: count("pods"), image }, behaviour })
+        let image = when
+            .check_keys(keys::WHEN)
+            .get("image")
+            .and_then(|image| image.text())
+            .map(str::to_owned);
+        Some(Override {
+            when: When {
+                runs: count("runs"),
+                pods: count("pods"),
+                image,
+            },
+            behaviour,
+        })
     });
-    App { base, overrides: overrides.collect() }
+    App {
+        base,
+        overrides: overrides.collect(),
+    }
 }
 
 /// A key that is null goes back to its default, which matters in an override or a `--set`.
 fn behaviour(field: &Field<'_>, dependencies: &mut Dependencies<'_>) -> Behaviour {
-    let span = |key: &str| field.entry(key).map(|_| field.span_at(key).unwrap_or_default());
+    let span = |key: &str| {
+        field
+            .entry(key)
+            .map(|_| field.span_at(key).unwrap_or_default())
+    };
     Behaviour {
-        listen: field.entry("listen").map(|ports| ports.few().iter().filter_map(Field::port).collect()),
+        listen: field
+            .entry("listen")
+            .map(|ports| ports.few().iter().filter_map(Field::port).collect()),
         startup: span("startup"),
         latency: span("latency"),
-        exit: field.entry("exit").map(|field| (!field.node.is_null()).then(|| exit(&field))),
+        exit: field
+            .entry("exit")
+            .map(|field| (!field.node.is_null()).then(|| exit(&field))),
         on_term: field.entry("onTerm").map(|field| on_term(&field)),
-        post_start: field.entry("postStart").map(|field| hook(field.check_keys(keys::POST_START))),
-        pre_stop: field.entry("preStop").map(|field| hook(field.check_keys(keys::PRE_STOP))),
+        post_start: field
+            .entry("postStart")
+            .map(|field| hook(field.check_keys(keys::POST_START))),
+        pre_stop: field
+            .entry("preStop")
+            .map(|field| hook(field.check_keys(keys::PRE_STOP))),
         pull: field.entry("pull").map(|pull| Pull {
-            takes: pull.check_keys(keys::PULL).span_at("takes").unwrap_or_default(),
+            takes: pull
+                .check_keys(keys::PULL)
+                .span_at("takes")
+                .unwrap_or_default(),
             fails: pull.flag("fails"),
         }),
-        faults: field.entry("faults").map(|faults| faults.few().iter().filter_map(fault).collect()),
-        depends_on: field
-            .entry("dependsOn")
-            .map(|needs| needs.entries().iter().filter_map(|(name, field)| need(name, field, dependencies)).collect()),
+        faults: field
+            .entry("faults")
+            .map(|faults| faults.few().iter().filter_map(fault).collect()),
+        depends_on: field.entry("dependsOn").map(|needs| {
+            needs
+                .entries()
+                .iter()
+                .filter_map(|(name, field)| need(name, field, dependencies))
+                .collect()
+        }),
     }
 }
 
 fn code(field: &Field<'_>) -> i32 {
-    field.get("code").and_then(|code| code.between(0, 255)).unwrap_or(0) as i32
+    field
+        .get("code")
+        .and_then(|code| code.between(0, 255))
+        .unwrap_or(0) as i32
 }
 
 fn exit(field: &Field<'_>) -> Exit {
     Exit {
-        after: field.check_keys(keys::EXIT).span_at("after").unwrap_or_default(),
+        after: field
+            .check_keys(keys::EXIT)
+            .span_at("after")
+            .unwrap_or_default(),
         code: code(field),
         oom: field.flag("oom"),
     }
@@ -136,20 +214,35 @@ fn on_term(field: &Field<'_>) -> OnTerm {
         field.one_of(&["ignore"]);
         return OnTerm::Ignore;
     }
-    let after = field.check_keys(keys::ON_TERM).span_at("after").unwrap_or_default();
-    OnTerm::Exit { after, code: code(field), checks: field.word_at("checks").unwrap_or_default() }
+    let after = field
+        .check_keys(keys::ON_TERM)
+        .span_at("after")
+        .unwrap_or_default();
+    OnTerm::Exit {
+        after,
+        code: code(field),
+        checks: field.word_at("checks").unwrap_or_default(),
+    }
 }
 
 fn hook(field: &Field<'_>) -> HookRun {
-    HookRun { takes: field.span_at("takes").unwrap_or_default(), code: code(field), exits: field.flag("exits") }
+    HookRun {
+        takes: field.span_at("takes").unwrap_or_default(),
+        code: code(field),
+        exits: field.flag("exits"),
+    }
 }
 
 fn fault(field: &Field<'_>) -> Option<Fault> {
     field.check_keys(keys::FAULT);
-    let chance = field.get("chance").and_then(|chance| match chance.node.number() {
-        Some(share) if (0.0..=1.0).contains(&share) => Some((share * f64::from(CERTAIN)).round() as u32),
-        _ => chance.invalid("must be a number from 0 to 1"),
-    });
+    let chance = field
+        .get("chance")
+        .and_then(|chance| match chance.node.number() {
+            Some(share) if (0.0..=1.0).contains(&share) => {
+                Some((share * f64::from(CERTAIN)).round() as u32)
+            }
+            _ => chance.invalid("must be a number from 0 to 1"),
+        });
     let fault = Fault {
         at: field.span_at("at"),
         after: field.span_at("after"),
@@ -157,9 +250,15 @@ fn fault(field: &Field<'_>) -> Option<Fault> {
         until: field.word_at("until"),
         every: field.get("every").and_then(|every| every.positive_time()),
         chance,
-        status: field.get("status").and_then(|status| status.between(100, 599)).map(|status| status as u16),
+        status: field
+            .get("status")
+            .and_then(|status| status.between(100, 599))
+            .map(|status| status as u16),
         latency: field.span_at("latency"),
-        path: field.get("path").and_then(|path| path.text()).map(str::to_owned),
+        path: field
+            .get("path")
+            .and_then(|path| path.text())
+            .map(str::to_owned),
         port: field.get("port").and_then(|port| port.port()),
         probe: field.word_at("probe"),
         on_term: field.get("onTerm").map(|field| on_term(&field)),
@@ -167,24 +266,37 @@ fn fault(field: &Field<'_>) -> Option<Fault> {
     };
     let has = |key: &str| field.get(key).is_some();
     let (key, problem) = match fault.effect {
-        _ if has("at") && has("after") => {
-            ("after", "cannot go with `at`: a fault counts from each start or from the scenario's")
-        }
+        _ if has("at") && has("after") => (
+            "after",
+            "cannot go with `at`: a fault counts from each start or from the scenario's",
+        ),
         _ if has("for") && has("until") => ("until", "cannot go with `for`: a fault has one end"),
         _ if has("every") && !has("for") && !has("until") => {
             ("every", "needs `for`: how long the fault lasts each time")
         }
-        _ if fault.lasts == Some(Span::exactly(Time::ZERO)) => ("for", "an interval must be longer than 0s"),
-        Effect::Slow if !has("latency") => ("effect", "`slow` needs `latency`: how long an answer takes"),
-        effect if effect != Effect::Slow && has("latency") => ("latency", "goes only with `effect: slow`"),
-        effect if effect != Effect::Fail && has("status") => ("status", "goes only with `effect: fail`"),
+        _ if fault.lasts == Some(Span::exactly(Time::ZERO)) => {
+            ("for", "an interval must be longer than 0s")
+        }
+        Effect::Slow if !has("latency") => {
+            ("effect", "`slow` needs `latency`: how long an answer takes")
+        }
+        effect if effect != Effect::Slow && has("latency") => {
+            ("latency", "goes only with `effect: slow`")
+        }
+        effect if effect != Effect::Fail && has("status") => {
+            ("status", "goes only with `effect: fail`")
+        }
         _ => return Some(fault),
     };
     field.get(key)?.reject(problem)
 }
 
 fn need(name: &str, field: &Field<'_>, dependencies: &mut Dependencies<'_>) -> Option<Need> {
-    let mut need = Need { name: name.to_owned(), dependency: dependencies.index_of(name, field)?, ..Need::default() };
+    let mut need = Need {
+        name: name.to_owned(),
+        dependency: dependencies.index_of(name, field)?,
+        ..Need::default()
+    };
     for part in field.few() {
         match part.text()? {
             "start" => need.start = true,

@@ -44,5 +44,8 @@ pub const BUILT_IN: &[(&str, &str)] = scenarios![
 ];
 
 pub fn built_in(name: &str) -> Option<&'static str> {
-    BUILT_IN.iter().find(|scenario| scenario.0 == name).map(|scenario| scenario.1)
+    BUILT_IN
+        .iter()
+        .find(|scenario| scenario.0 == name)
+        .map(|scenario| scenario.1)
 }

@@ -49,19 +49,29 @@ pub struct Draft {
 impl Draft {
     /// Where the controller's own fields are.
     pub fn spec_path(&self) -> Vec<&'static str> {
-        if self.kind == Kind::CronJob { vec!["spec", "jobTemplate", "spec"] } else { vec!["spec"] }
+        if self.kind == Kind::CronJob {
+            vec!["spec", "jobTemplate", "spec"]
+        } else {
+            vec!["spec"]
+        }
     }
 
     pub fn pod_path(&self) -> Vec<&'static str> {
-        let template: &[&str] =
-            if matches!(self.kind, Kind::Pod | Kind::StaticPod) { &[] } else { &["template", "spec"] };
+        let template: &[&str] = if matches!(self.kind, Kind::Pod | Kind::StaticPod) {
+            &[]
+        } else {
+            &["template", "spec"]
+        };
         [&self.spec_path()[..], template].concat()
     }
 
     /// What is wrong with them is reported later, and only if the draft is picked.
     pub fn labels_at(&self, path: &[&str]) -> Labels {
         let unreported = Diagnostics::default();
-        self.node.at(path).map(|node| Field::root(node, &unreported).labels()).unwrap_or_default()
+        self.node
+            .at(path)
+            .map(|node| Field::root(node, &unreported).labels())
+            .unwrap_or_default()
     }
 
     pub fn template_labels(&self) -> Labels {
@@ -74,11 +84,14 @@ impl Draft {
     /// Each container's name, its list and its index there.
     pub fn containers(&self) -> Vec<(&str, &'static str, usize)> {
         let pod = self.node.at(&self.pod_path());
-        let lists =
-            ["initContainers", "containers"].into_iter().filter_map(|list| Some((list, pod?.get(list)?.items())));
+        let lists = ["initContainers", "containers"]
+            .into_iter()
+            .filter_map(|list| Some((list, pod?.get(list)?.items())));
         lists
             .flat_map(|(list, items)| {
-                (0..).zip(items).map(move |(index, item)| (item.text_at(&["name"]).unwrap_or(UNNAMED), list, index))
+                (0..).zip(items).map(move |(index, item)| {
+                    (item.text_at(&["name"]).unwrap_or(UNNAMED), list, index)
+                })
             })
             .collect()
     }
@@ -92,13 +105,18 @@ pub struct Bundle<'a> {
 
 impl<'a> Bundle<'a> {
     pub fn new(log: &'a Diagnostics) -> Self {
-        Bundle { log, passed_over: BTreeMap::new() }
+        Bundle {
+            log,
+            passed_over: BTreeMap::new(),
+        }
     }
 
     /// The objects of documents that are applied together.
     pub fn drafts(&mut self, documents: &[Node]) -> Vec<Draft> {
         let mut drafts = Vec::new();
-        documents.iter().for_each(|document| self.collect(document, None, &mut drafts));
+        documents
+            .iter()
+            .for_each(|document| self.collect(document, None, &mut drafts));
         let mut places = BTreeMap::new();
         for (place, draft) in drafts.iter().enumerate() {
             if let Some(earlier) = places.insert(draft.id.clone(), place) {
@@ -107,14 +125,19 @@ impl<'a> Bundle<'a> {
                     draft.id.qualified(),
                     drafts[earlier].node.origin
                 );
-                self.log.add(Diagnostic::warning(message).at(&draft.node.origin));
+                self.log
+                    .add(Diagnostic::warning(message).at(&draft.node.origin));
             }
         }
-        let kept =
-            drafts.into_iter().enumerate().filter(|(place, draft)| places[&draft.id] == *place).map(|(_, draft)| draft);
+        let kept = drafts
+            .into_iter()
+            .enumerate()
+            .filter(|(place, draft)| places[&draft.id] == *place)
+            .map(|(_, draft)| draft);
         let ids: BTreeSet<&ObjectId> = places.keys().collect();
-        let (owned, drafts): (Vec<_>, Vec<_>) =
-            kept.partition(|draft| draft.kind != Kind::Service && owners(draft).any(|id| ids.contains(&id)));
+        let (owned, drafts): (Vec<_>, Vec<_>) = kept.partition(|draft| {
+            draft.kind != Kind::Service && owners(draft).any(|id| ids.contains(&id))
+        });
         if !owned.is_empty() {
             self.log.add(Diagnostic::note(format!(
                 "left out {} whose owners are in the input too",
@@ -126,24 +149,41 @@ impl<'a> Bundle<'a> {
 
     pub fn finish(self) {
         if !self.passed_over.is_empty() {
-            let kinds: Vec<String> = self.passed_over.iter().map(|(kind, count)| format!("{count} {kind}")).collect();
-            self.log.add(Diagnostic::note(format!("passed over: {}", kinds.join(", "))));
+            let kinds: Vec<String> = self
+                .passed_over
+                .iter()
+                .map(|(kind, count)| format!("{count} {kind}"))
+                .collect();
+            self.log.add(Diagnostic::note(format!(
+                "passed over: {}",
+                kinds.join(", ")
+            )));
         }
     }
 
     /// The items of a typed list, such as a PodList, take their kind from it.
     fn collect(&mut self, node: &Node, implied: Option<&str>, drafts: &mut Vec<Draft>) {
         if !node.items().is_empty() {
-            return node.items().iter().for_each(|item| self.collect(item, implied, drafts));
+            return node
+                .items()
+                .iter()
+                .for_each(|item| self.collect(item, implied, drafts));
         }
         let Some(name) = node.text_at(&["kind"]).or(implied) else {
             return self.log.add(not_a_manifest(node));
         };
-        if let Some(item_kind) = name.strip_suffix("List").filter(|_| node.get("spec").is_none()) {
+        if let Some(item_kind) = name
+            .strip_suffix("List")
+            .filter(|_| node.get("spec").is_none())
+        {
             let items = node.get("items").map(Node::items).unwrap_or_default();
-            return items
-                .iter()
-                .for_each(|item| self.collect(item, Some(item_kind).filter(|kind| !kind.is_empty()), drafts));
+            return items.iter().for_each(|item| {
+                self.collect(
+                    item,
+                    Some(item_kind).filter(|kind| !kind.is_empty()),
+                    drafts,
+                )
+            });
         }
         let api_version = node.text_at(&["apiVersion"]).unwrap_or_default();
         if api_version.starts_with("kustomize.config.k8s.io") {
@@ -153,41 +193,76 @@ impl<'a> Bundle<'a> {
         let kind = match KINDS.iter().find(|kind| is_built_in && kind.0 == name) {
             Some(kind) => kind.1,
             None if is_built_in && let Some(near) = misspelling(name, KINDS.map(|kind| kind.0)) => {
-                let error = Diagnostic::error(format!("no kind \"{name}\" in version \"{api_version}\""));
-                return self
-                    .log
-                    .add(error.at(&node.get("kind").unwrap_or(node).origin).help(format!("did you mean `{near}`?")));
+                let error =
+                    Diagnostic::error(format!("no kind \"{name}\" in version \"{api_version}\""));
+                return self.log.add(
+                    error
+                        .at(&node.get("kind").unwrap_or(node).origin)
+                        .help(format!("did you mean `{near}`?")),
+                );
             }
-            None if node.at(&["spec", "template", "spec", "containers"]).is_some() => Kind::Custom,
+            None if node
+                .at(&["spec", "template", "spec", "containers"])
+                .is_some() =>
+            {
+                Kind::Custom
+            }
             None => return *self.passed_over.entry(name.to_owned()).or_default() += 1,
         };
-        let metadata = |key: &str| node.text_at(&["metadata", key]).filter(|text| !text.is_empty());
-        let own_name = metadata("name").or(metadata("generateName").map(|prefix| prefix.trim_end_matches('-')));
-        let name = if kind == Kind::Custom && name == "Service" { "ksvc" } else { name };
-        let id = ObjectId::new(name, metadata("namespace").unwrap_or(DEFAULT_NAMESPACE), own_name.unwrap_or_default());
-        drafts.push(Draft { id, kind, node: node.clone(), picked: true });
+        let metadata = |key: &str| {
+            node.text_at(&["metadata", key])
+                .filter(|text| !text.is_empty())
+        };
+        let own_name = metadata("name")
+            .or(metadata("generateName").map(|prefix| prefix.trim_end_matches('-')));
+        let name = if kind == Kind::Custom && name == "Service" {
+            "ksvc"
+        } else {
+            name
+        };
+        let id = ObjectId::new(
+            name,
+            metadata("namespace").unwrap_or(DEFAULT_NAMESPACE),
+            own_name.unwrap_or_default(),
+        );
+        drafts.push(Draft {
+            id,
+            kind,
+            node: node.clone(),
+            picked: true,
+        });
     }
 }
 
 /// Its owners and, for the pod of a ReplicaSet, the Deployment that the set's name gives away.
 fn owners(draft: &Draft) -> impl Iterator<Item = ObjectId> {
-    let references = draft.node.at(&["metadata", "ownerReferences"]).map(Node::items).unwrap_or_default();
-    let hash = draft.node.text_at(&["metadata", "labels", "pod-template-hash"]);
-    references.iter().filter_map(|owner| owner.text_at(&["kind"]).zip(owner.text_at(&["name"]))).flat_map(
-        move |(kind, name)| {
-            let deployment =
-                hash.and_then(|hash| name.strip_suffix(hash)?.strip_suffix('-')).map(|name| ("deployment", name));
+    let references = draft
+        .node
+        .at(&["metadata", "ownerReferences"])
+        .map(Node::items)
+        .unwrap_or_default();
+    let hash = draft
+        .node
+        .text_at(&["metadata", "labels", "pod-template-hash"]);
+    references
+        .iter()
+        .filter_map(|owner| owner.text_at(&["kind"]).zip(owner.text_at(&["name"])))
+        .flat_map(move |(kind, name)| {
+            let deployment = hash
+                .and_then(|hash| name.strip_suffix(hash)?.strip_suffix('-'))
+                .map(|name| ("deployment", name));
             [Some((kind, name)), deployment]
                 .into_iter()
                 .flatten()
                 .map(|(kind, name)| ObjectId::new(kind, &draft.id.namespace, name))
-        },
-    )
+        })
 }
 
 fn kustomization(node: &Node) -> Diagnostic {
     let help = "build it first: kubectl kustomize FOLDER | podsim run -".to_owned();
-    Diagnostic::error("this is a kustomization, not a manifest").at(&node.origin).help(help)
+    Diagnostic::error("this is a kustomization, not a manifest")
+        .at(&node.origin)
+        .help(help)
 }
 
 /// Whether a document without a kind shows that its folder has to be built or rendered.
@@ -198,11 +273,15 @@ pub fn needs_building(node: &Node) -> bool {
 fn is_kustomization(node: &Node) -> bool {
     let lists = ["resources", "bases", "patches", "patchesStrategicMerge"];
     node.origin.source.name.contains("kustomization.")
-        || lists.iter().any(|key| node.get(key).is_some_and(|list| !list.items().is_empty()))
+        || lists
+            .iter()
+            .any(|key| node.get(key).is_some_and(|list| !list.items().is_empty()))
 }
 
 fn is_chart(node: &Node) -> bool {
-    ["apiVersion", "name", "version"].iter().all(|key| node.get(key).is_some())
+    ["apiVersion", "name", "version"]
+        .iter()
+        .all(|key| node.get(key).is_some())
 }
 
 fn not_a_manifest(node: &Node) -> Diagnostic {
@@ -210,30 +289,42 @@ fn not_a_manifest(node: &Node) -> Diagnostic {
         return kustomization(node);
     }
     let (message, help) = match node.is_map() {
-        true if is_chart(node) => {
-            ("this is a Helm chart, not a manifest", "render it first: helm template . | podsim run -")
-        }
-        true => {
-            ("this document has no `kind`", "a manifest has `apiVersion` and `kind`, and a scenario has `manifests`")
-        }
+        true if is_chart(node) => (
+            "this is a Helm chart, not a manifest",
+            "render it first: helm template . | podsim run -",
+        ),
+        true => (
+            "this document has no `kind`",
+            "a manifest has `apiVersion` and `kind`, and a scenario has `manifests`",
+        ),
         false => (
             "this is neither a manifest, a scenario nor a trace",
             "a manifest is a mapping with `apiVersion` and `kind`",
         ),
     };
-    Diagnostic::error(message).at(&node.origin).help(help.to_owned())
+    Diagnostic::error(message)
+        .at(&node.origin)
+        .help(help.to_owned())
 }
 
 /// What a dump's status says is wrong, if anything.
 pub fn trouble_in_status(node: &Node) -> Option<String> {
     let status = node.get("status")?;
-    let is_positive = |node: &Node, key: &str| node.get(key).and_then(Node::number).is_some_and(|count| count > 0.0);
-    let lists = ["initContainerStatuses", "containerStatuses"].into_iter().filter_map(|key| status.get(key));
+    let is_positive = |node: &Node, key: &str| {
+        node.get(key)
+            .and_then(Node::number)
+            .is_some_and(|count| count > 0.0)
+    };
+    let lists = ["initContainerStatuses", "containerStatuses"]
+        .into_iter()
+        .filter_map(|key| status.get(key));
     let in_container = lists.flat_map(Node::items).find_map(|container| {
-        let reasons =
-            ["waiting", "terminated"].into_iter().filter_map(|state| container.text_at(&["state", state, "reason"]));
-        let reason =
-            reasons.into_iter().find(|reason| !["Completed", "ContainerCreating", "PodInitializing"].contains(reason));
+        let reasons = ["waiting", "terminated"]
+            .into_iter()
+            .filter_map(|state| container.text_at(&["state", state, "reason"]));
+        let reason = reasons
+            .into_iter()
+            .find(|reason| !["Completed", "ContainerCreating", "PodInitializing"].contains(reason));
         let is_unready = container.at(&["state", "running"]).is_some()
             && container.get("ready").and_then(Node::boolean) == Some(false);
         reason
@@ -245,6 +336,14 @@ pub fn trouble_in_status(node: &Node) -> Option<String> {
         ("unavailableReplicas", "unavailable pods"),
         ("numberUnavailable", "unavailable pods"),
     ];
-    let in_counts = counted.into_iter().find(|(key, _)| is_positive(status, key)).map(|(_, what)| what);
-    in_container.or(in_counts).or(status.text_at(&["phase"]).filter(|phase| *phase == "Failed")).map(str::to_owned)
+    let in_counts = counted
+        .into_iter()
+        .find(|(key, _)| is_positive(status, key))
+        .map(|(_, what)| what);
+    in_container
+        .or(in_counts)
+        .or(status
+            .text_at(&["phase"])
+            .filter(|phase| *phase == "Failed"))
+        .map(str::to_owned)
 }

@@ -22,7 +22,8 @@ impl Entry {
     }
 
     fn is_called(&self, kind: Option<&str>, namespace: Option<&str>) -> bool {
-        let is_kind = |kind: &str| self.id.kind == kind || kind == "job" && self.id.kind == "cronjob";
+        let is_kind =
+            |kind: &str| self.id.kind == kind || kind == "job" && self.id.kind == "cronjob";
         kind.is_none_or(|kind| is_kind(&canonical_kind(kind)))
             && namespace.is_none_or(|namespace| self.id.namespace == namespace)
     }
@@ -48,24 +49,40 @@ impl Catalog {
         let index = self.add(&draft.id, Some(draft.kind), draft.picked);
         for (name, ..) in draft.containers() {
             if self.entries[index].containers.insert(name.to_owned()) {
-                self.by_container.entry(name.to_owned()).or_default().push(index);
+                self.by_container
+                    .entry(name.to_owned())
+                    .or_default()
+                    .push(index);
             }
         }
     }
 
     pub fn add(&mut self, id: &ObjectId, kind: Option<Kind>, picked: bool) -> usize {
         let same_name = self.by_name.entry(id.name.clone()).or_default();
-        let index = same_name.iter().copied().find(|&index| self.entries[index].id == *id).unwrap_or_else(|| {
-            same_name.push(self.entries.len());
-            self.entries.push(Entry { id: id.clone(), kind, picked, containers: BTreeSet::new() });
-            self.entries.len() - 1
-        });
+        let index = same_name
+            .iter()
+            .copied()
+            .find(|&index| self.entries[index].id == *id)
+            .unwrap_or_else(|| {
+                same_name.push(self.entries.len());
+                self.entries.push(Entry {
+                    id: id.clone(),
+                    kind,
+                    picked,
+                    containers: BTreeSet::new(),
+                });
+                self.entries.len() - 1
+            });
         self.entries[index].picked = picked;
         index
     }
 
     fn named(&self, name: &str) -> impl Iterator<Item = &Entry> {
-        self.by_name.get(name).into_iter().flatten().map(|&index| &self.entries[index])
+        self.by_name
+            .get(name)
+            .into_iter()
+            .flatten()
+            .map(|&index| &self.entries[index])
     }
 
     /// `text` is `[KIND/][NAMESPACE/]NAME`.
@@ -77,19 +94,37 @@ impl Catalog {
             [kind, namespace, _] => entry.is_called(Some(kind), Some(namespace)),
             _ => false,
         };
-        self.named(parts[parts.len() - 1]).filter(is_match).filter(|entry| accept(entry)).collect()
+        self.named(parts[parts.len() - 1])
+            .filter(is_match)
+            .filter(|entry| accept(entry))
+            .collect()
     }
 
     pub fn miss(&self, text: &str, what: &str, accept: impl Fn(&Entry) -> bool) -> Miss {
-        let accepted = self.entries.iter().filter(|entry| accept(entry)).take(10_000);
+        let accepted = self
+            .entries
+            .iter()
+            .filter(|entry| accept(entry))
+            .take(10_000);
         let names: Vec<String> = accepted
-            .map(|entry| if text.contains('/') { entry.id.qualified() } else { entry.id.name.clone() })
+            .map(|entry| {
+                if text.contains('/') {
+                    entry.id.qualified()
+                } else {
+                    entry.id.name.clone()
+                }
+            })
             .collect();
         (format!("`{text}` matches no {what}"), suggest(text, &names))
     }
 
     /// The one object that a field names. `None` with no error is one that `--only` has left out.
-    pub fn find(&self, field: &Field<'_>, what: &str, accept: impl Fn(&Entry) -> bool) -> Option<&Entry> {
+    pub fn find(
+        &self,
+        field: &Field<'_>,
+        what: &str,
+        accept: impl Fn(&Entry) -> bool,
+    ) -> Option<&Entry> {
         let text = field.text()?;
         let mut found = self.matching(text, &accept);
         if found.len() > 1 && found.iter().any(|entry| entry.picked) {
@@ -100,9 +135,13 @@ impl Catalog {
             [] if field.log.is_full() => (format!("`{text}` matches no {what}"), None),
             [] => self.miss(text, what, accept),
             _ => {
-                let choices =
-                    found.iter().map(|entry| format!("{}/{}/{}", entry.id.kind, entry.id.namespace, entry.id.name));
-                (format!("`{text}` is ambiguous"), Some(format!("write one of {}", listed(choices))))
+                let choices = found.iter().map(|entry| {
+                    format!("{}/{}/{}", entry.id.kind, entry.id.namespace, entry.id.name)
+                });
+                (
+                    format!("`{text}` is ambiguous"),
+                    Some(format!("write one of {}", listed(choices))),
+                )
             }
         };
         field.error_with(message, help);
@@ -116,18 +155,42 @@ impl Catalog {
     /// A workload's name for all of its pods, or the name of one of them. Either may follow `pod/`.
     pub fn pods(&self, field: &Field<'_>) -> Option<(PodSelection, &Entry)> {
         let whole = field.text()?;
-        let text =
-            whole.split_once('/').filter(|(kind, _)| canonical_kind(kind) == "pod").map_or(whole, |(_, rest)| rest);
+        let text = whole
+            .split_once('/')
+            .filter(|(kind, _)| canonical_kind(kind) == "pod")
+            .map_or(whole, |(_, rest)| rest);
         let found = self.matching(text, Entry::is_workload);
         if let [entry] = found[..] {
-            return entry.picked.then(|| (PodSelection { owner: entry.id.clone(), name: None }, entry));
+            return entry.picked.then(|| {
+                (
+                    PodSelection {
+                        owner: entry.id.clone(),
+                        name: None,
+                    },
+                    entry,
+                )
+            });
         }
         if let Some(entry) = self.owner_of_pod(text).filter(|_| found.is_empty()) {
             let name = text.rsplit('/').next().map(str::to_owned);
-            return entry.picked.then(|| (PodSelection { owner: entry.id.clone(), name }, entry));
+            return entry.picked.then(|| {
+                (
+                    PodSelection {
+                        owner: entry.id.clone(),
+                        name,
+                    },
+                    entry,
+                )
+            });
         }
         let entry = self.find(field, "pod or workload", Entry::is_workload)?;
-        Some((PodSelection { owner: entry.id.clone(), name: None }, entry))
+        Some((
+            PodSelection {
+                owner: entry.id.clone(),
+                name: None,
+            },
+            entry,
+        ))
     }
 
     fn owner_of_pod(&self, text: &str) -> Option<&Entry> {
@@ -137,9 +200,16 @@ impl Catalog {
                 (Some(Kind::StatefulSet), [ordinal]) => ordinal.parse::<u32>().is_ok(),
                 (Some(Kind::Deployment), [hash, random]) => hash.len() == 10 && random.len() == 5,
                 (Some(Kind::StaticPod), ["node", "1"]) => true,
-                (Some(Kind::ReplicaSet | Kind::DaemonSet | Kind::Job | Kind::CronJob | Kind::Custom), [random]) => {
-                    random.len() == 5
-                }
+                (
+                    Some(
+                        Kind::ReplicaSet
+                        | Kind::DaemonSet
+                        | Kind::Job
+                        | Kind::CronJob
+                        | Kind::Custom,
+                    ),
+                    [random],
+                ) => random.len() == 5,
                 _ => false,
             };
             self.matching(&text[..cut], fits).first().copied()
@@ -150,23 +220,44 @@ impl Catalog {
     /// no choice. `whole` is for a field of the pod or the workload, so that containers of one pod are no choice.
     pub fn target(&self, target: Option<&str>, whole: bool) -> Result<Vec<(&Entry, &str)>, Miss> {
         let text = target.unwrap_or("*");
-        let (workload, container) =
-            text.rsplit_once('/').map_or((None, text), |(workload, container)| (Some(workload), container));
+        let (workload, container) = text
+            .rsplit_once('/')
+            .map_or((None, text), |(workload, container)| {
+                (Some(workload), container)
+            });
         let entries: Vec<&Entry> = match workload {
             Some(workload) if !workload.ends_with('*') => {
                 self.matching(workload.trim_start_matches("*/"), Entry::is_workload)
             }
             _ if container == "*" => self.entries.iter().collect(),
-            _ => self.by_container.get(container).into_iter().flatten().map(|&index| &self.entries[index]).collect(),
+            _ => self
+                .by_container
+                .get(container)
+                .into_iter()
+                .flatten()
+                .map(|&index| &self.entries[index])
+                .collect(),
         };
-        let namespace = workload.and_then(|workload| workload.strip_suffix("/*")).filter(|namespace| *namespace != "*");
-        let entries = entries.into_iter().filter(|entry| entry.is_called(None, namespace));
-        let mut found: Vec<(&Entry, &str)> =
-            entries.flat_map(|entry| entry.containers.iter().map(move |name| (entry, name.as_str()))).collect();
+        let namespace = workload
+            .and_then(|workload| workload.strip_suffix("/*"))
+            .filter(|namespace| *namespace != "*");
+        let entries = entries
+            .into_iter()
+            .filter(|entry| entry.is_called(None, namespace));
+        let mut found: Vec<(&Entry, &str)> = entries
+            .flat_map(|entry| {
+                entry
+                    .containers
+                    .iter()
+                    .map(move |name| (entry, name.as_str()))
+            })
+            .collect();
         found.retain(|(_, name)| container == "*" || *name == container);
         if found.is_empty() {
             return match whole && container != "*" {
-                true => self.target(Some(&format!("{text}/*")), true).map_err(|_| self.no_container(text)),
+                true => self
+                    .target(Some(&format!("{text}/*")), true)
+                    .map_err(|_| self.no_container(text)),
                 false => Err(self.no_container(text)),
             };
         }
@@ -174,34 +265,68 @@ impl Catalog {
         let spans_workloads = found.iter().any(|(entry, _)| entry.id != found[0].0.id);
         let is_ambiguous = match target {
             None => spans_workloads || !whole && found.len() > 1,
-            Some(text) => spans_workloads && text != "*" && !workload.is_some_and(|workload| workload.contains('*')),
+            Some(text) => {
+                spans_workloads
+                    && text != "*"
+                    && !workload.is_some_and(|workload| workload.contains('*'))
+            }
         };
         if is_ambiguous {
-            let message = target.map_or("there is more than one container to choose from".to_owned(), |text| {
-                format!("`{text}` is ambiguous")
-            });
-            let all = if container == "*" { "*".to_owned() } else { format!("*/{container}") };
+            let message = target.map_or(
+                "there is more than one container to choose from".to_owned(),
+                |text| format!("`{text}` is ambiguous"),
+            );
+            let all = if container == "*" {
+                "*".to_owned()
+            } else {
+                format!("*/{container}")
+            };
             let choices = listed(found.iter().map(|(entry, name)| self.spell(entry, name)));
-            return Err((message, Some(format!("name one of {choices}; or `{all}` for all"))));
+            return Err((
+                message,
+                Some(format!("name one of {choices}; or `{all}` for all")),
+            ));
         }
         Ok(found)
     }
 
     fn no_container(&self, text: &str) -> Miss {
-        let all =
-            self.entries.iter().flat_map(|entry| entry.containers.iter().map(move |name| (entry, name))).take(10_000);
+        let all = self
+            .entries
+            .iter()
+            .flat_map(|entry| entry.containers.iter().map(move |name| (entry, name)))
+            .take(10_000);
         let is_long = text.contains('/') || self.by_name.contains_key(text);
-        let names: BTreeSet<String> =
-            all.map(|(entry, name)| if is_long { self.spell(entry, name) } else { name.clone() }).collect();
-        (format!("`{text}` matches no container"), suggest(text, &Vec::from_iter(names)))
+        let names: BTreeSet<String> = all
+            .map(|(entry, name)| {
+                if is_long {
+                    self.spell(entry, name)
+                } else {
+                    name.clone()
+                }
+            })
+            .collect();
+        (
+            format!("`{text}` matches no container"),
+            suggest(text, &Vec::from_iter(names)),
+        )
     }
 
     /// A target for this container and no other.
     fn spell(&self, entry: &Entry, container: &str) -> String {
-        let namesakes: Vec<&Entry> =
-            self.named(&entry.id.name).filter(|other| other.is_workload() && other.id != entry.id).collect();
-        let ObjectId { kind, namespace, name } = &entry.id;
-        match namesakes.iter().any(|other| other.id.namespace == *namespace) {
+        let namesakes: Vec<&Entry> = self
+            .named(&entry.id.name)
+            .filter(|other| other.is_workload() && other.id != entry.id)
+            .collect();
+        let ObjectId {
+            kind,
+            namespace,
+            name,
+        } = &entry.id;
+        match namesakes
+            .iter()
+            .any(|other| other.id.namespace == *namespace)
+        {
             _ if namesakes.is_empty() => format!("{name}/{container}"),
             false => format!("{namespace}/{name}/{container}"),
             true if namespace == DEFAULT_NAMESPACE => format!("{kind}/{name}/{container}"),
@@ -212,7 +337,11 @@ impl Catalog {
     /// The shortest target for this container.
     pub fn shortest(&self, id: &ObjectId, container: &str) -> String {
         let entry = self.named(&id.name).find(|entry| entry.id == *id);
-        match entry.filter(|_| self.by_container.get(container).is_some_and(|owners| owners.len() > 1)) {
+        match entry.filter(|_| {
+            self.by_container
+                .get(container)
+                .is_some_and(|owners| owners.len() > 1)
+        }) {
             Some(entry) => self.spell(entry, container),
             None => container.to_owned(),
         }

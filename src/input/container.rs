@@ -7,15 +7,25 @@ use super::pod::PodContext;
 use super::yaml::Node;
 use super::{handler, known};
 use crate::kernel::Time;
-use crate::spec::{Container, ContainerPort, Port, ProbeKind, PullPolicy, RestartPolicy, RestartRule, Role};
+use crate::spec::{
+    Container, ContainerPort, Port, ProbeKind, PullPolicy, RestartPolicy, RestartRule, Role,
+};
 
 /// The name that Knative gives a container without one.
 pub const UNNAMED: &str = "user-container";
 
 pub fn container(field: &Field<'_>, is_init: bool, grace: Time, context: PodContext) -> Container {
     known::CONTAINER.check_unless_custom(field, context.custom);
-    let required = |key: &str| if context.custom { field.get(key) } else { field.require(key) };
-    let image = required("image").and_then(|image| image.string()).unwrap_or_default();
+    let required = |key: &str| {
+        if context.custom {
+            field.get(key)
+        } else {
+            field.require(key)
+        }
+    };
+    let image = required("image")
+        .and_then(|image| image.string())
+        .unwrap_or_default();
     let restart_policy = field.word_at("restartPolicy");
     let role = match restart_policy {
         _ if !is_init => Role::Regular,
@@ -23,11 +33,16 @@ pub fn container(field: &Field<'_>, is_init: bool, grace: Time, context: PodCont
         _ => Role::Init,
     };
     let ports = ports(field);
-    let fallback = context.custom.then(|| ports.first().map_or(8080, |port| port.container_port));
+    let fallback = context
+        .custom
+        .then(|| ports.first().map_or(8080, |port| port.container_port));
     let long_running = |key: &str| {
         let help = "remove it, or make this a sidecar with `restartPolicy: Always`";
         let forbid = |it: &Field<'_>| {
-            it.error_with("Forbidden: may not be set for init containers without restartPolicy=Always", help.to_owned())
+            it.error_with(
+                "Forbidden: may not be set for init containers without restartPolicy=Always",
+                help.to_owned(),
+            )
         };
         field.get(key).inspect(|it| {
             if role == Role::Init {
@@ -35,14 +50,21 @@ pub fn container(field: &Field<'_>, is_init: bool, grace: Time, context: PodCont
             }
         })
     };
-    let probe = |kind: ProbeKind| handler::probe(&long_running(&format!("{kind}Probe"))?, kind, fallback);
-    let lifecycle = long_running("lifecycle").inspect(|lifecycle| _ = known::LIFECYCLE.check(lifecycle));
+    let probe =
+        |kind: ProbeKind| handler::probe(&long_running(&format!("{kind}Probe"))?, kind, fallback);
+    let lifecycle =
+        long_running("lifecycle").inspect(|lifecycle| _ = known::LIFECYCLE.check(lifecycle));
     let hook = |key: &str| handler::hook(&lifecycle.as_ref()?.get(key)?, grace);
     let container = Container {
-        name: required("name").and_then(|name| known::check_name(&name, false)).unwrap_or(UNNAMED).to_owned(),
+        name: required("name")
+            .and_then(|name| known::check_name(&name, false))
+            .unwrap_or(UNNAMED)
+            .to_owned(),
         role,
         image: image.to_owned(),
-        image_pull_policy: field.word_at("imagePullPolicy").unwrap_or_else(|| default_pull_policy(image)),
+        image_pull_policy: field
+            .word_at("imagePullPolicy")
+            .unwrap_or_else(|| default_pull_policy(image)),
         startup_probe: probe(ProbeKind::Startup),
         liveness_probe: probe(ProbeKind::Liveness),
         readiness_probe: probe(ProbeKind::Readiness),
@@ -64,7 +86,12 @@ pub fn container(field: &Field<'_>, is_init: bool, grace: Time, context: PodCont
 
 fn default_pull_policy(image: &str) -> PullPolicy {
     let (name, digest) = image.split_once('@').unzip();
-    match name.unwrap_or(image).rsplit('/').next().and_then(|last| last.split_once(':')) {
+    match name
+        .unwrap_or(image)
+        .rsplit('/')
+        .next()
+        .and_then(|last| last.split_once(':'))
+    {
         Some((_, "latest")) => PullPolicy::Always,
         None if digest.is_none() => PullPolicy::Always,
         _ => PullPolicy::IfNotPresent,
@@ -74,12 +101,22 @@ fn default_pull_policy(image: &str) -> PullPolicy {
 fn ports(container: &Field<'_>) -> Vec<ContainerPort> {
     let mut names = BTreeSet::new();
     let port = |field: &Field<'_>| {
-        let name = known::PORT.check(field).get("name").filter(|name| name.node.text() != Some(""));
+        let name = known::PORT
+            .check(field)
+            .get("name")
+            .filter(|name| name.node.text() != Some(""));
         let name = name.and_then(|field| {
             let name = handler::port_name(&field)?.to_owned();
-            if names.insert(name.clone()) { Some(name) } else { field.reject(format!("Duplicate value: \"{name}\"")) }
+            if names.insert(name.clone()) {
+                Some(name)
+            } else {
+                field.reject(format!("Duplicate value: \"{name}\""))
+            }
         });
-        Some(ContainerPort { name: name.unwrap_or_default(), container_port: field.require("containerPort")?.port()? })
+        Some(ContainerPort {
+            name: name.unwrap_or_default(),
+            container_port: field.require("containerPort")?.port()?,
+        })
     };
     container.list("ports").iter().filter_map(port).collect()
 }
@@ -92,7 +129,9 @@ fn restart_rules(
 ) -> Vec<RestartRule> {
     let rules = container.list("restartPolicyRules");
     if !context.version.traits().restart_rules {
-        let keys = ["restartPolicy", "restartPolicyRules"].into_iter().skip(usize::from(role == Role::Sidecar));
+        let keys = ["restartPolicy", "restartPolicyRules"]
+            .into_iter()
+            .skip(usize::from(role == Role::Sidecar));
         for field in keys.filter_map(|key| container.get(key)) {
             field.warn(
                 format!("Kubernetes {} drops this field", context.version),
@@ -104,17 +143,34 @@ fn restart_rules(
     if !rules.is_empty() && policy.is_none() {
         container.require("restartPolicy");
     }
-    if let Some(field) = container.get("restartPolicyRules").filter(|_| rules.len() > 20) {
-        field.error(format!("Too many: {}: must have at most 20 items", rules.len()));
+    if let Some(field) = container
+        .get("restartPolicyRules")
+        .filter(|_| rules.len() > 20)
+    {
+        field.error(format!(
+            "Too many: {}: must have at most 20 items",
+            rules.len()
+        ));
     }
     let rule = |field: &Field<'_>| {
         let action = known::RULE.check(field).require("action")?;
         if action.one_of(&["Restart", "RestartAllContainers"])? != "Restart" {
-            action.warn("podsim does not model this action, and restarts only this container", None);
+            action.warn(
+                "podsim does not model this action, and restarts only this container",
+                None,
+            );
         }
         let codes = field.require("exitCodes")?;
-        let exit_codes = codes.list("values").iter().filter_map(Field::integer).map(|code| code as i32).collect();
-        Some(RestartRule { not_in: codes.require("operator")?.one_of(&["In", "NotIn"])? == "NotIn", exit_codes })
+        let exit_codes = codes
+            .list("values")
+            .iter()
+            .filter_map(Field::integer)
+            .map(|code| code as i32)
+            .collect();
+        Some(RestartRule {
+            not_in: codes.require("operator")?.one_of(&["In", "NotIn"])? == "NotIn",
+            exit_codes,
+        })
     };
     rules.iter().filter_map(rule).collect()
 }
@@ -125,19 +181,34 @@ fn numbers_in(node: &Node) -> Vec<u16> {
         .unwrap_or_default()
         .split(|letter: char| !letter.is_ascii_digit())
         .filter_map(|digits| digits.parse().ok());
-    let children = node.items().iter().chain(node.entries().iter().map(|entry| &entry.1));
+    let children = node
+        .items()
+        .iter()
+        .chain(node.entries().iter().map(|entry| &entry.1));
     own.chain(children.flat_map(numbers_in)).collect()
 }
 
 fn warn_of_undeclared_names(field: &Field<'_>, container: &Container) {
     for (kind, probe) in container.probes() {
-        let Some(port @ Port::Name(name)) = probe.handler.port() else { continue };
-        if let Some(field) = field.get(&format!("{kind}Probe")).filter(|_| container.resolve(port).is_none()) {
-            let outcome =
-                if kind == ProbeKind::Liveness { "it never restarts anything" } else { "the pod never becomes Ready" };
-            let message =
-                format!("no port of this container is named \"{name}\", so the probe can never run and {outcome}");
-            field.warn(message, format!("add `name: {name}` to one of the container's ports, or use the number"));
+        let Some(port @ Port::Name(name)) = probe.handler.port() else {
+            continue;
+        };
+        if let Some(field) = field
+            .get(&format!("{kind}Probe"))
+            .filter(|_| container.resolve(port).is_none())
+        {
+            let outcome = if kind == ProbeKind::Liveness {
+                "it never restarts anything"
+            } else {
+                "the pod never becomes Ready"
+            };
+            let message = format!(
+                "no port of this container is named \"{name}\", so the probe can never run and {outcome}"
+            );
+            field.warn(
+                message,
+                format!("add `name: {name}` to one of the container's ports, or use the number"),
+            );
         }
     }
 }

@@ -21,18 +21,39 @@ pub struct Field<'a> {
 
 impl<'a> Field<'a> {
     pub fn root(node: &'a Node, log: &'a Diagnostics) -> Self {
-        Field { node, key_origin: &node.origin, path: String::new(), log }
+        Field {
+            node,
+            key_origin: &node.origin,
+            path: String::new(),
+            log,
+        }
     }
 
     fn child(&self, (key, node): &'a (Node, Node)) -> (&'a str, Field<'a>) {
         let name = key.text().unwrap_or("null");
-        let path = if self.path.is_empty() { name.to_owned() } else { format!("{}.{name}", self.path) };
-        (name, Field { node, key_origin: &key.origin, path, log: self.log })
+        let path = if self.path.is_empty() {
+            name.to_owned()
+        } else {
+            format!("{}.{name}", self.path)
+        };
+        (
+            name,
+            Field {
+                node,
+                key_origin: &key.origin,
+                path,
+                log: self.log,
+            },
+        )
     }
 
     /// The key's value, even if that is null.
     pub fn entry(&self, key: &str) -> Option<Field<'a>> {
-        self.node.entries().iter().find(|entry| entry.0.text() == Some(key)).map(|entry| self.child(entry).1)
+        self.node
+            .entries()
+            .iter()
+            .find(|entry| entry.0.text() == Some(key))
+            .map(|entry| self.child(entry).1)
     }
 
     pub fn get(&self, key: &str) -> Option<Field<'a>> {
@@ -40,20 +61,37 @@ impl<'a> Field<'a> {
     }
 
     pub fn require(&self, key: &str) -> Option<Field<'a>> {
-        let path = if self.path.is_empty() { key.to_owned() } else { format!("{}.{key}", self.path) };
-        self.get(key).or_else(|| Field { path, ..self.clone() }.reject("Required value"))
+        let path = if self.path.is_empty() {
+            key.to_owned()
+        } else {
+            format!("{}.{key}", self.path)
+        };
+        self.get(key).or_else(|| {
+            Field {
+                path,
+                ..self.clone()
+            }
+            .reject("Required value")
+        })
     }
 
     pub fn entries(&self) -> Vec<(&'a str, Field<'a>)> {
         if !self.node.is_map() && !self.node.is_null() {
             self.error("must be a mapping of keys to values");
         }
-        self.node.entries().iter().map(|entry| self.child(entry)).collect()
+        self.node
+            .entries()
+            .iter()
+            .map(|entry| self.child(entry))
+            .collect()
     }
 
     pub fn items(&self) -> Vec<Field<'a>> {
         if !matches!(self.node.value, Value::List(_) | Value::Null) {
-            self.error_with("must be a list", "begin each item with `- `, or put them in [ ]".to_owned());
+            self.error_with(
+                "must be a list",
+                "begin each item with `- `, or put them in [ ]".to_owned(),
+            );
         }
         let item = |(index, node): (usize, &'a Node)| Field {
             path: format!("{}[{index}]", self.path),
@@ -68,21 +106,37 @@ impl<'a> Field<'a> {
 
     /// The items of a list, or the field itself where a scenario gives one value in place of a list.
     pub fn one_or_more(&self) -> Vec<Field<'a>> {
-        if matches!(self.node.value, Value::List(_) | Value::Null) { self.items() } else { vec![self.clone()] }
+        if matches!(self.node.value, Value::List(_) | Value::Null) {
+            self.items()
+        } else {
+            vec![self.clone()]
+        }
     }
 
     /// The same, for a list that is searched at each step of a simulation.
     pub fn few(&self) -> Vec<Field<'a>> {
         let items = self.one_or_more();
         if items.len() > limits::FAULTS_IN_A_LIST {
-            self.error(format!("{} items are past the limit of {}", items.len(), limits::FAULTS_IN_A_LIST));
+            self.error(format!(
+                "{} items are past the limit of {}",
+                items.len(),
+                limits::FAULTS_IN_A_LIST
+            ));
         }
         items
     }
 
-    pub fn diagnostic(&self, make: fn(String) -> Diagnostic, message: impl AsRef<str>) -> Diagnostic {
+    pub fn diagnostic(
+        &self,
+        make: fn(String) -> Diagnostic,
+        message: impl AsRef<str>,
+    ) -> Diagnostic {
         let separator = if self.path.is_empty() { "" } else { ": " };
-        let origin = if self.node.text().is_some() { &self.node.origin } else { self.key_origin };
+        let origin = if self.node.text().is_some() {
+            &self.node.origin
+        } else {
+            self.key_origin
+        };
         make(format!("{}{separator}{}", self.path, message.as_ref())).at(origin)
     }
 
@@ -91,10 +145,18 @@ impl<'a> Field<'a> {
     }
 
     pub fn error_with(&self, message: impl AsRef<str>, help: impl Into<Option<String>>) {
-        let placeholder = self.node.text().is_some_and(|text| text.contains("{{") || text.contains("${"));
-        let render = placeholder
-            .then(|| "this is a placeholder; render the file first, as with helm template or envsubst".to_owned());
-        self.log.add(self.diagnostic(Diagnostic::error, message).help(render.or(help.into())));
+        let placeholder = self
+            .node
+            .text()
+            .is_some_and(|text| text.contains("{{") || text.contains("${"));
+        let render = placeholder.then(|| {
+            "this is a placeholder; render the file first, as with helm template or envsubst"
+                .to_owned()
+        });
+        self.log.add(
+            self.diagnostic(Diagnostic::error, message)
+                .help(render.or(help.into())),
+        );
     }
 
     pub fn reject<T>(&self, message: impl AsRef<str>) -> Option<T> {
@@ -104,25 +166,39 @@ impl<'a> Field<'a> {
 
     /// The API server's `Invalid value`.
     pub fn invalid<T>(&self, detail: impl AsRef<str>) -> Option<T> {
-        self.reject(format!("Invalid value: {}: {}", self.quoted(), detail.as_ref()))
+        self.reject(format!(
+            "Invalid value: {}: {}",
+            self.quoted(),
+            detail.as_ref()
+        ))
     }
 
     pub fn warn(&self, message: impl AsRef<str>, help: impl Into<Option<String>>) {
-        self.log.add(self.diagnostic(Diagnostic::warning, message).help(help));
+        self.log
+            .add(self.diagnostic(Diagnostic::warning, message).help(help));
     }
 
     fn quoted(&self) -> String {
         match self.node.text() {
-            Some(text) if self.node.number().is_some() || self.node.boolean().is_some() => text.to_owned(),
+            Some(text) if self.node.number().is_some() || self.node.boolean().is_some() => {
+                text.to_owned()
+            }
             Some(text) => format!("\"{}\"", &text[..text.floor_char_boundary(100)]),
             None if self.node.is_map() => "a mapping".to_owned(),
-            None => if self.node.is_null() { "null" } else { "a list" }.to_owned(),
+            None => if self.node.is_null() {
+                "null"
+            } else {
+                "a list"
+            }
+            .to_owned(),
         }
     }
 
     /// Any scalar, as it was written.
     pub fn text(&self) -> Option<&'a str> {
-        self.node.text().or_else(|| self.invalid("must be a single value"))
+        self.node
+            .text()
+            .or_else(|| self.invalid("must be a single value"))
     }
 
     /// As strictly as the API server: an unquoted number or boolean is no string.
@@ -141,28 +217,45 @@ impl<'a> Field<'a> {
     }
 
     pub fn labels(&self) -> Labels {
-        let value = |field: Field<'a>| if field.node.is_null() { "" } else { field.string().unwrap_or_default() };
-        self.entries().into_iter().map(|(key, field)| (key.to_owned(), value(field).to_owned())).collect()
+        let value = |field: Field<'a>| {
+            if field.node.is_null() {
+                ""
+            } else {
+                field.string().unwrap_or_default()
+            }
+        };
+        self.entries()
+            .into_iter()
+            .map(|(key, field)| (key.to_owned(), value(field).to_owned()))
+            .collect()
     }
 
     pub fn boolean(&self) -> Option<bool> {
-        self.node.boolean().or_else(|| self.invalid("must be true or false"))
+        self.node
+            .boolean()
+            .or_else(|| self.invalid("must be true or false"))
     }
 
     pub fn flag(&self, key: &str) -> bool {
-        self.get(key).and_then(|field| field.boolean()).unwrap_or_default()
+        self.get(key)
+            .and_then(|field| field.boolean())
+            .unwrap_or_default()
     }
 
     pub fn integer(&self) -> Option<i64> {
         let whole = self.node.number().filter(|number| number.fract() == 0.0);
         if whole.is_none() {
             let help = match self.node.text().and_then(|text| text.parse::<Time>().ok()) {
-                Some(time) if time == time.floor(Time::SECOND) => {
-                    Some(format!("write {}, with no quotes and no unit", time.whole_secs()))
-                }
+                Some(time) if time == time.floor(Time::SECOND) => Some(format!(
+                    "write {}, with no quotes and no unit",
+                    time.whole_secs()
+                )),
                 _ => None,
             };
-            self.error_with(format!("Invalid value: {}: must be an integer", self.quoted()), help);
+            self.error_with(
+                format!("Invalid value: {}: must be an integer", self.quoted()),
+                help,
+            );
         }
         whole.map(|number| number as i64)
     }
@@ -189,7 +282,8 @@ impl<'a> Field<'a> {
     }
 
     pub fn seconds_at(&self, key: &str) -> Option<Time> {
-        self.unsigned_at(key).map(|seconds| Time::secs(seconds.into()))
+        self.unsigned_at(key)
+            .map(|seconds| Time::secs(seconds.into()))
     }
 
     pub fn port(&self) -> Option<u16> {
@@ -201,8 +295,11 @@ impl<'a> Field<'a> {
         let text = self.text()?;
         let found = choices.iter().copied().find(|choice| *choice == text);
         if found.is_none() {
-            let message =
-                format!("Unsupported value: {}: supported values: \"{}\"", self.quoted(), choices.join("\", \""));
+            let message = format!(
+                "Unsupported value: {}: supported values: \"{}\"",
+                self.quoted(),
+                choices.join("\", \"")
+            );
             self.error_with(
                 message,
                 super::diagnostic::misspelling(text, choices.iter().copied())
@@ -218,11 +315,15 @@ impl<'a> Field<'a> {
 
     /// A word of the API's, where an empty string is no value.
     pub fn word_at<W: Word>(&self, key: &str) -> Option<W> {
-        self.get(key).filter(|field| field.node.text() != Some(""))?.word()
+        self.get(key)
+            .filter(|field| field.node.text() != Some(""))?
+            .word()
     }
 
     pub fn parse<T: FromStr<Err = String>>(&self) -> Option<T> {
-        self.text()?.parse().map_or_else(|problem: String| self.reject(problem), Some)
+        self.text()?
+            .parse()
+            .map_or_else(|problem: String| self.reject(problem), Some)
     }
 
     pub fn time(&self) -> Option<Time> {
@@ -235,7 +336,11 @@ impl<'a> Field<'a> {
 
     pub fn positive_time(&self) -> Option<Time> {
         self.time().and_then(|time| {
-            if time > Time::ZERO { Some(time) } else { self.reject("an interval must be longer than 0s") }
+            if time > Time::ZERO {
+                Some(time)
+            } else {
+                self.reject("an interval must be longer than 0s")
+            }
         })
     }
 
@@ -257,8 +362,16 @@ impl<'a> Field<'a> {
     /// Reports the keys that a scenario does not have here.
     pub fn check_keys(&self, keys: Keys) -> &Self {
         let names: Vec<&str> = keys.iter().map(|key| key.name).collect();
-        for (name, field) in self.entries().into_iter().filter(|(name, _)| !names.contains(name)) {
-            let place = if self.path.is_empty() { "a scenario" } else { &self.path };
+        for (name, field) in self
+            .entries()
+            .into_iter()
+            .filter(|(name, _)| !names.contains(name))
+        {
+            let place = if self.path.is_empty() {
+                "a scenario"
+            } else {
+                &self.path
+            };
             self.log.add(
                 Diagnostic::error(format!("unknown key `{name}` in {place}"))
                     .at(field.key_origin)
@@ -272,9 +385,10 @@ impl<'a> Field<'a> {
     pub fn choice(&self, keys: &[&'static str]) -> Option<(&'static str, Field<'a>)> {
         let mut present = keys.iter().filter_map(|&key| Some((key, self.get(key)?)));
         match (present.next(), present.next()) {
-            (Some(first), Some(second)) => {
-                second.1.reject(format!("cannot go with `{}`; give each an entry of its own", first.0))
-            }
+            (Some(first), Some(second)) => second.1.reject(format!(
+                "cannot go with `{}`; give each an entry of its own",
+                first.0
+            )),
             (None, _) => self.reject(format!("needs one of {}", keys.join(", "))),
             (first, None) => first,
         }

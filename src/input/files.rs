@@ -41,34 +41,65 @@ enum Content {
 
 /// The YAML and JSON files in a folder, by name, and its subfolders.
 pub fn yaml_files(folder: &Path) -> Result<(Vec<PathBuf>, Vec<PathBuf>), Diagnostic> {
-    let entries =
-        folder.read_dir().and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect::<io::Result<Vec<_>>>());
+    let entries = folder.read_dir().and_then(|entries| {
+        entries
+            .map(|entry| Ok(entry?.path()))
+            .collect::<io::Result<Vec<_>>>()
+    });
     let mut paths = entries.map_err(|error| cannot_read(folder, &error))?;
-    paths.retain(|path| !path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b".")));
+    paths.retain(|path| {
+        !path
+            .file_name()
+            .is_some_and(|name| name.as_encoded_bytes().starts_with(b"."))
+    });
     paths.sort();
     let (folders, mut files): (Vec<_>, Vec<_>) = paths.into_iter().partition(|path| path.is_dir());
     files.retain(|path| {
-        path.extension()
-            .is_some_and(|ending| ["yaml", "yml", "json"].iter().any(|known| ending.eq_ignore_ascii_case(known)))
+        path.extension().is_some_and(|ending| {
+            ["yaml", "yml", "json"]
+                .iter()
+                .any(|known| ending.eq_ignore_ascii_case(known))
+        })
     });
     Ok((files, folders))
 }
 
 /// A file or `-` as UTF-8, whatever byte-order mark it has.
 pub fn open_text(path: &Path) -> io::Result<impl BufRead + use<>> {
-    let raw: Box<dyn Read> = if path == Path::new("-") { Box::new(io::stdin()) } else { Box::new(File::open(path)?) };
-    Ok(BufReader::new(DecodeReaderBytesBuilder::new().strip_bom(true).utf8_passthru(true).build(raw)))
+    let raw: Box<dyn Read> = if path == Path::new("-") {
+        Box::new(io::stdin())
+    } else {
+        Box::new(File::open(path)?)
+    };
+    Ok(BufReader::new(
+        DecodeReaderBytesBuilder::new()
+            .strip_bom(true)
+            .utf8_passthru(true)
+            .build(raw),
+    ))
 }
 
 fn cannot_read(path: &Path, error: &io::Error) -> Diagnostic {
-    let folder = path.parent().filter(|parent| !parent.as_os_str().is_empty());
-    let siblings = folder.unwrap_or(Path::new(".")).read_dir().into_iter().flatten().flatten();
-    let mut names: Vec<String> = siblings.map(|entry| entry.file_name().to_string_lossy().into_owned()).collect();
+    let folder = path
+        .parent()
+        .filter(|parent| !parent.as_os_str().is_empty());
+    let siblings = folder
+        .unwrap_or(Path::new("."))
+        .read_dir()
+        .into_iter()
+        .flatten()
+        .flatten();
+    let mut names: Vec<String> = siblings
+        .map(|entry| entry.file_name().to_string_lossy().into_owned())
+        .collect();
     names.sort();
     if folder.is_none() && path.extension().is_none() {
         names.splice(..0, BUILT_IN.iter().map(|scenario| scenario.0.to_owned()));
     }
-    let near = nearest(&path.file_name().unwrap_or_default().to_string_lossy(), names.iter().map(String::as_str));
+    let near = nearest(
+        &path.file_name().unwrap_or_default().to_string_lossy(),
+        names.iter().map(String::as_str),
+    );
     let help = near
         .filter(|_| error.kind() == io::ErrorKind::NotFound)
         .map(|near| format!("did you mean `{}`?", path.with_file_name(near).display()));
@@ -84,15 +115,22 @@ fn begins_trace(line: &[u8]) -> bool {
         model: Option<u32>,
     }
     line.starts_with(br#"{"t":"#)
-        || serde_json::from_slice(line)
-            .is_ok_and(|keys: Keys| keys.model.is_some() || keys.t.is_some() && keys.source.is_some())
+        || serde_json::from_slice(line).is_ok_and(|keys: Keys| {
+            keys.model.is_some() || keys.t.is_some() && keys.source.is_some()
+        })
 }
 
 fn is_scenario(node: &Node) -> bool {
     let is_ours = |(key, _): &(Node, Node)| {
-        misspelling(key.text().unwrap_or_default(), keys::SCENARIO.iter().map(|key| key.name)).is_some()
+        misspelling(
+            key.text().unwrap_or_default(),
+            keys::SCENARIO.iter().map(|key| key.name),
+        )
+        .is_some()
     };
-    node.get("kind").is_none() && node.get("apiVersion").is_none() && node.entries().iter().any(is_ours)
+    node.get("kind").is_none()
+        && node.get("apiVersion").is_none()
+        && node.entries().iter().any(is_ours)
 }
 
 impl Input {
@@ -153,20 +191,30 @@ impl Files {
         if path.is_dir() {
             let mut documents = Vec::new();
             for file in yaml_files(path)?.0 {
-                documents.extend(self.manifests_at(&file)?.into_iter().filter(|document| !is_scenario(document)));
+                documents.extend(
+                    self.manifests_at(&file)?
+                        .into_iter()
+                        .filter(|document| !is_scenario(document)),
+                );
             }
             return Ok(documents);
         }
         match self.read(path)? {
             Content::Documents(documents) => Ok(documents),
-            Content::Trace(_) => Err(Diagnostic::error(format!("{} is a trace, not a manifest", path.display()))),
+            Content::Trace(_) => Err(Diagnostic::error(format!(
+                "{} is a trace, not a manifest",
+                path.display()
+            ))),
         }
     }
 
     fn add_folder(&mut self, folder: &Path) -> Result<(), Diagnostic> {
         let (files, subfolders) = yaml_files(folder)?;
         if !subfolders.is_empty() {
-            self.log.add(Diagnostic::note(format!("did not look into the subfolders of {}", folder.display())));
+            self.log.add(Diagnostic::note(format!(
+                "did not look into the subfolders of {}",
+                folder.display()
+            )));
         }
         for path in files {
             if let Content::Documents(documents) = self.read(&path)? {
@@ -176,23 +224,40 @@ impl Files {
         Ok(())
     }
 
-    fn add(&mut self, documents: Vec<Node>, path: &Path, in_folder: bool) -> Result<(), Diagnostic> {
+    fn add(
+        &mut self,
+        documents: Vec<Node>,
+        path: &Path,
+        in_folder: bool,
+    ) -> Result<(), Diagnostic> {
         for document in documents {
             if is_scenario(&document) {
                 if let Some((first, _)) = &self.scenario {
-                    let help =
-                        format!("the first is at {}; run one at a time, or all with `podsim test`", first.origin);
-                    return Err(Diagnostic::error("this is a second scenario").at(&document.origin).help(help));
+                    let help = format!(
+                        "the first is at {}; run one at a time, or all with `podsim test`",
+                        first.origin
+                    );
+                    return Err(Diagnostic::error("this is a second scenario")
+                        .at(&document.origin)
+                        .help(help));
                 }
-                self.scenario = Some((document, path.parent().map(Path::to_owned).unwrap_or_default()));
+                self.scenario = Some((
+                    document,
+                    path.parent().map(Path::to_owned).unwrap_or_default(),
+                ));
             } else if !in_folder {
                 self.manifests.push(document);
-            } else if ["kind", "apiVersion", "spec"].iter().any(|key| document.get(key).is_some())
+            } else if ["kind", "apiVersion", "spec"]
+                .iter()
+                .any(|key| document.get(key).is_some())
                 || needs_building(&document)
             {
                 self.beside.push(document);
             } else {
-                self.log.add(Diagnostic::note(format!("passed over {}, which is no manifest", document.origin)));
+                self.log.add(Diagnostic::note(format!(
+                    "passed over {}, which is no manifest",
+                    document.origin
+                )));
             }
         }
         Ok(())
@@ -200,33 +265,68 @@ impl Files {
 
     fn read(&mut self, path: &Path) -> Result<Content, Diagnostic> {
         let failed = |error: io::Error| cannot_read(path, &error);
-        let name = if path == Path::new("-") { "<stdin>".to_owned() } else { path.display().to_string() };
+        let name = if path == Path::new("-") {
+            "<stdin>".to_owned()
+        } else {
+            path.display().to_string()
+        };
         let mut reader = open_text(path).map_err(failed)?;
-        let (mut bytes, room) = (Vec::new(), (limits::INPUT_BYTES + 1).saturating_sub(self.bytes));
-        reader.by_ref().take(room).read_until(b'\n', &mut bytes).map_err(failed)?;
+        let (mut bytes, room) = (
+            Vec::new(),
+            (limits::INPUT_BYTES + 1).saturating_sub(self.bytes),
+        );
+        reader
+            .by_ref()
+            .take(room)
+            .read_until(b'\n', &mut bytes)
+            .map_err(failed)?;
         if begins_trace(&bytes) {
             return Ok(Content::Trace(Box::new(Cursor::new(bytes).chain(reader))));
         }
-        reader.take(room - bytes.len() as u64).read_to_end(&mut bytes).map_err(failed)?;
+        reader
+            .take(room - bytes.len() as u64)
+            .read_to_end(&mut bytes)
+            .map_err(failed)?;
         self.parse(&name, bytes).map(Content::Documents)
     }
 
     fn parse(&mut self, name: &str, bytes: Vec<u8>) -> Result<Vec<Node>, Diagnostic> {
         self.bytes += bytes.len() as u64;
         if self.bytes > limits::INPUT_BYTES {
-            let message = format!("{name} takes the input past the limit of {} MiB", limits::INPUT_BYTES >> 20);
-            return Err(Diagnostic::error(message).help("give podsim only the workloads and Services".to_owned()));
+            let message = format!(
+                "{name} takes the input past the limit of {} MiB",
+                limits::INPUT_BYTES >> 20
+            );
+            return Err(Diagnostic::error(message)
+                .help("give podsim only the workloads and Services".to_owned()));
         }
         let text = String::from_utf8(bytes).map_err(|error| {
             let start = error.utf8_error().valid_up_to();
-            let line = 1 + error.as_bytes()[..start].iter().filter(|&&byte| byte == b'\n').count() as u32;
+            let line = 1 + error.as_bytes()[..start]
+                .iter()
+                .filter(|&&byte| byte == b'\n')
+                .count() as u32;
             let source = Arc::new(Source {
                 name: name.to_owned(),
                 text: String::from_utf8_lossy(error.as_bytes()).into_owned(),
             });
-            let origin = Origin { source, start: start as u32, end: start as u32, line };
-            Diagnostic::error("this file is not UTF-8").at(&origin).help("save it as UTF-8".to_owned())
+            let origin = Origin {
+                source,
+                start: start as u32,
+                end: start as u32,
+                line,
+            };
+            Diagnostic::error("this file is not UTF-8")
+                .at(&origin)
+                .help("save it as UTF-8".to_owned())
         })?;
-        yaml::parse(&Arc::new(Source { name: name.to_owned(), text }), &mut self.aliased, &self.log)
+        yaml::parse(
+            &Arc::new(Source {
+                name: name.to_owned(),
+                text,
+            }),
+            &mut self.aliased,
+            &self.log,
+        )
     }
 }

@@ -29,7 +29,10 @@ pub enum Shape {
     Either(&'static [Shape]),
 }
 
-use Shape::{Boolean, Count, Duration, Either, Integer, List, Manifest, Named, Number, Object, Span, Text, Words};
+use Shape::{
+    Boolean, Count, Duration, Either, Integer, List, Manifest, Named, Number, Object, Span, Text,
+    Words,
+};
 
 const fn key(name: &'static str, shape: Shape, about: &'static str) -> Key {
     Key { name, shape, about }
@@ -40,40 +43,132 @@ pub const SCENARIO: Keys = &[
     key("description", Text, "What the scenario shows."),
     key("duration", Duration, "How long to simulate. Default: 30m."),
     key("seed", Integer, "Picks the lags and the draws. Default: 0."),
-    key("kubelet", Object(KUBELET), "The kubelet's version and settings."),
-    key("nodes", Integer, "How many nodes there are, named node-1 and up. Default: 1."),
-    key("warm", Boolean, "Begin with the workloads long settled, and their probes out of phase."),
-    key("schedulingDelay", Span, "How long each pod waits for a node."),
-    key("manifests", List(&Manifest), "Paths relative to this file, or objects. All are applied at 0."),
-    key("staticPods", List(&Manifest), "Pods that the kubelet of node-1 runs from files."),
-    key("apps", Named(&Object(APP)), "How each container's process behaves, by [[NAMESPACE/]WORKLOAD/]CONTAINER or *."),
-    key("traffic", Named(&Object(TRAFFIC)), "Requests, by the name of the Service that gets them."),
-    key("dependencies", Named(&Object(DEPENDENCY)), "Things outside the cluster that apps rely on, by name."),
-    key("objects", Named(&Object(OBJECT)), "Operators' objects, by KIND/NAME."),
-    key("actions", List(&Object(ACTION)), "What is done to the cluster, and when."),
-    key("expect", List(&Object(EXPECT)), "What `podsim test` checks."),
+    key(
+        "kubelet",
+        Object(KUBELET),
+        "The kubelet's version and settings.",
+    ),
+    key(
+        "nodes",
+        Integer,
+        "How many nodes there are, named node-1 and up. Default: 1.",
+    ),
+    key(
+        "warm",
+        Boolean,
+        "Begin with the workloads long settled, and their probes out of phase.",
+    ),
+    key(
+        "schedulingDelay",
+        Span,
+        "How long each pod waits for a node.",
+    ),
+    key(
+        "manifests",
+        List(&Manifest),
+        "Paths relative to this file, or objects. All are applied at 0.",
+    ),
+    key(
+        "staticPods",
+        List(&Manifest),
+        "Pods that the kubelet of node-1 runs from files.",
+    ),
+    key(
+        "apps",
+        Named(&Object(APP)),
+        "How each container's process behaves, by [[NAMESPACE/]WORKLOAD/]CONTAINER or *.",
+    ),
+    key(
+        "traffic",
+        Named(&Object(TRAFFIC)),
+        "Requests, by the name of the Service that gets them.",
+    ),
+    key(
+        "dependencies",
+        Named(&Object(DEPENDENCY)),
+        "Things outside the cluster that apps rely on, by name.",
+    ),
+    key(
+        "objects",
+        Named(&Object(OBJECT)),
+        "Operators' objects, by KIND/NAME.",
+    ),
+    key(
+        "actions",
+        List(&Object(ACTION)),
+        "What is done to the cluster, and when.",
+    ),
+    key(
+        "expect",
+        List(&Object(EXPECT)),
+        "What `podsim test` checks.",
+    ),
 ];
 
 pub const KUBELET: Keys = &[
-    key("version", Either(&[Text, Number]), "1.34 (the default) to 1.37."),
-    key("timing", Words(&["measured", "ideal"]), "Real lags drawn from the seed, or none."),
+    key(
+        "version",
+        Either(&[Text, Number]),
+        "1.34 (the default) to 1.37.",
+    ),
+    key(
+        "timing",
+        Words(&["measured", "ideal"]),
+        "Real lags drawn from the seed, or none.",
+    ),
     key("pin", Text, "Lags to fix, as in all=max,relist=min."),
-    key("maxContainerRestartPeriod", Duration, "The cap on crash back-off, from 1s to 300s."),
-    key("reduceDefaultCrashLoopBackOffDecay", Boolean, "Back off from 1s to 60s."),
+    key(
+        "maxContainerRestartPeriod",
+        Duration,
+        "The cap on crash back-off, from 1s to 300s.",
+    ),
+    key(
+        "reduceDefaultCrashLoopBackOffDecay",
+        Boolean,
+        "Back off from 1s to 60s.",
+    ),
 ];
 
 macro_rules! behaviour_and {
     ($last:expr) => {
         &[
-            key("listen", List(&Integer), "The open ports. Default: every port that is asked."),
-            key("startup", Span, "Until then ports refuse and exec checks fail."),
+            key(
+                "listen",
+                List(&Integer),
+                "The open ports. Default: every port that is asked.",
+            ),
+            key(
+                "startup",
+                Span,
+                "Until then ports refuse and exec checks fail.",
+            ),
             key("latency", Span, "The time to answer a check."),
-            key("exit", Object(EXIT), "When the process exits by itself. null: never."),
-            key("onTerm", ON_TERM_SHAPE, "What it does on SIGTERM. Default: exits 0 at once."),
-            key("postStart", Object(POST_START), "How the manifest's postStart hook behaves."),
-            key("preStop", Object(PRE_STOP), "How the manifest's preStop hook behaves."),
+            key(
+                "exit",
+                Object(EXIT),
+                "When the process exits by itself. null: never.",
+            ),
+            key(
+                "onTerm",
+                ON_TERM_SHAPE,
+                "What it does on SIGTERM. Default: exits 0 at once.",
+            ),
+            key(
+                "postStart",
+                Object(POST_START),
+                "How the manifest's postStart hook behaves.",
+            ),
+            key(
+                "preStop",
+                Object(PRE_STOP),
+                "How the manifest's preStop hook behaves.",
+            ),
             key("pull", Object(PULL), "The image is not on the node."),
-            key("faults", List(&Object(FAULT)), "The first that applies wins."),
+            key(
+                "faults",
+                List(&Object(FAULT)),
+                "The first that applies wins.",
+            ),
             key(
                 "dependsOn",
                 Named(&List(&Text)),
@@ -83,13 +178,20 @@ macro_rules! behaviour_and {
         ]
     };
 }
-pub const APP: Keys =
-    behaviour_and!(key("overrides", List(&Object(OVERRIDE)), "Whole keys that replace these where `when` matches."));
+pub const APP: Keys = behaviour_and!(key(
+    "overrides",
+    List(&Object(OVERRIDE)),
+    "Whole keys that replace these where `when` matches."
+));
 pub const OVERRIDE: Keys = behaviour_and!(key("when", Object(WHEN), "Which runs this is for."));
 
 pub const WHEN: Keys = &[
     key("runs", Count, "In each pod, from 0."),
-    key("pods", Count, "A workload's pods in the order of creation, from 0."),
+    key(
+        "pods",
+        Count,
+        "A workload's pods in the order of creation, from 0.",
+    ),
     key("image", Text, "The container's image."),
 ];
 pub const EXIT: Keys = &[
@@ -101,7 +203,11 @@ const ON_TERM_SHAPE: Shape = Either(&[Words(&["ignore"]), Object(ON_TERM)]);
 pub const ON_TERM: Keys = &[
     key("after", Span, "How long it drains."),
     key("code", Integer, "Default: 0."),
-    key("checks", Words(&["pass", "fail"]), "What checks get while it drains."),
+    key(
+        "checks",
+        Words(&["pass", "fail"]),
+        "What checks get while it drains.",
+    ),
 ];
 pub const PRE_STOP: Keys = &[
     key("takes", Span, "How long the hook runs."),
@@ -109,33 +215,64 @@ pub const PRE_STOP: Keys = &[
     key("exits", Boolean, "The hook itself stops the process."),
 ];
 pub const POST_START: Keys = PRE_STOP.split_at(2).0;
-pub const PULL: Keys = &[key("takes", Span, "How long a pull takes."), key("fails", Boolean, "Every pull fails.")];
+pub const PULL: Keys = &[
+    key("takes", Span, "How long a pull takes."),
+    key("fails", Boolean, "Every pull fails."),
+];
 pub const FAULT: Keys = &[
-    key("effect", Words(&["fail", "hang", "pause", "slow", "refuse", "error"]), "What checks and requests meet."),
+    key(
+        "effect",
+        Words(&["fail", "hang", "pause", "slow", "refuse", "error"]),
+        "What checks and requests meet.",
+    ),
     key("after", Span, "Begins this long after each start."),
-    key("at", Span, "Begins at this time in the scenario, and outlasts restarts."),
+    key(
+        "at",
+        Span,
+        "Begins at this time in the scenario, and outlasts restarts.",
+    ),
     key("for", Span, "How long it lasts. Default: for good."),
     key("until", Words(&["restart"]), "A restart ends it."),
     key("every", Duration, "It comes again this often."),
-    key("chance", Number, "The share of checks that it strikes, from 0 to 1."),
-    key("status", Integer, "The HTTP status of `fail`. Default: 500."),
+    key(
+        "chance",
+        Number,
+        "The share of checks that it strikes, from 0 to 1.",
+    ),
+    key(
+        "status",
+        Integer,
+        "The HTTP status of `fail`. Default: 500.",
+    ),
     key("latency", Span, "The time that `slow` takes to answer."),
     key("path", Text, "Only HTTP checks of this path."),
     key("port", Integer, "Only checks of this port."),
-    key("probe", Words(&["startup", "liveness", "readiness"]), "Only checks by this probe."),
+    key(
+        "probe",
+        Words(&["startup", "liveness", "readiness"]),
+        "Only checks by this probe.",
+    ),
     key("onTerm", ON_TERM_SHAPE, "What SIGTERM does meanwhile."),
 ];
 
 pub const TRAFFIC: Keys = &[
     key("rate", Number, "Requests a second."),
-    key("proxyLag", Duration, "How long proxies take to learn of a change of endpoints. Default: 1s."),
+    key(
+        "proxyLag",
+        Duration,
+        "How long proxies take to learn of a change of endpoints. Default: 1s.",
+    ),
     key("path", Text, "What the requests ask for. Default: /."),
     key("from", Duration, "When they begin. Default: 0."),
 ];
 pub const DEPENDENCY: Keys = &[
     key("outages", List(&Object(OUTAGE)), "When it is down."),
     key("slow", List(&Object(SLOW)), "When it answers late."),
-    key("overload", Object(OVERLOAD), "Too many dependants starting at once take it down."),
+    key(
+        "overload",
+        Object(OVERLOAD),
+        "Too many dependants starting at once take it down.",
+    ),
 ];
 pub const SLOW: Keys = &[
     key("at", Duration, "When it begins."),
@@ -144,18 +281,34 @@ pub const SLOW: Keys = &[
 ];
 pub const OUTAGE: Keys = SLOW.split_at(2).0;
 pub const OVERLOAD: Keys = &[
-    key("above", Integer, "How many containers may be starting against it at once."),
-    key("for", Duration, "How long it stays down once they are no more than that."),
+    key(
+        "above",
+        Integer,
+        "How many containers may be starting against it at once.",
+    ),
+    key(
+        "for",
+        Duration,
+        "How long it stays down once they are no more than that.",
+    ),
 ];
 
 pub const OBJECT: Keys = &[
-    key("reconcile", Duration, "How late the operator writes the status. Default: 1s."),
+    key(
+        "reconcile",
+        Duration,
+        "How late the operator writes the status. Default: 1s.",
+    ),
     key(
         "conditions",
         Named(&Either(&[List(&TERM_SHAPE), Object(CONDITION)])),
         "By type: what must all hold for it to be True.",
     ),
-    key("finalizer", List(&TERM_SHAPE), "A deletion waits until all of these hold."),
+    key(
+        "finalizer",
+        List(&TERM_SHAPE),
+        "A deletion waits until all of these hold.",
+    ),
 ];
 pub const CONDITION: Keys = &[
     key("when", List(&TERM_SHAPE), "What must all hold."),
@@ -171,7 +324,11 @@ pub const TERM: Keys = &[
     key("pod", Text, "With readyReplicas."),
     key("service", Text, "With readyEndpoints."),
     key("dependency", Text, "It is not down."),
-    key("condition", Text, "Another condition of this object is True."),
+    key(
+        "condition",
+        Text,
+        "Another condition of this object is True.",
+    ),
     key("deleting", Boolean, "Whether this object is being deleted."),
     key("readyReplicas", Count, "Default: 1.."),
     key("readyEndpoints", Count, "Default: 1.."),
@@ -180,12 +337,24 @@ pub const TERM: Keys = &[
 pub const ACTION: Keys = &[
     key("at", Duration, "When."),
     key("apply", List(&Manifest), "Manifests to apply."),
-    key("delete", Text, "KIND/NAME. pod/NAME with a workload's name is its oldest pod."),
+    key(
+        "delete",
+        Text,
+        "KIND/NAME. pod/NAME with a workload's name is its oldest pod.",
+    ),
     key("setImage", Object(SET_IMAGE), "As kubectl set image."),
     key("scale", Object(SCALE), "As kubectl scale."),
     key("restart", Text, "KIND/NAME, as kubectl rollout restart."),
-    key("setGate", Object(SET_GATE), "Sets the condition of a readiness gate."),
-    key("edit", Text, "KIND/NAME of an operator's object, whose generation rises."),
+    key(
+        "setGate",
+        Object(SET_GATE),
+        "Sets the condition of a readiness gate.",
+    ),
+    key(
+        "edit",
+        Text,
+        "KIND/NAME of an operator's object, whose generation rises.",
+    ),
     key("nodeDown", Text, "The node whose kubelet stops reporting."),
     key("nodeUp", Text, "The node that comes back."),
 ];
@@ -194,33 +363,64 @@ pub const SET_IMAGE: Keys = &[
     key("container", Text, "Needed where there is a choice."),
     key("image", Text, "The new image."),
 ];
-pub const SCALE: Keys = &[key("of", Text, "KIND/NAME."), key("replicas", Integer, "The new size.")];
+pub const SCALE: Keys = &[
+    key("of", Text, "KIND/NAME."),
+    key("replicas", Integer, "The new size."),
+];
 pub const SET_GATE: Keys = &[
-    key("of", Text, "pod/NAME, where a workload's name is all of its pods."),
+    key(
+        "of",
+        Text,
+        "pod/NAME, where a workload's name is all of its pods.",
+    ),
     key("conditionType", Text, "The gate."),
     key("status", Boolean, "Default: true."),
 ];
 
 pub const EXPECT: Keys = &[
-    key("at", Duration, "At this moment. With no moment: at the end."),
+    key(
+        "at",
+        Duration,
+        "At this moment. With no moment: at the end.",
+    ),
     key("during", Span, "Throughout this span."),
     key("by", Duration, "At some moment up to this one."),
-    key("pod", Text, "A pod, or each live pod of the workload with this name."),
+    key(
+        "pod",
+        Text,
+        "A pod, or each live pod of the workload with this name.",
+    ),
     key("service", Text, "A Service."),
     key("deployment", Text, "A Deployment."),
     key("statefulset", Text, "A StatefulSet."),
     key("daemonset", Text, "A DaemonSet."),
     key("replicaset", Text, "A ReplicaSet."),
     key("job", Text, "A Job, or the Job of a CronJob."),
-    key("object", Text, "KIND/NAME of any object, such as an operator's."),
+    key(
+        "object",
+        Text,
+        "KIND/NAME of any object, such as an operator's.",
+    ),
     key("container", Text, "One container of the pod."),
     key("run", Integer, "One run of that container, from 0."),
     key("exists", Boolean, "Whether the object is there."),
-    key("ready", Either(&[Text, Boolean]), "A pod's READY cell, such as 0/1; or true or false."),
+    key(
+        "ready",
+        Either(&[Text, Boolean]),
+        "A pod's READY cell, such as 0/1; or true or false.",
+    ),
     key("status", Text, "A pod's STATUS cell."),
-    key("phase", Words(&["Pending", "Running", "Succeeded", "Failed", "Unknown"]), "A pod's phase."),
+    key(
+        "phase",
+        Words(&["Pending", "Running", "Succeeded", "Failed", "Unknown"]),
+        "A pod's phase.",
+    ),
     key("restarts", Count, "A pod's or a container's restarts."),
-    key("waited", Span, "From the exit of the run before to this run's start."),
+    key(
+        "waited",
+        Span,
+        "From the exit of the run before to this run's start.",
+    ),
     key("lived", Span, "From the run's start to its exit."),
     key("exitCode", Count, "The run's exit code."),
     key("readyEndpoints", Count, "Of a Service."),
@@ -235,6 +435,14 @@ pub const EXPECT: Keys = &[
     key("succeeded", Count, "Of a Job."),
     key("failed", Count, "Of a Job."),
     key("generation", Count, "Of an operator's object."),
-    key("observedGeneration", Count, "Of a workload or an operator's object."),
-    key("conditions", Named(&Either(&[Boolean, Text])), "By type: true, false, or a status and a reason."),
+    key(
+        "observedGeneration",
+        Count,
+        "Of a workload or an operator's object.",
+    ),
+    key(
+        "conditions",
+        Named(&Either(&[Boolean, Text])),
+        "By type: true, false, or a status and a reason.",
+    ),
 ];

@@ -15,11 +15,26 @@ pub struct Type {
     other: &'static str,
 }
 
-const fn api(place: &'static str, modelled: &'static str, unmodelled: &'static str, other: &'static str) -> Type {
-    Type { place, modelled, unmodelled, other }
+const fn api(
+    place: &'static str,
+    modelled: &'static str,
+    unmodelled: &'static str,
+    other: &'static str,
+) -> Type {
+    Type {
+        place,
+        modelled,
+        unmodelled,
+        other,
+    }
 }
 
-pub const OBJECT: Type = api("the object itself", "apiVersion kind metadata spec", "", "status");
+pub const OBJECT: Type = api(
+    "the object itself",
+    "apiVersion kind metadata spec",
+    "",
+    "status",
+);
 pub const METADATA: Type = api(
     "metadata",
     "name generateName namespace labels annotations ownerReferences",
@@ -44,7 +59,12 @@ pub const CONTAINER: Type = api(
     "args command env envFrom resizePolicy resources securityContext stdin stdinOnce terminationMessagePath \
      terminationMessagePolicy tty volumeDevices volumeMounts workingDir",
 );
-pub const PORT: Type = api("a container's port", "name containerPort", "", "hostIP hostPort protocol");
+pub const PORT: Type = api(
+    "a container's port",
+    "name containerPort",
+    "",
+    "hostIP hostPort protocol",
+);
 pub const PROBE: Type = api(
     "a probe, beside its handler",
     "exec httpGet tcpSocket grpc initialDelaySeconds timeoutSeconds periodSeconds successThreshold failureThreshold \
@@ -52,8 +72,18 @@ pub const PROBE: Type = api(
     "",
     "",
 );
-pub const LIFECYCLE: Type = api("a container's lifecycle", "postStart preStop", "stopSignal", "");
-pub const HOOK: Type = api("a postStart or preStop hook", "exec httpGet tcpSocket sleep", "", "");
+pub const LIFECYCLE: Type = api(
+    "a container's lifecycle",
+    "postStart preStop",
+    "stopSignal",
+    "",
+);
+pub const HOOK: Type = api(
+    "a postStart or preStop hook",
+    "exec httpGet tcpSocket sleep",
+    "",
+    "",
+);
 pub const EXEC: Type = api("exec", "command", "", "");
 pub const HTTP_GET: Type = api("httpGet", "path port host scheme httpHeaders", "", "");
 pub const TCP_SOCKET: Type = api("tcpSocket", "port", "", "host");
@@ -66,7 +96,12 @@ pub const DEPLOYMENT: Type = api(
     "paused",
     "revisionHistoryLimit rollbackTo",
 );
-pub const REPLICA_SET: Type = api("a ReplicaSet's spec", "replicas selector template minReadySeconds", "", "");
+pub const REPLICA_SET: Type = api(
+    "a ReplicaSet's spec",
+    "replicas selector template minReadySeconds",
+    "",
+    "",
+);
 pub const STATEFUL_SET: Type = api(
     "a StatefulSet's spec",
     "replicas selector template updateStrategy podManagementPolicy minReadySeconds ordinals",
@@ -93,7 +128,12 @@ pub const CRON_JOB: Type = api(
 );
 pub const STRATEGY: Type = api("a strategy", "type rollingUpdate", "", "");
 pub const ROLLING_UPDATE: Type = api("rollingUpdate", "maxSurge maxUnavailable", "", "");
-pub const PARTITIONED_UPDATE: Type = api("a StatefulSet's rollingUpdate", "partition", "maxUnavailable", "");
+pub const PARTITIONED_UPDATE: Type = api(
+    "a StatefulSet's rollingUpdate",
+    "partition",
+    "maxUnavailable",
+    "",
+);
 pub const SERVICE: Type = api(
     "a Service's spec",
     "selector ports clusterIP publishNotReadyAddresses",
@@ -121,7 +161,14 @@ const HOMES: [&Type; 13] = [
     &STRATEGY,
 ];
 /// To lose one of these silently would give a confident, wrong answer.
-const PRECIOUS: [&str; 6] = ["startupProbe", "livenessProbe", "readinessProbe", "lifecycle", "postStart", "preStop"];
+const PRECIOUS: [&str; 6] = [
+    "startupProbe",
+    "livenessProbe",
+    "readinessProbe",
+    "lifecycle",
+    "postStart",
+    "preStop",
+];
 /// What the API server fills in for a field that podsim does not model.
 const DEFAULTS: [&str; 3] = ["false", "TerminatingOrFailed", "1"];
 
@@ -131,7 +178,9 @@ impl Type {
     }
 
     pub fn legal(&self) -> impl Iterator<Item = &'static str> + use<> {
-        [self.modelled, self.unmodelled, self.other].into_iter().flat_map(str::split_whitespace)
+        [self.modelled, self.unmodelled, self.other]
+            .into_iter()
+            .flat_map(str::split_whitespace)
     }
 
     /// Reports what does not belong in `field`, or is not modelled.
@@ -142,15 +191,31 @@ impl Type {
     /// A custom kind may add fields of its own, so there only a stray probe or hook is an error.
     pub fn check_unless_custom<'f, 'a>(&self, field: &'f Field<'a>, custom: bool) -> &'f Field<'a> {
         for (name, child) in field.entries() {
-            if self.modelled().any(|known| known == name) || ["status", "managedFields"].contains(&name) {
+            if self.modelled().any(|known| known == name)
+                || ["status", "managedFields"].contains(&name)
+            {
                 continue;
             }
             find_buried(&child);
-            if self.unmodelled.split_whitespace().any(|known| known == name) {
-                if !child.node.is_null() && child.node.text().is_none_or(|text| !DEFAULTS.contains(&text)) {
-                    child.warn("this bears on the lifecycle, and podsim does not model it", None);
+            if self
+                .unmodelled
+                .split_whitespace()
+                .any(|known| known == name)
+            {
+                if !child.node.is_null()
+                    && child
+                        .node
+                        .text()
+                        .is_none_or(|text| !DEFAULTS.contains(&text))
+                {
+                    child.warn(
+                        "this bears on the lifecycle, and podsim does not model it",
+                        None,
+                    );
                 }
-            } else if !self.legal().any(|known| known == name) && (!custom || misspelling(name, PRECIOUS).is_some()) {
+            } else if !self.legal().any(|known| known == name)
+                && (!custom || misspelling(name, PRECIOUS).is_some())
+            {
                 self.report_unknown(name, &child);
             }
         }
@@ -159,29 +224,51 @@ impl Type {
 
     fn report_unknown(&self, name: &str, field: &Field<'_>) {
         let home_of = |name: &str| {
-            HOMES.iter().find(|home| home.modelled().any(|known| known == name)).filter(|_| name != "name")
+            HOMES
+                .iter()
+                .find(|home| home.modelled().any(|known| known == name))
+                .filter(|_| name != "name")
         };
-        let belongs = |name: &str| home_of(name).map(|home| format!("`{name}` belongs on {}", home.place));
+        let belongs =
+            |name: &str| home_of(name).map(|home| format!("`{name}` belongs on {}", home.place));
         let (is_error, help) = match (belongs(name), misspelling(name, self.legal())) {
             _ if field.log.is_full() => (misspelling(name, PRECIOUS).is_some(), None),
             (Some(help), _) => (true, Some(help)),
-            (None, Some(near)) => (self.modelled().any(|known| known == near), Some(format!("did you mean `{near}`?"))),
+            (None, Some(near)) => (
+                self.modelled().any(|known| known == near),
+                Some(format!("did you mean `{near}`?")),
+            ),
             (None, None) => match self.lookalike(name) {
                 Some(near) if self.modelled().any(|known| known == near) => {
                     (true, Some(format!("did you mean `{near}`?")))
                 }
                 Some(near) => (true, belongs(near)),
-                None => (false, Some("podsim ignores it; it may be from another version of Kubernetes".to_owned())),
+                None => (
+                    false,
+                    Some(
+                        "podsim ignores it; it may be from another version of Kubernetes"
+                            .to_owned(),
+                    ),
+                ),
             },
         };
-        let make = if is_error { Diagnostic::error } else { Diagnostic::warning };
-        field.log.add(make(format!("unknown field \"{}\"", field.path)).at(field.key_origin).help(help));
+        let make = if is_error {
+            Diagnostic::error
+        } else {
+            Diagnostic::warning
+        };
+        field.log.add(
+            make(format!("unknown field \"{}\"", field.path))
+                .at(field.key_origin)
+                .help(help),
+        );
     }
 
     /// A field that `name` begins, as `liveness` and `timeout` do, or a probe or hook that it is a slip for.
     fn lookalike(&self, name: &str) -> Option<&'static str> {
-        let begun =
-            self.modelled().find(|known| name.len() >= 4 && known.to_lowercase().starts_with(&name.to_lowercase()));
+        let begun = self.modelled().find(|known| {
+            name.len() >= 4 && known.to_lowercase().starts_with(&name.to_lowercase())
+        });
         begun.or(misspelling(name, PRECIOUS))
     }
 }
@@ -191,9 +278,13 @@ fn find_buried(field: &Field<'_>) {
     if field.node.is_map() {
         for (name, child) in field.entries() {
             if PRECIOUS.contains(&name) && child.node.is_map() {
-                let help = format!("`{name}` belongs on a container, and not an ephemeral one; check its indentation");
+                let help = format!(
+                    "`{name}` belongs on a container, and not an ephemeral one; check its indentation"
+                );
                 field.log.add(
-                    Diagnostic::error(format!("unknown field \"{}\"", child.path)).at(child.key_origin).help(help),
+                    Diagnostic::error(format!("unknown field \"{}\"", child.path))
+                        .at(child.key_origin)
+                        .help(help),
                 );
             } else {
                 find_buried(&child);
@@ -206,15 +297,24 @@ fn find_buried(field: &Field<'_>) {
 
 /// An RFC 1123 label, or with `dots` a subdomain.
 pub fn check_name<'a>(field: &Field<'a>, dots: bool) -> Option<&'a str> {
-    let (name, longest, what) =
-        (field.string()?, if dots { 253 } else { 63 }, if dots { "subdomain" } else { "label" });
+    let (name, longest, what) = (
+        field.string()?,
+        if dots { 253 } else { 63 },
+        if dots { "subdomain" } else { "label" },
+    );
     let is_label = |label: &str| {
-        let is_made_of = label.bytes().all(|byte| byte.is_ascii_lowercase() || byte.is_ascii_digit() || byte == b'-');
+        let is_made_of = label
+            .bytes()
+            .all(|byte| byte.is_ascii_lowercase() || byte.is_ascii_digit() || byte == b'-');
         is_made_of && !label.is_empty() && !label.starts_with('-') && !label.ends_with('-')
     };
     if name.len() > longest {
         field.invalid::<()>(format!("must be no more than {longest} characters"));
-    } else if !(if dots { name.split('.').all(is_label) } else { is_label(name) }) {
+    } else if !(if dots {
+        name.split('.').all(is_label)
+    } else {
+        is_label(name)
+    }) {
         field.invalid::<()>(format!("a lowercase RFC 1123 {what} must consist of lower case alphanumeric characters or '-', and must start and end with an alphanumeric character"));
     }
     Some(name)

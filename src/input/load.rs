@@ -9,9 +9,13 @@ use super::field::Field;
 use super::patch::{Level, Patch, flag_value};
 use super::world::{self, Dependencies};
 use super::yaml::{Node, Value};
-use super::{Diagnostic, Diagnostics, Files, actions, app, assumptions, expect, scenario, service, workload};
+use super::{
+    Diagnostic, Diagnostics, Files, actions, app, assumptions, expect, scenario, service, workload,
+};
 use crate::kernel::Time;
-use crate::spec::{Labels, Manifests, ObjectId, Pins, PodLabels, Scenario, Selector, Timing, Version, limits};
+use crate::spec::{
+    Labels, Manifests, ObjectId, Pins, PodLabels, Scenario, Selector, Timing, Version, limits,
+};
 
 /// What flags change about a scenario.
 #[derive(Clone, Debug, Default)]
@@ -71,25 +75,49 @@ fn assemble(files: &mut Files, options: &Options, log: &Diagnostics) -> Result<L
     scenario.seed = options.seed.unwrap_or(scenario.seed);
     scenario.max_events = options.max_events.unwrap_or(scenario.max_events);
 
-    let flagged =
-        options.actions.iter().map(|text| flag_value("--action", text, log)).collect::<Result<Vec<_>, _>>()?;
-    let mut action_fields = root.get("actions").map(|list| list.one_or_more()).unwrap_or_default();
-    action_fields.extend(flagged.iter().map(|node| Field { path: "--action".to_owned(), ..Field::root(node, log) }));
+    let flagged = options
+        .actions
+        .iter()
+        .map(|text| flag_value("--action", text, log))
+        .collect::<Result<Vec<_>, _>>()?;
+    let mut action_fields = root
+        .get("actions")
+        .map(|list| list.one_or_more())
+        .unwrap_or_default();
+    action_fields.extend(flagged.iter().map(|node| Field {
+        path: "--action".to_owned(),
+        ..Field::root(node, log)
+    }));
     let mut batches = batches(files, &root, &action_fields, &folder)?;
     let mut catalog = pick(&mut batches, &options.only)?;
-    world::object_ids(&root).iter().for_each(|id| _ = catalog.add(id, None, true));
+    world::object_ids(&root)
+        .iter()
+        .for_each(|id| _ = catalog.add(id, None, true));
 
-    let patches = options.set.iter().map(|text| Patch::parse(text, &catalog, log)).collect::<Result<Vec<_>, _>>()?;
+    let patches = options
+        .set
+        .iter()
+        .map(|text| Patch::parse(text, &catalog, log))
+        .collect::<Result<Vec<_>, _>>()?;
     for patch in patches.iter().filter(|patch| patch.level != Level::App) {
         patch.apply(batches.iter_mut().flatten(), &catalog)?;
     }
-    let mut applied: Vec<Manifests> = batches.iter().map(|batch| lower(batch, &mut scenario, log)).collect();
+    let mut applied: Vec<Manifests> = batches
+        .iter()
+        .map(|batch| lower(batch, &mut scenario, log))
+        .collect();
     scenario.applied = applied.remove(0);
     assumptions::check_selectors(&scenario, log);
 
     scenario.traffic = world::traffic(&root, &catalog);
     let mut dependencies = Dependencies::new(&root, &catalog);
-    let described = app::attach(&mut scenario.workloads, &root, &patches, &catalog, &mut dependencies);
+    let described = app::attach(
+        &mut scenario.workloads,
+        &root,
+        &patches,
+        &catalog,
+        &mut dependencies,
+    );
     scenario.objects = world::objects(&root, &mut dependencies);
     scenario.dependencies = dependencies.all;
     let actions = action_fields
@@ -98,42 +126,73 @@ fn assemble(files: &mut Files, options: &Options, log: &Diagnostics) -> Result<L
         .filter_map(|(field, applied)| actions::action(field, applied, &scenario, &catalog));
     scenario.actions = actions.collect();
     scenario.actions.sort_by_key(|action| action.at);
-    let expectations = root.get("expect").map(|list| list.one_or_more()).unwrap_or_default();
-    scenario.expect = expectations.iter().filter_map(|field| expect::expectation(field, &scenario, &catalog)).collect();
-
-    scenario.duration = options.duration.unwrap_or(scenario.duration).max(options.reach);
-    check_size(&scenario)?;
-    let targets = scenario
-        .workloads
+    let expectations = root
+        .get("expect")
+        .map(|list| list.one_or_more())
+        .unwrap_or_default();
+    scenario.expect = expectations
         .iter()
-        .map(|it| it.pod.containers.iter().map(|each| catalog.shortest(&it.id, &each.name)).collect());
+        .filter_map(|field| expect::expectation(field, &scenario, &catalog))
+        .collect();
+
+    scenario.duration = options
+        .duration
+        .unwrap_or(scenario.duration)
+        .max(options.reach);
+    check_size(&scenario)?;
+    let targets = scenario.workloads.iter().map(|it| {
+        it.pod
+            .containers
+            .iter()
+            .map(|each| catalog.shortest(&it.id, &each.name))
+            .collect()
+    });
     let targets: Vec<Vec<String>> = targets.collect();
     assumptions::assume(&mut scenario, &described, &targets, log);
     if root.get("nodes").is_none() {
         assumptions::assume_one_node(&mut scenario);
     }
-    if let Some(late) =
-        scenario.actions.iter().find(|action| action.at > scenario.duration && options.duration.is_none())
+    if let Some(late) = scenario
+        .actions
+        .iter()
+        .find(|action| action.at > scenario.duration && options.duration.is_none())
     {
         log.add(Diagnostic::warning(format!(
             "the action at {} comes after the end at {}; raise `duration`",
             late.at, scenario.duration
         )));
     }
-    Ok(Loaded { scenario, targets, describes_apps: !described.is_empty(), log: Diagnostics::default() })
+    Ok(Loaded {
+        scenario,
+        targets,
+        describes_apps: !described.is_empty(),
+        log: Diagnostics::default(),
+    })
 }
 
 /// The scenario, or an empty one, with `--manifests-only` and `--with` applied; and its folder.
-fn amended(files: &Files, options: &Options, log: &Diagnostics) -> Result<(Node, PathBuf), Diagnostic> {
-    let (mut node, folder) = files.scenario.clone().unwrap_or((flag_value("", "{}", log)?, PathBuf::new()));
+fn amended(
+    files: &Files,
+    options: &Options,
+    log: &Diagnostics,
+) -> Result<(Node, PathBuf), Diagnostic> {
+    let (mut node, folder) = files
+        .scenario
+        .clone()
+        .unwrap_or((flag_value("", "{}", log)?, PathBuf::new()));
     if options.manifests_only {
-        let is_kept =
-            |entry: &&(Node, Node)| matches!(entry.0.text(), Some("manifests" | "staticPods" | "kubelet" | "nodes"));
+        let is_kept = |entry: &&(Node, Node)| {
+            matches!(
+                entry.0.text(),
+                Some("manifests" | "staticPods" | "kubelet" | "nodes")
+            )
+        };
         node.value = Value::Map(node.entries().iter().filter(is_kept).cloned().collect());
     }
     for text in &options.with {
-        let (key, value) =
-            text.split_once('=').ok_or_else(|| Diagnostic::error("--with takes KEY=YAML, as in warm=true"))?;
+        let (key, value) = text
+            .split_once('=')
+            .ok_or_else(|| Diagnostic::error("--with takes KEY=YAML, as in warm=true"))?;
         node = node.with(
             &key.split('.').take(limits::NESTING).collect::<Vec<_>>(),
             &flag_value(&format!("--with {key}"), value, log)?,
@@ -149,16 +208,32 @@ fn batches(
     actions: &[Field<'_>],
     folder: &Path,
 ) -> Result<Vec<Vec<Draft>>, Stopped> {
-    let (own, replacement) = (std::mem::take(&mut files.manifests), files.replacement.take());
-    let beside = if root.get("manifests").is_some() { Vec::new() } else { std::mem::take(&mut files.beside) };
+    let (own, replacement) = (
+        std::mem::take(&mut files.manifests),
+        files.replacement.take(),
+    );
+    let beside = if root.get("manifests").is_some() {
+        Vec::new()
+    } else {
+        std::mem::take(&mut files.beside)
+    };
     let mut documents = |list: Option<Field<'_>>| -> Vec<Node> {
-        let each = list.iter().flat_map(Field::one_or_more).flat_map(|item| match item.node.text() {
-            Some(path) => files.manifests_at(&folder.join(path)).unwrap_or_else(|error| {
-                root.log.add(if error.origin.is_some() { error } else { error.at(&item.node.origin) });
-                Vec::new()
-            }),
-            None => vec![item.node.clone()],
-        });
+        let each =
+            list.iter()
+                .flat_map(Field::one_or_more)
+                .flat_map(|item| match item.node.text() {
+                    Some(path) => files
+                        .manifests_at(&folder.join(path))
+                        .unwrap_or_else(|error| {
+                            root.log.add(if error.origin.is_some() {
+                                error
+                            } else {
+                                error.at(&item.node.origin)
+                            });
+                            Vec::new()
+                        }),
+                    None => vec![item.node.clone()],
+                });
         each.collect()
     };
     let mut bundle = Bundle::new(root.log);
@@ -166,24 +241,39 @@ fn batches(
     let mut batches = vec![bundle.drafts(&[listed, beside, own].concat())];
     for draft in bundle.drafts(&documents(root.get("staticPods"))) {
         if draft.kind != Kind::Pod {
-            root.log.add(Diagnostic::error("only a Pod can be in `staticPods`").at(&draft.node.origin));
+            root.log
+                .add(Diagnostic::error("only a Pod can be in `staticPods`").at(&draft.node.origin));
         }
-        batches[0].push(Draft { kind: Kind::StaticPod, ..draft });
+        batches[0].push(Draft {
+            kind: Kind::StaticPod,
+            ..draft
+        });
     }
-    let statics: BTreeSet<ObjectId> =
-        batches[0].iter().filter(|draft| draft.kind == Kind::StaticPod).map(|draft| draft.id.clone()).collect();
+    let statics: BTreeSet<ObjectId> = batches[0]
+        .iter()
+        .filter(|draft| draft.kind == Kind::StaticPod)
+        .map(|draft| draft.id.clone())
+        .collect();
     for action in actions {
         let mut batch = bundle.drafts(&documents(action.get("apply")));
-        batch.iter_mut().filter(|draft| statics.contains(&draft.id)).for_each(|draft| draft.kind = Kind::StaticPod);
+        batch
+            .iter_mut()
+            .filter(|draft| statics.contains(&draft.id))
+            .for_each(|draft| draft.kind = Kind::StaticPod);
         batches.push(batch);
     }
     bundle.finish();
-    if batches.iter().flatten().all(|draft| draft.kind == Kind::Service) {
+    if batches
+        .iter()
+        .flatten()
+        .all(|draft| draft.kind == Kind::Service)
+    {
         let help =
             "give a Pod, Deployment, ReplicaSet, StatefulSet, DaemonSet, Job or CronJob; `podsim list` has examples"
                 .to_owned();
-        return Err((!root.log.has_errors())
-            .then(|| Diagnostic::error("nothing to simulate: no object in the input makes pods").help(help)));
+        return Err((!root.log.has_errors()).then(|| {
+            Diagnostic::error("nothing to simulate: no object in the input makes pods").help(help)
+        }));
     }
     Ok(batches)
 }
@@ -191,7 +281,10 @@ fn batches(
 /// Applies `--only`. A Service stays if its selector fits a workload that does.
 fn pick(batches: &mut [Vec<Draft>], only: &[String]) -> Result<Catalog, Diagnostic> {
     let mut catalog = Catalog::default();
-    batches.iter().flatten().for_each(|draft| catalog.add_draft(draft));
+    batches
+        .iter()
+        .flatten()
+        .for_each(|draft| catalog.add_draft(draft));
     if only.is_empty() {
         return Ok(catalog);
     }
@@ -204,13 +297,23 @@ fn pick(batches: &mut [Vec<Draft>], only: &[String]) -> Result<Catalog, Diagnost
         }
         picked.extend(found.iter().map(|entry| entry.id.clone()));
     }
-    let kept = batches.iter().flatten().filter(|draft| picked.contains(&draft.id));
-    let templates: Vec<(Draft, Labels)> = kept.map(|draft| (draft.clone(), draft.template_labels())).collect();
+    let kept = batches
+        .iter()
+        .flatten()
+        .filter(|draft| picked.contains(&draft.id));
+    let templates: Vec<(Draft, Labels)> = kept
+        .map(|draft| (draft.clone(), draft.template_labels()))
+        .collect();
     let serves = |service: &Draft| {
         let selector = Selector(service.labels_at(&["spec", "selector"]));
         templates.iter().any(|(workload, template)| {
-            let stateful_set = (workload.kind == Kind::StatefulSet).then_some(workload.id.name.as_str());
-            workload.id.namespace == service.id.namespace && selector.selects(PodLabels { template, stateful_set })
+            let stateful_set =
+                (workload.kind == Kind::StatefulSet).then_some(workload.id.name.as_str());
+            workload.id.namespace == service.id.namespace
+                && selector.selects(PodLabels {
+                    template,
+                    stateful_set,
+                })
         })
     };
     for draft in batches.iter_mut().flatten() {
@@ -226,13 +329,19 @@ fn lower(batch: &[Draft], scenario: &mut Scenario, log: &Diagnostics) -> Manifes
         let id = draft.id.qualified();
         match draft.kind {
             Kind::Service => scenario.services.push(service::service(draft, log)),
-            _ => scenario.workloads.extend(workload::workload(draft, scenario.settings.version, log)),
+            _ => {
+                scenario
+                    .workloads
+                    .extend(workload::workload(draft, scenario.settings.version, log))
+            }
         }
         match draft.kind {
-            Kind::Custom => {
-                log.add(Diagnostic::note(format!("{id} runs as plain replicas: podsim does not know its controller")))
-            }
-            Kind::CronJob => log.add(Diagnostic::note(format!("{id} runs its Job once, at the start"))),
+            Kind::Custom => log.add(Diagnostic::note(format!(
+                "{id} runs as plain replicas: podsim does not know its controller"
+            ))),
+            Kind::CronJob => log.add(Diagnostic::note(format!(
+                "{id} runs its Job once, at the start"
+            ))),
             _ => {}
         }
         if let Some(trouble) = trouble_in_status(&draft.node) {
@@ -242,7 +351,10 @@ fn lower(batch: &[Draft], scenario: &mut Scenario, log: &Diagnostics) -> Manifes
             log.add(Diagnostic::note(message));
         }
     }
-    Manifests { workloads: workloads..scenario.workloads.len(), services: services..scenario.services.len() }
+    Manifests {
+        workloads: workloads..scenario.workloads.len(),
+        services: services..scenario.services.len(),
+    }
 }
 
 fn check_size(scenario: &Scenario) -> Result<(), Diagnostic> {
@@ -250,12 +362,15 @@ fn check_size(scenario: &Scenario) -> Result<(), Diagnostic> {
     let (mut pods, mut containers) = (0, 0);
     for (workload, size) in scenario.sizes() {
         (pods, containers) = (pods + size, containers + size * workload.apps.len() as u64);
-        for (count, limit, what) in
-            [(pods, limits::LIVE_PODS, "pods"), (containers, limits::LIVE_CONTAINERS, "containers")]
-        {
+        for (count, limit, what) in [
+            (pods, limits::LIVE_PODS, "pods"),
+            (containers, limits::LIVE_CONTAINERS, "containers"),
+        ] {
             if count > limit {
-                let message =
-                    format!("with the replicas of {}, {count} live {what} are past the limit of {limit}", workload.id);
+                let message = format!(
+                    "with the replicas of {}, {count} live {what} are past the limit of {limit}",
+                    workload.id
+                );
                 return Err(Diagnostic::error(message)
                     .at(&workload.origin)
                     .help("try --set replicas=3, or --only".to_owned()));

@@ -35,9 +35,12 @@ fn fields() -> impl Iterator<Item = (&'static str, Level)> {
         .filter(|name| !["name", "restartPolicy"].contains(name))
         .map(|name| (name, Level::Container));
     let pod = known::POD.legal().map(|name| (name, Level::Pod));
-    app.chain(container)
-        .chain(pod)
-        .chain(known::WORKLOAD_SPECS.iter().flat_map(|spec| spec.legal()).map(|name| (name, Level::Workload)))
+    app.chain(container).chain(pod).chain(
+        known::WORKLOAD_SPECS
+            .iter()
+            .flat_map(|spec| spec.legal())
+            .map(|name| (name, Level::Workload)),
+    )
 }
 
 fn level_of(name: &str) -> Option<Level> {
@@ -46,26 +49,50 @@ fn level_of(name: &str) -> Option<Level> {
 
 /// The YAML of a flag's value.
 pub fn flag_value(flag: &str, text: &str, log: &Diagnostics) -> Result<Node, Diagnostic> {
-    let source = Arc::new(Source { name: flag.to_owned(), text: text.to_owned() });
-    let null = Node { value: Value::Null, origin: Origin { source: source.clone(), start: 0, end: 0, line: 1 } };
+    let source = Arc::new(Source {
+        name: flag.to_owned(),
+        text: text.to_owned(),
+    });
+    let null = Node {
+        value: Value::Null,
+        origin: Origin {
+            source: source.clone(),
+            start: 0,
+            end: 0,
+            line: 1,
+        },
+    };
     Ok(yaml::parse(&source, &mut 0, log)?.pop().unwrap_or(null))
 }
 
 impl Patch {
     pub fn parse(text: &str, catalog: &Catalog, log: &Diagnostics) -> Result<Patch, Diagnostic> {
-        let source = Arc::new(Source { name: "--set".to_owned(), text: text.to_owned() });
-        let origin = Origin { source, start: 0, end: text.find('=').unwrap_or(text.len()) as u32, line: 1 };
+        let source = Arc::new(Source {
+            name: "--set".to_owned(),
+            text: text.to_owned(),
+        });
+        let origin = Origin {
+            source,
+            start: 0,
+            end: text.find('=').unwrap_or(text.len()) as u32,
+            line: 1,
+        };
         let Some((left, value)) = text.split_once('=') else {
             return Err(Diagnostic::error("--set takes [TARGET.]FIELD=YAML")
                 .at(&origin)
                 .help("for example --set listen=80".to_owned()));
         };
         let (scope, last) = left.split_at(left.rfind('/').map_or(0, |slash| slash + 1));
-        let mut path: Vec<String> = last.split('.').take(crate::spec::limits::NESTING).map(str::to_owned).collect();
+        let mut path: Vec<String> = last
+            .split('.')
+            .take(crate::spec::limits::NESTING)
+            .map(str::to_owned)
+            .collect();
         let names_container = || catalog.target(Some(&path[0]), true).is_ok();
         let has_target = path.len() > 1
             && (!scope.is_empty()
-                || names_container() && (level_of(&path[0]).is_none() || level_of(&path[1]).is_some())
+                || names_container()
+                    && (level_of(&path[0]).is_none() || level_of(&path[1]).is_some())
                 || level_of(&path[0]).is_none() && level_of(&path[1]).is_some());
         let target = has_target.then(|| format!("{scope}{}", path.remove(0)));
         let Some(level) = level_of(&path[0]).filter(|_| has_target || scope.is_empty()) else {
@@ -77,7 +104,13 @@ impl Patch {
             .at(&origin)
             .help(help));
         };
-        Ok(Patch { target, path, level, value: flag_value(&format!("--set {left}"), value, log)?, origin })
+        Ok(Patch {
+            target,
+            path,
+            level,
+            value: flag_value(&format!("--set {left}"), value, log)?,
+            origin,
+        })
     }
 
     pub fn steps(&self) -> Vec<&str> {
@@ -85,19 +118,34 @@ impl Patch {
     }
 
     /// Patches the workloads that it targets, and each later version of them that leaves the field as it was.
-    pub fn apply<'a>(&self, drafts: impl Iterator<Item = &'a mut Draft>, catalog: &Catalog) -> Result<(), Diagnostic> {
+    pub fn apply<'a>(
+        &self,
+        drafts: impl Iterator<Item = &'a mut Draft>,
+        catalog: &Catalog,
+    ) -> Result<(), Diagnostic> {
         let found = catalog.target(self.target.as_deref(), self.level != Level::Container);
-        let found = found.map_err(|(message, help)| Diagnostic::error(message).at(&self.origin).help(help))?;
-        let found: BTreeSet<_> = found.into_iter().map(|(entry, container)| (entry.id.clone(), container)).collect();
+        let found = found
+            .map_err(|(message, help)| Diagnostic::error(message).at(&self.origin).help(help))?;
+        let found: BTreeSet<_> = found
+            .into_iter()
+            .map(|(entry, container)| (entry.id.clone(), container))
+            .collect();
         let mut originals = BTreeMap::new();
         for draft in drafts {
-            let containers =
-                draft.containers().into_iter().filter(|(name, ..)| found.contains(&(draft.id.clone(), name)));
-            let mut places: Vec<(&str, String)> =
-                containers.map(|(_, list, index)| (list, index.to_string())).collect();
-            places.truncate(if self.level == Level::Container { usize::MAX } else { 1 });
-            let is_jobs_own =
-                self.path[0] == "activeDeadlineSeconds" && matches!(draft.kind, Kind::Job | Kind::CronJob);
+            let containers = draft
+                .containers()
+                .into_iter()
+                .filter(|(name, ..)| found.contains(&(draft.id.clone(), name)));
+            let mut places: Vec<(&str, String)> = containers
+                .map(|(_, list, index)| (list, index.to_string()))
+                .collect();
+            places.truncate(if self.level == Level::Container {
+                usize::MAX
+            } else {
+                1
+            });
+            let is_jobs_own = self.path[0] == "activeDeadlineSeconds"
+                && matches!(draft.kind, Kind::Job | Kind::CronJob);
             for (list, index) in &places {
                 let base = match self.level {
                     Level::Container => [draft.pod_path(), vec![list, index]].concat(),
@@ -106,7 +154,11 @@ impl Patch {
                 };
                 let path = [base, self.steps()].concat();
                 let written = draft.node.at(&path).map(|node| node.fingerprint(&[]));
-                if *originals.entry((draft.id.clone(), path.join("."))).or_insert(written) == written {
+                if *originals
+                    .entry((draft.id.clone(), path.join(".")))
+                    .or_insert(written)
+                    == written
+                {
                     draft.node = draft.node.with(&path, &self.value);
                 }
             }

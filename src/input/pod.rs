@@ -21,12 +21,26 @@ pub struct PodContext {
 pub fn pod_spec(field: &Field<'_>, context: PodContext) -> PodSpec {
     known::POD.check_unless_custom(field, context.custom);
     // The API server turns a negative grace period into 1.
-    let grace = field.get("terminationGracePeriodSeconds").and_then(|grace| grace.integer());
-    let grace = Time::secs(grace.map_or(30, |seconds| if seconds < 0 { 1 } else { seconds.min(i32::MAX.into()) }));
-    let (inits, regulars) =
-        (field.list("initContainers"), field.require("containers").map(|list| list.items()).unwrap_or_default());
-    if let Some(list) =
-        field.get("containers").filter(|list| regulars.is_empty() && list.node.text().is_none() && !list.node.is_map())
+    let grace = field
+        .get("terminationGracePeriodSeconds")
+        .and_then(|grace| grace.integer());
+    let grace = Time::secs(grace.map_or(30, |seconds| {
+        if seconds < 0 {
+            1
+        } else {
+            seconds.min(i32::MAX.into())
+        }
+    }));
+    let (inits, regulars) = (
+        field.list("initContainers"),
+        field
+            .require("containers")
+            .map(|list| list.items())
+            .unwrap_or_default(),
+    );
+    if let Some(list) = field
+        .get("containers")
+        .filter(|list| regulars.is_empty() && list.node.text().is_none() && !list.node.is_map())
     {
         list.error("Required value");
     }
@@ -39,17 +53,28 @@ pub fn pod_spec(field: &Field<'_>, context: PodContext) -> PodSpec {
     }
 
     let mut names = BTreeSet::new();
-    for name in regulars.iter().chain(&inits).filter_map(|container| container.get("name")) {
+    for name in regulars
+        .iter()
+        .chain(&inits)
+        .filter_map(|container| container.get("name"))
+    {
         if let Some(text) = name.node.text().filter(|text| !names.insert(*text)) {
             name.error(format!("Duplicate value: \"{text}\""));
         }
     }
-    let all = || inits.iter().map(|field| (field, true)).chain(regulars.iter().map(|field| (field, false)));
+    let all = || {
+        inits
+            .iter()
+            .map(|field| (field, true))
+            .chain(regulars.iter().map(|field| (field, false)))
+    };
     let gates = field.list("readinessGates");
     let modelled: Vec<&str> = known::POD.modelled().collect();
     let modelled_in_container: Vec<&str> = known::CONTAINER.modelled().collect();
     PodSpec {
-        containers: all().map(|(field, is_init)| container(field, is_init, grace, context)).collect(),
+        containers: all()
+            .map(|(field, is_init)| container(field, is_init, grace, context))
+            .collect(),
         restart_policy: field.word_at("restartPolicy").unwrap_or_default(),
         termination_grace_period_seconds: grace,
         active_deadline_seconds: field
@@ -73,12 +98,18 @@ pub fn pod_spec(field: &Field<'_>, context: PodContext) -> PodSpec {
 /// How long the pod tolerates an unreachable node. Admission adds 300 s to a pod that does not say.
 fn toleration(pod: &Field<'_>) -> Option<Time> {
     let is = |node: &Node, key: &str, wanted: &str| {
-        node.text_at(&[key]).is_none_or(|text| text.is_empty() || text == wanted)
+        node.text_at(&[key])
+            .is_none_or(|text| text.is_empty() || text == wanted)
     };
     let tolerations = pod.list("tolerations");
-    let mut matching = tolerations
-        .iter()
-        .filter(|it| is(it.node, "key", "node.kubernetes.io/unreachable") && is(it.node, "effect", "NoExecute"));
-    let Some(first) = matching.next() else { return Some(DEFAULT_TOLERATION) };
-    first.get("tolerationSeconds")?.integer().map(|seconds| Time::secs(seconds.max(0)))
+    let mut matching = tolerations.iter().filter(|it| {
+        is(it.node, "key", "node.kubernetes.io/unreachable") && is(it.node, "effect", "NoExecute")
+    });
+    let Some(first) = matching.next() else {
+        return Some(DEFAULT_TOLERATION);
+    };
+    first
+        .get("tolerationSeconds")?
+        .integer()
+        .map(|seconds| Time::secs(seconds.max(0)))
 }

@@ -7,30 +7,49 @@ use crate::spec::{FORMAT, Scenario, Settings, limits};
 
 pub fn scenario(root: &Field<'_>) -> Scenario {
     let defaults = Scenario::default();
-    if let Some(format) =
-        root.get("format").filter(|format| format.integer().is_some_and(|number| number != i64::from(FORMAT)))
-    {
-        format.error_with(format!("this podsim reads format {FORMAT}"), "upgrade podsim".to_owned());
+    if let Some(format) = root.get("format").filter(|format| {
+        format
+            .integer()
+            .is_some_and(|number| number != i64::from(FORMAT))
+    }) {
+        format.error_with(
+            format!("this podsim reads format {FORMAT}"),
+            "upgrade podsim".to_owned(),
+        );
         return defaults;
     }
     let duration = root
         .check_keys(keys::SCENARIO)
         .get("duration")
-        .and_then(|field| limits::check_duration(field.time()?).map_or_else(|problem| field.reject(problem), Some));
-    let seed = root
-        .get("seed")
-        .and_then(|seed| seed.text()?.parse().ok().or_else(|| seed.invalid("must be a whole number from 0")));
+        .and_then(|field| {
+            limits::check_duration(field.time()?).map_or_else(|problem| field.reject(problem), Some)
+        });
+    let seed = root.get("seed").and_then(|seed| {
+        seed.text()?
+            .parse()
+            .ok()
+            .or_else(|| seed.invalid("must be a whole number from 0"))
+    });
     let nodes = root.get("nodes").and_then(|nodes| match nodes.integer()? {
-        count if count > limits::NODES.into() => {
-            nodes.reject(format!("{count} nodes are past the limit of {}", limits::NODES))
-        }
+        count if count > limits::NODES.into() => nodes.reject(format!(
+            "{count} nodes are past the limit of {}",
+            limits::NODES
+        )),
         _ => nodes.between(1, limits::NODES.into()),
     });
     Scenario {
-        description: root.get("description").and_then(|text| text.text()).unwrap_or_default().trim().to_owned(),
+        description: root
+            .get("description")
+            .and_then(|text| text.text())
+            .unwrap_or_default()
+            .trim()
+            .to_owned(),
         duration: duration.unwrap_or(defaults.duration),
         seed: seed.unwrap_or_default(),
-        settings: root.get("kubelet").map(|kubelet| settings(&kubelet)).unwrap_or_default(),
+        settings: root
+            .get("kubelet")
+            .map(|kubelet| settings(&kubelet))
+            .unwrap_or_default(),
         nodes: nodes.map_or(defaults.nodes, |nodes| nodes as u32),
         warm: root.flag("warm"),
         scheduling_delay: root.span_at("schedulingDelay").unwrap_or_default(),
@@ -39,15 +58,23 @@ pub fn scenario(root: &Field<'_>) -> Scenario {
 }
 
 fn settings(field: &Field<'_>) -> Settings {
-    let period =
-        field.check_keys(keys::KUBELET).get("maxContainerRestartPeriod").and_then(|period| match period.time()? {
+    let period = field
+        .check_keys(keys::KUBELET)
+        .get("maxContainerRestartPeriod")
+        .and_then(|period| match period.time()? {
             time if (Time::SECOND..=Time::secs(300)).contains(&time) => Some(time),
             _ => period.invalid("must be from 1s to 300s"),
         });
     Settings {
-        version: field.get("version").and_then(|version| version.parse()).unwrap_or_default(),
+        version: field
+            .get("version")
+            .and_then(|version| version.parse())
+            .unwrap_or_default(),
         timing: field.word_at("timing").unwrap_or_default(),
-        pin: field.get("pin").and_then(|pin| pin.parse()).unwrap_or_default(),
+        pin: field
+            .get("pin")
+            .and_then(|pin| pin.parse())
+            .unwrap_or_default(),
         max_container_restart_period: period,
         reduce_default_crash_loop_back_off_decay: field.flag("reduceDefaultCrashLoopBackOffDecay"),
     }

@@ -7,7 +7,8 @@ use super::keys::{SCENARIO, Shape};
 const DURATION: &str = r"(\d+(\.\d+)?\s*[a-z]*\s*)+";
 
 pub fn schema() -> Value {
-    let mut schema = json!({"$schema": "http://json-schema.org/draft-07/schema#", "title": "podsim scenario"});
+    let mut schema =
+        json!({"$schema": "http://json-schema.org/draft-07/schema#", "title": "podsim scenario"});
     extend(&mut schema, describe(&Shape::Object(SCENARIO)));
     schema
 }
@@ -19,20 +20,25 @@ fn extend(schema: &mut Value, more: Value) {
 }
 
 fn describe(shape: &Shape) -> Value {
-    let range_of =
-        |number: &str, end: &str| json!({"type": [number, "string"], "pattern": format!(r"^({end})?(\.\.({end})?)?$")});
+    let range_of = |number: &str, end: &str| json!({"type": [number, "string"], "pattern": format!(r"^({end})?(\.\.({end})?)?$")});
     match shape {
         Shape::Text => json!({"type": "string"}),
         Shape::Integer => json!({"type": "integer"}),
         Shape::Number => json!({"type": "number"}),
         Shape::Boolean => json!({"type": "boolean"}),
-        Shape::Duration => json!({"type": ["number", "string"], "pattern": format!("^{DURATION}$")}),
+        Shape::Duration => {
+            json!({"type": ["number", "string"], "pattern": format!("^{DURATION}$")})
+        }
         Shape::Span => range_of("number", DURATION),
         Shape::Count => range_of("integer", r"\d+"),
         Shape::Words(words) => json!({"enum": words}),
         Shape::Manifest => json!({"type": ["string", "object"]}),
-        Shape::List(item) => json!({"anyOf": [{"type": ["array", "null"], "items": describe(item)}, describe(item)]}),
-        Shape::Named(value) => json!({"type": ["object", "null"], "additionalProperties": describe(value)}),
+        Shape::List(item) => {
+            json!({"anyOf": [{"type": ["array", "null"], "items": describe(item)}, describe(item)]})
+        }
+        Shape::Named(value) => {
+            json!({"type": ["object", "null"], "additionalProperties": describe(value)})
+        }
         Shape::Either(shapes) => json!({"anyOf": shapes.iter().map(describe).collect::<Vec<_>>()}),
         Shape::Object(keys) => {
             let properties = keys.iter().map(|key| {

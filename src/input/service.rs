@@ -9,10 +9,18 @@ use crate::spec::{Selector, Service};
 pub fn service(draft: &Draft, log: &Diagnostics) -> Service {
     let root = Field::root(&draft.node, log);
     check_metadata(&root);
-    let bare = Service { id: draft.id.clone(), origin: draft.node.origin.clone(), ..Service::default() };
-    let Some(spec) = root.get("spec") else { return bare };
+    let bare = Service {
+        id: draft.id.clone(),
+        origin: draft.node.origin.clone(),
+        ..Service::default()
+    };
+    let Some(spec) = root.get("spec") else {
+        return bare;
+    };
     let target = |port: &Field<'_>| {
-        let target = port.get("targetPort").filter(|target| !matches!(target.node.text(), Some("0" | "")));
+        let target = port
+            .get("targetPort")
+            .filter(|target| !matches!(target.node.text(), Some("0" | "")));
         handler::port(&target.or_else(|| port.require("port"))?)
     };
     Service {

@@ -7,8 +7,8 @@ use super::pod::{PodContext, pod_spec};
 use super::{Diagnostic, Diagnostics, known};
 use crate::kernel::Time;
 use crate::spec::{
-    Amount, App, Controller, FindingName, JobSpec, Labels, PodLabels, Requirements, RestartPolicy, RollingUpdate,
-    Selector, Version, Word, Workload,
+    Amount, App, Controller, FindingName, JobSpec, Labels, PodLabels, Requirements, RestartPolicy,
+    RollingUpdate, Selector, Version, Word, Workload,
 };
 
 pub fn workload(draft: &Draft, version: Version, log: &Diagnostics) -> Option<Workload> {
@@ -16,7 +16,9 @@ pub fn workload(draft: &Draft, version: Version, log: &Diagnostics) -> Option<Wo
     check_metadata(known::OBJECT.check_unless_custom(&root, custom));
     let mut spec = root.require("spec")?;
     if draft.kind == Kind::CronJob {
-        spec = known::TEMPLATE.check(&known::CRON_JOB.check(&spec).require("jobTemplate")?).require("spec")?;
+        spec = known::TEMPLATE
+            .check(&known::CRON_JOB.check(&spec).require("jobTemplate")?)
+            .require("spec")?;
     }
     let min_ready_seconds = spec.seconds_at("minReadySeconds").unwrap_or_default();
     let controller = controller(draft.kind, &spec, min_ready_seconds);
@@ -24,19 +26,35 @@ pub fn workload(draft: &Draft, version: Version, log: &Diagnostics) -> Option<Wo
         Controller::Pod { .. } => root.clone(),
         _ => known::TEMPLATE.check(&spec.require("template")?).clone(),
     };
-    let metadata = template.get("metadata").inspect(|metadata| _ = known::METADATA.check(metadata));
-    let labels =
-        metadata.as_ref().and_then(|metadata| metadata.get("labels")).map(|labels| labels.labels()).unwrap_or_default();
+    let metadata = template
+        .get("metadata")
+        .inspect(|metadata| _ = known::METADATA.check(metadata));
+    let labels = metadata
+        .as_ref()
+        .and_then(|metadata| metadata.get("labels"))
+        .map(|labels| labels.labels())
+        .unwrap_or_default();
     let pod_field = template.require("spec")?;
     let mut pod = pod_spec(&pod_field, PodContext { version, custom });
-    if matches!(controller, Controller::DaemonSet { .. } | Controller::Pod { is_static: true }) {
+    if matches!(
+        controller,
+        Controller::DaemonSet { .. } | Controller::Pod { is_static: true }
+    ) {
         pod.toleration_seconds = None;
     }
     check_template(draft.kind, &spec, &pod_field, &labels, pod.restart_policy);
 
-    let rest = |path: &[&str]| template.node.at(path).map(|node| node.fingerprint(&[])).unwrap_or_default();
-    let has_replicas =
-        matches!(controller, Controller::ReplicaSet | Controller::Deployment { .. } | Controller::StatefulSet { .. });
+    let rest = |path: &[&str]| {
+        template
+            .node
+            .at(path)
+            .map(|node| node.fingerprint(&[]))
+            .unwrap_or_default()
+    };
+    let has_replicas = matches!(
+        controller,
+        Controller::ReplicaSet | Controller::Deployment { .. } | Controller::StatefulSet { .. }
+    );
     let mut workload = Workload {
         id: draft.id.clone(),
         controller,
@@ -50,8 +68,10 @@ pub fn workload(draft: &Draft, version: Version, log: &Diagnostics) -> Option<Wo
         ignored: Vec::new(),
         origin: draft.node.origin.clone(),
     };
-    for annotations in
-        [root.get("metadata"), metadata].into_iter().flatten().filter_map(|metadata| metadata.get("annotations"))
+    for annotations in [root.get("metadata"), metadata]
+        .into_iter()
+        .flatten()
+        .filter_map(|metadata| metadata.get("annotations"))
     {
         annotate(&mut workload, &annotations);
     }
@@ -59,9 +79,15 @@ pub fn workload(draft: &Draft, version: Version, log: &Diagnostics) -> Option<Wo
 }
 
 pub fn check_metadata(root: &Field<'_>) {
-    let Some(metadata) = root.require("metadata") else { return };
-    if known::METADATA.check(&metadata).get("name").is_some() || metadata.get("generateName").is_none() {
-        metadata.require("name").map(|name| known::check_name(&name, true));
+    let Some(metadata) = root.require("metadata") else {
+        return;
+    };
+    if known::METADATA.check(&metadata).get("name").is_some()
+        || metadata.get("generateName").is_none()
+    {
+        metadata
+            .require("name")
+            .map(|name| known::check_name(&name, true));
     }
     metadata
         .get("namespace")
@@ -71,27 +97,40 @@ pub fn check_metadata(root: &Field<'_>) {
 
 fn controller(kind: Kind, spec: &Field<'_>, min_ready: Time) -> Controller {
     match kind {
-        Kind::Pod | Kind::StaticPod => Controller::Pod { is_static: kind == Kind::StaticPod },
+        Kind::Pod | Kind::StaticPod => Controller::Pod {
+            is_static: kind == Kind::StaticPod,
+        },
         Kind::Custom | Kind::Service => Controller::ReplicaSet,
         Kind::ReplicaSet => {
             known::REPLICA_SET.check(spec);
             Controller::ReplicaSet
         }
         Kind::Deployment => {
-            let progress_deadline_seconds =
-                known::DEPLOYMENT.check(spec).seconds_at("progressDeadlineSeconds").unwrap_or(Time::secs(600));
+            let progress_deadline_seconds = known::DEPLOYMENT
+                .check(spec)
+                .seconds_at("progressDeadlineSeconds")
+                .unwrap_or(Time::secs(600));
             if progress_deadline_seconds <= min_ready {
                 let problem = format!(
                     "Invalid value: {}: must be greater than minReadySeconds",
                     progress_deadline_seconds.whole_secs()
                 );
                 spec.get("progressDeadlineSeconds")
-                    .unwrap_or(Field { path: format!("{}.progressDeadlineSeconds", spec.path), ..spec.clone() })
+                    .unwrap_or(Field {
+                        path: format!("{}.progressDeadlineSeconds", spec.path),
+                        ..spec.clone()
+                    })
                     .error(problem);
             }
-            let defaults = RollingUpdate { max_surge: Amount::Percent(25), max_unavailable: Amount::Percent(25) };
+            let defaults = RollingUpdate {
+                max_surge: Amount::Percent(25),
+                max_unavailable: Amount::Percent(25),
+            };
             let rolling_update = strategy(kind, spec).map(|field| rolling_update(field, defaults));
-            Controller::Deployment { rolling_update, progress_deadline_seconds }
+            Controller::Deployment {
+                rolling_update,
+                progress_deadline_seconds,
+            }
         }
         Kind::StatefulSet => Controller::StatefulSet {
             parallel: known::STATEFUL_SET
@@ -100,28 +139,42 @@ fn controller(kind: Kind, spec: &Field<'_>, min_ready: Time) -> Controller {
                 .and_then(|it| it.one_of(&["OrderedReady", "Parallel"]))
                 == Some("Parallel"),
             partition: strategy(kind, spec).map(|field| {
-                field.and_then(|field| known::PARTITIONED_UPDATE.check(&field).unsigned_at("partition")).unwrap_or(0)
+                field
+                    .and_then(|field| {
+                        known::PARTITIONED_UPDATE
+                            .check(&field)
+                            .unsigned_at("partition")
+                    })
+                    .unwrap_or(0)
             }),
-            first_ordinal: spec.get("ordinals").and_then(|ordinals| ordinals.unsigned_at("start")).unwrap_or(0),
+            first_ordinal: spec
+                .get("ordinals")
+                .and_then(|ordinals| ordinals.unsigned_at("start"))
+                .unwrap_or(0),
         },
         Kind::DaemonSet => {
-            let defaults = RollingUpdate { max_surge: Amount::Pods(0), max_unavailable: Amount::Pods(1) };
+            let defaults = RollingUpdate {
+                max_surge: Amount::Pods(0),
+                max_unavailable: Amount::Pods(1),
+            };
             let field = strategy(kind, known::DAEMON_SET.check(spec));
             let rolling_update = field.clone().map(|field| rolling_update(field, defaults));
-            if let Some(field) = field
-                .flatten()
-                .filter(|_| rolling_update.is_some_and(|it| !it.max_surge.is_zero() && !it.max_unavailable.is_zero()))
-            {
-                field
-                    .get("maxSurge")
-                    .map(|surge| surge.invalid::<()>("may not be set when maxUnavailable is non-zero"));
+            if let Some(field) = field.flatten().filter(|_| {
+                rolling_update
+                    .is_some_and(|it| !it.max_surge.is_zero() && !it.max_unavailable.is_zero())
+            }) {
+                field.get("maxSurge").map(|surge| {
+                    surge.invalid::<()>("may not be set when maxUnavailable is non-zero")
+                });
             }
             Controller::DaemonSet { rolling_update }
         }
         Kind::Job | Kind::CronJob => {
             let parallelism = known::JOB.check(spec).unsigned_at("parallelism");
             Controller::Job(JobSpec {
-                completions: spec.unsigned_at("completions").or(parallelism.is_none().then_some(1)),
+                completions: spec
+                    .unsigned_at("completions")
+                    .or(parallelism.is_none().then_some(1)),
                 parallelism: parallelism.unwrap_or(1),
                 backoff_limit: spec.unsigned_at("backoffLimit").unwrap_or(6),
                 active_deadline_seconds: spec.seconds_at("activeDeadlineSeconds"),
@@ -136,16 +189,24 @@ fn strategy<'a>(kind: Kind, spec: &Field<'a>) -> Option<Option<Field<'a>>> {
         Kind::Deployment => ("strategy", "Recreate"),
         _ => ("updateStrategy", "OnDelete"),
     };
-    let Some(strategy) = spec.get(key) else { return Some(None) };
+    let Some(strategy) = spec.get(key) else {
+        return Some(None);
+    };
     let parameters = known::STRATEGY.check(&strategy).get("rollingUpdate");
-    if strategy.get("type").and_then(|kind| kind.one_of(&[other, "RollingUpdate"])) != Some(other) {
+    if strategy
+        .get("type")
+        .and_then(|kind| kind.one_of(&[other, "RollingUpdate"]))
+        != Some(other)
+    {
         return Some(parameters);
     }
     // Only a DaemonSet may keep the parameters of a strategy that it does not use.
     if kind == Kind::DaemonSet {
         return None;
     }
-    parameters?.reject(format!("Forbidden: may not be specified when strategy `type` is '{other}'"))
+    parameters?.reject(format!(
+        "Forbidden: may not be specified when strategy `type` is '{other}'"
+    ))
 }
 
 fn rolling_update(field: Option<Field<'_>>, defaults: RollingUpdate) -> RollingUpdate {
@@ -154,45 +215,84 @@ fn rolling_update(field: Option<Field<'_>>, defaults: RollingUpdate) -> RollingU
         let field = field.get(key)?;
         match field.text()?.strip_suffix('%').map(str::parse) {
             _ if field.node.number().is_some() => field.unsigned().map(Amount::Pods),
-            Some(Ok(101..)) if key == "maxUnavailable" => field.invalid("must not be greater than 100%"),
+            Some(Ok(101..)) if key == "maxUnavailable" => {
+                field.invalid("must not be greater than 100%")
+            }
             Some(Ok(percent)) => Some(Amount::Percent(percent)),
-            _ => field.invalid("a valid percent string must be a numeric string followed by an ending '%'"),
+            _ => field.invalid(
+                "a valid percent string must be a numeric string followed by an ending '%'",
+            ),
         }
     };
     known::ROLLING_UPDATE.check(&field);
     let max_surge = amount("maxSurge").unwrap_or(defaults.max_surge);
     let max_unavailable = amount("maxUnavailable").unwrap_or(defaults.max_unavailable);
     if max_surge.is_zero() && max_unavailable.is_zero() {
-        field.get("maxUnavailable").map(|it| it.invalid::<()>("may not be 0 when `maxSurge` is 0"));
+        field
+            .get("maxUnavailable")
+            .map(|it| it.invalid::<()>("may not be 0 when `maxSurge` is 0"));
     }
-    RollingUpdate { max_surge, max_unavailable }
+    RollingUpdate {
+        max_surge,
+        max_unavailable,
+    }
 }
 
 /// What each controller demands of its template.
-fn check_template(kind: Kind, spec: &Field<'_>, pod: &Field<'_>, labels: &Labels, policy: RestartPolicy) {
+fn check_template(
+    kind: Kind,
+    spec: &Field<'_>,
+    pod: &Field<'_>,
+    labels: &Labels,
+    policy: RestartPolicy,
+) {
     let policy_field = pod.get("restartPolicy");
     match kind {
         Kind::Job | Kind::CronJob if policy == RestartPolicy::Always => {
-            let absent = Field { path: format!("{}.restartPolicy", pod.path), ..pod.clone() };
-            let help = "a Job's pod needs `restartPolicy: Never` or `restartPolicy: OnFailure`".to_owned();
-            policy_field.unwrap_or(absent).error_with("Required value: valid values: \"OnFailure\", \"Never\"", help);
+            let absent = Field {
+                path: format!("{}.restartPolicy", pod.path),
+                ..pod.clone()
+            };
+            let help =
+                "a Job's pod needs `restartPolicy: Never` or `restartPolicy: OnFailure`".to_owned();
+            policy_field.unwrap_or(absent).error_with(
+                "Required value: valid values: \"OnFailure\", \"Never\"",
+                help,
+            );
         }
         Kind::Deployment | Kind::ReplicaSet | Kind::StatefulSet | Kind::DaemonSet => {
-            policy_field.filter(|_| policy != RestartPolicy::Always).map(|field| field.one_of(&["Always"]));
-            let owner = if kind == Kind::Deployment { Kind::ReplicaSet } else { kind };
-            pod.get("activeDeadlineSeconds")
-                .inspect(|it| it.error(format!("Forbidden: activeDeadlineSeconds in {owner:?} is not Supported")));
-            let selector = spec.get("selector").and_then(|selector| selector.get("matchLabels"));
-            let pods = PodLabels { template: labels, stateful_set: None };
+            policy_field
+                .filter(|_| policy != RestartPolicy::Always)
+                .map(|field| field.one_of(&["Always"]));
+            let owner = if kind == Kind::Deployment {
+                Kind::ReplicaSet
+            } else {
+                kind
+            };
+            pod.get("activeDeadlineSeconds").inspect(|it| {
+                it.error(format!(
+                    "Forbidden: activeDeadlineSeconds in {owner:?} is not Supported"
+                ))
+            });
+            let selector = spec
+                .get("selector")
+                .and_then(|selector| selector.get("matchLabels"));
+            let pods = PodLabels {
+                template: labels,
+                stateful_set: None,
+            };
             if let Some(selector) = selector
                 && let wanted = Selector(selector.labels())
                 && !wanted.is_empty()
                 && !wanted.selects(pods)
             {
-                let message =
-                    "spec.template.metadata.labels: Invalid value: `selector` does not match template `labels`";
+                let message = "spec.template.metadata.labels: Invalid value: `selector` does not match template `labels`";
                 let help = "give the template every label in `matchLabels`".to_owned();
-                spec.log.add(Diagnostic::error(message).at(selector.key_origin).help(help));
+                spec.log.add(
+                    Diagnostic::error(message)
+                        .at(selector.key_origin)
+                        .help(help),
+                );
             }
         }
         _ => {}
@@ -201,24 +301,49 @@ fn check_template(kind: Kind, spec: &Field<'_>, pod: &Field<'_>, labels: &Labels
 
 /// `podsim/startup`, `podsim/stall` and `podsim/restart-within`, each with an optional `.CONTAINER`; and `podsim/ignore`.
 fn annotate(workload: &mut Workload, annotations: &Field<'_>) {
-    const NAMES: [&str; 4] = ["podsim/startup", "podsim/stall", "podsim/restart-within", "podsim/ignore"];
+    const NAMES: [&str; 4] = [
+        "podsim/startup",
+        "podsim/stall",
+        "podsim/restart-within",
+        "podsim/ignore",
+    ];
     let mut entries = annotations.entries();
     entries.retain(|(key, _)| key.starts_with("podsim/"));
     // One that names a container wins over one for them all.
     entries.sort_by_key(|(key, _)| key.contains('.'));
     for (key, field) in entries {
-        let (name, container) = key.split_once('.').map_or((key, None), |(name, container)| (name, Some(container)));
+        let (name, container) = key
+            .split_once('.')
+            .map_or((key, None), |(name, container)| (name, Some(container)));
         let unknown = |what: &str, help| {
-            field.log.add(Diagnostic::error(format!("{what} `{key}`")).at(field.key_origin).help(help))
+            field.log.add(
+                Diagnostic::error(format!("{what} `{key}`"))
+                    .at(field.key_origin)
+                    .help(help),
+            )
         };
-        let containers: Vec<&str> = workload.pod.containers.iter().map(|container| container.name.as_str()).collect();
+        let containers: Vec<&str> = workload
+            .pod
+            .containers
+            .iter()
+            .map(|container| container.name.as_str())
+            .collect();
         if !NAMES.contains(&name) {
             unknown("unknown annotation", suggest(name, &NAMES));
-        } else if let Some(container) = container.filter(|container| !containers.contains(container)) {
-            unknown("no such container in the annotation", suggest(container, &containers));
+        } else if let Some(container) =
+            container.filter(|container| !containers.contains(container))
+        {
+            unknown(
+                "no such container in the annotation",
+                suggest(container, &containers),
+            );
         } else if name == "podsim/ignore" {
-            for finding in
-                field.text().unwrap_or_default().split(',').map(str::trim).filter(|finding| !finding.is_empty())
+            for finding in field
+                .text()
+                .unwrap_or_default()
+                .split(',')
+                .map(str::trim)
+                .filter(|finding| !finding.is_empty())
             {
                 if FindingName::named(finding).is_none() {
                     field.error_with(
@@ -228,11 +353,21 @@ fn annotate(workload: &mut Workload, annotations: &Field<'_>) {
                 }
                 workload
                     .ignored
-                    .push(container.map_or(finding.to_owned(), |container| format!("{finding}.{container}")));
+                    .push(container.map_or(finding.to_owned(), |container| {
+                        format!("{finding}.{container}")
+                    }));
             }
         } else {
-            let waived = if name == "podsim/restart-within" { Time::NEVER } else { Time::ZERO };
-            let time = if field.node.text() == Some("none") { Some(waived) } else { field.time() };
+            let waived = if name == "podsim/restart-within" {
+                Time::NEVER
+            } else {
+                Time::ZERO
+            };
+            let time = if field.node.text() == Some("none") {
+                Some(waived)
+            } else {
+                field.time()
+            };
             let chosen = workload
                 .requirements
                 .iter_mut()

@@ -11,45 +11,73 @@ use super::keys;
 use super::yaml::{Node, Value};
 use crate::kernel::Time;
 use crate::spec::{
-    ConditionRule, Count, CustomObject, DEFAULT_NAMESPACE, Dependency, ObjectId, Overload, Spell, Term, Traffic, limits,
+    ConditionRule, Count, CustomObject, DEFAULT_NAMESPACE, Dependency, ObjectId, Overload, Spell,
+    Term, Traffic, limits,
 };
 
 /// A key as a value, so that a mistake in it is reported as one in any other name.
 pub fn key_node(name: &str, field: &Field<'_>) -> Node {
-    Node { value: Value::Scalar(name.into(), false), origin: field.key_origin.clone() }
+    Node {
+        value: Value::Scalar(name.into(), false),
+        origin: field.key_origin.clone(),
+    }
 }
 
 fn service_named(name: &str, field: &Field<'_>, catalog: &Catalog) -> Option<ObjectId> {
     let key = key_node(name, field);
     catalog
-        .find(&Field { node: &key, ..field.clone() }, "Service", |entry| entry.kind == Some(Kind::Service))
+        .find(
+            &Field {
+                node: &key,
+                ..field.clone()
+            },
+            "Service",
+            |entry| entry.kind == Some(Kind::Service),
+        )
         .map(|entry| entry.id.clone())
 }
 
 /// The entries of a mapping that is searched at each step of a simulation.
 fn few_entries<'a>(root: &Field<'a>, key: &str) -> Vec<(&'a str, Field<'a>)> {
-    let Some(field) = root.get(key) else { return Vec::new() };
+    let Some(field) = root.get(key) else {
+        return Vec::new();
+    };
     let entries = field.entries();
     if entries.len() > limits::FAULTS_IN_A_LIST {
         return field
-            .reject(format!("{} entries are past the limit of {}", entries.len(), limits::FAULTS_IN_A_LIST))
+            .reject(format!(
+                "{} entries are past the limit of {}",
+                entries.len(),
+                limits::FAULTS_IN_A_LIST
+            ))
             .unwrap_or_default();
     }
     entries
 }
 
 pub fn traffic(root: &Field<'_>, catalog: &Catalog) -> Vec<Traffic> {
-    let entries = root.get("traffic").map(|traffic| traffic.entries()).unwrap_or_default();
+    let entries = root
+        .get("traffic")
+        .map(|traffic| traffic.entries())
+        .unwrap_or_default();
     let each = entries.iter().filter_map(|(name, field)| {
         let rate = field.check_keys(keys::TRAFFIC).require("rate")?;
-        let per_second = rate.node.number().filter(|rate| (0.001..=1e9).contains(rate));
+        let per_second = rate
+            .node
+            .number()
+            .filter(|rate| (0.001..=1e9).contains(rate));
         Some(Traffic {
             proxy_lag: field.time_at("proxyLag").unwrap_or(Time::SECOND),
-            path: field.get("path").and_then(|path| path.text()).unwrap_or("/").to_owned(),
+            path: field
+                .get("path")
+                .and_then(|path| path.text())
+                .unwrap_or("/")
+                .to_owned(),
             from: field.time_at("from").unwrap_or_default(),
             service: service_named(name, field, catalog)?,
-            rate: (per_second.or_else(|| rate.invalid("must be a number of requests a second, from 0.001 to 1e9"))?
-                * 1000.0)
+            rate: (per_second.or_else(|| {
+                rate.invalid("must be a number of requests a second, from 0.001 to 1e9")
+            })? * 1000.0)
                 .round() as u64,
         })
     });
@@ -65,19 +93,41 @@ pub struct Dependencies<'a> {
 
 impl<'a> Dependencies<'a> {
     pub fn new(root: &Field<'_>, catalog: &'a Catalog) -> Self {
-        let mut dependencies = Dependencies { all: Vec::new(), index: BTreeMap::new(), catalog };
+        let mut dependencies = Dependencies {
+            all: Vec::new(),
+            index: BTreeMap::new(),
+            catalog,
+        };
         for (name, field) in few_entries(root, "dependencies") {
             field.check_keys(keys::DEPENDENCY);
-            let spells = [("outages", keys::OUTAGE), ("slow", keys::SLOW)].into_iter().flat_map(|(key, keys)| {
-                let spells = field.get(key).map(|list| list.few()).unwrap_or_default();
-                spells.into_iter().filter_map(move |field| spell(field.check_keys(keys), key == "slow"))
-            });
+            let spells = [("outages", keys::OUTAGE), ("slow", keys::SLOW)]
+                .into_iter()
+                .flat_map(|(key, keys)| {
+                    let spells = field.get(key).map(|list| list.few()).unwrap_or_default();
+                    spells
+                        .into_iter()
+                        .filter_map(move |field| spell(field.check_keys(keys), key == "slow"))
+                });
             let overload = field.get("overload").and_then(|overload| {
-                let above = overload.check_keys(keys::OVERLOAD).require("above")?.unsigned()?;
-                Some(Overload { above, lasts: overload.require("for")?.positive_time()? })
+                let above = overload
+                    .check_keys(keys::OVERLOAD)
+                    .require("above")?
+                    .unsigned()?;
+                Some(Overload {
+                    above,
+                    lasts: overload.require("for")?.positive_time()?,
+                })
             });
-            let service = name.contains('/').then(|| service_named(name, &field, catalog)).flatten();
-            dependencies.push(Dependency { name: name.to_owned(), service, spells: spells.collect(), overload });
+            let service = name
+                .contains('/')
+                .then(|| service_named(name, &field, catalog))
+                .flatten();
+            dependencies.push(Dependency {
+                name: name.to_owned(),
+                service,
+                spells: spells.collect(),
+                overload,
+            });
         }
         dependencies
     }
@@ -94,28 +144,48 @@ impl<'a> Dependencies<'a> {
         }
         if name.contains('/') {
             let service = Some(service_named(name, field, self.catalog)?);
-            return Some(self.push(Dependency { name: name.to_owned(), service, ..Dependency::default() }));
+            return Some(self.push(Dependency {
+                name: name.to_owned(),
+                service,
+                ..Dependency::default()
+            }));
         }
         let help = suggest(name, &Vec::from_iter(self.index.keys()));
-        let help =
-            help.unwrap_or_else(|| format!("declare it under `dependencies`, or write service/{name} for a Service"));
-        field.log.add(Diagnostic::error(format!("`{name}` matches no dependency")).at(field.key_origin).help(help));
+        let help = help.unwrap_or_else(|| {
+            format!("declare it under `dependencies`, or write service/{name} for a Service")
+        });
+        field.log.add(
+            Diagnostic::error(format!("`{name}` matches no dependency"))
+                .at(field.key_origin)
+                .help(help),
+        );
         None
     }
 }
 
 fn spell(field: &Field<'_>, is_slow: bool) -> Option<Spell> {
-    let (from, lasts) =
-        (field.require("at")?.time()?, field.get("for").map_or(Some(Time::NEVER), |lasts| lasts.positive_time())?);
+    let (from, lasts) = (
+        field.require("at")?.time()?,
+        field
+            .get("for")
+            .map_or(Some(Time::NEVER), |lasts| lasts.positive_time())?,
+    );
     Some(Spell {
         from,
         to: from + lasts,
-        latency: if is_slow { Some(field.require("latency")?.time()?) } else { None },
+        latency: if is_slow {
+            Some(field.require("latency")?.time()?)
+        } else {
+            None
+        },
     })
 }
 
 pub fn object_ids(root: &Field<'_>) -> Vec<ObjectId> {
-    few_entries(root, "objects").iter().filter_map(|(name, field)| object_id(name, field)).collect()
+    few_entries(root, "objects")
+        .iter()
+        .filter_map(|(name, field)| object_id(name, field))
+        .collect()
 }
 
 fn object_id(name: &str, field: &Field<'_>) -> Option<ObjectId> {
@@ -132,24 +202,54 @@ pub fn objects(root: &Field<'_>, dependencies: &mut Dependencies<'_>) -> Vec<Cus
         let conditions = few_entries(field.check_keys(keys::OBJECT), "conditions");
         let names: Vec<&str> = conditions.iter().map(|entry| entry.0).collect();
         let mut terms = |list: Option<Field<'_>>| -> Vec<Term> {
-            list.iter().flat_map(Field::few).filter_map(|field| term(&field, &names, dependencies)).collect()
+            list.iter()
+                .flat_map(Field::few)
+                .filter_map(|field| term(&field, &names, dependencies))
+                .collect()
         };
         let rules = conditions.iter().map(|(name, field)| {
             let is_long = field.get("when").is_some();
             let text = |key: &str| Some(field.get(key).filter(|_| is_long)?.text()?.to_owned());
-            let when = terms(if is_long { field.check_keys(keys::CONDITION).get("when") } else { Some(field.clone()) });
-            ConditionRule { name: (*name).to_owned(), when, reason: text("reason"), message: text("message") }
+            let when = terms(if is_long {
+                field.check_keys(keys::CONDITION).get("when")
+            } else {
+                Some(field.clone())
+            });
+            ConditionRule {
+                name: (*name).to_owned(),
+                when,
+                reason: text("reason"),
+                message: text("message"),
+            }
         });
-        let conditions = in_order(rules.collect(), &field.get("conditions").unwrap_or(field.clone()));
-        let (reconcile, finalizer) =
-            (field.time_at("reconcile").unwrap_or(Time::SECOND), terms(field.get("finalizer")));
-        Some(CustomObject { id: object_id(name, field)?, reconcile, conditions, finalizer })
+        let conditions = in_order(
+            rules.collect(),
+            &field.get("conditions").unwrap_or(field.clone()),
+        );
+        let (reconcile, finalizer) = (
+            field.time_at("reconcile").unwrap_or(Time::SECOND),
+            terms(field.get("finalizer")),
+        );
+        Some(CustomObject {
+            id: object_id(name, field)?,
+            reconcile,
+            conditions,
+            finalizer,
+        })
     });
     each.collect()
 }
 
-fn term(field: &Field<'_>, conditions: &[&str], dependencies: &mut Dependencies<'_>) -> Option<Term> {
-    let subjects: Vec<&str> = keys::TERM.iter().map(|key| key.name).filter(|name| !name.starts_with("ready")).collect();
+fn term(
+    field: &Field<'_>,
+    conditions: &[&str],
+    dependencies: &mut Dependencies<'_>,
+) -> Option<Term> {
+    let subjects: Vec<&str> = keys::TERM
+        .iter()
+        .map(|key| key.name)
+        .filter(|name| !name.starts_with("ready"))
+        .collect();
     let (kind, subject) = if field.node.is_map() {
         field.check_keys(keys::TERM).choice(&subjects)?
     } else {
@@ -157,14 +257,27 @@ fn term(field: &Field<'_>, conditions: &[&str], dependencies: &mut Dependencies<
     };
     let count = |key: &str, other: &str| match field.get(other) {
         Some(other) => other.reject(format!("a {kind} has `{key}`")),
-        None => field.get(key).map_or(Some(Count { min: 1, max: u64::MAX }), |count| count.count()),
+        None => field.get(key).map_or(
+            Some(Count {
+                min: 1,
+                max: u64::MAX,
+            }),
+            |count| count.count(),
+        ),
     };
-    let id = || dependencies.catalog.of_kind(&subject, kind).map(|entry| entry.id.clone());
+    let id = || {
+        dependencies
+            .catalog
+            .of_kind(&subject, kind)
+            .map(|entry| entry.id.clone())
+    };
     Some(match kind {
         "deleting" => Term::Deleting(subject.boolean()?),
         "dependency" => Term::Dependency(dependencies.index_of(subject.text()?, &subject)?),
         "service" => Term::ReadyEndpoints(id()?, count("readyEndpoints", "readyReplicas")?),
-        "condition" if conditions.contains(&subject.text()?) => Term::Condition(subject.text()?.to_owned()),
+        "condition" if conditions.contains(&subject.text()?) => {
+            Term::Condition(subject.text()?.to_owned())
+        }
         "condition" => {
             subject.error_with(
                 format!("`{}` matches no condition of this object", subject.text()?),
@@ -178,27 +291,40 @@ fn term(field: &Field<'_>, conditions: &[&str], dependencies: &mut Dependencies<
 
 /// Puts each condition after those that it names, and otherwise keeps their order.
 fn in_order(mut waiting: Vec<ConditionRule>, field: &Field<'_>) -> Vec<ConditionRule> {
-    let mut places: BTreeMap<String, bool> = waiting.iter().map(|rule| (rule.name.clone(), false)).collect();
+    let mut places: BTreeMap<String, bool> = waiting
+        .iter()
+        .map(|rule| (rule.name.clone(), false))
+        .collect();
     let blocker = |rule: &ConditionRule, placed: &BTreeMap<String, bool>| {
         rule.when.iter().find_map(|term| {
-            if let Term::Condition(name) = term { (!placed[name]).then(|| name.clone()) } else { None }
+            if let Term::Condition(name) = term {
+                (!placed[name]).then(|| name.clone())
+            } else {
+                None
+            }
         })
     };
     let mut ordered = Vec::new();
-    while let Some(next) = waiting.iter().position(|rule| blocker(rule, &places).is_none()) {
+    while let Some(next) = waiting
+        .iter()
+        .position(|rule| blocker(rule, &places).is_none())
+    {
         places.insert(waiting[next].name.clone(), true);
         ordered.push(waiting.remove(next));
     }
     let (mut path, mut next) = (Vec::new(), waiting.first().map(|rule| rule.name.clone()));
     while let Some(name) = next {
         if let Some(first) = path.iter().position(|earlier| *earlier == name) {
-            field
-                .get(&name)
-                .unwrap_or(field.clone())
-                .error(format!("a cycle among conditions: {} -> {name}", path[first..].join(" -> ")));
+            field.get(&name).unwrap_or(field.clone()).error(format!(
+                "a cycle among conditions: {} -> {name}",
+                path[first..].join(" -> ")
+            ));
             break;
         }
-        next = waiting.iter().find(|rule| rule.name == name).and_then(|rule| blocker(rule, &places));
+        next = waiting
+            .iter()
+            .find(|rule| rule.name == name)
+            .and_then(|rule| blocker(rule, &places));
         path.push(name);
     }
     ordered

@@ -34,28 +34,37 @@ impl Node {
     }
 
     fn plain(&self) -> Option<&str> {
-        self.text().filter(|_| matches!(self.value, Value::Scalar(_, true)))
+        self.text()
+            .filter(|_| matches!(self.value, Value::Scalar(_, true)))
     }
 
     pub fn boolean(&self) -> Option<bool> {
         match self.plain()? {
-            "y" | "Y" | "yes" | "Yes" | "YES" | "on" | "On" | "ON" | "true" | "True" | "TRUE" => Some(true),
-            "n" | "N" | "no" | "No" | "NO" | "off" | "Off" | "OFF" | "false" | "False" | "FALSE" => Some(false),
+            "y" | "Y" | "yes" | "Yes" | "YES" | "on" | "On" | "ON" | "true" | "True" | "TRUE" => {
+                Some(true)
+            }
+            "n" | "N" | "no" | "No" | "NO" | "off" | "Off" | "OFF" | "false" | "False"
+            | "FALSE" => Some(false),
             _ => None,
         }
     }
 
     pub fn number(&self) -> Option<f64> {
-        let text = self
-            .plain()
-            .filter(|text| text.starts_with(|first: char| first.is_ascii_digit() || "+-.".contains(first)))?;
+        let text = self.plain().filter(|text| {
+            text.starts_with(|first: char| first.is_ascii_digit() || "+-.".contains(first))
+        })?;
         let text = text.replace('_', "");
-        let (sign, digits) =
-            text.strip_prefix('-').map_or((1.0, text.trim_start_matches('+')), |digits| (-1.0, digits));
+        let (sign, digits) = text
+            .strip_prefix('-')
+            .map_or((1.0, text.trim_start_matches('+')), |digits| (-1.0, digits));
         let whole = [("0x", 16), ("0o", 8), ("0b", 2), ("0", 8)]
             .into_iter()
-            .find_map(|(prefix, radix)| u64::from_str_radix(digits.strip_prefix(prefix)?, radix).ok());
-        whole.map(|whole| sign * whole as f64).or_else(|| text.parse().ok().filter(|number: &f64| number.is_finite()))
+            .find_map(|(prefix, radix)| {
+                u64::from_str_radix(digits.strip_prefix(prefix)?, radix).ok()
+            });
+        whole
+            .map(|whole| sign * whole as f64)
+            .or_else(|| text.parse().ok().filter(|number: &f64| number.is_finite()))
     }
 
     pub fn is_null(&self) -> bool {
@@ -67,11 +76,19 @@ impl Node {
     }
 
     pub fn items(&self) -> &[Node] {
-        if let Value::List(items) = &self.value { items } else { &[] }
+        if let Value::List(items) = &self.value {
+            items
+        } else {
+            &[]
+        }
     }
 
     pub fn entries(&self) -> &[(Node, Node)] {
-        if let Value::Map(entries) = &self.value { entries } else { &[] }
+        if let Value::Map(entries) = &self.value {
+            entries
+        } else {
+            &[]
+        }
     }
 
     /// A key whose value is null is as good as absent.
@@ -84,8 +101,10 @@ impl Node {
     }
 
     pub fn at(&self, path: &[&str]) -> Option<&Node> {
-        path.iter()
-            .try_fold(self, |node, step| node.get(step).or_else(|| node.items().get(step.parse::<usize>().ok()?)))
+        path.iter().try_fold(self, |node, step| {
+            node.get(step)
+                .or_else(|| node.items().get(step.parse::<usize>().ok()?))
+        })
     }
 
     pub fn text_at(&self, path: &[&str]) -> Option<&str> {
@@ -94,35 +113,61 @@ impl Node {
 
     /// A copy with `value` at `path`, whose steps are keys or indices.
     pub fn with(&self, path: &[&str], value: &Node) -> Node {
-        let Some((step, rest)) = path.split_first() else { return value.clone() };
-        let blank = Node { value: Value::Null, origin: value.origin.clone() };
-        if let Some(index) = step.parse::<usize>().ok().filter(|&index| index < self.items().len()) {
+        let Some((step, rest)) = path.split_first() else {
+            return value.clone();
+        };
+        let blank = Node {
+            value: Value::Null,
+            origin: value.origin.clone(),
+        };
+        if let Some(index) = step
+            .parse::<usize>()
+            .ok()
+            .filter(|&index| index < self.items().len())
+        {
             let mut items = self.items().to_vec();
             items[index] = items[index].with(rest, value);
-            return Node { value: Value::List(items.into()), origin: self.origin.clone() };
+            return Node {
+                value: Value::List(items.into()),
+                origin: self.origin.clone(),
+            };
         }
         let mut entries = self.entries().to_vec();
         let entry = (
-            Node { value: Value::Scalar((*step).into(), false), ..blank.clone() },
+            Node {
+                value: Value::Scalar((*step).into(), false),
+                ..blank.clone()
+            },
             self.get(step).unwrap_or(&blank).with(rest, value),
         );
-        match entries.iter_mut().find(|entry| entry.0.text() == Some(step)) {
+        match entries
+            .iter_mut()
+            .find(|entry| entry.0.text() == Some(step))
+        {
             Some(old) => *old = entry,
             None => entries.push(entry),
         }
-        Node { value: Value::Map(entries.into()), origin: self.origin.clone() }
+        Node {
+            value: Value::Map(entries.into()),
+            origin: self.origin.clone(),
+        }
     }
 
     /// Of the content, whatever the order of its keys, and but for the top-level keys in `except`.
     pub fn fingerprint(&self, except: &[&str]) -> Fingerprint {
         let start = Fingerprint::default().text(self.text().unwrap_or_default());
-        let kept = self
-            .entries()
-            .iter()
-            .filter(|(key, value)| !value.is_null() && !except.contains(&key.text().unwrap_or_default()));
-        let mut entries: Vec<_> = kept.map(|(key, value)| key.fingerprint(&[]).and(value.fingerprint(&[]))).collect();
+        let kept = self.entries().iter().filter(|(key, value)| {
+            !value.is_null() && !except.contains(&key.text().unwrap_or_default())
+        });
+        let mut entries: Vec<_> = kept
+            .map(|(key, value)| key.fingerprint(&[]).and(value.fingerprint(&[])))
+            .collect();
         entries.sort_unstable();
-        self.items().iter().map(|item| item.fingerprint(&[])).chain(entries).fold(start, Fingerprint::and)
+        self.items()
+            .iter()
+            .map(|item| item.fingerprint(&[]))
+            .chain(entries)
+            .fold(start, Fingerprint::and)
     }
 }
 
@@ -143,49 +188,109 @@ struct Open {
 }
 
 /// Reads a stream's documents, but for the empty ones. `aliased` counts what aliases have added to the whole input.
-pub fn parse(source: &Arc<Source>, aliased: &mut u64, log: &Diagnostics) -> Result<Vec<Node>, Diagnostic> {
-    let (mut documents, mut open, mut anchors) = (Vec::new(), Vec::<Open>::new(), HashMap::<usize, Built>::new());
+pub fn parse(
+    source: &Arc<Source>,
+    aliased: &mut u64,
+    log: &Diagnostics,
+) -> Result<Vec<Node>, Diagnostic> {
+    let (mut documents, mut open, mut anchors) = (
+        Vec::new(),
+        Vec::<Open>::new(),
+        HashMap::<usize, Built>::new(),
+    );
     for event in Parser::new_from_str(&source.text) {
         let (event, span) = event.map_err(|error| syntax_error(source, &error))?;
         let origin = origin_of(source, span.start, span.end);
         let (built, anchor) = match event {
-            Event::Scalar { value, style, anchor_id, tag, .. } => {
+            Event::Scalar {
+                value,
+                style,
+                anchor_id,
+                tag,
+                ..
+            } => {
                 let plain = matches!(style, ScalarStyle::Plain { .. })
                     && !tag.is_some_and(|tag| tag.is_yaml_core_schema_tag("str"));
                 let is_null = plain && ["", "~", "null", "Null", "NULL"].contains(&&*value);
                 let (weight, value) = (
                     1 + value.len() as u64 / 32,
-                    if is_null { Value::Null } else { Value::Scalar(value.into(), plain) },
+                    if is_null {
+                        Value::Null
+                    } else {
+                        Value::Scalar(value.into(), plain)
+                    },
                 );
-                (Built { node: Node { value, origin: origin.clone() }, weight, depth: 0 }, anchor_id)
+                (
+                    Built {
+                        node: Node {
+                            value,
+                            origin: origin.clone(),
+                        },
+                        weight,
+                        depth: 0,
+                    },
+                    anchor_id,
+                )
             }
             Event::Alias { anchor_id, .. } => {
-                let built = anchors
-                    .get(&anchor_id)
-                    .ok_or_else(|| Diagnostic::error("this alias refers to what it is part of").at(&origin))?;
+                let built = anchors.get(&anchor_id).ok_or_else(|| {
+                    Diagnostic::error("this alias refers to what it is part of").at(&origin)
+                })?;
                 *aliased += built.weight;
                 if *aliased > limits::ALIASED_NODES {
-                    let message = format!("YAML aliases expand past the limit of {} values", limits::ALIASED_NODES);
+                    let message = format!(
+                        "YAML aliases expand past the limit of {} values",
+                        limits::ALIASED_NODES
+                    );
                     return Err(Diagnostic::error(message).at(&origin));
                 }
                 (built.clone(), 0)
             }
             Event::SequenceStart { anchor_id, .. } | Event::MappingStart { anchor_id, .. } => {
                 check_nesting(open.len() + 1, &origin)?;
-                open.push(Open { origin, anchor: anchor_id, children: Vec::new(), weight: 1, depth: 1 });
+                open.push(Open {
+                    origin,
+                    anchor: anchor_id,
+                    children: Vec::new(),
+                    weight: 1,
+                    depth: 1,
+                });
                 continue;
             }
             Event::SequenceEnd { .. } | Event::MappingEnd { .. } => {
-                let Some(Open { origin: mut whole, anchor, children, weight, depth }) = open.pop() else { continue };
+                let Some(Open {
+                    origin: mut whole,
+                    anchor,
+                    children,
+                    weight,
+                    depth,
+                }) = open.pop()
+                else {
+                    continue;
+                };
                 let is_flow = origin.text().starts_with([']', '}']);
-                whole.end =
-                    children.iter().map(|child| child.origin.end).max().filter(|_| !is_flow).unwrap_or(origin.end);
+                whole.end = children
+                    .iter()
+                    .map(|child| child.origin.end)
+                    .max()
+                    .filter(|_| !is_flow)
+                    .unwrap_or(origin.end);
                 let value = if matches!(event, Event::SequenceEnd { .. }) {
                     Value::List(children.into())
                 } else {
                     mapping(children, log)?
                 };
-                (Built { node: Node { value, origin: whole }, weight, depth }, anchor)
+                (
+                    Built {
+                        node: Node {
+                            value,
+                            origin: whole,
+                        },
+                        weight,
+                        depth,
+                    },
+                    anchor,
+                )
             }
             _ => continue,
         };
@@ -195,7 +300,10 @@ pub fn parse(source: &Arc<Source>, aliased: &mut u64, log: &Diagnostics) -> Resu
         }
         match open.last_mut() {
             Some(parent) => {
-                (parent.weight, parent.depth) = (parent.weight + built.weight, parent.depth.max(built.depth + 1));
+                (parent.weight, parent.depth) = (
+                    parent.weight + built.weight,
+                    parent.depth.max(built.depth + 1),
+                );
                 parent.children.push(built.node);
             }
             None => documents.extend(Some(built.node).filter(|node| !node.is_null())),
@@ -206,7 +314,12 @@ pub fn parse(source: &Arc<Source>, aliased: &mut u64, log: &Diagnostics) -> Resu
 
 fn origin_of(source: &Arc<Source>, start: Marker, end: Marker) -> Origin {
     let offset = |marker: Marker| marker.byte_offset().unwrap_or_else(|| marker.index()) as u32;
-    Origin { source: source.clone(), start: offset(start), end: offset(end), line: start.line() as u32 }
+    Origin {
+        source: source.clone(),
+        start: offset(start),
+        end: offset(end),
+        line: start.line() as u32,
+    }
 }
 
 fn check_nesting(depth: usize, origin: &Origin) -> Result<(), Diagnostic> {
@@ -217,12 +330,19 @@ fn check_nesting(depth: usize, origin: &Origin) -> Result<(), Diagnostic> {
 }
 
 fn too_deep(origin: &Origin) -> Diagnostic {
-    Diagnostic::error(format!("YAML nesting goes past the limit of {} levels", limits::NESTING)).at(origin)
+    Diagnostic::error(format!(
+        "YAML nesting goes past the limit of {} levels",
+        limits::NESTING
+    ))
+    .at(origin)
 }
 
 /// Of two equal keys the later wins, as with kubectl. A key of its own wins over a merged one.
 fn mapping(children: Vec<Node>, log: &Diagnostics) -> Result<Value, Diagnostic> {
-    let (mut entries, mut merged) = (Vec::<(Node, Node)>::with_capacity(children.len() / 2), Vec::new());
+    let (mut entries, mut merged) = (
+        Vec::<(Node, Node)>::with_capacity(children.len() / 2),
+        Vec::new(),
+    );
     let mut places = HashMap::<Rc<str>, usize>::with_capacity(children.len() / 2);
     let mut children = children.into_iter();
     while let (Some(key), Some(value)) = (children.next(), children.next()) {
@@ -234,8 +354,9 @@ fn mapping(children: Vec<Node>, log: &Diagnostics) -> Result<Value, Diagnostic> 
             Value::Scalar(name, _) => name.clone(),
             Value::Null => "null".into(),
             _ => {
-                return Err(unrendered(&key.origin)
-                    .unwrap_or_else(|| Diagnostic::error("a key must be plain text").at(&key.origin)));
+                return Err(unrendered(&key.origin).unwrap_or_else(|| {
+                    Diagnostic::error("a key must be plain text").at(&key.origin)
+                }));
             }
         };
         let place = *places.entry(name.clone()).or_insert(entries.len());
@@ -243,65 +364,109 @@ fn mapping(children: Vec<Node>, log: &Diagnostics) -> Result<Value, Diagnostic> 
             entries.push((key, value));
         } else {
             let line = entries[place].0.origin.line;
-            let help =
-                (&*name == "kind").then(|| "if these are two objects, put a line with `---` between them".to_owned());
+            let help = (&*name == "kind")
+                .then(|| "if these are two objects, put a line with `---` between them".to_owned());
             log.add(
-                Diagnostic::warning(format!("duplicate key `{name}`: the one on line {line} is dropped"))
-                    .at(&key.origin)
-                    .help(help),
+                Diagnostic::warning(format!(
+                    "duplicate key `{name}`: the one on line {line} is dropped"
+                ))
+                .at(&key.origin)
+                .help(help),
             );
             entries[place] = (key, value);
         }
     }
-    for source in merged
-        .iter()
-        .flat_map(|source| if source.items().is_empty() { std::slice::from_ref(source) } else { source.items() })
-    {
-        if !source.is_map() {
-            return Err(Diagnostic::error("`<<` merges a mapping or a list of mappings").at(&source.origin));
+    for source in merged.iter().flat_map(|source| {
+        if source.items().is_empty() {
+            std::slice::from_ref(source)
+        } else {
+            source.items()
         }
-        let is_new = |entry: &&(Node, Node)| places.insert(entry.0.text().unwrap_or_default().into(), 0).is_none();
+    }) {
+        if !source.is_map() {
+            return Err(
+                Diagnostic::error("`<<` merges a mapping or a list of mappings").at(&source.origin),
+            );
+        }
+        let is_new = |entry: &&(Node, Node)| {
+            places
+                .insert(entry.0.text().unwrap_or_default().into(), 0)
+                .is_none()
+        };
         entries.extend(source.entries().iter().filter(is_new).cloned());
     }
     Ok(Value::Map(entries.into()))
 }
 
 /// The first line, from `from` on, that `find` finds a column in.
-fn search(source: &Arc<Source>, from: u32, find: impl Fn(u32, &str) -> Option<usize>) -> Option<Origin> {
+fn search(
+    source: &Arc<Source>,
+    from: u32,
+    find: impl Fn(u32, &str) -> Option<usize>,
+) -> Option<Origin> {
     let mut offset = 0;
-    (1..).zip(source.text.split_inclusive('\n')).find_map(|(line, text)| {
-        offset += text.len();
-        let start = (offset - text.len() + find(line, text).filter(|_| line >= from)?) as u32;
-        Some(Origin { source: source.clone(), start, end: start + 1, line })
-    })
+    (1..)
+        .zip(source.text.split_inclusive('\n'))
+        .find_map(|(line, text)| {
+            offset += text.len();
+            let start = (offset - text.len() + find(line, text).filter(|_| line >= from)?) as u32;
+            Some(Origin {
+                source: source.clone(),
+                start,
+                end: start + 1,
+                line,
+            })
+        })
 }
 
 fn unrendered(trouble: &Origin) -> Option<Diagnostic> {
     let origin = search(&trouble.source, 0, |line, text| {
         let is_helm = line == trouble.line
             || text.starts_with("{{")
-            || [".Values", ".Release", ".Chart"].iter().any(|word| text.contains(word));
-        text.find("{{").filter(|_| is_helm && !text.trim_start().starts_with('#'))
+            || [".Values", ".Release", ".Chart"]
+                .iter()
+                .any(|word| text.contains(word));
+        text.find("{{")
+            .filter(|_| is_helm && !text.trim_start().starts_with('#'))
     })?;
     let help = "render it first: helm template . | podsim run -".to_owned();
-    Some(Diagnostic::error("this is an unrendered Helm template, not YAML").at(&origin).help(help))
+    Some(
+        Diagnostic::error("this is an unrendered Helm template, not YAML")
+            .at(&origin)
+            .help(help),
+    )
 }
 
 fn syntax_error(source: &Arc<Source>, error: &ScanError) -> Diagnostic {
-    let (origin, problem) = (origin_of(source, *error.marker(), *error.marker()), error.info());
+    let (origin, problem) = (
+        origin_of(source, *error.marker(), *error.marker()),
+        error.info(),
+    );
     if problem.contains("recursion") || problem.contains("nesting") {
         return too_deep(&origin);
     }
     let indented_with = |odd: char| {
         let in_margin = |text: &str| text[..text.len() - text.trim_start().len()].find(odd);
-        search(source, origin.line.saturating_sub(1), |line, text| in_margin(text).filter(|_| line <= origin.line + 1))
+        search(source, origin.line.saturating_sub(1), |line, text| {
+            in_margin(text).filter(|_| line <= origin.line + 1)
+        })
     };
-    let margin = [('\t', "a tab"), ('\u{a0}', "a no-break space")].into_iter().find_map(|(odd, name)| {
-        let error = Diagnostic::error(format!("this line is indented with {name}, which YAML forbids"));
-        Some(error.at(&indented_with(odd)?).help("indent with spaces".to_owned()))
-    });
+    let margin = [('\t', "a tab"), ('\u{a0}', "a no-break space")]
+        .into_iter()
+        .find_map(|(odd, name)| {
+            let error = Diagnostic::error(format!(
+                "this line is indented with {name}, which YAML forbids"
+            ));
+            Some(
+                error
+                    .at(&indented_with(odd)?)
+                    .help("indent with spaces".to_owned()),
+            )
+        });
     unrendered(&origin).or(margin).unwrap_or_else(|| {
         let help = "check the indentation and the quotes on this line and the one above".to_owned();
-        Diagnostic::error(format!("not valid YAML: {problem}")).at(&origin).help(help)
+        Diagnostic::error(format!("not valid YAML: {problem}"))
+            .at(&origin)
+            .help(help)
     })
 }

@@ -86,11 +86,18 @@ mod tests {
     fn drain(dues: &[(i64, u8, u32)], end: i64) -> Vec<u32> {
         let mut queue = Queue::default();
         for &(millis, kind, owner) in dues {
-            queue.set(Due { time: Time::ms(millis), kind, owner });
+            queue.set(Due {
+                time: Time::ms(millis),
+                kind,
+                owner,
+            });
         }
         std::iter::from_fn(|| {
             let due = queue.first(Time::ms(end))?;
-            queue.set(Due { time: Time::NEVER, ..due });
+            queue.set(Due {
+                time: Time::NEVER,
+                ..due
+            });
             Some(due.owner)
         })
         .collect()
@@ -112,6 +119,12 @@ mod tests {
 
     #[test]
     fn a_new_deadline_replaces_the_old() {
-        assert_eq!(drain(&[(1, 0, 0), (2, 0, 1), (3, 0, 2), (4, 0, 0), (i64::MAX, 0, 1)], 9), [2, 0]);
+        assert_eq!(
+            drain(
+                &[(1, 0, 0), (2, 0, 1), (3, 0, 2), (4, 0, 0), (i64::MAX, 0, 1)],
+                9
+            ),
+            [2, 0]
+        );
     }
 }

@@ -50,8 +50,12 @@ impl Time {
 
     /// Seconds as a decimal with no trailing zeros.
     pub fn decimal(self) -> String {
-        let text =
-            format!("{}{}.{:03}", if self.0 < 0 { "-" } else { "" }, (self.0 / 1000).abs(), (self.0 % 1000).abs());
+        let text = format!(
+            "{}{}.{:03}",
+            if self.0 < 0 { "-" } else { "" },
+            (self.0 / 1000).abs(),
+            (self.0 % 1000).abs()
+        );
         text.trim_end_matches('0').trim_end_matches('.').to_owned()
     }
 }
@@ -118,11 +122,17 @@ impl FromStr for Time {
 
     fn from_str(text: &str) -> Result<Time, String> {
         let text = text.trim();
-        let bare = text.bytes().all(|byte| byte.is_ascii_digit() || byte == b'.');
+        let bare = text
+            .bytes()
+            .all(|byte| byte.is_ascii_digit() || byte == b'.');
         match humantime::parse_duration(&format!("{text}{}", if bare { "s" } else { "" })) {
             // To humantime `5M` is five months, which nobody who types it here means.
-            Ok(duration) if !text.contains('M') && duration.subsec_nanos() % 1_000_000 == 0 => Ok(duration.into()),
-            _ => Err(format!("`{text}` is not a duration such as 1500ms, 45s, 2m30s, 1h or 7d")),
+            Ok(duration) if !text.contains('M') && duration.subsec_nanos() % 1_000_000 == 0 => {
+                Ok(duration.into())
+            }
+            _ => Err(format!(
+                "`{text}` is not a duration such as 1500ms, 45s, 2m30s, 1h or 7d"
+            )),
         }
     }
 }
@@ -149,7 +159,13 @@ mod tests {
 
     #[test]
     fn durations_parse_and_print_back() {
-        for (text, millis) in [("1.5s", 1500), ("2m30s", 150_000), ("1h", 3_600_000), ("7d", 604_800_000), ("0s", 0)] {
+        for (text, millis) in [
+            ("1.5s", 1500),
+            ("2m30s", 150_000),
+            ("1h", 3_600_000),
+            ("7d", 604_800_000),
+            ("0s", 0),
+        ] {
             assert_eq!(text.parse(), Ok(Time::ms(millis)));
             assert_eq!(Time::ms(millis).to_string(), text);
         }

@@ -11,7 +11,10 @@ impl Pod<'_> {
     /// Adds to the plan: the kills one after another, then the sandbox, then the starts in the spec's order.
     pub(super) fn compute_actions(&mut self, cx: &Context<'_>) {
         for container in &mut self.containers {
-            container.last_exit_in_snapshot = container.seen_exit().or(container.previous).map(|exit| exit.finished);
+            container.last_exit_in_snapshot = container
+                .seen_exit()
+                .or(container.previous)
+                .map(|exit| exit.finished);
         }
         let (policy, inits) = (self.spec.restart_policy, self.spec.init_count());
         let reached = self.reached();
@@ -19,7 +22,9 @@ impl Pod<'_> {
         let (mut kills, mut regular_lives) = (0, false);
         for index in 0..reached {
             let container = &self.containers[index];
-            let kill = self.reason_to_kill(container).filter(|_| !self.is_heard_late(index, cx.now));
+            let kill = self
+                .reason_to_kill(container)
+                .filter(|_| !self.is_heard_late(index, cx.now));
             let starts = match (kill, container.seen_exit()) {
                 (Some(cause), _) => self.restarts_after_kill(index, cause, cx),
                 (None, None) => container.current.is_none(),
@@ -27,9 +32,12 @@ impl Pod<'_> {
                 (None, Some(exit)) if container.is(Role::Init) && exit.ending.code == 0 => false,
                 (None, Some(exit)) => container.restarts_after(exit.ending.code, policy, cx.traits),
             };
-            regular_lives |= index >= inits && (starts || kill.is_none() && container.seems_running());
+            regular_lives |=
+                index >= inits && (starts || kill.is_none() && container.seems_running());
             if let Some(cause) = kill {
-                self.worker.plan.insert(base + kills, Step::Kill(index, cause));
+                self.worker
+                    .plan
+                    .insert(base + kills, Step::Kill(index, cause));
                 kills += 1;
             }
             if starts {
@@ -40,10 +48,14 @@ impl Pod<'_> {
             // Sidecars keep no pod alive. Even a probe's victim is then stopped with the pod, under the pod's grace.
             let grace = self.spec.termination_grace_period_seconds;
             self.worker.plan.truncate(base);
-            self.worker.plan.push_back(Step::KillPod(Cause::PodFinished { grace }));
+            self.worker
+                .plan
+                .push_back(Step::KillPod(Cause::PodFinished { grace }));
         } else if !self.sandbox {
             self.worker.plan.insert(base + kills, Step::SandboxUp);
-            self.worker.plan.insert(base + kills, Step::Wait(self.lags.draw(Lag::Sandbox, 0, 0)));
+            self.worker
+                .plan
+                .insert(base + kills, Step::Wait(self.lags.draw(Lag::Sandbox, 0, 0)));
         }
     }
 
@@ -51,13 +63,19 @@ impl Pod<'_> {
     /// regular ones (`computeInitContainerActions`).
     fn reached(&self) -> usize {
         let (inits, all) = (self.spec.init_count(), self.containers.len());
-        let next = match self.containers.iter().rposition(|container| container.current.is_some()) {
+        let next = match self
+            .containers
+            .iter()
+            .rposition(|container| container.current.is_some())
+        {
             Some(last) if last >= inits => return all,
             Some(last) => {
                 let container = &self.containers[last];
                 let is_done = match container.spec.role {
                     Role::Sidecar => container.has_started(),
-                    _ => container.seen_exit().is_some_and(|exit| exit.ending.code == 0),
+                    _ => container
+                        .seen_exit()
+                        .is_some_and(|exit| exit.ending.code == 0),
                 };
                 last + usize::from(is_done)
             }
@@ -70,12 +88,20 @@ impl Pod<'_> {
     /// which is first, so each container's signal lag stands in for them.
     fn is_heard_late(&self, index: usize, now: Time) -> bool {
         let fails_now = |index: usize| self.containers[index].failed_at == now;
-        let delay = |index: usize| self.lags.draw(Lag::Signal, index, self.containers[index].run().into());
-        fails_now(index) && (0..self.containers.len()).any(|other| fails_now(other) && delay(other) < delay(index))
+        let delay = |index: usize| {
+            self.lags
+                .draw(Lag::Signal, index, self.containers[index].run().into())
+        };
+        fails_now(index)
+            && (0..self.containers.len())
+                .any(|other| fails_now(other) && delay(other) < delay(index))
     }
 
     pub(super) fn reason_to_kill(&self, container: &Container<'_>) -> Option<Cause> {
-        let instance = container.current.as_ref().filter(|_| container.seems_running() && !container.is(Role::Init))?;
+        let instance = container
+            .current
+            .as_ref()
+            .filter(|_| container.seems_running() && !container.is(Role::Init))?;
         let grace = self.spec.termination_grace_period_seconds;
         if instance.image != container.image {
             return Some(Cause::ImageChanged { grace });
@@ -84,7 +110,14 @@ impl Pod<'_> {
             .into_iter()
             .find(|&kind| container.result(kind) == Some(false))?;
         let worker = container.worker(failed)?;
-        Some(worker.failure(Some(worker.probe.termination_grace_period_seconds.unwrap_or(grace))))
+        Some(
+            worker.failure(Some(
+                worker
+                    .probe
+                    .termination_grace_period_seconds
+                    .unwrap_or(grace),
+            )),
+        )
     }
 
     /// The exit code plays no part: the restart is decided before the process has one.

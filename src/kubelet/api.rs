@@ -73,7 +73,15 @@ impl<'a> Pod<'a> {
         (self.api.node, self.lags.clocks) = (Some(name.as_str().into()), clocks);
         self.write_row(cx);
         if by_scheduler {
-            self.event(None, &Message::Scheduled { pod: &pod, node: &name }, None, cx);
+            self.event(
+                None,
+                &Message::Scheduled {
+                    pod: &pod,
+                    node: &name,
+                },
+                None,
+                cx,
+            );
         }
         self.worker.admit(cx.now + self.lags.draw(Lag::Admit, 0, 0));
     }
@@ -85,7 +93,9 @@ impl<'a> Pod<'a> {
         self.api.deleted_at = Some(cx.now);
         // The API server waits for no kubelet where there is no node, no grace, or nothing left to stop.
         let grace = self.spec.termination_grace_period_seconds;
-        self.api.gone = self.api.node.is_none() || grace == Time::ZERO || self.status.published_phase.is_terminal();
+        self.api.gone = self.api.node.is_none()
+            || grace == Time::ZERO
+            || self.status.published_phase.is_terminal();
         self.write_row(cx);
         if self.api.node.is_some() {
             self.request_sync(cx);
@@ -111,8 +121,12 @@ impl<'a> Pod<'a> {
         for (container, &image) in self.containers.iter_mut().zip(&template.images) {
             if container.image != image {
                 // The image is part of the key of both back-off tables.
-                (container.image, container.back_off, container.pull_back_off, container.pulled) =
-                    (image, None, None, false);
+                (
+                    container.image,
+                    container.back_off,
+                    container.pull_back_off,
+                    container.pulled,
+                ) = (image, None, None, false);
             }
         }
         self.write_row(cx);
@@ -123,7 +137,12 @@ impl<'a> Pod<'a> {
     }
 
     pub fn set_gate(&mut self, condition_type: &str, status: bool, cx: &mut Context<'_>) {
-        if let Some(gate) = self.spec.readiness_gates.iter().position(|gate| gate == condition_type) {
+        if let Some(gate) = self
+            .spec
+            .readiness_gates
+            .iter()
+            .position(|gate| gate == condition_type)
+        {
             self.api.gates[gate] = Some(status);
             self.write_row(cx);
             if self.api.node.is_some() {
@@ -166,7 +185,12 @@ impl<'a> Pod<'a> {
 
     /// When its last container finished, as the API has it.
     pub fn finished_at(&self) -> Option<Time> {
-        let finishes = self.containers.iter().filter_map(|container| container.seen_exit());
-        finishes.map(|terminated| self.lags.timestamp(terminated.finished)).max()
+        let finishes = self
+            .containers
+            .iter()
+            .filter_map(|container| container.seen_exit());
+        finishes
+            .map(|terminated| self.lags.timestamp(terminated.finished))
+            .max()
     }
 }

@@ -4,7 +4,10 @@ use super::Lags;
 use crate::kernel::Time;
 use crate::spec::Span;
 
-pub const IMAGE_BACK_OFF: Span = Span { min: Time::secs(10), max: Time::secs(300) };
+pub const IMAGE_BACK_OFF: Span = Span {
+    min: Time::secs(10),
+    max: Time::secs(300),
+};
 const EXPIRY: Time = Time::secs(600);
 
 #[derive(Clone, Copy)]
@@ -16,7 +19,10 @@ pub struct BackOff {
 impl BackOff {
     /// `Next`: the first delay, or twice the last up to the cap.
     pub fn advance(entry: Option<BackOff>, delays: Span, now: Time) -> BackOff {
-        BackOff { delay: entry.map_or(delays.min, |entry| (entry.delay * 2).min(delays.max)), last_update: now }
+        BackOff {
+            delay: entry.map_or(delays.min, |entry| (entry.delay * 2).min(delays.max)),
+            last_update: now,
+        }
     }
 
     /// When housekeeping deletes the entry (`HandlePodCleanups`). Time spent waiting counts too.

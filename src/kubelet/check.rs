@@ -22,24 +22,54 @@ pub struct Outcome {
 
 impl Pod<'_> {
     /// What would come of a check at `at`. Its fate is fixed when it arrives.
-    pub(super) fn check(&self, index: usize, worker: &Worker<'_>, at: Time, cx: &Context<'_>) -> Outcome {
+    pub(super) fn check(
+        &self,
+        index: usize,
+        worker: &Worker<'_>,
+        at: Time,
+        cx: &Context<'_>,
+    ) -> Outcome {
         let (container, probe) = (&self.containers[index], worker.probe);
         let (handler, timeout) = (&probe.handler, probe.timeout_seconds);
-        let unheard =
-            |mishap, takes| Outcome { mishap: Some(mishap), takes, server: index, effect: None, holds_until: at };
+        let unheard = |mishap, takes| Outcome {
+            mishap: Some(mishap),
+            takes,
+            server: index,
+            effect: None,
+            holds_until: at,
+        };
         // A gRPC dial goes on trying until its deadline.
-        let refused =
-            || unheard(Mishap::Refused, if matches!(handler, Handler::Grpc { .. }) { timeout } else { Time::ZERO });
+        let refused = || {
+            unheard(
+                Mishap::Refused,
+                if matches!(handler, Handler::Grpc { .. }) {
+                    timeout
+                } else {
+                    Time::ZERO
+                },
+            )
+        };
 
         let (server, port) = match handler.port().map(|port| container.spec.resolve(port)) {
             Some(Some(port)) => (self.listener(index, port), Some(port)),
             Some(None) => return unheard(Mishap::UndeclaredPort, Time::ZERO),
             // An exec goes to the run that the status names, where a connection goes to whichever has the port.
-            None if container.process().is_some() && container.status.run == Some(container.run()) => (index, None),
+            None if container.process().is_some()
+                && container.status.run == Some(container.run()) =>
+            {
+                (index, None)
+            }
             None => return unheard(Mishap::NotRunning, Time::ZERO),
         };
-        let Some(process) = self.containers[server].process() else { return refused() };
-        let request = Request { probe: Some(worker.kind), port, path: handler.path(), only_connects: handler.is_tcp() };
+        let Some(process) = self.containers[server].process() else {
+            return refused();
+        };
+        let request = Request {
+            probe: Some(worker.kind),
+            port,
+            path: handler.path(),
+            only_connects: handler.is_tcp(),
+        };
         let answer = process.answer(request, at, &cx.surroundings);
         let mishap = match answer.reply {
             Reply::Error => return unheard(Mishap::Unrunnable, Time::ZERO),
@@ -49,15 +79,46 @@ impl Pod<'_> {
             Reply::Fail(status) => Some(Mishap::Answered(status)),
             Reply::Pass => None,
         };
-        let effect = Some(if handler.is_tcp() { "none" } else { answer.effect_name() });
-        Outcome { mishap, takes: answer.after.min(timeout), server, effect, holds_until: answer.holds_until }
+        let effect = Some(if handler.is_tcp() {
+            "none"
+        } else {
+            answer.effect_name()
+        });
+        Outcome {
+            mishap,
+            takes: answer.after.min(timeout),
+            server,
+            effect,
+            holds_until: answer.holds_until,
+        }
     }
 
-    pub(super) fn note_arrival(&self, worker: &Worker<'_>, outcome: &Outcome, cx: &mut Context<'_>) {
-        let needed = if outcome.mishap.is_some() { Detail::Full } else { Detail::Checks };
+    pub(super) fn note_arrival(
+        &self,
+        worker: &Worker<'_>,
+        outcome: &Outcome,
+        cx: &mut Context<'_>,
+    ) {
+        let needed = if outcome.mishap.is_some() {
+            Detail::Full
+        } else {
+            Detail::Checks
+        };
         if let Some(effect) = outcome.effect.filter(|_| cx.detail >= needed) {
-            let probe = if worker.probe.handler.is_tcp() { "tcp" } else { worker.kind.name() };
-            self.note_process(outcome.server, What::Check { probe: probe.into(), effect: effect.into() }, None, cx);
+            let probe = if worker.probe.handler.is_tcp() {
+                "tcp"
+            } else {
+                worker.kind.name()
+            };
+            self.note_process(
+                outcome.server,
+                What::Check {
+                    probe: probe.into(),
+                    effect: effect.into(),
+                },
+                None,
+                cx,
+            );
         }
     }
 
@@ -73,12 +134,25 @@ impl Pod<'_> {
             return;
         }
         let handler = &probe.handler;
-        let port = handler.port().and_then(|port| self.containers[index].spec.resolve(port)).unwrap_or_default();
+        let port = handler
+            .port()
+            .and_then(|port| self.containers[index].spec.resolve(port))
+            .unwrap_or_default();
         let exec_id = match mishap {
-            Mishap::Unrunnable => self.lags.draws.word(EXEC_ID | kind as u64, cx.now.millis().unsigned_abs()),
+            Mishap::Unrunnable => self
+                .lags
+                .draws
+                .word(EXEC_ID | kind as u64, cx.now.millis().unsigned_abs()),
             _ => 0,
         };
-        let check = Check { probe: kind, handler, ip: self.ip, port, timeout: probe.timeout_seconds, exec_id };
+        let check = Check {
+            probe: kind,
+            handler,
+            ip: self.ip,
+            port,
+            timeout: probe.timeout_seconds,
+            exec_id,
+        };
         self.event(Some(index), &Message::Unhealthy(check, mishap), None, cx);
     }
 }

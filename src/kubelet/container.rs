@@ -86,7 +86,9 @@ impl<'a> Container<'a> {
     }
 
     pub fn next_run(&self) -> u32 {
-        self.current.as_ref().map_or(0, |instance| instance.run.saturating_add(1))
+        self.current
+            .as_ref()
+            .map_or(0, |instance| instance.run.saturating_add(1))
     }
 
     pub fn process(&self) -> Option<&Process<'a>> {
@@ -106,7 +108,10 @@ impl<'a> Container<'a> {
     /// The current run's exit, if the kubelet knows of it.
     pub fn seen_exit(&self) -> Option<Terminated> {
         match self.current.as_ref()?.life {
-            Life::Exited { terminated, seen: true } => Some(terminated),
+            Life::Exited {
+                terminated,
+                seen: true,
+            } => Some(terminated),
             _ => None,
         }
     }
@@ -125,17 +130,25 @@ impl<'a> Container<'a> {
     }
 
     pub fn has_started(&self) -> bool {
-        self.seems_running() && (self.spec.startup_probe.is_none() || self.result(ProbeKind::Startup) == Some(true))
+        self.seems_running()
+            && (self.spec.startup_probe.is_none() || self.result(ProbeKind::Startup) == Some(true))
     }
 
     /// The container's own policy where the version honours it, or else the pod's.
     pub fn policy(&self, pod: RestartPolicy, traits: Traits) -> RestartPolicy {
-        self.spec.restart_policy.filter(|_| traits.restart_rules).unwrap_or(pod)
+        self.spec
+            .restart_policy
+            .filter(|_| traits.restart_rules)
+            .unwrap_or(pod)
     }
 
     /// `ShouldContainerBeRestarted`. Before restart rules it did not know that a sidecar always restarts.
     pub fn restarts_after(&self, code: i32, pod: RestartPolicy, traits: Traits) -> bool {
-        let mut rules = self.spec.restart_policy_rules.iter().filter(|_| traits.restart_rules);
+        let mut rules = self
+            .spec
+            .restart_policy_rules
+            .iter()
+            .filter(|_| traits.restart_rules);
         let by_policy = match self.policy(pod, traits) {
             RestartPolicy::Always => true,
             RestartPolicy::OnFailure => code != 0,

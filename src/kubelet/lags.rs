@@ -20,10 +20,16 @@ pub struct Clocks {
 impl Clocks {
     /// All nodes share the wall clock, so it comes from the cluster's draws.
     pub fn new(node: Draws, cluster: Draws) -> Clocks {
-        let phase = |draws: Draws, lag: Lag| draws.between(lag as u64, 0, Time::ZERO, lag.bounds().max);
+        let phase =
+            |draws: Draws, lag: Lag| draws.between(lag as u64, 0, Time::ZERO, lag.bounds().max);
         Clocks {
             relist: phase(node, Lag::Relist),
-            relist_period: node.between(Lag::Relist as u64, 1, SHORTEST_RELIST_PERIOD, Lag::Relist.bounds().max),
+            relist_period: node.between(
+                Lag::Relist as u64,
+                1,
+                SHORTEST_RELIST_PERIOD,
+                Lag::Relist.bounds().max,
+            ),
             tick: phase(node, Lag::Tick),
             housekeeping: phase(node, Lag::Housekeeping),
             wall: phase(cluster, Lag::Clock),
@@ -40,23 +46,46 @@ pub struct Lags<'a> {
 
 impl Lags<'_> {
     fn fixed(&self, lag: Lag) -> Option<Time> {
-        self.settings.pin.get(lag).or((self.settings.timing == Timing::Ideal).then_some(Time::ZERO))
+        self.settings
+            .pin
+            .get(lag)
+            .or((self.settings.timing == Timing::Ideal).then_some(Time::ZERO))
     }
 
     /// `item` tells containers apart, and `index` is a run or a tick.
     pub fn draw(&self, lag: Lag, item: usize, index: u64) -> Time {
         self.fixed(lag).unwrap_or_else(|| {
             let bounds = lag.bounds();
-            self.draws.between((lag as u64) << 48 | item as u64, index, bounds.min, bounds.max)
+            self.draws.between(
+                (lag as u64) << 48 | item as u64,
+                index,
+                bounds.min,
+                bounds.max,
+            )
         })
     }
 
     /// `wait.Jitter` with a factor of a half. Of two syncs close together only the later one's requeue counts, so
     /// they can share a draw.
     pub fn jitter(&self, wait: Time, now: Time, tape: &mut Tape) -> Time {
-        let (purpose, tick) = ((Lag::Jitter as u64) << 48, now.whole_secs().unsigned_abs() / 10);
-        let drawn = || Time::ms(tape.below(self.draws, purpose, tick, Lag::Jitter.bounds().max.millis() as u32).into());
-        wait + Time::ms(wait.millis() * self.fixed(Lag::Jitter).unwrap_or_else(drawn).millis() / 60_000)
+        let (purpose, tick) = (
+            (Lag::Jitter as u64) << 48,
+            now.whole_secs().unsigned_abs() / 10,
+        );
+        let drawn = || {
+            Time::ms(
+                tape.below(
+                    self.draws,
+                    purpose,
+                    tick,
+                    Lag::Jitter.bounds().max.millis() as u32,
+                )
+                .into(),
+            )
+        };
+        wait + Time::ms(
+            wait.millis() * self.fixed(Lag::Jitter).unwrap_or_else(drawn).millis() / 60_000,
+        )
     }
 
     /// When PLEG notices what happens at `time`. A sandbox has a `lag` of its own to pin, because a relist that sees
@@ -64,7 +93,9 @@ impl Lags<'_> {
     pub fn relist_after(&self, time: Time, lag: Lag) -> Time {
         match self.fixed(lag) {
             Some(lag) => time + lag,
-            None => (time + Time::MILLISECOND).next_on(self.clocks.relist, self.clocks.relist_period),
+            None => {
+                (time + Time::MILLISECOND).next_on(self.clocks.relist, self.clocks.relist_period)
+            }
         }
     }
 
@@ -80,12 +111,17 @@ impl Lags<'_> {
 
     /// When the sync loop's one-second tick finds that `time` has come.
     pub fn tick(&self, time: Time) -> Time {
-        self.fixed(Lag::Tick).map_or_else(|| time.next_on(self.clocks.tick, Time::SECOND), |lag| time + lag)
+        self.fixed(Lag::Tick).map_or_else(
+            || time.next_on(self.clocks.tick, Time::SECOND),
+            |lag| time + lag,
+        )
     }
 
     pub fn housekeeping(&self, time: Time) -> Time {
-        self.fixed(Lag::Housekeeping)
-            .map_or_else(|| time.next_on(self.clocks.housekeeping, HOUSEKEEPING_PERIOD), |lag| time + lag)
+        self.fixed(Lag::Housekeeping).map_or_else(
+            || time.next_on(self.clocks.housekeeping, HOUSEKEEPING_PERIOD),
+            |lag| time + lag,
+        )
     }
 
     /// `time` as the API stores it: cut to a whole second of the wall clock.

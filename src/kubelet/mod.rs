@@ -43,7 +43,14 @@ pub struct Context<'s> {
 impl<'s> Context<'s> {
     pub fn new(settings: &Settings, sink: &'s mut dyn Sink) -> Self {
         let (traits, detail) = (settings.version.traits(), sink.detail());
-        Context { now: Time::ZERO, traits, detail, surroundings: Vec::new(), fired: None, sink }
+        Context {
+            now: Time::ZERO,
+            traits,
+            detail,
+            surroundings: Vec::new(),
+            fired: None,
+            sink,
+        }
     }
 
     pub fn emit(&mut self, body: Body) {

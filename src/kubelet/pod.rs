@@ -91,7 +91,12 @@ pub struct Pod<'a> {
 impl<'a> Pod<'a> {
     pub fn new(template: &Template<'a>, birth: Birth<'a>, now: Time) -> Self {
         let workload = template.workload;
-        let parts = workload.pod.containers.iter().zip(&workload.apps).zip(&template.images);
+        let parts = workload
+            .pod
+            .containers
+            .iter()
+            .zip(&workload.apps)
+            .zip(&template.images);
         Pod {
             id: Arc::new(birth.id),
             standing: Standing::default(),
@@ -103,7 +108,9 @@ impl<'a> Pod<'a> {
             ip: birth.ip,
             lags: birth.lags,
             api: Api::new(now, workload.pod.readiness_gates.len()),
-            containers: parts.map(|((spec, app), image)| Container::new(spec, app, image)).collect(),
+            containers: parts
+                .map(|((spec, app), image)| Container::new(spec, app, image))
+                .collect(),
             sandbox: false,
             status: PodStatus::default(),
             worker: PodWorker::default(),
@@ -131,7 +138,10 @@ impl<'a> Pod<'a> {
         for (index, container) in (0..).zip(&self.containers) {
             if let Some(process) = container.process() {
                 offer(process.exits_at, Timer::Exit(index));
-                if let Some(time) = process.connects_at().filter(|&time| time > self.connected_until) {
+                if let Some(time) = process
+                    .connects_at()
+                    .filter(|&time| time > self.connected_until)
+                {
                     offer(time, Timer::Connect(index));
                 }
             }
@@ -141,7 +151,10 @@ impl<'a> Pod<'a> {
                     .iter()
                     .flatten()
                     .for_each(|worker| offer(worker.due, Timer::Probe(index, worker.kind)));
-                container.stopping.iter().for_each(|stopping| offer(stopping.due, Timer::Stop(index)));
+                container
+                    .stopping
+                    .iter()
+                    .for_each(|stopping| offer(stopping.due, Timer::Stop(index)));
             }
         }
         if !self.frozen {
@@ -173,7 +186,11 @@ impl<'a> Pod<'a> {
 
     /// A dependency has come, gone or changed its pace.
     pub fn surroundings_changed(&mut self, cx: &mut Context<'_>) {
-        for process in self.containers.iter_mut().filter_map(Container::process_mut) {
+        for process in self
+            .containers
+            .iter_mut()
+            .filter_map(Container::process_mut)
+        {
             process.connect(cx.now, &cx.surroundings);
         }
         self.connected_until = cx.now;
@@ -187,17 +204,40 @@ impl<'a> Pod<'a> {
 
     /// The process, if it is running, that would get a user's request to `port`.
     pub fn serving(&self, port: Option<&crate::spec::Port>) -> (Option<&Process<'a>>, Option<u16>) {
-        let number = port.and_then(|port| self.containers.iter().find_map(|container| container.spec.resolve(port)));
-        let declares =
-            |container: &Container<'_>| container.spec.ports.iter().any(|port| Some(port.container_port) == number);
-        let owner = self.containers.iter().position(declares).unwrap_or(self.spec.init_count());
-        (self.containers[number.map_or(owner, |number| self.listener(owner, number))].process(), number)
+        let number = port.and_then(|port| {
+            self.containers
+                .iter()
+                .find_map(|container| container.spec.resolve(port))
+        });
+        let declares = |container: &Container<'_>| {
+            container
+                .spec
+                .ports
+                .iter()
+                .any(|port| Some(port.container_port) == number)
+        };
+        let owner = self
+            .containers
+            .iter()
+            .position(declares)
+            .unwrap_or(self.spec.init_count());
+        (
+            self.containers[number.map_or(owner, |number| self.listener(owner, number))].process(),
+            number,
+        )
     }
 
     /// Containers share the pod's network, so a port that only another one's `listen` names is that one's.
     pub(super) fn listener(&self, usual: usize, port: u16) -> usize {
-        let claims = |index: &usize| self.containers[*index].process().is_some_and(|process| process.claims(port));
-        std::iter::once(usual).chain(0..self.containers.len()).find(claims).unwrap_or(usual)
+        let claims = |index: &usize| {
+            self.containers[*index]
+                .process()
+                .is_some_and(|process| process.claims(port))
+        };
+        std::iter::once(usual)
+            .chain(0..self.containers.len())
+            .find(claims)
+            .unwrap_or(usual)
     }
 
     pub(super) fn process_changed(&mut self, cx: &mut Context<'_>) {
@@ -214,7 +254,11 @@ impl<'a> Pod<'a> {
 
     pub(super) fn take_snapshot(&mut self) {
         self.relist = Time::NEVER;
-        for instance in self.containers.iter_mut().filter_map(|container| container.current.as_mut()) {
+        for instance in self
+            .containers
+            .iter_mut()
+            .filter_map(|container| container.current.as_mut())
+        {
             if let Life::Exited { seen, .. } = &mut instance.life {
                 *seen = true;
             }
@@ -223,29 +267,56 @@ impl<'a> Pod<'a> {
 
     fn exit(&mut self, index: usize, cx: &mut Context<'_>) {
         let container = &mut self.containers[index];
-        let (Some(ending), Some(instance)) =
-            (container.process().map(|process| process.ending), &mut container.current)
-        else {
+        let (Some(ending), Some(instance)) = (
+            container.process().map(|process| process.ending),
+            &mut container.current,
+        ) else {
             return;
         };
         instance.life = Life::Exited {
-            terminated: Terminated { ending, started: instance.started, finished: cx.now },
+            terminated: Terminated {
+                ending,
+                started: instance.started,
+                finished: cx.now,
+            },
             seen: false,
         };
         let cause = container.stopping.as_ref().map(|stopping| stopping.cause);
-        self.note_process(index, What::Exit { code: ending.code, oom: ending.oom }, cause, cx);
+        self.note_process(
+            index,
+            What::Exit {
+                code: ending.code,
+                oom: ending.oom,
+            },
+            cause,
+            cx,
+        );
         self.await_relist(cx.now, Lag::Relist);
         self.process_changed(cx);
         for probed in 0..self.containers.len() {
-            ProbeKind::ALL.iter().for_each(|&kind| self.cut_check(probed, kind, index, cx.now));
+            ProbeKind::ALL
+                .iter()
+                .for_each(|&kind| self.cut_check(probed, kind, index, cx.now));
         }
         self.exited_while_stopping(index, cx);
     }
 
-    pub(super) fn note_process(&self, index: usize, what: What, cause: Option<Cause>, cx: &mut Context<'_>) {
+    pub(super) fn note_process(
+        &self,
+        index: usize,
+        what: What,
+        cause: Option<Cause>,
+        cx: &mut Context<'_>,
+    ) {
         let container = &self.containers[index];
         let (pod, run, container) = (self.id.clone(), container.run(), container.name.clone());
-        cx.emit(Body::Process(trace::Process { pod, container, run, what, cause }));
+        cx.emit(Body::Process(trace::Process {
+            pod,
+            container,
+            run,
+            what,
+            cause,
+        }));
     }
 
     pub fn event(
@@ -255,12 +326,28 @@ impl<'a> Pod<'a> {
         cause: Option<Cause>,
         cx: &mut Context<'_>,
     ) {
-        if cx.detail < if cause.and_then(Cause::grace).is_some() { Detail::Probes } else { Detail::Full } {
+        if cx.detail
+            < if cause.and_then(Cause::grace).is_some() {
+                Detail::Probes
+            } else {
+                Detail::Full
+            }
+        {
             return;
         }
-        let about = ObjectRef { namespace: self.id.namespace.clone(), object: format!("pod/{}", self.id.name) };
+        let about = ObjectRef {
+            namespace: self.id.namespace.clone(),
+            object: format!("pod/{}", self.id.name),
+        };
         let container = container.map(|index| self.containers[index].name.clone());
-        let event = self.recorder.get_or_insert_default().event(cx.now, about, container, message, cx.traits);
-        cx.emit(Body::Event(trace::Event { uid: self.id.uid.clone(), cause, ..event }));
+        let event = self
+            .recorder
+            .get_or_insert_default()
+            .event(cx.now, about, container, message, cx.traits);
+        cx.emit(Body::Event(trace::Event {
+            uid: self.id.uid.clone(),
+            cause,
+            ..event
+        }));
     }
 }

@@ -74,8 +74,17 @@ impl<'a> Worker<'a> {
 
     /// A worker whose probe has long given this result for the first run.
     pub fn settled(self, passing: bool) -> Self {
-        let (on_hold, streak) = (self.kind == ProbeKind::Startup && passing, self.probe.success_threshold);
-        Worker { run: Some(0), published: passing.then_some(true), on_hold, streak, ..self }
+        let (on_hold, streak) = (
+            self.kind == ProbeKind::Startup && passing,
+            self.probe.success_threshold,
+        );
+        Worker {
+            run: Some(0),
+            published: passing.then_some(true),
+            on_hold,
+            streak,
+            ..self
+        }
     }
 
     pub fn result_for(&self, run: u32) -> Option<bool> {
@@ -84,22 +93,35 @@ impl<'a> Worker<'a> {
 
     pub fn failure(&self, grace: Option<Time>) -> Cause {
         let (failures, period) = (self.probe.failure_threshold, self.probe.period_seconds);
-        Cause::ProbeFailed { probe: self.kind, failures, period, first: self.streak_began, grace }
+        Cause::ProbeFailed {
+            probe: self.kind,
+            failures,
+            period,
+            first: self.streak_began,
+            grace,
+        }
     }
 
     fn first_tick_from(&self, time: Time) -> Time {
-        time.max(self.next_tick).next_on(self.next_tick, self.probe.period_seconds)
+        time.max(self.next_tick)
+            .next_on(self.next_tick, self.probe.period_seconds)
     }
 
     /// Catches up with the ticks slept through. `passed` says whether one at `now` would have fired already.
     fn wake(&mut self, now: Time, passed: bool) {
-        let Some(sleep) = self.sleep.take() else { return };
+        let Some(sleep) = self.sleep.take() else {
+            return;
+        };
         let horizon = if passed { now + Time::MILLISECOND } else { now };
         let (first_slept, next) = (self.next_tick, self.first_tick_from(horizon));
         let began = next - self.probe.period_seconds;
         (self.next_tick, self.due) = (next, next);
         if began >= first_slept && began + sleep.takes >= horizon {
-            self.flight = Some(Flight { began, server: sleep.server, mishap: None });
+            self.flight = Some(Flight {
+                began,
+                server: sleep.server,
+                mishap: None,
+            });
             self.due = began + sleep.takes;
         }
     }
@@ -110,7 +132,8 @@ impl<'a> Pod<'a> {
     pub(super) fn create_workers(&mut self, cx: &mut Context<'_>) {
         for container in &mut self.containers {
             for (kind, probe) in container.spec.probes() {
-                container.workers[kind as usize] = Some(Worker::new(kind, probe, cx.now + probe.period_seconds));
+                container.workers[kind as usize] =
+                    Some(Worker::new(kind, probe, cx.now + probe.period_seconds));
             }
         }
         self.rouse_workers(cx);
@@ -118,23 +141,32 @@ impl<'a> Pod<'a> {
 
     /// `StopLivenessAndStartup`, which leaves sidecars alone.
     pub(super) fn stop_liveness_and_startup(&mut self) {
-        let regular = self.containers.iter_mut().filter(|container| container.is(Role::Regular));
+        let regular = self
+            .containers
+            .iter_mut()
+            .filter(|container| container.is(Role::Regular));
         for worker in regular.flat_map(|container| container.workers.iter_mut().flatten()) {
             if worker.kind != ProbeKind::Readiness {
-                (worker.stopped, worker.due, worker.flight, worker.sleep) = (true, Time::NEVER, None, None);
+                (worker.stopped, worker.due, worker.flight, worker.sleep) =
+                    (true, Time::NEVER, None, None);
             }
         }
     }
 
     fn worker_mut(&mut self, index: usize, kind: ProbeKind) -> Option<&mut Worker<'a>> {
-        self.containers[index].workers[kind as usize].as_mut().filter(|worker| !worker.stopped)
+        self.containers[index].workers[kind as usize]
+            .as_mut()
+            .filter(|worker| !worker.stopped)
     }
 
     /// To be called after any change to what an attempt would find.
     pub(super) fn rouse_workers(&mut self, cx: &Context<'_>) {
         for index in 0..self.containers.len() {
             for &kind in ProbeKind::ALL {
-                if self.containers[index].worker(kind).is_some_and(|worker| worker.flight.is_none()) {
+                if self.containers[index]
+                    .worker(kind)
+                    .is_some_and(|worker| worker.flight.is_none())
+                {
                     self.wake(index, kind, cx);
                     self.schedule(index, kind, cx);
                 }
@@ -145,29 +177,43 @@ impl<'a> Pod<'a> {
     fn wake(&mut self, index: usize, kind: ProbeKind, cx: &Context<'_>) {
         let timer = Timer::Probe(index as u16, kind);
         let passed = Some((timer.kind(), self.number, timer)) <= cx.fired;
-        self.worker_mut(index, kind).into_iter().for_each(|worker| worker.wake(cx.now, passed));
+        self.worker_mut(index, kind)
+            .into_iter()
+            .for_each(|worker| worker.wake(cx.now, passed));
     }
 
     /// The manual trigger: an attempt as soon as the worker is free, from which the period starts afresh.
     pub(super) fn trigger_readiness(&mut self, index: usize, cx: &Context<'_>) {
         self.wake(index, ProbeKind::Readiness, cx);
-        self.worker_mut(index, ProbeKind::Readiness).into_iter().for_each(|worker| worker.triggered = true);
+        self.worker_mut(index, ProbeKind::Readiness)
+            .into_iter()
+            .for_each(|worker| worker.triggered = true);
         self.schedule(index, ProbeKind::Readiness, cx);
     }
 
     /// A check that the container at `exited` has yet to answer fails at once.
     pub(super) fn cut_check(&mut self, index: usize, kind: ProbeKind, exited: usize, now: Time) {
-        let Some(worker) = self.worker_mut(index, kind) else { return };
-        if let Some(flight) =
-            worker.flight.as_mut().filter(|flight| flight.server == exited && flight.mishap != Some(Mishap::Refused))
+        let Some(worker) = self.worker_mut(index, kind) else {
+            return;
+        };
+        if let Some(flight) = worker
+            .flight
+            .as_mut()
+            .filter(|flight| flight.server == exited && flight.mishap != Some(Mishap::Refused))
         {
             (flight.mishap, worker.due) = (Some(Mishap::Cut), now);
         }
     }
 
     fn gate(&self, index: usize, worker: &Worker<'_>, at: Time) -> Gate {
-        let (status, never) = (&self.containers[index].status, Gate::Skip { until: Time::NEVER });
-        match (status.run.filter(|_| !self.status.phase.is_terminal()), status.state) {
+        let (status, never) = (
+            &self.containers[index].status,
+            Gate::Skip { until: Time::NEVER },
+        );
+        match (
+            status.run.filter(|_| !self.status.phase.is_terminal()),
+            status.state,
+        ) {
             (None, _) => never,
             (Some(run), _) if worker.run != Some(run) => Gate::NewRun(run),
             _ if worker.on_hold => never,
@@ -183,23 +229,42 @@ impl<'a> Pod<'a> {
 
     /// Sets when an awake worker with no check in flight next matters.
     fn schedule(&mut self, index: usize, kind: ProbeKind, cx: &Context<'_>) {
-        let Some(worker) = self.containers[index].worker(kind).filter(|worker| worker.flight.is_none()) else { return };
+        let Some(worker) = self.containers[index]
+            .worker(kind)
+            .filter(|worker| worker.flight.is_none())
+        else {
+            return;
+        };
         let tick = worker.next_tick;
         let idle = match self.gate(index, worker, tick) {
-            _ if worker.triggered || tick <= cx.now || self.frozen || cx.detail == Detail::Checks => None,
+            _ if worker.triggered
+                || tick <= cx.now
+                || self.frozen
+                || cx.detail == Detail::Checks =>
+            {
+                None
+            }
             Gate::Skip { until } => Some((Sleep::default(), until)),
             Gate::Check
                 if worker.passing
                     && worker.published == Some(true)
                     && worker.streak >= worker.probe.success_threshold =>
             {
-                let Outcome { mishap, takes, server, holds_until, .. } = self.check(index, worker, tick, cx);
+                let Outcome {
+                    mishap,
+                    takes,
+                    server,
+                    holds_until,
+                    ..
+                } = self.check(index, worker, tick, cx);
                 (mishap.is_none() && takes < worker.probe.period_seconds)
                     .then_some((Sleep { takes, server }, holds_until))
             }
             _ => None,
         };
-        let Some(worker) = self.worker_mut(index, kind) else { return };
+        let Some(worker) = self.worker_mut(index, kind) else {
+            return;
+        };
         worker.sleep = idle.map(|idle| idle.0);
         worker.due = match idle {
             Some((_, until)) => worker.first_tick_from(until),
@@ -209,7 +274,9 @@ impl<'a> Pod<'a> {
     }
 
     pub(super) fn fire_probe(&mut self, index: usize, kind: ProbeKind, cx: &mut Context<'_>) {
-        let Some(worker) = self.worker_mut(index, kind) else { return };
+        let Some(worker) = self.worker_mut(index, kind) else {
+            return;
+        };
         worker.sleep = None;
         if let Some(flight) = worker.flight.take() {
             self.conclude_check(index, kind, flight, cx);
@@ -227,13 +294,18 @@ impl<'a> Pod<'a> {
     }
 
     fn attempt(&mut self, index: usize, kind: ProbeKind, cx: &mut Context<'_>) {
-        let Some(worker) = self.containers[index].worker(kind) else { return };
+        let Some(worker) = self.containers[index].worker(kind) else {
+            return;
+        };
         match self.gate(index, worker, cx.now) {
             Gate::Skip { .. } => {}
             Gate::NewRun(run) => {
-                let Some(worker) = self.worker_mut(index, kind) else { return };
+                let Some(worker) = self.worker_mut(index, kind) else {
+                    return;
+                };
                 (worker.run, worker.on_hold) = (Some(run), false);
-                worker.published = (kind != ProbeKind::Startup).then_some(kind == ProbeKind::Liveness);
+                worker.published =
+                    (kind != ProbeKind::Startup).then_some(kind == ProbeKind::Liveness);
                 if kind != ProbeKind::Liveness {
                     self.request_sync(cx);
                 }
@@ -243,7 +315,11 @@ impl<'a> Pod<'a> {
             Gate::Check => {
                 let outcome = self.check(index, worker, cx.now, cx);
                 self.note_arrival(worker, &outcome, cx);
-                let flight = Flight { began: cx.now, server: outcome.server, mishap: outcome.mishap };
+                let flight = Flight {
+                    began: cx.now,
+                    server: outcome.server,
+                    mishap: outcome.mishap,
+                };
                 match self.worker_mut(index, kind) {
                     Some(worker) if outcome.takes > Time::ZERO => {
                         (worker.flight, worker.due) = (Some(flight), cx.now + outcome.takes)
@@ -254,8 +330,16 @@ impl<'a> Pod<'a> {
         }
     }
 
-    fn conclude_check(&mut self, index: usize, kind: ProbeKind, flight: Flight, cx: &mut Context<'_>) {
-        let Some(worker) = self.worker_mut(index, kind) else { return };
+    fn conclude_check(
+        &mut self,
+        index: usize,
+        kind: ProbeKind,
+        flight: Flight,
+        cx: &mut Context<'_>,
+    ) {
+        let Some(worker) = self.worker_mut(index, kind) else {
+            return;
+        };
         let (probe, was_failing) = (worker.probe, !worker.passing && worker.streak > 0);
         let result = match flight.mishap {
             None => Verdict::Success,
@@ -269,16 +353,26 @@ impl<'a> Pod<'a> {
             }
             worker.streak = worker.streak.saturating_add(1);
         }
-        let (run, failures) = (worker.run.unwrap_or_default(), if worker.passing { 0 } else { worker.streak });
-        let threshold = if passed { probe.success_threshold } else { probe.failure_threshold };
+        let (run, failures) = (
+            worker.run.unwrap_or_default(),
+            if worker.passing { 0 } else { worker.streak },
+        );
+        let threshold = if passed {
+            probe.success_threshold
+        } else {
+            probe.failure_threshold
+        };
         let decides = result != Verdict::Unknown && worker.streak >= threshold;
         if decides && (kind == ProbeKind::Startup || kind == ProbeKind::Liveness && !passed) {
             (worker.on_hold, worker.streak) = (true, 0);
         }
 
         if cx.detail >= Detail::Probes && (!passed || was_failing) {
-            let (pod, container, threshold) =
-                (self.id.clone(), self.containers[index].name.clone(), probe.failure_threshold);
+            let (pod, container, threshold) = (
+                self.id.clone(),
+                self.containers[index].name.clone(),
+                probe.failure_threshold,
+            );
             cx.emit(Body::Probe(ProbeResult {
                 pod,
                 container,
@@ -290,20 +384,39 @@ impl<'a> Pod<'a> {
                 threshold,
             }));
         }
-        flight.mishap.into_iter().for_each(|mishap| self.report_mishap(index, kind, probe, mishap, cx));
+        flight
+            .mishap
+            .into_iter()
+            .for_each(|mishap| self.report_mishap(index, kind, probe, mishap, cx));
         if decides {
             self.publish_result(index, kind, passed, cx);
         }
     }
 
     /// results_manager.go `Set`, and what the sync loop does on hearing of a change.
-    fn publish_result(&mut self, index: usize, kind: ProbeKind, passed: bool, cx: &mut Context<'_>) {
-        let Some(worker) = self.worker_mut(index, kind).filter(|worker| worker.published != Some(passed)) else {
+    fn publish_result(
+        &mut self,
+        index: usize,
+        kind: ProbeKind,
+        passed: bool,
+        cx: &mut Context<'_>,
+    ) {
+        let Some(worker) = self
+            .worker_mut(index, kind)
+            .filter(|worker| worker.published != Some(passed))
+        else {
             return;
         };
         worker.published = Some(passed);
         let (run, successes) = (worker.run, worker.probe.success_threshold);
-        let cause = if passed { Cause::ProbePassed { probe: kind, successes } } else { worker.failure(None) };
+        let cause = if passed {
+            Cause::ProbePassed {
+                probe: kind,
+                successes,
+            }
+        } else {
+            worker.failure(None)
+        };
         match kind {
             _ if self.containers[index].status.run != run => {}
             ProbeKind::Readiness => self.set_container_readiness(index, passed, cause, cx),

@@ -4,7 +4,9 @@ use super::container::Container;
 use super::status::State;
 use super::{Context, Pod, Standing};
 use crate::spec::Role;
-use crate::trace::{Body, Conditions, ContainerState, ContainerStatus, Detail, LastState, Pairs, Phase, Row, Text};
+use crate::trace::{
+    Body, Conditions, ContainerState, ContainerStatus, Detail, LastState, Pairs, Phase, Row, Text,
+};
 
 impl Pod<'_> {
     pub(super) fn write_row(&mut self, cx: &mut Context<'_>) {
@@ -12,8 +14,14 @@ impl Pod<'_> {
             return;
         }
         let shown = self.containers.iter().filter(|_| self.status.exists);
-        let containers =
-            shown.map(|container| (container.name.clone(), self.api_status(container, cx.detail))).collect();
+        let containers = shown
+            .map(|container| {
+                (
+                    container.name.clone(),
+                    self.api_status(container, cx.detail),
+                )
+            })
+            .collect();
         let phase = self.status.published_phase;
         let mut row = Row {
             pod: self.id.clone(),
@@ -22,7 +30,8 @@ impl Pod<'_> {
             restarts: Default::default(),
             age: Default::default(),
             phase,
-            reason: (self.status.past_deadline && phase == Phase::Failed).then_some("DeadlineExceeded".into()),
+            reason: (self.status.past_deadline && phase == Phase::Failed)
+                .then_some("DeadlineExceeded".into()),
             conditions: self.conditions(),
             containers: Pairs(containers),
             spec: Some(self.spec_index),
@@ -34,15 +43,23 @@ impl Pod<'_> {
             gone: self.api.gone,
         };
         row.fill_cells(self.spec, cx.now);
-        self.containers.iter_mut().for_each(|container| container.ready_cause = None);
+        self.containers
+            .iter_mut()
+            .for_each(|container| container.ready_cause = None);
         self.standing = Standing {
             bound: self.api.node.is_some(),
             phase,
             has_ip: self.status.has_ip,
-            ready_since: row
-                .is_ready()
-                .then(|| self.standing.ready_since.unwrap_or_else(|| self.lags.timestamp(cx.now))),
-            restarts: self.containers.iter().filter_map(|container| container.status.run).fold(0, u32::saturating_add),
+            ready_since: row.is_ready().then(|| {
+                self.standing
+                    .ready_since
+                    .unwrap_or_else(|| self.lags.timestamp(cx.now))
+            }),
+            restarts: self
+                .containers
+                .iter()
+                .filter_map(|container| container.status.run)
+                .fold(0, u32::saturating_add),
             deleting: self.api.deleted_at.is_some(),
             gone: self.api.gone,
         };
@@ -55,7 +72,8 @@ impl Pod<'_> {
             started: Some(status.started),
             ready: status.ready,
             restart_count: status.run.unwrap_or_default(),
-            image: (!std::ptr::eq(container.image, container.spec.image.as_str())).then(|| container.image.to_owned()),
+            image: (!std::ptr::eq(container.image, container.spec.image.as_str()))
+                .then(|| container.image.to_owned()),
             last_state: status.last.map(|last| LastState {
                 reason: last.ending.reason().into(),
                 exit_code: last.ending.code,
@@ -73,9 +91,11 @@ impl Pod<'_> {
                     .flatten(),
                 ..common
             },
-            State::Running { started } => {
-                ContainerStatus { state: ContainerState::Running, started_at: Some(started), ..common }
-            }
+            State::Running { started } => ContainerStatus {
+                state: ContainerState::Running,
+                started_at: Some(started),
+                ..common
+            },
             State::Terminated(terminated) => ContainerStatus {
                 state: ContainerState::Terminated,
                 reason: Some(terminated.ending.reason().into()),
@@ -88,7 +108,9 @@ impl Pod<'_> {
                 state: ContainerState::Terminated,
                 reason: Some("ContainerStatusUnknown".into()),
                 exit_code: Some(137),
-                message: Some("The container could not be located when the pod was terminated".into()),
+                message: Some(
+                    "The container could not be located when the pod was terminated".into(),
+                ),
                 ..common
             },
         }
@@ -98,15 +120,25 @@ impl Pod<'_> {
     fn conditions(&self) -> Conditions {
         let mut conditions: Vec<(Text, Text)> = Vec::with_capacity(5);
         for (name, gate) in self.spec.readiness_gates.iter().zip(&self.api.gates) {
-            conditions.extend(gate.map(|open| (name.clone().into(), if open { "True" } else { "False" }.into())));
+            conditions.extend(gate.map(|open| {
+                (
+                    name.clone().into(),
+                    if open { "True" } else { "False" }.into(),
+                )
+            }));
         }
-        let mut add = |name: &'static str, value: &'static str| conditions.push((name.into(), value.into()));
+        let mut add =
+            |name: &'static str, value: &'static str| conditions.push((name.into(), value.into()));
         let status = &self.status;
         if status.exists {
             let containers_ready = match status.phase {
                 Phase::Succeeded => "False PodCompleted",
                 Phase::Failed => "False PodFailed",
-                _ if self.containers.iter().all(|container| container.is(Role::Init) || container.status.ready) => {
+                _ if self
+                    .containers
+                    .iter()
+                    .all(|container| container.is(Role::Init) || container.status.ready) =>
+                {
                     "True"
                 }
                 _ => "False ContainersNotReady",
@@ -121,7 +153,10 @@ impl Pod<'_> {
                 "True" if !status.gates_open => "False ReadinessGatesNotReady",
                 same => same,
             };
-            add("PodReadyToStartContainers", if status.sandbox { "True" } else { "False" });
+            add(
+                "PodReadyToStartContainers",
+                if status.sandbox { "True" } else { "False" },
+            );
             add("Initialized", initialized);
             add("Ready", ready);
             add("ContainersReady", containers_ready);

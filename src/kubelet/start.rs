@@ -13,7 +13,16 @@ impl<'a> Pod<'a> {
     pub(super) fn script(&self, index: usize) -> Script<'a> {
         let container = &self.containers[index];
         let (run, image) = (container.next_run(), container.image);
-        Script::new(container.app, Identity { draws: self.lags.draws, pod: self.ordinal, container: index, run, image })
+        Script::new(
+            container.app,
+            Identity {
+                draws: self.lags.draws,
+                pod: self.ordinal,
+                container: index,
+                run,
+                image,
+            },
+        )
     }
 
     pub(super) fn start(&mut self, index: usize, cx: &mut Context<'_>) {
@@ -29,8 +38,19 @@ impl<'a> Pod<'a> {
                 self.note_crash_back_off(ends);
                 if cx.detail >= Detail::Full {
                     let (pod, container) = (self.id.clone(), &self.containers[index].spec.name);
-                    let cause = Cause::BackOff { delay: entry.delay, since };
-                    self.event(Some(index), &Message::BackOff { container, pod: &pod }, Some(cause), cx);
+                    let cause = Cause::BackOff {
+                        delay: entry.delay,
+                        since,
+                    };
+                    self.event(
+                        Some(index),
+                        &Message::BackOff {
+                            container,
+                            pod: &pod,
+                        },
+                        Some(cause),
+                        cx,
+                    );
                 }
             }
         }
@@ -43,17 +63,28 @@ impl<'a> Pod<'a> {
         let Some(since) = container.last_exit_in_snapshot else {
             return Ok(container.current.is_some().then_some(Cause::NoExitSeen));
         };
-        let holding = container.back_off.filter(|entry| entry.holds(since, now, &self.lags));
+        let holding = container
+            .back_off
+            .filter(|entry| entry.holds(since, now, &self.lags));
         if let Some(entry) = holding.filter(|entry| now - since < entry.delay) {
             return Err((entry, since));
         }
         let advanced = BackOff::advance(holding, self.lags.settings.crash_back_off(), now);
         let next = advanced.delay;
-        Ok(Some(match (holding, container.back_off.replace(advanced)) {
-            (Some(entry), _) => Cause::BackOffOver { delay: entry.delay, since, next },
-            (None, Some(expired)) => Cause::BackOffReset { last_start: expired.last_update, next },
-            (None, None) => Cause::NoBackOffYet { next },
-        }))
+        Ok(Some(
+            match (holding, container.back_off.replace(advanced)) {
+                (Some(entry), _) => Cause::BackOffOver {
+                    delay: entry.delay,
+                    since,
+                    next,
+                },
+                (None, Some(expired)) => Cause::BackOffReset {
+                    last_start: expired.last_update,
+                    next,
+                },
+                (None, None) => Cause::NoBackOffYet { next },
+            },
+        ))
     }
 
     /// image_manager.go `EnsureImageExists`.
@@ -61,7 +92,9 @@ impl<'a> Pod<'a> {
         let container = &self.containers[index];
         let (image, pull) = (container.image, self.script(index).pull());
         let is_present = container.pulled || pull.is_none();
-        let backing_off = container.pull_back_off.filter(|entry| cx.now - entry.last_update < entry.delay);
+        let backing_off = container
+            .pull_back_off
+            .filter(|entry| cx.now - entry.last_update < entry.delay);
         match (container.spec.image_pull_policy, backing_off) {
             (PullPolicy::IfNotPresent | PullPolicy::Never, _) if is_present => {
                 self.event(Some(index), &Message::Present { image }, None, cx);
@@ -71,23 +104,53 @@ impl<'a> Pod<'a> {
                 self.event(Some(index), &Message::NeverPull { image }, None, cx);
                 self.fail_pull(index, Waiting::ErrImageNeverPull, Time::NEVER, cx);
             }
-            (_, Some(BackOff { delay, last_update: since })) => {
-                self.event(Some(index), &Message::PullBackOff { image }, Some(Cause::PullBackOff { delay, since }), cx);
+            (
+                _,
+                Some(BackOff {
+                    delay,
+                    last_update: since,
+                }),
+            ) => {
+                self.event(
+                    Some(index),
+                    &Message::PullBackOff { image },
+                    Some(Cause::PullBackOff { delay, since }),
+                    cx,
+                );
                 self.fail_pull(index, Waiting::ImagePullBackOff, since + delay, cx);
             }
             (_, None) => {
                 let (took, fails) = pull.unwrap_or_default();
                 self.event(Some(index), &Message::Pulling { image }, None, cx);
-                self.worker.first([Step::Wait(took), Step::Pulled { index, took, fails, cause }]);
+                self.worker.first([
+                    Step::Wait(took),
+                    Step::Pulled {
+                        index,
+                        took,
+                        fails,
+                        cause,
+                    },
+                ]);
             }
         }
     }
 
-    pub(super) fn pulled(&mut self, index: usize, took: Time, fails: bool, cause: Option<Cause>, cx: &mut Context<'_>) {
+    pub(super) fn pulled(
+        &mut self,
+        index: usize,
+        took: Time,
+        fails: bool,
+        cause: Option<Cause>,
+        cx: &mut Context<'_>,
+    ) {
         let container = &mut self.containers[index];
         let image = container.image;
         if fails {
-            container.pull_back_off = Some(BackOff::advance(container.pull_back_off, IMAGE_BACK_OFF, cx.now));
+            container.pull_back_off = Some(BackOff::advance(
+                container.pull_back_off,
+                IMAGE_BACK_OFF,
+                cx.now,
+            ));
             self.event(Some(index), &Message::PullFailed { image }, None, cx);
             self.fail_pull(index, Waiting::ErrImagePull, Time::NEVER, cx);
         } else {
@@ -98,13 +161,23 @@ impl<'a> Pod<'a> {
     }
 
     fn fail_pull(&mut self, index: usize, reason: Waiting, until: Time, cx: &mut Context<'_>) {
-        self.event(Some(index), &Message::StartError { reason: reason.reason() }, None, cx);
+        self.event(
+            Some(index),
+            &Message::StartError {
+                reason: reason.reason(),
+            },
+            None,
+            cx,
+        );
         self.fail_start(index, reason, until);
     }
 
     fn create(&mut self, index: usize, cause: Option<Cause>) {
-        let lag = self.lags.draw(Lag::Start, index, self.containers[index].next_run().into());
-        self.worker.first([Step::Wait(lag), Step::Launch(index, cause)]);
+        let lag = self
+            .lags
+            .draw(Lag::Start, index, self.containers[index].next_run().into());
+        self.worker
+            .first([Step::Wait(lag), Step::Launch(index, cause)]);
     }
 
     pub(super) fn launch(&mut self, index: usize, cause: Option<Cause>, cx: &mut Context<'_>) {
@@ -113,20 +186,48 @@ impl<'a> Pod<'a> {
         let (spec, Identity { run, image, .. }) = (container.spec, script.identity);
         let mut process = Process::start(script, cx.now, self.api.created);
         process.connect(cx.now, &cx.surroundings);
-        let replaced =
-            container.current.replace(Instance { run, image, started: cx.now, life: Life::Running(process) });
-        if let Some(Instance { life: Life::Exited { terminated, .. }, .. }) = replaced {
+        let replaced = container.current.replace(Instance {
+            run,
+            image,
+            started: cx.now,
+            life: Life::Running(process),
+        });
+        if let Some(Instance {
+            life: Life::Exited { terminated, .. },
+            ..
+        }) = replaced
+        {
             container.previous = Some(terminated);
         }
         container.start_error = None;
-        self.event(Some(index), &Message::Created { container: &spec.name }, None, cx);
-        self.event(Some(index), &Message::Started { container: &spec.name }, None, cx);
+        self.event(
+            Some(index),
+            &Message::Created {
+                container: &spec.name,
+            },
+            None,
+            cx,
+        );
+        self.event(
+            Some(index),
+            &Message::Started {
+                container: &spec.name,
+            },
+            None,
+            cx,
+        );
         self.note_process(index, What::Start, cause, cx);
         self.await_relist(cx.now, Lag::Relist);
         self.process_changed(cx);
 
         if let Some(hook) = &spec.post_start {
-            let (takes, code) = self.run_hook(index, &hook.handler, What::PostStart, script.post_start(), cx);
+            let (takes, code) = self.run_hook(
+                index,
+                &hook.handler,
+                What::PostStart,
+                script.post_start(),
+                cx,
+            );
             if code != 0 {
                 self.worker.first([Step::PostStartFailed(index, code)]);
             }
@@ -146,17 +247,24 @@ impl<'a> Pod<'a> {
         let container = &self.containers[index];
         let (server, lag) = match handler {
             Handler::Sleep { seconds } => return (*seconds, 0),
-            Handler::Exec { .. } => (container.process(), self.lags.draw(Lag::Hook, index, container.run().into())),
+            Handler::Exec { .. } => (
+                container.process(),
+                self.lags.draw(Lag::Hook, index, container.run().into()),
+            ),
             Handler::HttpGet { port, .. } => {
                 let port = container.spec.resolve(port);
                 let listener = port.and_then(|port| {
-                    self.containers[self.listener(index, port)].process().filter(|it| it.listens_on(port))
+                    self.containers[self.listener(index, port)]
+                        .process()
+                        .filter(|it| it.listens_on(port))
                 });
                 (listener.filter(|process| process.is_up(cx.now)), Time::ZERO)
             }
             Handler::TcpSocket { .. } | Handler::Grpc { .. } => (None, Time::ZERO),
         };
-        let Some(server) = server else { return (Time::ZERO, 1) };
+        let Some(server) = server else {
+            return (Time::ZERO, 1);
+        };
         if handler.is_exec() {
             self.note_process(index, what, None, cx);
         }
@@ -169,6 +277,12 @@ impl<'a> Pod<'a> {
     pub(super) fn post_start_failed(&mut self, index: usize, code: i32, cx: &mut Context<'_>) {
         self.event(Some(index), &Message::FailedPostStartHook, None, cx);
         self.fail_start(index, Waiting::PostStartHookError(code), Time::NEVER);
-        self.kill(index, Cause::PostStartFailed { grace: self.spec.termination_grace_period_seconds }, cx);
+        self.kill(
+            index,
+            Cause::PostStartFailed {
+                grace: self.spec.termination_grace_period_seconds,
+            },
+            cx,
+        );
     }
 }

@@ -92,10 +92,15 @@ impl Pod<'_> {
         self.check_deadline(cx);
         self.status.initialized = self.is_initialized();
         if !self.status.phase.is_terminal() {
-            self.status.phase = if self.status.past_deadline { Phase::Failed } else { self.phase(stopped, cx) };
+            self.status.phase = if self.status.past_deadline {
+                Phase::Failed
+            } else {
+                self.phase(stopped, cx)
+            };
         }
         let status = &mut self.status;
-        (status.exists, status.sandbox, status.has_ip) = (true, self.sandbox, status.has_ip || self.sandbox);
+        (status.exists, status.sandbox, status.has_ip) =
+            (true, self.sandbox, status.has_ip || self.sandbox);
         status.gates_open = self.api.gates.iter().all(|gate| *gate == Some(true));
         if before.exists && status.gates_open != before.gates_open {
             self.api.cause = Some(Cause::ReadinessGate);
@@ -112,7 +117,10 @@ impl Pod<'_> {
         // prober_manager.go `UpdatePodStatus`.
         for index in 0..self.containers.len() {
             let status = &self.containers[index].status;
-            if status.started && !status.ready && self.containers[index].spec.readiness_probe.is_some() {
+            if status.started
+                && !status.ready
+                && self.containers[index].spec.readiness_probe.is_some()
+            {
                 self.worker.eventful = true;
                 self.trigger_readiness(index, cx);
             }
@@ -123,7 +131,11 @@ impl Pod<'_> {
     pub(super) fn finalize_status(&mut self, cx: &mut Context<'_>) {
         self.check_deadline(cx);
         let mut changed = false;
-        for container in self.containers.iter_mut().filter(|container| container.is(Role::Regular)) {
+        for container in self
+            .containers
+            .iter_mut()
+            .filter(|container| container.is(Role::Regular))
+        {
             if self.status.initialized && matches!(container.status.state, State::Waiting(_)) {
                 (container.status.state, changed) = (State::NotLocated, true);
             }
@@ -139,7 +151,10 @@ impl Pod<'_> {
 
     /// active_deadline.go `ShouldEvict`, which reports it each time that it is asked.
     fn check_deadline(&mut self, cx: &mut Context<'_>) {
-        let deadline = self.status.start_time.zip(self.spec.active_deadline_seconds);
+        let deadline = self
+            .status
+            .start_time
+            .zip(self.spec.active_deadline_seconds);
         let applies = self.status.past_deadline || !self.status.phase.is_terminal();
         if applies && deadline.is_some_and(|(start, deadline)| cx.now >= start + deadline) {
             self.status.past_deadline = true;
@@ -152,17 +167,25 @@ impl Pod<'_> {
         let exit = container.seen_exit();
         let mut state = match (&container.current, exit) {
             (_, Some(terminated)) => State::Terminated(terminated),
-            (Some(instance), None) => State::Running { started: self.lags.timestamp(instance.started) },
-            (None, _) if self.containers[0].is(Role::Regular) => State::Waiting(Waiting::ContainerCreating),
+            (Some(instance), None) => State::Running {
+                started: self.lags.timestamp(instance.started),
+            },
+            (None, _) if self.containers[0].is(Role::Regular) => {
+                State::Waiting(Waiting::ContainerCreating)
+            }
             (None, _) => State::Waiting(Waiting::PodInitializing),
         };
         let mut last = container.previous;
         let code = exit.map(|exit| exit.ending.code);
         // An exit of 0 counts as the end of any init container here, even of a sidecar that will restart.
         let is_done = code == Some(0) && !container.is(Role::Regular);
-        if let Some(reason) = container.start_error.filter(|_| !container.seems_running() && !is_done)
+        if let Some(reason) = container
+            .start_error
+            .filter(|_| !container.seems_running() && !is_done)
             && self.api.deleted_at.is_none()
-            && code.is_none_or(|code| container.restarts_after(code, self.spec.restart_policy, cx.traits))
+            && code.is_none_or(|code| {
+                container.restarts_after(code, self.spec.restart_policy, cx.traits)
+            })
         {
             (state, last) = (State::Waiting(reason), exit);
         }
@@ -175,7 +198,13 @@ impl Pod<'_> {
                         || container.result(ProbeKind::Readiness) == Some(true))
             }
         };
-        Status { run: container.current.as_ref().map(|instance| instance.run), state, last, started, ready }
+        Status {
+            run: container.current.as_ref().map(|instance| instance.run),
+            state,
+            last,
+            started,
+            ready,
+        }
     }
 
     /// generate.go `GeneratePodInitializedCondition`.
@@ -183,7 +212,13 @@ impl Pod<'_> {
         let (inits, regulars) = self.containers.split_at(self.spec.init_count());
         self.status.initialized
             || regulars.iter().any(|container| container.current.is_some())
-            || inits.iter().all(|init| if init.is(Role::Sidecar) { init.status.started } else { init.status.ready })
+            || inits.iter().all(|init| {
+                if init.is(Role::Sidecar) {
+                    init.status.started
+                } else {
+                    init.status.ready
+                }
+            })
     }
 
     /// `getPhase`.
@@ -191,15 +226,25 @@ impl Pod<'_> {
         let restarts = |container: &Container<'_>, ending: Ending| {
             container.restarts_after(ending.code, self.spec.restart_policy, cx.traits)
         };
-        let with_role = |role| self.containers.iter().filter(move |container| container.is(role));
-        let endings = |role| with_role(role).filter_map(|container| Some((container, container.status.ending()?)));
+        let with_role = |role| {
+            self.containers
+                .iter()
+                .filter(move |container| container.is(role))
+        };
+        let endings = |role| {
+            with_role(role).filter_map(|container| Some((container, container.status.ending()?)))
+        };
 
         if endings(Role::Init).any(|(init, ending)| ending.code != 0 && !restarts(init, ending)) {
             Phase::Failed
         } else if with_role(Role::Regular).any(|container| container.current.is_none()) {
             Phase::Pending
-        } else if self.containers.iter().any(|container| container.status.is_running())
-            || !stopped && endings(Role::Regular).any(|(container, ending)| restarts(container, ending))
+        } else if self
+            .containers
+            .iter()
+            .any(|container| container.status.is_running())
+            || !stopped
+                && endings(Role::Regular).any(|(container, ending)| restarts(container, ending))
         {
             Phase::Running
         } else if endings(Role::Regular).all(|(_, ending)| ending.code == 0) {
@@ -210,7 +255,13 @@ impl Pod<'_> {
     }
 
     /// status_manager.go `SetContainerReadiness`: it does not wait for the pod worker.
-    pub(super) fn set_container_readiness(&mut self, index: usize, ready: bool, cause: Cause, cx: &mut Context<'_>) {
+    pub(super) fn set_container_readiness(
+        &mut self,
+        index: usize,
+        ready: bool,
+        cause: Cause,
+        cx: &mut Context<'_>,
+    ) {
         let container = &mut self.containers[index];
         if container.status.ready != ready {
             (container.status.ready, container.ready_cause) = (ready, Some(cause));
@@ -219,7 +270,12 @@ impl Pod<'_> {
     }
 
     /// `SetContainerStartup`.
-    pub(super) fn set_container_startup(&mut self, index: usize, started: bool, cx: &mut Context<'_>) {
+    pub(super) fn set_container_startup(
+        &mut self,
+        index: usize,
+        started: bool,
+        cx: &mut Context<'_>,
+    ) {
         if std::mem::replace(&mut self.containers[index].status.started, started) != started {
             self.write_row(cx);
             self.rouse_workers(cx);
@@ -230,9 +286,10 @@ impl Pod<'_> {
 /// Why a sync finds that `ready` has changed. A readiness probe's own result does not wait for a sync.
 fn readiness_cause(container: &Container<'_>, status: &Status) -> Cause {
     match (status.ready, status.is_running()) {
-        (true, _) if container.spec.startup_probe.is_some() => {
-            Cause::ProbePassed { probe: ProbeKind::Startup, successes: 1 }
-        }
+        (true, _) if container.spec.startup_probe.is_some() => Cause::ProbePassed {
+            probe: ProbeKind::Startup,
+            successes: 1,
+        },
         (true, _) => Cause::Running,
         (false, true) => Cause::Replaced,
         (false, false) => Cause::Exited,

@@ -20,7 +20,12 @@ pub enum Step {
     KillPod(Cause),
     AwaitKills,
     Start(usize),
-    Pulled { index: usize, took: Time, fails: bool, cause: Option<Cause> },
+    Pulled {
+        index: usize,
+        took: Time,
+        fails: bool,
+        cause: Option<Cause>,
+    },
     Launch(usize, Option<Cause>),
     PostStartFailed(usize, i32),
     Conclude,
@@ -83,7 +88,11 @@ impl Default for PodWorker {
 
 impl PodWorker {
     pub fn timer(&self) -> Timer {
-        if self.activity == Activity::Syncing { Timer::Step } else { Timer::Sync }
+        if self.activity == Activity::Syncing {
+            Timer::Step
+        } else {
+            Timer::Sync
+        }
     }
 
     pub fn admit(&mut self, time: Time) {
@@ -104,7 +113,10 @@ impl PodWorker {
 
     /// Puts steps ahead of the rest of the plan.
     pub fn first<const N: usize>(&mut self, steps: [Step; N]) {
-        steps.into_iter().rev().for_each(|step| self.plan.push_front(step));
+        steps
+            .into_iter()
+            .rev()
+            .for_each(|step| self.plan.push_front(step));
     }
 
     /// The kills that the sync waits for are over.
@@ -156,7 +168,10 @@ impl Pod<'_> {
         if self.status.start_time.is_none() {
             self.status.start_time = Some(self.lags.timestamp(cx.now));
             self.watch_deadline(cx.now);
-            self.worker.plan.extend([Step::Wait(self.lags.draw(Lag::Mount, 0, 0)), Step::CreateProbeWorkers]);
+            self.worker.plan.extend([
+                Step::Wait(self.lags.draw(Lag::Mount, 0, 0)),
+                Step::CreateProbeWorkers,
+            ]);
         }
         self.publish_status(false, cx);
         if self.status.phase.is_terminal() {
@@ -172,19 +187,29 @@ impl Pod<'_> {
         self.publish_status(false, cx);
         self.stop_liveness_and_startup();
         let grace = self.spec.termination_grace_period_seconds;
-        let cause = match self.spec.active_deadline_seconds.filter(|_| self.status.past_deadline) {
+        let cause = match self
+            .spec
+            .active_deadline_seconds
+            .filter(|_| self.status.past_deadline)
+        {
             Some(deadline) => Cause::DeadlineExceeded { deadline, grace },
-            None if self.api.deleted_at.is_some() => Cause::Deleted { grace: grace.max(Time::SECOND) },
+            None if self.api.deleted_at.is_some() => Cause::Deleted {
+                grace: grace.max(Time::SECOND),
+            },
             None => Cause::PodFinished { grace },
         };
-        self.worker.plan.extend([Step::KillPod(cause), Step::Conclude]);
+        self.worker
+            .plan
+            .extend([Step::KillPod(cause), Step::Conclude]);
     }
 
     fn conclude(&mut self, cx: &mut Context<'_>) {
         self.take_snapshot();
         self.deadline = Time::NEVER;
         self.publish_status(true, cx);
-        self.containers.iter_mut().for_each(|container| container.workers = [None, None, None]);
+        self.containers
+            .iter_mut()
+            .for_each(|container| container.workers = [None, None, None]);
         (self.worker.stage, self.worker.pending) = (Stage::Terminated, true);
     }
 
@@ -199,7 +224,9 @@ impl Pod<'_> {
     }
 
     pub(super) fn watch_deadline(&mut self, now: Time) {
-        if let (Some(start), Some(deadline)) = (self.status.start_time, self.spec.active_deadline_seconds) {
+        if let (Some(start), Some(deadline)) =
+            (self.status.start_time, self.spec.active_deadline_seconds)
+        {
             self.deadline = self.lags.tick(now.max(start + deadline));
         }
     }
@@ -220,7 +247,12 @@ impl Pod<'_> {
                 Step::Kill(index, cause) => self.kill(index, cause, cx),
                 Step::KillPod(cause) => self.kill_pod(cause, cx),
                 Step::Start(index) => self.start(index, cx),
-                Step::Pulled { index, took, fails, cause } => self.pulled(index, took, fails, cause, cx),
+                Step::Pulled {
+                    index,
+                    took,
+                    fails,
+                    cause,
+                } => self.pulled(index, took, fails, cause, cx),
                 Step::Launch(index, cause) => self.launch(index, cause, cx),
                 Step::PostStartFailed(index, code) => self.post_start_failed(index, code, cx),
                 Step::Conclude => self.conclude(cx),
@@ -250,8 +282,10 @@ impl Pod<'_> {
             _ if worker.failed => Some(ERROR_REQUEUE),
             _ => (worker.eventful && worker.stage == Stage::Running).then_some(RESYNC_INTERVAL),
         };
-        worker.due = wait
-            .map_or(Time::NEVER, |wait| self.lags.tick(cx.now + self.lags.jitter(wait, cx.now, &mut worker.jitter)));
+        worker.due = wait.map_or(Time::NEVER, |wait| {
+            self.lags
+                .tick(cx.now + self.lags.jitter(wait, cx.now, &mut worker.jitter))
+        });
         if self.lags.settings.timing == Timing::Ideal {
             worker.due = worker.due.min(worker.refusal_ends.max(cx.now));
         }

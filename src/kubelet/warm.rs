@@ -16,7 +16,8 @@ impl Pod<'_> {
     /// Takes the place of scheduling and of the syncs that start a pod.
     pub fn settle(&mut self, node: u32, clocks: Clocks, cx: &mut Context<'_>) {
         let started = Time::ZERO - SETTLED_FOR;
-        (self.api.created, self.api.node, self.lags.clocks) = (started, Some(node_name(node).into()), clocks);
+        (self.api.created, self.api.node, self.lags.clocks) =
+            (started, Some(node_name(node).into()), clocks);
         self.api.gates.fill(Some(true));
         (self.sandbox, self.status.start_time) = (true, Some(Time::ZERO));
         self.watch_deadline(cx.now);
@@ -25,23 +26,43 @@ impl Pod<'_> {
             let container = &mut self.containers[index];
             let life = match container.spec.role {
                 Role::Init => Life::Exited {
-                    terminated: Terminated { ending: Ending::default(), started, finished: started },
+                    terminated: Terminated {
+                        ending: Ending::default(),
+                        started,
+                        finished: started,
+                    },
                     seen: true,
                 },
                 _ => Life::Running(Process::settled(script)),
             };
-            (container.current, container.pulled) =
-                (Some(Instance { run: 0, image: container.image, started, life }), true);
+            (container.current, container.pulled) = (
+                Some(Instance {
+                    run: 0,
+                    image: container.image,
+                    started,
+                    life,
+                }),
+                true,
+            );
             for (kind, probe) in container.spec.probes() {
                 let stream = PROBE_PHASE | (index as u64) << 8 | kind as u64;
-                let first_tick = self.lags.draws.between(stream, 0, Time::MILLISECOND, probe.period_seconds);
-                let can_run = probe.handler.port().is_none_or(|port| container.spec.resolve(port).is_some());
-                container.workers[kind as usize] = Some(Worker::new(kind, probe, first_tick).settled(can_run));
+                let first_tick =
+                    self.lags
+                        .draws
+                        .between(stream, 0, Time::MILLISECOND, probe.period_seconds);
+                let can_run = probe
+                    .handler
+                    .port()
+                    .is_none_or(|port| container.spec.resolve(port).is_some());
+                container.workers[kind as usize] =
+                    Some(Worker::new(kind, probe, first_tick).settled(can_run));
             }
         }
         self.publish_status(false, cx);
         self.standing.ready_since = self.standing.ready_since.map(|_| Time::ZERO - Time::NEVER);
-        for index in (0..self.containers.len()).filter(|&index| !self.containers[index].is(Role::Init)) {
+        for index in
+            (0..self.containers.len()).filter(|&index| !self.containers[index].is(Role::Init))
+        {
             self.note_process(index, What::Start, None, cx);
         }
         self.process_changed(cx);

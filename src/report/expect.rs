@@ -4,7 +4,12 @@ use crate::analysis::expect::{Mismatch, Unmet};
 use crate::spec::{Moment, printable};
 
 pub fn unmet(unmet: &Unmet) -> String {
-    let Mismatch { subject, field, wanted, seen } = &unmet.mismatch;
+    let Mismatch {
+        subject,
+        field,
+        wanted,
+        seen,
+    } = &unmet.mismatch;
     let when = match unmet.moment {
         Moment::Within(span) => format!("not once by {}; in the end", span.max),
         Moment::During(_) => format!("at {}", unmet.at),
@@ -15,5 +20,9 @@ pub fn unmet(unmet: &Unmet) -> String {
     } else {
         format!("has {field} {seen}, not {wanted}")
     };
-    printable(&format!("{}: {when}, {subject} {what} (seed {})", unmet.origin, unmet.seed)).into_owned()
+    printable(&format!(
+        "{}: {when}, {subject} {what} (seed {})",
+        unmet.origin, unmet.seed
+    ))
+    .into_owned()
 }

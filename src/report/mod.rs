@@ -13,9 +13,18 @@ pub mod test;
 pub fn command(words: impl IntoIterator<Item = impl AsRef<str>>) -> String {
     let quoted = words.into_iter().map(|word| {
         let word = crate::spec::printable(word.as_ref());
-        let is_plain =
-            !word.is_empty() && word.chars().all(|letter| letter.is_ascii_alphanumeric() || "-_./=,:".contains(letter));
-        if is_plain { word.into_owned() } else { format!("'{}'", word.replace('\'', r"'\''")) }
+        let is_plain = !word.is_empty()
+            && word
+                .chars()
+                .all(|letter| letter.is_ascii_alphanumeric() || "-_./=,:".contains(letter));
+        if is_plain {
+            word.into_owned()
+        } else {
+            format!("'{}'", word.replace('\'', r"'\''"))
+        }
     });
-    std::iter::once("podsim".to_owned()).chain(quoted).collect::<Vec<_>>().join(" ")
+    std::iter::once("podsim".to_owned())
+        .chain(quoted)
+        .collect::<Vec<_>>()
+        .join(" ")
 }

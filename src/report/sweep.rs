@@ -34,17 +34,32 @@ pub struct Sweep {
 }
 
 fn title(measure: Measure) -> &'static str {
-    ["restarts", "time to Ready", "time unready", "failed requests"][measure as usize]
+    [
+        "restarts",
+        "time to Ready",
+        "time unready",
+        "failed requests",
+    ][measure as usize]
 }
 
 fn spoken(measure: Measure, value: Option<u64>) -> String {
     value.map_or("never".to_owned(), |value| {
-        if measure.is_time() { Time::ms(value as i64).rounded().to_string() } else { value.to_string() }
+        if measure.is_time() {
+            Time::ms(value as i64).rounded().to_string()
+        } else {
+            value.to_string()
+        }
     })
 }
 
 fn number(measure: Measure, value: Option<u64>) -> Value {
-    value.map_or(Value::Null, |value| if measure.is_time() { json!(Time::ms(value as i64)) } else { json!(value) })
+    value.map_or(Value::Null, |value| {
+        if measure.is_time() {
+            json!(Time::ms(value as i64))
+        } else {
+            json!(value)
+        }
+    })
 }
 
 impl Variant {
@@ -73,20 +88,45 @@ impl Variant {
 
 impl Sweep {
     fn measures(&self) -> Vec<Measure> {
-        let has_traffic = self.variants.iter().any(|variant| variant.spread.has_traffic);
-        Measure::ALL.iter().copied().filter(|&measure| measure != Measure::FailedRequests || has_traffic).collect()
+        let has_traffic = self
+            .variants
+            .iter()
+            .any(|variant| variant.spread.has_traffic);
+        Measure::ALL
+            .iter()
+            .copied()
+            .filter(|&measure| measure != Measure::FailedRequests || has_traffic)
+            .collect()
     }
 
     fn method(&self) -> String {
-        let (settings, duration) = (self.header.settings, self.header.duration.unwrap_or_default());
+        let (settings, duration) = (
+            self.header.settings,
+            self.header.duration.unwrap_or_default(),
+        );
         let varies = |field: &str| self.fields.iter().any(|varied| varied == field);
-        let version = if varies("kubernetes") { String::new() } else { format!(", Kubernetes {}", settings.version) };
-        let timing = if varies("timing") { String::new() } else { format!(", {} timing", settings.timing) };
-        format!("Seeds {}..{}, {duration} each{version}{timing}.", self.seeds.start(), self.seeds.end())
+        let version = if varies("kubernetes") {
+            String::new()
+        } else {
+            format!(", Kubernetes {}", settings.version)
+        };
+        let timing = if varies("timing") {
+            String::new()
+        } else {
+            format!(", {} timing", settings.timing)
+        };
+        format!(
+            "Seeds {}..{}, {duration} each{version}{timing}.",
+            self.seeds.start(),
+            self.seeds.end()
+        )
     }
 
     pub fn table(&self) -> String {
-        let headings = self.measures().into_iter().map(|measure| title(measure).to_uppercase());
+        let headings = self
+            .measures()
+            .into_iter()
+            .map(|measure| title(measure).to_uppercase());
         let mut rows = vec![
             self.fields
                 .iter()
@@ -99,7 +139,9 @@ impl Sweep {
         for variant in &self.variants {
             let cells = self.measures().into_iter().map(|measure| {
                 let [_, median, p90, _, max] = variant.spread.percentiles[measure as usize];
-                [median, p90, max].map(|value| spoken(measure, value)).join(" / ")
+                [median, p90, max]
+                    .map(|value| spoken(measure, value))
+                    .join(" / ")
             });
             rows.push(
                 variant
@@ -112,11 +154,10 @@ impl Sweep {
                     .collect(),
             );
         }
-        let worst = self
-            .variants
-            .iter()
-            .rev()
-            .max_by_key(|variant| [0, 3, 2].map(|measure| variant.spread.percentiles[measure][4]));
+        let worst =
+            self.variants.iter().rev().max_by_key(|variant| {
+                [0, 3, 2].map(|measure| variant.spread.percentiles[measure][4])
+            });
         let replay = worst.map(Variant::replay).unwrap_or_default();
         format!(
             "{}\n{} Cells are median / p90 / max.\nThe worst run: {replay}\n{}",
@@ -128,9 +169,12 @@ impl Sweep {
 
     pub fn csv(&self, out: &mut dyn Write) -> io::Result<()> {
         let columns = || {
-            Measure::ALL
-                .iter()
-                .flat_map(|&measure| PERCENTILES.iter().enumerate().map(move |(index, it)| (measure, index, it.0)))
+            Measure::ALL.iter().flat_map(|&measure| {
+                PERCENTILES
+                    .iter()
+                    .enumerate()
+                    .map(move |(index, it)| (measure, index, it.0))
+            })
         };
         let fixed = ["runs", "runsWithRestart", "restartShare", "worstSeed"].map(str::to_owned);
         write_cells(
@@ -157,14 +201,28 @@ impl Sweep {
                     .map(ToString::to_string)
                     .unwrap_or_default()
             });
-            write_cells(out, &variant.values.iter().cloned().chain(fixed).chain(figures).collect::<Vec<_>>())
+            write_cells(
+                out,
+                &variant
+                    .values
+                    .iter()
+                    .cloned()
+                    .chain(fixed)
+                    .chain(figures)
+                    .collect::<Vec<_>>(),
+            )
         })
     }
 
     pub fn json(&self) -> Value {
         let variants = self.variants.iter().map(|variant| {
-            let (it, values) =
-                (&variant.spread, self.fields.iter().cloned().zip(variant.values.iter().map(|value| json!(value))));
+            let (it, values) = (
+                &variant.spread,
+                self.fields
+                    .iter()
+                    .cloned()
+                    .zip(variant.values.iter().map(|value| json!(value))),
+            );
             let mut object = json!({
                 "values": values.collect::<Map<_, _>>(),
                 "runs": it.runs,
@@ -182,7 +240,10 @@ impl Sweep {
             }
             object
         });
-        let (seeds, header) = (json!({"first": self.seeds.start(), "last": self.seeds.end()}), &self.header);
+        let (seeds, header) = (
+            json!({"first": self.seeds.start(), "last": self.seeds.end()}),
+            &self.header,
+        );
         json!({"seeds": seeds, "duration": header.duration, "assumptions": header.assumptions, "variants": variants.collect::<Value>()})
     }
 
@@ -193,55 +254,107 @@ impl Sweep {
         let mut canvas = Canvas::new(1280);
         canvas.height = MARGIN;
         canvas.paragraph(MARGIN, &self.name, 28, TEXT);
-        let key =
-            "The pale bar runs from the least to the greatest, the dark one from the median to the 90th percentile.";
+        let key = "The pale bar runs from the least to the greatest, the dark one from the median to the 90th percentile.";
         canvas.paragraph(MARGIN, &format!("{} {key}", self.method()), 17, TEXT);
-        let labels: Vec<String> = self.variants.iter().map(|variant| variant.values.join(", ")).collect();
+        let labels: Vec<String> = self
+            .variants
+            .iter()
+            .map(|variant| variant.values.join(", "))
+            .collect();
         let heading = self.fields.join(", ");
-        let left =
-            MARGIN + labels.iter().chain([&heading]).map(|label| width_of(label, 17) + 20).max().unwrap_or(0).min(340);
+        let left = MARGIN
+            + labels
+                .iter()
+                .chain([&heading])
+                .map(|label| width_of(label, 17) + 20)
+                .max()
+                .unwrap_or(0)
+                .min(340);
         let (top, measures) = (canvas.height + 44, self.measures());
         let pitch = (canvas.width - MARGIN - left) / (measures.len() as i32 + 1);
-        let titles = ["runs with a restart"].into_iter().chain(measures.iter().map(|&measure| title(measure)));
-        (0..)
-            .zip(titles)
-            .for_each(|(column, title)| canvas.text((left + column * pitch, top - 18), title, 17, Align::Left, TEXT));
-        canvas.text((MARGIN, top - 18), &fitted(&heading, 17, left - MARGIN - 20), 17, Align::Left, TEXT);
+        let titles = ["runs with a restart"]
+            .into_iter()
+            .chain(measures.iter().map(|&measure| title(measure)));
+        (0..).zip(titles).for_each(|(column, title)| {
+            canvas.text(
+                (left + column * pitch, top - 18),
+                title,
+                17,
+                Align::Left,
+                TEXT,
+            )
+        });
+        canvas.text(
+            (MARGIN, top - 18),
+            &fitted(&heading, 17, left - MARGIN - 20),
+            17,
+            Align::Left,
+            TEXT,
+        );
         for ((row, variant), label) in (0..).zip(&self.variants).zip(&labels) {
             let y = top + row * ROW;
             canvas.rectangle((MARGIN, y), (canvas.width - MARGIN, y + 1), GRID);
-            canvas.text((MARGIN, y + ROW / 2), &fitted(label, 17, left - MARGIN - 20), 17, Align::Left, TEXT);
+            canvas.text(
+                (MARGIN, y + ROW / 2),
+                &fitted(label, 17, left - MARGIN - 20),
+                17,
+                Align::Left,
+                TEXT,
+            );
             let mut cell = |column: i32, bars: &[(f64, f64, Ink)], text: &str| {
                 let x = |share: f64| left + column * pitch + (share * f64::from(pitch - 30)) as i32;
                 canvas.rectangle((x(0.0), y + 13), (x(1.0) + 3, y + 15), GRID);
-                bars.iter()
-                    .for_each(|&(from, to, ink)| canvas.rectangle((x(from), y + 7), (x(to) + 3, y + 21), ink.rgb()));
-                canvas.text((x(0.0), y + 33), &fitted(text, 15, pitch - 10), 15, Align::Left, FAINT);
+                bars.iter().for_each(|&(from, to, ink)| {
+                    canvas.rectangle((x(from), y + 7), (x(to) + 3, y + 21), ink.rgb())
+                });
+                canvas.text(
+                    (x(0.0), y + 33),
+                    &fitted(text, 15, pitch - 10),
+                    15,
+                    Align::Left,
+                    FAINT,
+                );
             };
             cell(
                 0,
-                &Vec::from_iter((variant.share() > 0.0).then(|| (0.0, variant.share(), Ink::Vermilion))),
+                &Vec::from_iter(
+                    (variant.share() > 0.0).then(|| (0.0, variant.share(), Ink::Vermilion)),
+                ),
                 &variant.percent(),
             );
             for (column, &measure) in (1..).zip(&measures) {
-                let all = self.variants.iter().flat_map(|variant| variant.spread.percentiles[measure as usize]);
-                let (most, values) =
-                    (all.flatten().max().unwrap_or(0).max(1) as f64, variant.spread.percentiles[measure as usize]);
-                let [min, median, p90, _, max] = values.map(|value| value.map_or(1.0, |value| value as f64 / most));
+                let all = self
+                    .variants
+                    .iter()
+                    .flat_map(|variant| variant.spread.percentiles[measure as usize]);
+                let (most, values) = (
+                    all.flatten().max().unwrap_or(0).max(1) as f64,
+                    variant.spread.percentiles[measure as usize],
+                );
+                let [min, median, p90, _, max] =
+                    values.map(|value| value.map_or(1.0, |value| value as f64 / most));
                 let [least, middle, _, _, greatest] = values.map(|value| spoken(measure, value));
-                let range = if least == greatest { least } else { format!("{least} to {greatest}") };
+                let range = if least == greatest {
+                    least
+                } else {
+                    format!("{least} to {greatest}")
+                };
                 let text = Some(format!("{range}, median {middle}"))
                     .filter(|text| min < max && width_of(text, 15) < pitch - 10)
                     .unwrap_or(range);
                 cell(
                     column,
-                    &[(min, max, Ink::Sky), (median, p90, Ink::Indigo)][..if values[0].is_some() { 2 } else { 0 }],
+                    &[(min, max, Ink::Sky), (median, p90, Ink::Indigo)]
+                        [..if values[0].is_some() { 2 } else { 0 }],
                     &text,
                 );
             }
         }
         canvas.height = top + ROW * self.variants.len() as i32 + 12;
-        self.header.assumptions.iter().for_each(|it| canvas.paragraph(MARGIN, &format!("Assumed of {it}."), 15, FAINT));
+        self.header
+            .assumptions
+            .iter()
+            .for_each(|it| canvas.paragraph(MARGIN, &format!("Assumed of {it}."), 15, FAINT));
         canvas.height += MARGIN;
         canvas
     }

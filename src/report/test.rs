@@ -37,7 +37,9 @@ pub struct Case {
 
 /// A line of a trace, by the fields that say what it is.
 fn gist(line: &Option<Value>) -> String {
-    let Some(line) = line else { return "nothing more".to_owned() };
+    let Some(line) = line else {
+        return "nothing more".to_owned();
+    };
     let keys = [
         "source",
         "pod",
@@ -52,20 +54,30 @@ fn gist(line: &Option<Value>) -> String {
         "status",
         "restarts",
     ];
-    let words = keys
-        .iter()
-        .filter_map(|key| line.get(key))
-        .map(|value| value.as_str().map_or_else(|| value.to_string(), str::to_owned));
+    let words = keys.iter().filter_map(|key| line.get(key)).map(|value| {
+        value
+            .as_str()
+            .map_or_else(|| value.to_string(), str::to_owned)
+    });
     format!("{}s {}", line["t"], words.collect::<Vec<_>>().join(" "))
 }
 
 fn spoken(value: &Value) -> String {
-    if value.is_null() { "absent".to_owned() } else { flow(value) }
+    if value.is_null() {
+        "absent".to_owned()
+    } else {
+        flow(value)
+    }
 }
 
 impl Case {
     fn replay(&self, verb: &str, more: &[&str]) -> String {
-        command([verb, &self.path].into_iter().chain(self.flags.iter().map(String::as_str)).chain(more.iter().copied()))
+        command(
+            [verb, &self.path]
+                .into_iter()
+                .chain(self.flags.iter().map(String::as_str))
+                .chain(more.iter().copied()),
+        )
     }
 
     /// Empty for a case that passed.
@@ -77,29 +89,44 @@ impl Case {
         let mut lines = Vec::new();
         if let Some(first) = tested.unmet.first() {
             lines.extend(first.iter().map(expect::unmet));
-            lines.extend(
-                (tested.seeds > 1)
-                    .then(|| format!("it fails on {} of {}", tested.unmet.len(), plural(tested.seeds as u64, "seed"))),
-            );
+            lines.extend((tested.seeds > 1).then(|| {
+                format!(
+                    "it fails on {} of {}",
+                    tested.unmet.len(),
+                    plural(tested.seeds as u64, "seed")
+                )
+            }));
             let seed = first[0].seed.to_string();
-            let seed: &[&str] = if self.flags.iter().any(|flag| flag == "--seed") && tested.seeds == 1 {
-                &[]
-            } else {
-                &["--seed", &seed]
-            };
+            let seed: &[&str] =
+                if self.flags.iter().any(|flag| flag == "--seed") && tested.seeds == 1 {
+                    &[]
+                } else {
+                    &["--seed", &seed]
+                };
             lines.push(format!(
                 "replay: {}",
-                self.replay("explain", &[seed, &["--at", &first[0].at.to_string()]].concat())
+                self.replay(
+                    "explain",
+                    &[seed, &["--at", &first[0].at.to_string()]].concat()
+                )
             ));
         }
         match &tested.golden {
             GoldenVerdict::Absent if tested.expectations == 0 => {
-                lines.push(format!("it checks nothing: add `expect`, or write {} with --update", tested.golden_path));
+                lines.push(format!(
+                    "it checks nothing: add `expect`, or write {} with --update",
+                    tested.golden_path
+                ));
             }
-            GoldenVerdict::Differs(divergence) => lines.extend(self.divergence(divergence, &tested.golden_path)),
+            GoldenVerdict::Differs(divergence) => {
+                lines.extend(self.divergence(divergence, &tested.golden_path))
+            }
             _ => {}
         }
-        lines.iter().map(|line| printable(line).into_owned()).collect()
+        lines
+            .iter()
+            .map(|line| printable(line).into_owned())
+            .collect()
     }
 
     fn divergence(&self, it: &Divergence, path: &str) -> Vec<String> {
@@ -108,11 +135,14 @@ impl Case {
             format!("  golden: {}", gist(&it.golden)),
             format!("  now:    {}", gist(&it.actual)),
         ];
-        lines.extend(
-            it.field.iter().map(|field| {
-                format!("  {} was {} and is {}", field.path, spoken(&field.golden), spoken(&field.actual))
-            }),
-        );
+        lines.extend(it.field.iter().map(|field| {
+            format!(
+                "  {} was {} and is {}",
+                field.path,
+                spoken(&field.golden),
+                spoken(&field.actual)
+            )
+        }));
         lines.extend(it.other_model.map(|model| {
             format!(
                 "the golden is of model {model} and this podsim is of model {MODEL}, so a rule or a lag has changed"
@@ -129,7 +159,11 @@ impl Case {
             Err(_) => ("ERROR", Tint::Bad, String::new()),
             Ok(_) if !problems.is_empty() => ("FAIL ", Tint::Bad, String::new()),
             Ok(tested) => {
-                let seeds = if tested.seeds > 1 { format!(" on {} seeds", tested.seeds) } else { String::new() };
+                let seeds = if tested.seeds > 1 {
+                    format!(" on {} seeds", tested.seeds)
+                } else {
+                    String::new()
+                };
                 let golden = match tested.golden {
                     GoldenVerdict::Same => ", golden",
                     GoldenVerdict::Written => ", golden written",
@@ -138,33 +172,56 @@ impl Case {
                 (
                     "ok   ",
                     Tint::Good,
-                    format!(" ({}{seeds}{golden})", plural(tested.expectations as u64, "expectation")),
+                    format!(
+                        " ({}{seeds}{golden})",
+                        plural(tested.expectations as u64, "expectation")
+                    ),
                 )
             }
         };
         // The message of an error goes to standard error.
-        let details: String =
-            problems.iter().filter(|_| self.outcome.is_ok()).map(|line| format!("      {line}\n")).collect();
-        format!("{} {}{note}\n{details}", tint.paint(word, colour), printable(&self.path))
+        let details: String = problems
+            .iter()
+            .filter(|_| self.outcome.is_ok())
+            .map(|line| format!("      {line}\n"))
+            .collect();
+        format!(
+            "{} {}{note}\n{details}",
+            tint.paint(word, colour),
+            printable(&self.path)
+        )
     }
 }
 
 pub fn totals(cases: &[Case]) -> String {
-    let failed = cases.iter().filter(|case| !case.problems().is_empty()).count();
+    let failed = cases
+        .iter()
+        .filter(|case| !case.problems().is_empty())
+        .count();
     format!("{} passed, {failed} failed\n", cases.len() - failed)
 }
 
 pub fn junit(cases: &[Case]) -> Result<String, quick_junit::SerializeError> {
     let mut suite = TestSuite::new("podsim");
     suite.add_test_cases(cases.iter().map(|case| {
-        let (problems, kind) =
-            (case.problems(), if case.outcome.is_ok() { NonSuccessKind::Failure } else { NonSuccessKind::Error });
-        let mut status =
-            if problems.is_empty() { TestCaseStatus::success() } else { TestCaseStatus::non_success(kind) };
-        problems
-            .first()
-            .into_iter()
-            .for_each(|first| _ = status.set_message(first).set_description(problems.join("\n")));
+        let (problems, kind) = (
+            case.problems(),
+            if case.outcome.is_ok() {
+                NonSuccessKind::Failure
+            } else {
+                NonSuccessKind::Error
+            },
+        );
+        let mut status = if problems.is_empty() {
+            TestCaseStatus::success()
+        } else {
+            TestCaseStatus::non_success(kind)
+        };
+        problems.first().into_iter().for_each(|first| {
+            _ = status
+                .set_message(first)
+                .set_description(problems.join("\n"))
+        });
         let mut test = TestCase::new(printable(&case.path).into_owned(), status);
         test.set_classname("podsim");
         test

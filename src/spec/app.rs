@@ -142,7 +142,9 @@ pub struct Fault {
 }
 
 fn as_fraction<S: Serializer>(chance: &Option<u32>, serializer: S) -> Result<S::Ok, S::Error> {
-    chance.map(|parts| f64::from(parts) / f64::from(CERTAIN)).serialize(serializer)
+    chance
+        .map(|parts| f64::from(parts) / f64::from(CERTAIN))
+        .serialize(serializer)
 }
 
 /// What of an app relies on one dependency.

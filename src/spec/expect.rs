@@ -23,8 +23,15 @@ pub enum Moment {
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Subject {
-    Pods { pods: PodSelection, container: Option<String> },
-    Run { pods: PodSelection, container: String, run: u32 },
+    Pods {
+        pods: PodSelection,
+        container: Option<String>,
+    },
+    Run {
+        pods: PodSelection,
+        container: String,
+        run: u32,
+    },
     Object(ObjectId),
 }
 

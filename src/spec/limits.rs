@@ -25,7 +25,9 @@ pub const MOMENTS: i64 = 100_000;
 
 pub fn check_duration(duration: Time) -> Result<Time, String> {
     if duration > DURATION {
-        return Err(format!("a duration of {duration} is past the limit of {DURATION} of simulated time"));
+        return Err(format!(
+            "a duration of {duration} is past the limit of {DURATION} of simulated time"
+        ));
     }
     Ok(duration)
 }

@@ -21,18 +21,31 @@ pub struct Origin {
 
 impl Origin {
     pub fn text(&self) -> &str {
-        self.source.text.get(self.start as usize..self.end as usize).unwrap_or_default()
+        self.source
+            .text
+            .get(self.start as usize..self.end as usize)
+            .unwrap_or_default()
     }
 
     /// The text, with the first line indented as the others are.
     pub fn block(&self) -> String {
-        let before = self.source.text.get(..self.start as usize).unwrap_or_default();
-        let margin = before.bytes().rev().take_while(|byte| b" -".contains(byte)).count();
+        let before = self
+            .source
+            .text
+            .get(..self.start as usize)
+            .unwrap_or_default();
+        let margin = before
+            .bytes()
+            .rev()
+            .take_while(|byte| b" -".contains(byte))
+            .count();
         let lines = self.text().trim_end().lines();
-        lines.enumerate().fold(String::new(), |block, (index, line)| {
-            let indent = line.len() - line.trim_start_matches(' ').len();
-            block + &line[if index == 0 { 0 } else { indent.min(margin) }..] + "\n"
-        })
+        lines
+            .enumerate()
+            .fold(String::new(), |block, (index, line)| {
+                let indent = line.len() - line.trim_start_matches(' ').len();
+                block + &line[if index == 0 { 0 } else { indent.min(margin) }..] + "\n"
+            })
     }
 }
 

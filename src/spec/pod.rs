@@ -40,7 +40,8 @@ pub struct PodSpec {
 impl PodSpec {
     /// The number of init containers, sidecars included.
     pub fn init_count(&self) -> usize {
-        self.containers.partition_point(|container| container.role != Role::Regular)
+        self.containers
+            .partition_point(|container| container.role != Role::Regular)
     }
 
     /// Equal but for what `ValidatePodUpdate` lets change.
@@ -96,14 +97,20 @@ impl Container {
     }
 
     pub fn probes(&self) -> impl Iterator<Item = (ProbeKind, &Probe)> {
-        <ProbeKind as super::Word>::ALL.iter().filter_map(|&kind| Some((kind, self.probe(kind)?)))
+        <ProbeKind as super::Word>::ALL
+            .iter()
+            .filter_map(|&kind| Some((kind, self.probe(kind)?)))
     }
 
     /// `None` for a name that this container does not declare (probe.ResolveContainerPort).
     pub fn resolve(&self, port: &Port) -> Option<u16> {
         match port {
             Port::Number(number) => Some(*number),
-            Port::Name(name) => self.ports.iter().find(|port| port.name == *name).map(|port| port.container_port),
+            Port::Name(name) => self
+                .ports
+                .iter()
+                .find(|port| port.name == *name)
+                .map(|port| port.container_port),
         }
     }
 }
@@ -189,7 +196,9 @@ pub struct HttpHeader {
 impl Handler {
     pub fn port(&self) -> Option<&Port> {
         match self {
-            Handler::HttpGet { port, .. } | Handler::TcpSocket { port } | Handler::Grpc { port, .. } => Some(port),
+            Handler::HttpGet { port, .. }
+            | Handler::TcpSocket { port }
+            | Handler::Grpc { port, .. } => Some(port),
             Handler::Exec { .. } | Handler::Sleep { .. } => None,
         }
     }

@@ -32,13 +32,18 @@ impl Bound for Time {
 impl Bound for u64 {
     const OPEN: u64 = u64::MAX;
     fn parse(text: &str) -> Result<u64, String> {
-        text.trim().parse().map_err(|_| format!("`{text}` is not a whole number or a range such as 4, 0..3 or 4.."))
+        text.trim().parse().map_err(|_| {
+            format!("`{text}` is not a whole number or a range such as 4, 0..3 or 4..")
+        })
     }
 }
 
 impl<T: Bound> Range<T> {
     pub fn exactly(value: T) -> Self {
-        Range { min: value, max: value }
+        Range {
+            min: value,
+            max: value,
+        }
     }
 
     pub fn contains(self, value: T) -> bool {
@@ -50,11 +55,25 @@ impl<T: Bound> FromStr for Range<T> {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Self, String> {
-        let Some((min, max)) = text.split_once("..") else { return T::parse(text).map(Range::exactly) };
-        let end = |text: &str, open| if text.trim().is_empty() { Ok(open) } else { T::parse(text) };
-        let range = Range { min: end(min, T::default())?, max: end(max, T::OPEN)? };
+        let Some((min, max)) = text.split_once("..") else {
+            return T::parse(text).map(Range::exactly);
+        };
+        let end = |text: &str, open| {
+            if text.trim().is_empty() {
+                Ok(open)
+            } else {
+                T::parse(text)
+            }
+        };
+        let range = Range {
+            min: end(min, T::default())?,
+            max: end(max, T::OPEN)?,
+        };
         if range.min > range.max {
-            return Err(format!("the range `{text}` runs backwards; write {}..{}", range.max, range.min));
+            return Err(format!(
+                "the range `{text}` runs backwards; write {}..{}",
+                range.max, range.min
+            ));
         }
         Ok(range)
     }

@@ -6,7 +6,8 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    CustomObject, Dependency, Expectation, ObjectId, PodSelection, Service, Settings, Span, Traffic, Workload, limits,
+    CustomObject, Dependency, Expectation, ObjectId, PodSelection, Service, Settings, Span,
+    Traffic, Workload, limits,
 };
 use crate::kernel::Time;
 
@@ -64,14 +65,27 @@ impl Scenario {
     /// Each workload once, with the most pods that it is ever asked for.
     pub fn sizes(&self) -> impl Iterator<Item = (&Workload, u64)> {
         let scaled = self.actions.iter().filter_map(|action| {
-            if let Change::Scale { of, replicas } = &action.change { Some((of, *replicas)) } else { None }
+            if let Change::Scale { of, replicas } = &action.change {
+                Some((of, *replicas))
+            } else {
+                None
+            }
         });
         let mut sizes: BTreeMap<&ObjectId, u32> = BTreeMap::new();
-        for (id, size) in self.workloads.iter().map(|workload| (&workload.id, workload.size(self.nodes))).chain(scaled)
+        for (id, size) in self
+            .workloads
+            .iter()
+            .map(|workload| (&workload.id, workload.size(self.nodes)))
+            .chain(scaled)
         {
-            sizes.entry(id).and_modify(|largest| *largest = size.max(*largest)).or_insert(size);
+            sizes
+                .entry(id)
+                .and_modify(|largest| *largest = size.max(*largest))
+                .or_insert(size);
         }
-        self.workloads.iter().filter_map(move |workload| Some((workload, sizes.remove(&workload.id)?.into())))
+        self.workloads
+            .iter()
+            .filter_map(move |workload| Some((workload, sizes.remove(&workload.id)?.into())))
     }
 }
 
@@ -136,5 +150,9 @@ pub fn node_name(node: u32) -> String {
 }
 
 pub fn node_named(name: &str, nodes: u32) -> Option<u32> {
-    name.strip_prefix("node-")?.parse::<u32>().ok()?.checked_sub(1).filter(|&node| node < nodes)
+    name.strip_prefix("node-")?
+        .parse::<u32>()
+        .ok()?
+        .checked_sub(1)
+        .filter(|&node| node < nodes)
 }

@@ -40,14 +40,19 @@ impl Selector {
 
     /// Each of these is among the [`PodLabels::index_keys`] of every workload that it selects.
     pub fn index_keys(&self) -> impl Iterator<Item = (&str, &str)> {
-        self.0.iter().map(|(key, value)| (key.as_str(), shared_value(key, value)))
+        self.0
+            .iter()
+            .map(|(key, value)| (key.as_str(), shared_value(key, value)))
     }
 }
 
 impl<'a> PodLabels<'a> {
     /// The labels to look for selectors under.
     pub fn index_keys(self) -> impl Iterator<Item = (&'a str, &'a str)> {
-        let labels = self.template.iter().filter(move |(key, _)| *key != POD_NAME || self.stateful_set.is_none());
+        let labels = self
+            .template
+            .iter()
+            .filter(move |(key, _)| *key != POD_NAME || self.stateful_set.is_none());
         let labels = labels.map(|(key, value)| (key.as_str(), shared_value(key, value)));
         labels.chain(self.stateful_set.map(|set| (POD_NAME, set)))
     }
@@ -64,7 +69,11 @@ fn shared_value<'a>(key: &str, value: &'a str) -> &'a str {
 /// As kubectl writes it: `app=web,tier=front`.
 impl fmt::Display for Selector {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let labels: Vec<String> = self.0.iter().map(|(key, value)| format!("{key}={value}")).collect();
+        let labels: Vec<String> = self
+            .0
+            .iter()
+            .map(|(key, value)| format!("{key}={value}"))
+            .collect();
         f.write_str(&labels.join(","))
     }
 }

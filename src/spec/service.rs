@@ -26,7 +26,10 @@ impl<'a> ServiceIndex<'a> {
     pub fn new(services: &'a [Service]) -> Self {
         let mut by_label: BTreeMap<_, Vec<usize>> = BTreeMap::new();
         for (place, service) in services.iter().enumerate() {
-            let keys = service.selector.index_keys().map(|label| (service.id.namespace.as_str(), label));
+            let keys = service
+                .selector
+                .index_keys()
+                .map(|label| (service.id.namespace.as_str(), label));
             if let Some(key) = keys.min_by_key(|key| by_label.get(key).map_or(0, Vec::len)) {
                 by_label.entry(key).or_default().push(place);
             }
@@ -37,7 +40,12 @@ impl<'a> ServiceIndex<'a> {
     /// The places of the Services that select the workload.
     pub fn selecting(&self, workload: &'a Workload) -> impl Iterator<Item = usize> {
         let pods = workload.pod_labels();
-        let filed = pods.index_keys().filter_map(|label| self.by_label.get(&(workload.id.namespace.as_str(), label)));
-        filed.flatten().copied().filter(move |&place| self.services[place].selector.selects(pods))
+        let filed = pods
+            .index_keys()
+            .filter_map(|label| self.by_label.get(&(workload.id.namespace.as_str(), label)));
+        filed
+            .flatten()
+            .copied()
+            .filter(move |&place| self.services[place].selector.selects(pods))
     }
 }

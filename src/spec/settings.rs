@@ -42,9 +42,18 @@ impl FromStr for Version {
 
     /// Also as `kubectl version` prints it: `v1.34.3-gke.100`.
     fn from_str(text: &str) -> Result<Version, String> {
-        let minor: Vec<&str> = text.trim().trim_start_matches('v').split('.').take(2).collect();
-        Version::named(&minor.join("."))
-            .ok_or_else(|| format!("Kubernetes {text} is not modelled; choose one of {}", Version::names().join(", ")))
+        let minor: Vec<&str> = text
+            .trim()
+            .trim_start_matches('v')
+            .split('.')
+            .take(2)
+            .collect();
+        Version::named(&minor.join(".")).ok_or_else(|| {
+            format!(
+                "Kubernetes {text} is not modelled; choose one of {}",
+                Version::names().join(", ")
+            )
+        })
     }
 }
 
@@ -105,7 +114,10 @@ impl Lag {
             Lag::Lease => (0, 10_000),
             Lag::NodeMonitor => (0, 5000),
         };
-        Span { min: Time::ms(min), max: Time::ms(max) }
+        Span {
+            min: Time::ms(min),
+            max: Time::ms(max),
+        }
     }
 }
 
@@ -115,7 +127,9 @@ pub struct Pins([Option<Time>; Lag::ALL.len()]);
 
 impl Pins {
     pub fn all(end: fn(Span) -> Time) -> Pins {
-        Pins(std::array::from_fn(|index| Some(end(Lag::ALL[index].bounds()))))
+        Pins(std::array::from_fn(|index| {
+            Some(end(Lag::ALL[index].bounds()))
+        }))
     }
 
     pub fn get(&self, lag: Lag) -> Option<Time> {
@@ -140,7 +154,10 @@ impl FromStr for Pins {
             let (name, value) = part.trim().split_once('=').unwrap_or(("all", part.trim()));
             match (Lag::named(name), ENDS.iter().find(|end| end.0 == value)) {
                 (None, Some(end)) if name == "all" => Ok(Pins::all(end.1)),
-                (None, _) => Err(format!("`{part}` is not all=min, all=max or one of {}", Lag::names().join(", "))),
+                (None, _) => Err(format!(
+                    "`{part}` is not all=min, all=max or one of {}",
+                    Lag::names().join(", ")
+                )),
                 (Some(lag), Some(end)) => Ok(pins.with(lag, end.1(lag.bounds()))),
                 (Some(lag), None) => match value.parse()? {
                     time if lag.bounds().contains(time) => Ok(pins.with(lag, time)),
@@ -153,14 +170,23 @@ impl FromStr for Pins {
 
 impl fmt::Display for Pins {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let differing = |base: Pins| Lag::ALL.iter().filter(move |&&lag| self.get(lag) != base.get(lag));
-        let nearest = ENDS.iter().min_by_key(|end| differing(Pins::all(end.1)).count());
+        let differing = |base: Pins| {
+            Lag::ALL
+                .iter()
+                .filter(move |&&lag| self.get(lag) != base.get(lag))
+        };
+        let nearest = ENDS
+            .iter()
+            .min_by_key(|end| differing(Pins::all(end.1)).count());
         let base = nearest.filter(|_| self.0.iter().all(Option::is_some));
         let mut parts: Vec<String> = base.iter().map(|end| format!("all={}", end.0)).collect();
         for &lag in differing(base.map_or_else(Pins::default, |end| Pins::all(end.1))) {
             let value = self.get(lag).unwrap_or_default();
             let end = ENDS.iter().find(|end| end.1(lag.bounds()) == value);
-            parts.push(format!("{lag}={}", end.map_or_else(|| value.to_string(), |end| end.0.to_owned())));
+            parts.push(format!(
+                "{lag}={}",
+                end.map_or_else(|| value.to_string(), |end| end.0.to_owned())
+            ));
         }
         f.write_str(&parts.join(","))
     }
@@ -174,7 +200,9 @@ impl Serialize for Pins {
 
 impl<'de> Deserialize<'de> for Pins {
     fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Pins, D::Error> {
-        String::deserialize(deserializer)?.parse().map_err(serde::de::Error::custom)
+        String::deserialize(deserializer)?
+            .parse()
+            .map_err(serde::de::Error::custom)
     }
 }
 
@@ -195,8 +223,15 @@ pub struct Settings {
 impl Settings {
     /// The first crash back-off delay and the cap (kubelet.go `newCrashLoopBackOff`).
     pub fn crash_back_off(&self) -> Span {
-        let (first, cap) = if self.reduce_default_crash_loop_back_off_decay { (1, 60) } else { (10, 300) };
+        let (first, cap) = if self.reduce_default_crash_loop_back_off_decay {
+            (1, 60)
+        } else {
+            (10, 300)
+        };
         let max = self.max_container_restart_period.unwrap_or(Time::secs(cap));
-        Span { min: Time::secs(first).min(max), max }
+        Span {
+            min: Time::secs(first).min(max),
+            max,
+        }
     }
 }

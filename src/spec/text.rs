@@ -9,8 +9,22 @@ pub fn printable(text: &str) -> std::borrow::Cow<'_, str> {
     if !text.contains(is_unsafe) {
         return text.into();
     }
-    let replace = |letter: char| if letter.is_whitespace() { ' ' } else { char::REPLACEMENT_CHARACTER };
-    text.chars().map(|letter| if is_unsafe(letter) { replace(letter) } else { letter }).collect()
+    let replace = |letter: char| {
+        if letter.is_whitespace() {
+            ' '
+        } else {
+            char::REPLACEMENT_CHARACTER
+        }
+    };
+    text.chars()
+        .map(|letter| {
+            if is_unsafe(letter) {
+                replace(letter)
+            } else {
+                letter
+            }
+        })
+        .collect()
 }
 
 pub fn plural(count: impl Into<u64>, noun: &str) -> String {

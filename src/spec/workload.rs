@@ -20,11 +20,18 @@ pub struct ObjectId {
 
 impl ObjectId {
     pub fn new(kind: &str, namespace: &str, name: &str) -> ObjectId {
-        ObjectId { kind: kind.to_ascii_lowercase(), namespace: namespace.to_owned(), name: name.to_owned() }
+        ObjectId {
+            kind: kind.to_ascii_lowercase(),
+            namespace: namespace.to_owned(),
+            name: name.to_owned(),
+        }
     }
 
     pub fn fingerprint(&self) -> Fingerprint {
-        Fingerprint::default().text(&self.kind).text(&self.namespace).text(&self.name)
+        Fingerprint::default()
+            .text(&self.kind)
+            .text(&self.namespace)
+            .text(&self.name)
     }
 
     /// With the namespace too, where that is not the default.
@@ -55,8 +62,14 @@ pub fn canonical_kind(typed: &str) -> String {
         ("cronjob", "cj"),
         ("service", "svc"),
     ];
-    let typed = typed.split('.').next().unwrap_or_default().to_ascii_lowercase();
-    let known = KINDS.iter().find(|(kind, short)| typed == *short || typed.strip_suffix('s') == Some(kind));
+    let typed = typed
+        .split('.')
+        .next()
+        .unwrap_or_default()
+        .to_ascii_lowercase();
+    let known = KINDS
+        .iter()
+        .find(|(kind, short)| typed == *short || typed.strip_suffix('s') == Some(kind));
     known.map_or(typed.clone(), |(kind, _)| (*kind).to_owned())
 }
 
@@ -102,7 +115,10 @@ impl Workload {
 
     pub fn pod_labels(&self) -> PodLabels<'_> {
         let is_stateful_set = matches!(self.controller, Controller::StatefulSet { .. });
-        PodLabels { template: &self.labels, stateful_set: is_stateful_set.then_some(&self.id.name) }
+        PodLabels {
+            template: &self.labels,
+            stateful_set: is_stateful_set.then_some(&self.id.name),
+        }
     }
 
     pub fn is_job(&self) -> bool {
@@ -110,7 +126,10 @@ impl Workload {
     }
 
     pub fn container(&self, name: &str) -> Option<usize> {
-        self.pod.containers.iter().position(|container| container.name == name)
+        self.pod
+            .containers
+            .iter()
+            .position(|container| container.name == name)
     }
 }
 
@@ -170,7 +189,8 @@ impl Amount {
         match self {
             Amount::Pods(pods) => pods,
             Amount::Percent(percent) => {
-                let hundredths = u64::from(percent) * u64::from(total) + if round_up { 99 } else { 0 };
+                let hundredths =
+                    u64::from(percent) * u64::from(total) + if round_up { 99 } else { 0 };
                 (hundredths / 100).try_into().unwrap_or(u32::MAX)
             }
         }

@@ -6,7 +6,11 @@ use crate::kernel::Time;
 use crate::spec::ProbeKind;
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(tag = "kind", rename_all = "camelCase", rename_all_fields = "camelCase")]
+#[serde(
+    tag = "kind",
+    rename_all = "camelCase",
+    rename_all_fields = "camelCase"
+)]
 pub enum Cause {
     /// A kill, or with a readiness probe a withdrawal. `first` is when the first of the failed checks began.
     ProbeFailed {

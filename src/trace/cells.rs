@@ -11,7 +11,13 @@ const MINUTE: i64 = 60;
 const HOUR: i64 = 60 * MINUTE;
 const DAY: i64 = 24 * HOUR;
 const YEAR: i64 = 365 * DAY;
-const UNITS: [(i64, char); 5] = [(1, 's'), (MINUTE, 'm'), (HOUR, 'h'), (DAY, 'd'), (YEAR, 'y')];
+const UNITS: [(i64, char); 5] = [
+    (1, 's'),
+    (MINUTE, 'm'),
+    (HOUR, 'h'),
+    (DAY, 'd'),
+    (YEAR, 'y'),
+];
 
 /// A length of time as kubectl prints it (apimachinery `duration.HumanDuration`).
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -30,7 +36,10 @@ impl Age {
             (2 * YEAR, (3, 3)),
             (8 * YEAR, (4, 3)),
         ];
-        BELOW.iter().find(|step| seconds < step.0).map_or((4, 4), |step| step.1)
+        BELOW
+            .iter()
+            .find(|step| seconds < step.0)
+            .map_or((4, 4), |step| step.1)
     }
 
     /// The next age that prints differently.
@@ -73,8 +82,9 @@ impl fmt::Display for Fraction {
 impl FromStr for Fraction {
     type Err = String;
     fn from_str(text: &str) -> Result<Fraction, String> {
-        let parts =
-            text.split_once('/').and_then(|(ready, all)| Some(Fraction(ready.parse().ok()?, all.parse().ok()?)));
+        let parts = text
+            .split_once('/')
+            .and_then(|(ready, all)| Some(Fraction(ready.parse().ok()?, all.parse().ok()?)));
         parts.ok_or_else(|| format!("`{text}` is not a READY cell such as 0/1"))
     }
 }
@@ -89,7 +99,9 @@ pub struct Restarts {
 impl fmt::Display for Restarts {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{}", self.count)?;
-        self.ago.iter().try_for_each(|ago| write!(f, " ({ago} ago)"))
+        self.ago
+            .iter()
+            .try_for_each(|ago| write!(f, " ({ago} ago)"))
     }
 }
 
@@ -98,8 +110,13 @@ impl FromStr for Restarts {
     fn from_str(text: &str) -> Result<Restarts, String> {
         let (count, ago) = text.split_once(" (").unzip();
         Ok(Restarts {
-            count: count.unwrap_or(text).parse().map_err(|_| format!("`{text}` is not a RESTARTS cell"))?,
-            ago: ago.map(|ago| ago.trim_end_matches(" ago)").parse()).transpose()?,
+            count: count
+                .unwrap_or(text)
+                .parse()
+                .map_err(|_| format!("`{text}` is not a RESTARTS cell"))?,
+            ago: ago
+                .map(|ago| ago.trim_end_matches(" ago)").parse())
+                .transpose()?,
         })
     }
 }
@@ -127,8 +144,11 @@ struct Tally(u32, Option<Time>);
 
 impl Tally {
     fn add(&mut self, status: &ContainerStatus) {
-        *self =
-            Tally(self.0 + status.restart_count, self.1.max(status.last_state.as_ref().map(|last| last.finished_at)));
+        *self = Tally(
+            self.0 + status.restart_count,
+            self.1
+                .max(status.last_state.as_ref().map(|last| last.finished_at)),
+        );
     }
 }
 
@@ -137,12 +157,16 @@ impl Row {
     pub fn fill_cells(&mut self, spec: &PodSpec, now: Time) {
         let statuses = &self.containers.0;
         let (inits, regulars) = statuses.split_at(spec.init_count().min(statuses.len()));
-        let mut status = self.reason.clone().unwrap_or(Text::Borrowed(crate::spec::Word::name(self.phase)));
+        let mut status = self
+            .reason
+            .clone()
+            .unwrap_or(Text::Borrowed(crate::spec::Word::name(self.phase)));
         if spec.scheduling_gated {
             status = "SchedulingGated".into();
         }
 
-        let (mut ready, mut tally, mut sidecars, mut initializing) = (0, Tally::default(), Tally::default(), false);
+        let (mut ready, mut tally, mut sidecars, mut initializing) =
+            (0, Tally::default(), Tally::default(), false);
         for (index, (_, init)) in inits.iter().enumerate() {
             let is_sidecar = spec.containers[index].role == Role::Sidecar;
             tally.add(init);
@@ -153,7 +177,9 @@ impl Row {
                 ready += u32::from(init.ready);
             } else if init.exit_code != Some(0) {
                 status = match init.reason.as_deref() {
-                    None | Some("PodInitializing") => format!("Init:{index}/{}", inits.len()).into(),
+                    None | Some("PodInitializing") => {
+                        format!("Init:{index}/{}", inits.len()).into()
+                    }
                     Some(reason) => format!("Init:{reason}").into(),
                 };
                 initializing = true;
@@ -164,23 +190,44 @@ impl Row {
         if !initializing || self.conditions.is_true("Initialized") {
             tally = sidecars;
             regulars.iter().for_each(|(_, regular)| tally.add(regular));
-            let serving =
-                regulars.iter().filter(|(_, each)| each.ready && each.state == ContainerState::Running).count();
+            let serving = regulars
+                .iter()
+                .filter(|(_, each)| each.ready && each.state == ContainerState::Running)
+                .count();
             ready += serving as u32;
-            let reasons = regulars.iter().filter_map(|(name, regular)| Some((name, regular.reason.as_ref()?)));
+            let reasons = regulars
+                .iter()
+                .filter_map(|(name, regular)| Some((name, regular.reason.as_ref()?)));
             if let Some((_, reason)) = reasons.min() {
                 status = reason.clone();
             }
             if status == "Completed" && serving > 0 {
-                status = if self.conditions.is_true("Ready") { "Running" } else { "NotReady" }.into();
+                status = if self.conditions.is_true("Ready") {
+                    "Running"
+                } else {
+                    "NotReady"
+                }
+                .into();
             }
         }
 
-        self.status =
-            if self.deleted_at.is_some() && !self.phase.is_terminal() { "Terminating".into() } else { status };
-        self.ready = Fraction(ready, spec.containers.iter().filter(|each| each.role != Role::Init).count() as u32);
+        self.status = if self.deleted_at.is_some() && !self.phase.is_terminal() {
+            "Terminating".into()
+        } else {
+            status
+        };
+        self.ready = Fraction(
+            ready,
+            spec.containers
+                .iter()
+                .filter(|each| each.role != Role::Init)
+                .count() as u32,
+        );
         self.restarted_at = tally.1.filter(|_| tally.0 > 0);
-        self.restarts = Restarts { count: tally.0, ago: self.restarted_at.map(|at| Age(now - at)) };
+        self.restarts = Restarts {
+            count: tally.0,
+            ago: self.restarted_at.map(|at| Age(now - at)),
+        };
         self.age = Age(now - self.created_at.unwrap_or(now));
     }
 }

@@ -60,7 +60,10 @@ impl Header {
             return "a recording of a real cluster".to_owned();
         }
         let settings = &self.settings;
-        let mut parts = vec![format!("Kubernetes {}", settings.version), format!("{} timing", settings.timing)];
+        let mut parts = vec![
+            format!("Kubernetes {}", settings.version),
+            format!("{} timing", settings.timing),
+        ];
         if settings.timing == Timing::Measured || self.seed != 0 {
             parts.push(format!("seed {}", self.seed));
         }

@@ -37,12 +37,23 @@ pub struct TraceReader {
 
 impl TraceReader {
     pub fn new(input: Box<dyn BufRead>) -> Result<TraceReader, BadLine> {
-        let mut reader = TraceReader { header: Header::default(), input, text: String::new(), line: 0 };
+        let mut reader = TraceReader {
+            header: Header::default(),
+            input,
+            text: String::new(),
+            line: 0,
+        };
         reader.advance()?;
         let first: serde_json::Value = reader.parse()?;
         if first.get("source").is_none() {
-            if first["format"].as_u64().is_some_and(|format| format > FORMAT.into()) {
-                return Err(reader.bad(format!("format {} is newer than this podsim; upgrade it", first["format"])));
+            if first["format"]
+                .as_u64()
+                .is_some_and(|format| format > FORMAT.into())
+            {
+                return Err(reader.bad(format!(
+                    "format {} is newer than this podsim; upgrade it",
+                    first["format"]
+                )));
             }
             reader.header = reader.parse()?;
             reader.check_time(reader.header.duration.unwrap_or_default(), Time::ZERO)?;
@@ -60,7 +71,9 @@ impl TraceReader {
             last = record.t;
             if let Body::Row(row) = &mut record.body {
                 // A recording has only the cells, which are rounded down.
-                row.restarted_at = row.restarted_at.or(row.restarts.ago.map(|ago| last - ago.0));
+                row.restarted_at = row
+                    .restarted_at
+                    .or(row.restarts.ago.map(|ago| last - ago.0));
             }
             if record.body != Body::Unknown {
                 sink.record(record);
@@ -75,8 +88,14 @@ impl TraceReader {
         loop {
             self.text.clear();
             self.line += 1;
-            let read = self.input.by_ref().take(4 * limits::INPUT_BYTES).read_line(&mut self.text);
-            if read.map_err(|error| self.bad(error.to_string()))? == 0 || !self.text.trim().is_empty() {
+            let read = self
+                .input
+                .by_ref()
+                .take(4 * limits::INPUT_BYTES)
+                .read_line(&mut self.text);
+            if read.map_err(|error| self.bad(error.to_string()))? == 0
+                || !self.text.trim().is_empty()
+            {
                 return Ok(());
             }
         }
@@ -85,13 +104,18 @@ impl TraceReader {
     fn parse<T: serde::de::DeserializeOwned>(&self) -> Result<T, BadLine> {
         serde_json::from_str(&self.text).map_err(|error| {
             let error = error.to_string();
-            self.bad(format!("not a line of a trace: {}", error.split(" at line ").next().unwrap_or_default()))
+            self.bad(format!(
+                "not a line of a trace: {}",
+                error.split(" at line ").next().unwrap_or_default()
+            ))
         })
     }
 
     fn check_time(&self, time: Time, earliest: Time) -> Result<(), BadLine> {
         match time {
-            time if time < earliest => Err(self.bad(format!("time runs backwards, to {time}; sort the lines by `t`"))),
+            time if time < earliest => Err(self.bad(format!(
+                "time runs backwards, to {time}; sort the lines by `t`"
+            ))),
             time if time > limits::DURATION => {
                 Err(self.bad(format!("{time} is past the limit of {}", limits::DURATION)))
             }
@@ -100,6 +124,9 @@ impl TraceReader {
     }
 
     fn bad(&self, problem: String) -> BadLine {
-        BadLine { line: self.line, problem }
+        BadLine {
+            line: self.line,
+            problem,
+        }
     }
 }

@@ -30,7 +30,10 @@ pub enum Mishap {
 impl Mishap {
     /// An error, which counts for nothing, and not a failure.
     pub fn is_error(self) -> bool {
-        matches!(self, Mishap::Unrunnable | Mishap::NotRunning | Mishap::UndeclaredPort)
+        matches!(
+            self,
+            Mishap::Unrunnable | Mishap::NotRunning | Mishap::UndeclaredPort
+        )
     }
 }
 
@@ -129,9 +132,13 @@ impl Message<'_> {
         let normal = |reason, text| (EventType::Normal, reason, text);
         let warning = |reason, text| (EventType::Warning, reason, text);
         match *self {
-            Message::Scheduled { pod, node } => {
-                normal("Scheduled", format!("Successfully assigned {}/{} to {node}", pod.namespace, pod.name))
-            }
+            Message::Scheduled { pod, node } => normal(
+                "Scheduled",
+                format!(
+                    "Successfully assigned {}/{} to {node}",
+                    pod.namespace, pod.name
+                ),
+            ),
             Message::FailedScheduling { nodes } => warning(
                 "FailedScheduling",
                 format!(
@@ -139,63 +146,103 @@ impl Message<'_> {
                 ),
             ),
             Message::Present { image } => {
-                let more = if traits.short_events { " and can be accessed by the pod" } else { "" };
-                normal("Pulled", format!("Container image \"{image}\" already present on machine{more}"))
+                let more = if traits.short_events {
+                    " and can be accessed by the pod"
+                } else {
+                    ""
+                };
+                normal(
+                    "Pulled",
+                    format!("Container image \"{image}\" already present on machine{more}"),
+                )
             }
             Message::Pulling { image } => normal("Pulling", format!("Pulling image \"{image}\"")),
             Message::Pulled { image, took } => normal(
                 "Pulled",
-                format!("Successfully pulled image \"{image}\" in {0} ({0} including waiting)", go_duration(took)),
+                format!(
+                    "Successfully pulled image \"{image}\" in {0} ({0} including waiting)",
+                    go_duration(took)
+                ),
             ),
-            Message::PullFailed { image } => {
-                warning("Failed", format!("Failed to pull image \"{image}\": {}", pull_error(image)))
+            Message::PullFailed { image } => warning(
+                "Failed",
+                format!("Failed to pull image \"{image}\": {}", pull_error(image)),
+            ),
+            Message::PullBackOff { image } => {
+                normal("BackOff", format!("Back-off pulling image \"{image}\""))
             }
-            Message::PullBackOff { image } => normal("BackOff", format!("Back-off pulling image \"{image}\"")),
             Message::NeverPull { image } => warning(
                 "ErrImageNeverPull",
                 format!("Container image \"{image}\" is not present with pull policy of Never"),
             ),
             Message::StartError { reason } => warning("Failed", format!("Error: {reason}")),
-            Message::Created { .. } if traits.short_events => normal("Created", "Container created".into()),
-            Message::Created { container } => normal("Created", format!("Created container: {container}")),
-            Message::Started { .. } if traits.short_events => normal("Started", "Container started".into()),
-            Message::Started { container } => normal("Started", format!("Started container {container}")),
-            Message::Unhealthy(ref check, mishap) => warning("Unhealthy", check.text(mishap)),
-            Message::Killing { container, role, cause, restart } => {
-                normal("Killing", killing(container, role, cause, restart))
+            Message::Created { .. } if traits.short_events => {
+                normal("Created", "Container created".into())
             }
-            Message::Stopping { container } => normal("Killing", format!("Stopping container {container}")),
+            Message::Created { container } => {
+                normal("Created", format!("Created container: {container}"))
+            }
+            Message::Started { .. } if traits.short_events => {
+                normal("Started", "Container started".into())
+            }
+            Message::Started { container } => {
+                normal("Started", format!("Started container {container}"))
+            }
+            Message::Unhealthy(ref check, mishap) => warning("Unhealthy", check.text(mishap)),
+            Message::Killing {
+                container,
+                role,
+                cause,
+                restart,
+            } => normal("Killing", killing(container, role, cause, restart)),
+            Message::Stopping { container } => {
+                normal("Killing", format!("Stopping container {container}"))
+            }
             Message::BackOff { container, pod } => warning(
                 "BackOff",
-                format!("Back-off restarting failed container {container} in pod {}", pod.formatted()),
+                format!(
+                    "Back-off restarting failed container {container} in pod {}",
+                    pod.formatted()
+                ),
             ),
-            Message::FailedPostStartHook => warning("FailedPostStartHook", "PostStartHook failed".into()),
+            Message::FailedPostStartHook => {
+                warning("FailedPostStartHook", "PostStartHook failed".into())
+            }
             Message::FailedPreStopHook => warning("FailedPreStopHook", "PreStopHook failed".into()),
             Message::DeadlineExceeded => normal("DeadlineExceeded", DEADLINE_EXCEEDED.into()),
             Message::NodeNotReady => warning("NodeNotReady", "Node is not ready".into()),
-            Message::Eviction { pod } => {
-                normal("TaintManagerEviction", format!("Marking for deletion Pod {}/{}", pod.namespace, pod.name))
-            }
-            Message::CancelledEviction { pod } => {
-                normal("TaintManagerEviction", format!("Cancelling deletion of Pod {}/{}", pod.namespace, pod.name))
-            }
+            Message::Eviction { pod } => normal(
+                "TaintManagerEviction",
+                format!("Marking for deletion Pod {}/{}", pod.namespace, pod.name),
+            ),
+            Message::CancelledEviction { pod } => normal(
+                "TaintManagerEviction",
+                format!("Cancelling deletion of Pod {}/{}", pod.namespace, pod.name),
+            ),
             Message::Scaling { set, from, to } => {
                 let way = if to > from { "up" } else { "down" };
-                normal("ScalingReplicaSet", format!("Scaled {way} replica set {set} from {from} to {to}"))
+                normal(
+                    "ScalingReplicaSet",
+                    format!("Scaled {way} replica set {set} from {from} to {to}"),
+                )
             }
-            Message::CreatedPod { pod, stateful_set } => {
-                normal("SuccessfulCreate", pod_change("create", "Created", pod, stateful_set))
-            }
-            Message::DeletedPod { pod, stateful_set } => {
-                normal("SuccessfulDelete", pod_change("delete", "Deleted", pod, stateful_set))
-            }
+            Message::CreatedPod { pod, stateful_set } => normal(
+                "SuccessfulCreate",
+                pod_change("create", "Created", pod, stateful_set),
+            ),
+            Message::DeletedPod { pod, stateful_set } => normal(
+                "SuccessfulDelete",
+                pod_change("delete", "Deleted", pod, stateful_set),
+            ),
             Message::JobCompleted => normal("Completed", "Job completed".into()),
-            Message::JobBackoffLimitExceeded => {
-                warning("BackoffLimitExceeded", "Job has reached the specified backoff limit".into())
-            }
-            Message::JobDeadlineExceeded => {
-                warning("DeadlineExceeded", "Job was active longer than specified deadline".into())
-            }
+            Message::JobBackoffLimitExceeded => warning(
+                "BackoffLimitExceeded",
+                "Job has reached the specified backoff limit".into(),
+            ),
+            Message::JobDeadlineExceeded => warning(
+                "DeadlineExceeded",
+                "Job was active longer than specified deadline".into(),
+            ),
         }
     }
 }
@@ -214,7 +261,10 @@ fn killing(container: &str, role: Role, cause: Cause, restart: bool) -> String {
         _ => return "FailedPostStartHook".to_owned(),
     };
     match role {
-        Role::Regular => format!("Container {container} {what}{}", if restart { ", will be restarted" } else { "" }),
+        Role::Regular => format!(
+            "Container {container} {what}{}",
+            if restart { ", will be restarted" } else { "" }
+        ),
         Role::Init | Role::Sidecar => format!("Init container {container} {what}"),
     }
 }
@@ -222,8 +272,16 @@ fn killing(container: &str, role: Role, cause: Cause, restart: bool) -> String {
 impl Check<'_> {
     fn text(&self, mishap: Mishap) -> String {
         let (first, rest) = self.probe.name().split_at(1);
-        let outcome = if mishap.is_error() { "errored and resulted in unknown state" } else { "failed" };
-        format!("{}{rest} probe {outcome}: {}", first.to_uppercase(), self.output(mishap))
+        let outcome = if mishap.is_error() {
+            "errored and resulted in unknown state"
+        } else {
+            "failed"
+        };
+        format!(
+            "{}{rest} probe {outcome}: {}",
+            first.to_uppercase(),
+            self.output(mishap)
+        )
     }
 
     fn output(&self, mishap: Mishap) -> String {
@@ -318,28 +376,48 @@ impl Waiting {
         }
     }
 
-    pub fn message(self, pod: &PodRef, container: &crate::spec::Container, image: &str) -> Option<String> {
+    pub fn message(
+        self,
+        pod: &PodRef,
+        container: &crate::spec::Container,
+        image: &str,
+    ) -> Option<String> {
         let name = &container.name;
         Some(match self {
             Waiting::ContainerCreating | Waiting::PodInitializing => return None,
             Waiting::CrashLoopBackOff(delay) => {
-                format!("back-off {} restarting failed container={name} pod={}", go_duration(delay), pod.formatted())
+                format!(
+                    "back-off {} restarting failed container={name} pod={}",
+                    go_duration(delay),
+                    pod.formatted()
+                )
             }
             Waiting::ErrImagePull => pull_error(image),
             Waiting::ImagePullBackOff => {
-                format!("Back-off pulling image \"{image}\": ErrImagePull: {}", pull_error(image))
+                format!(
+                    "Back-off pulling image \"{image}\": ErrImagePull: {}",
+                    pull_error(image)
+                )
             }
             Waiting::ErrImageNeverPull => {
-                Message::NeverPull { image }.render(crate::spec::Version::default().traits()).2
+                Message::NeverPull { image }
+                    .render(crate::spec::Version::default().traits())
+                    .2
             }
             Waiting::PostStartHookError(code) => {
-                let place = format!("for Container \"{name}\" in Pod \"{}\" failed", pod.formatted());
+                let place = format!(
+                    "for Container \"{name}\" in Pod \"{}\" failed",
+                    pod.formatted()
+                );
                 match &container.post_start.as_ref()?.handler {
                     Handler::Exec { command } => format!(
                         "Exec lifecycle hook ([{0}]) {place} - error: command '{0}' exited with {code}: , message: \"\"",
                         command.join(" ")
                     ),
-                    handler => format!("HTTP lifecycle hook ({}) {place}", handler.path().unwrap_or_default()),
+                    handler => format!(
+                        "HTTP lifecycle hook ({}) {place}",
+                        handler.path().unwrap_or_default()
+                    ),
                 }
             }
         })

@@ -14,7 +14,10 @@ pub struct Of {
 
 impl Of {
     pub fn kind(kind: &str) -> Of {
-        Of { kind: kind.to_owned(), name: None }
+        Of {
+            kind: kind.to_owned(),
+            name: None,
+        }
     }
 
     pub fn is_pods(&self) -> bool {
@@ -25,22 +28,40 @@ impl Of {
         let is_kind = ["all", &id.kind].contains(&&*self.kind)
             || self.kind == format!("{}s", id.kind)
             || (&*self.kind, &*id.kind) == ("job", "cronjob");
-        let is_named = |name: &String| *name == id.name || name.split_once('/') == Some((&id.namespace, &id.name));
+        let is_named = |name: &String| {
+            *name == id.name || name.split_once('/') == Some((&id.namespace, &id.name))
+        };
         is_kind && self.name.as_ref().is_none_or(is_named)
     }
 
     /// A pod also goes by its workload's name.
-    pub fn includes_pod(&self, namespace: &str, name: &str, spec: Option<usize>, header: &Header) -> bool {
-        let owner = spec.and_then(|spec| header.specs.get(spec)).map(|spec| spec.id.name.as_str());
-        [Some(name), owner].into_iter().flatten().any(|name| self.includes(&ObjectId::new("pod", namespace, name)))
+    pub fn includes_pod(
+        &self,
+        namespace: &str,
+        name: &str,
+        spec: Option<usize>,
+        header: &Header,
+    ) -> bool {
+        let owner = spec
+            .and_then(|spec| header.specs.get(spec))
+            .map(|spec| spec.id.name.as_str());
+        [Some(name), owner]
+            .into_iter()
+            .flatten()
+            .any(|name| self.includes(&ObjectId::new("pod", namespace, name)))
     }
 
     fn includes_row(&self, row: &Row, header: &Header) -> bool {
-        self.name.is_none() && self.is_pods() || self.includes_pod(&row.pod.namespace, &row.pod.name, row.spec, header)
+        self.name.is_none() && self.is_pods()
+            || self.includes_pod(&row.pod.namespace, &row.pod.name, row.spec, header)
     }
 
     pub fn rows<'a>(&self, state: &'a State, header: &Header) -> Vec<&'a Row> {
-        state.pods.values().filter(|row| self.includes_row(row, header)).collect()
+        state
+            .pods
+            .values()
+            .filter(|row| self.includes_row(row, header))
+            .collect()
     }
 }
 
@@ -48,8 +69,14 @@ impl FromStr for Of {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Of, String> {
-        let (kind, name) = text.split_once('/').map_or((text, None), |(kind, name)| (kind, Some(name.to_owned())));
-        let kind = if ["endpoints", "ep"].contains(&kind) { "service".to_owned() } else { canonical_kind(kind) };
+        let (kind, name) = text
+            .split_once('/')
+            .map_or((text, None), |(kind, name)| (kind, Some(name.to_owned())));
+        let kind = if ["endpoints", "ep"].contains(&kind) {
+            "service".to_owned()
+        } else {
+            canonical_kind(kind)
+        };
         Ok(Of { kind, name })
     }
 }

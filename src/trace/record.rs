@@ -71,7 +71,10 @@ impl ObjectRef {
 
 impl From<&ObjectId> for ObjectRef {
     fn from(id: &ObjectId) -> ObjectRef {
-        ObjectRef { namespace: id.namespace.clone(), object: id.to_string() }
+        ObjectRef {
+            namespace: id.namespace.clone(),
+            object: id.to_string(),
+        }
     }
 }
 
@@ -90,7 +93,10 @@ impl ServiceRef {
 
 impl From<&ObjectId> for ServiceRef {
     fn from(id: &ObjectId) -> ServiceRef {
-        ServiceRef { namespace: id.namespace.clone(), service: id.name.clone() }
+        ServiceRef {
+            namespace: id.namespace.clone(),
+            service: id.name.clone(),
+        }
     }
 }
 
@@ -168,7 +174,11 @@ pub struct Event {
 impl Event {
     pub fn pod(&self) -> Option<PodRef> {
         let name = self.about.object.strip_prefix("pod/")?.to_owned();
-        Some(PodRef { namespace: self.about.namespace.clone(), name, uid: self.uid.clone() })
+        Some(PodRef {
+            namespace: self.about.namespace.clone(),
+            name,
+            uid: self.uid.clone(),
+        })
     }
 }
 
@@ -308,6 +318,8 @@ pub struct ActionTaken {
 impl std::fmt::Display for ActionTaken {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         f.write_str(format!("{} {} {}", self.action, self.object, self.value).trim_end())?;
-        self.refused.iter().try_for_each(|_| write!(f, " was refused: {}", self.message))
+        self.refused
+            .iter()
+            .try_for_each(|_| write!(f, " was refused: {}", self.message))
     }
 }

@@ -33,13 +33,19 @@ impl Recorder {
         traits: Traits,
     ) -> Event {
         let (kind, reason, mut message) = message.render(traits);
-        let similar = self.0.entry((about.object.clone(), kind, reason)).or_default();
+        let similar = self
+            .0
+            .entry((about.object.clone(), kind, reason))
+            .or_default();
         if now - std::mem::replace(&mut similar.last, now) > SIMILAR_FOR {
             similar.recent.clear();
         }
         similar.recent.insert(message.clone());
         let count = if similar.recent.len() < MOST_SIMILAR {
-            similar.counts.entry((container.clone(), message.clone())).or_default()
+            similar
+                .counts
+                .entry((container.clone(), message.clone()))
+                .or_default()
         } else {
             similar.recent.pop_first();
             message.insert_str(0, COMBINED);

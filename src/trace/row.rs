@@ -106,7 +106,8 @@ pub type Conditions = Pairs<Text, Text>;
 
 impl Conditions {
     pub fn is_true(&self, name: &str) -> bool {
-        self.get(name).is_some_and(|value| value.starts_with("True"))
+        self.get(name)
+            .is_some_and(|value| value.starts_with("True"))
     }
 }
 
@@ -122,7 +123,10 @@ impl<K, V> Default for Pairs<K, V> {
 
 impl<K: AsRef<str>, V> Pairs<K, V> {
     pub fn get(&self, key: &str) -> Option<&V> {
-        self.0.iter().find(|pair| pair.0.as_ref() == key).map(|pair| &pair.1)
+        self.0
+            .iter()
+            .find(|pair| pair.0.as_ref() == key)
+            .map(|pair| &pair.1)
     }
 }
 
@@ -144,7 +148,9 @@ impl<'de, K: Deserialize<'de>, V: Deserialize<'de>> Deserialize<'de> for Pairs<K
             }
 
             fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<Self::Value, A::Error> {
-                std::iter::from_fn(|| map.next_entry().transpose()).collect::<Result<_, _>>().map(Pairs)
+                std::iter::from_fn(|| map.next_entry().transpose())
+                    .collect::<Result<_, _>>()
+                    .map(Pairs)
             }
         }
 

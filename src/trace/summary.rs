@@ -6,8 +6,8 @@ use std::sync::Arc;
 use foldhash::HashMap;
 
 use super::{
-    ActionTaken, Body, Cause, Detail, Endpoints, Fraction, PodRef, Record, Requests, Row, ServiceRef, Sink, Text, What,
-    WorkloadStatus,
+    ActionTaken, Body, Cause, Detail, Endpoints, Fraction, PodRef, Record, Requests, Row,
+    ServiceRef, Sink, Text, What, WorkloadStatus,
 };
 use crate::kernel::Time;
 use crate::spec::{Controller, ObjectId, Workload};
@@ -67,7 +67,10 @@ impl ServiceTally {
     fn change(&mut self, now: Time, ready: u32) {
         if now > self.since {
             if self.ready < self.most {
-                self.fewest = Some(self.fewest.map_or(self.ready, |fewest| fewest.min(self.ready)));
+                self.fewest = Some(
+                    self.fewest
+                        .map_or(self.ready, |fewest| fewest.min(self.ready)),
+                );
             }
             if self.ready == 0 && self.first_ready.is_some() {
                 self.with_none += now - self.since;
@@ -97,21 +100,34 @@ impl<'a> Summary<'a> {
         match &record.body {
             Body::Row(row) => self.note_row(record.t, row),
             Body::Process(process) => {
-                if let (What::Exit { oom, .. }, Some(pod)) = (&process.what, self.pods.get(&process.pod)) {
+                if let (What::Exit { oom, .. }, Some(pod)) =
+                    (&process.what, self.pods.get(&process.pod))
+                {
                     let owner = &mut self.owners[pod.owner];
                     owner.oom_kills += u64::from(*oom);
-                    owner.probe_kills += u64::from(matches!(process.cause, Some(Cause::ProbeFailed { .. })));
+                    owner.probe_kills +=
+                        u64::from(matches!(process.cause, Some(Cause::ProbeFailed { .. })));
                 }
             }
-            Body::Workload(status) | Body::Controller(status) => self.note_workload(record.t, status),
+            Body::Workload(status) | Body::Controller(status) => {
+                self.note_workload(record.t, status)
+            }
             Body::Endpoints(Endpoints { service, ready, .. }) => {
-                self.services.entry(service.clone()).or_default().change(record.t, *ready);
+                self.services
+                    .entry(service.clone())
+                    .or_default()
+                    .change(record.t, *ready);
             }
             Body::Traffic(mix) => {
                 let service = self.services.entry(mix.service.clone()).or_default();
-                service.requests.get_or_insert_default().change(record.t, mix.clone());
+                service
+                    .requests
+                    .get_or_insert_default()
+                    .change(record.t, mix.clone());
             }
-            Body::Action(action) if action.refused.is_some() => self.refused.push((record.t, action.clone())),
+            Body::Action(action) if action.refused.is_some() => {
+                self.refused.push((record.t, action.clone()))
+            }
             _ => {}
         }
     }
@@ -121,9 +137,14 @@ impl<'a> Summary<'a> {
         for (_, pod) in self.pods.drain() {
             let owner = &mut self.owners[pod.owner];
             owner.unready += end - pod.unready_since.unwrap_or(end);
-            *owner.rows.entry((pod.cells.0, pod.cells.1.0, pod.cells.1.1)).or_default() += 1;
+            *owner
+                .rows
+                .entry((pod.cells.0, pod.cells.1.0, pod.cells.1.1))
+                .or_default() += 1;
         }
-        self.services.values_mut().for_each(|service| service.change(end, service.ready));
+        self.services
+            .values_mut()
+            .for_each(|service| service.change(end, service.ready));
     }
 
     pub fn restarts(&self) -> u64 {
@@ -131,13 +152,22 @@ impl<'a> Summary<'a> {
     }
 
     pub fn failed_requests(&self, end: Time) -> u64 {
-        let requests = self.services.values().filter_map(|service| service.requests.as_ref());
-        requests.fold(0, |sum, requests| sum.saturating_add(requests.failed_by(end)))
+        let requests = self
+            .services
+            .values()
+            .filter_map(|service| service.requests.as_ref());
+        requests.fold(0, |sum, requests| {
+            sum.saturating_add(requests.failed_by(end))
+        })
     }
 
     fn place(&mut self, id: ObjectId) -> usize {
         *self.index.entry(id).or_insert_with_key(|id| {
-            self.owners.push(OwnerTally { id: id.clone(), is_job: id.kind.ends_with("job"), ..OwnerTally::default() });
+            self.owners.push(OwnerTally {
+                id: id.clone(),
+                is_job: id.kind.ends_with("job"),
+                ..OwnerTally::default()
+            });
             self.owners.len() - 1
         })
     }
@@ -154,11 +184,20 @@ impl<'a> Summary<'a> {
 
     fn note_row(&mut self, now: Time, row: &Row) {
         let place = self.owner_of(row);
-        let new = || PodTally { owner: place, cells: Default::default(), unready_since: None, restarts: 0 };
-        let (pod, owner) = (self.pods.entry(row.pod.clone()).or_insert_with(new), &mut self.owners[place]);
+        let new = || PodTally {
+            owner: place,
+            cells: Default::default(),
+            unready_since: None,
+            restarts: 0,
+        };
+        let (pod, owner) = (
+            self.pods.entry(row.pod.clone()).or_insert_with(new),
+            &mut self.owners[place],
+        );
         // The RESTARTS cell forgets those of init containers.
-        let restarts =
-            row.containers.0.iter().fold(0, |sum: u32, (_, status)| sum.saturating_add(status.restart_count));
+        let restarts = row.containers.0.iter().fold(0, |sum: u32, (_, status)| {
+            sum.saturating_add(status.restart_count)
+        });
         owner.restarts += u64::from(restarts.saturating_sub(pod.restarts));
         owner.unready += now - pod.unready_since.unwrap_or(now);
         let is_ready = row.is_ready();
@@ -168,7 +207,10 @@ impl<'a> Summary<'a> {
         let spec = row.spec.and_then(|spec| self.specs.get(spec));
         if spec.is_none_or(|spec| matches!(spec.controller, Controller::Pod { .. })) {
             owner.ready_at = owner.ready_at.or(is_ready.then_some(now));
-            owner.finished_at = row.phase.is_terminal().then(|| owner.finished_at.unwrap_or(now));
+            owner.finished_at = row
+                .phase
+                .is_terminal()
+                .then(|| owner.finished_at.unwrap_or(now));
         }
         if row.gone {
             self.pods.remove(&row.pod);
@@ -184,10 +226,18 @@ impl<'a> Summary<'a> {
         if status.conditions.is_true("Complete") || status.conditions.is_true("Failed") {
             owner.finished_at.get_or_insert(now);
         }
-        if owner.status.as_ref().is_some_and(|earlier| earlier.revision < status.revision) {
+        if owner
+            .status
+            .as_ref()
+            .is_some_and(|earlier| earlier.revision < status.revision)
+        {
             owner.rollouts.push((now, None));
         }
-        if let Some((_, end)) = owner.rollouts.last_mut().filter(|_| !status.rolling && !status.gone) {
+        if let Some((_, end)) = owner
+            .rollouts
+            .last_mut()
+            .filter(|_| !status.rolling && !status.gone)
+        {
             end.get_or_insert(now);
         }
         owner.status = Some(status.clone());

@@ -4,8 +4,8 @@ use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
 
 use super::{
-    ActionTaken, Body, Cause, ContainerState, Event, Fraction, Health, PodRef, Process, Record, Row, Sink, Verdict,
-    What,
+    ActionTaken, Body, Cause, ContainerState, Event, Fraction, Health, PodRef, Process, Record,
+    Row, Sink, Verdict, What,
 };
 use crate::kernel::Time;
 use crate::spec::{ObjectId, words};
@@ -90,8 +90,14 @@ impl ContainerLine {
     fn update_band(&mut self, now: Time) {
         let shown = self.shown;
         let Some(run) = self.living() else { return };
-        let band = shown.filter(|shown| shown.0 == run.number).map_or(Band::Starting, |shown| shown.1);
-        let band = if run.killed.is_some() { Band::Killing } else { band };
+        let band = shown
+            .filter(|shown| shown.0 == run.number)
+            .map_or(Band::Starting, |shown| shown.1);
+        let band = if run.killed.is_some() {
+            Band::Killing
+        } else {
+            band
+        };
         self.bands.set(now, band);
     }
 
@@ -105,11 +111,25 @@ impl ContainerLine {
     fn note_process(&mut self, now: Time, process: &Process) {
         match process.what {
             What::Start => {
-                let waited = self.runs.last().and_then(|run| run.exit).map(|exit| now - exit.0);
+                let waited = self
+                    .runs
+                    .last()
+                    .and_then(|run| run.exit)
+                    .map(|exit| now - exit.0);
                 // A recording's BackOff events may have been dropped by the rate limit.
                 let backed_off = process.cause.is_none() && waited > Some(Time::secs(5));
-                self.call_gap(if backed_off { Band::BackOff } else { Band::Starting });
-                self.runs.push(Run { number: process.run, started: now, waited, exit: None, killed: None });
+                self.call_gap(if backed_off {
+                    Band::BackOff
+                } else {
+                    Band::Starting
+                });
+                self.runs.push(Run {
+                    number: process.run,
+                    started: now,
+                    waited,
+                    exit: None,
+                    killed: None,
+                });
             }
             What::Sigterm | What::PreStop => self.note_kill(now),
             What::Exit { code, .. } => {
@@ -146,11 +166,19 @@ pub struct PodLine {
 
 impl PodLine {
     fn container(&mut self, name: &Arc<str>) -> &mut ContainerLine {
-        let index = self.containers.iter().position(|line| line.name == *name).unwrap_or_else(|| {
-            let bands = Steps(vec![(self.created, Band::Starting)]);
-            self.containers.push(ContainerLine { name: name.clone(), bands, ..ContainerLine::default() });
-            self.containers.len() - 1
-        });
+        let index = self
+            .containers
+            .iter()
+            .position(|line| line.name == *name)
+            .unwrap_or_else(|| {
+                let bands = Steps(vec![(self.created, Band::Starting)]);
+                self.containers.push(ContainerLine {
+                    name: name.clone(),
+                    bands,
+                    ..ContainerLine::default()
+                });
+                self.containers.len() - 1
+            });
         &mut self.containers[index]
     }
 
@@ -159,19 +187,35 @@ impl PodLine {
         self.is_ready.set(now, row.is_ready());
         self.restarts.set(now, row.restarts.count);
         self.gone = row.gone.then_some(now);
-        let lost = row.conditions.get("Ready").is_some_and(|ready| ready == "False");
+        let lost = row
+            .conditions
+            .get("Ready")
+            .is_some_and(|ready| ready == "False");
         for (name, status) in &row.containers.0 {
             let line = self.container(name);
             if status.state == ContainerState::Running {
-                let running = if status.started == Some(false) { Band::Starting } else { Band::Unready };
-                line.shown = Some((status.restart_count, if status.ready && !lost { Band::Ready } else { running }));
+                let running = if status.started == Some(false) {
+                    Band::Starting
+                } else {
+                    Band::Unready
+                };
+                line.shown = Some((
+                    status.restart_count,
+                    if status.ready && !lost {
+                        Band::Ready
+                    } else {
+                        running
+                    },
+                ));
             }
             match status.reason.as_deref() {
                 Some("CrashLoopBackOff") => line.call_gap(Band::BackOff),
                 Some("ErrImagePull" | "ImagePullBackOff") if line.living().is_none() => {
                     line.bands.set(now, Band::BackOff)
                 }
-                _ if row.phase.is_terminal() && line.living().is_none() => line.bands.set(now, Band::Exited),
+                _ if row.phase.is_terminal() && line.living().is_none() => {
+                    line.bands.set(now, Band::Exited)
+                }
                 _ => {}
             }
             line.update_band(now);
@@ -179,8 +223,14 @@ impl PodLine {
     }
 
     fn note_event(&mut self, now: Time, event: &Event) {
-        let only = self.containers.first().filter(|_| self.containers.len() == 1).map(|line| line.name.clone());
-        let Some(name) = event.container.clone().or(only) else { return };
+        let only = self
+            .containers
+            .first()
+            .filter(|_| self.containers.len() == 1)
+            .map(|line| line.name.clone());
+        let Some(name) = event.container.clone().or(only) else {
+            return;
+        };
         let line = self.container(&name);
         match (&*event.reason, event.cause) {
             ("Killing", Some(_)) => line.note_kill(now),
@@ -218,12 +268,15 @@ impl Timeline {
                 if self.line(&row.pod).is_none_or(|line| line.gone.is_some()) {
                     self.begin(now, row);
                 }
-                self.line(&row.pod).into_iter().for_each(|line| line.note_row(now, row));
+                self.line(&row.pod)
+                    .into_iter()
+                    .for_each(|line| line.note_row(now, row));
             }
             Body::Process(process) => {
-                self.line(&process.pod)
-                    .into_iter()
-                    .for_each(|line| line.container(&process.container).note_process(now, process));
+                self.line(&process.pod).into_iter().for_each(|line| {
+                    line.container(&process.container)
+                        .note_process(now, process)
+                });
             }
             Body::Probe(result) if result.result != Verdict::Success => {
                 self.line(&result.pod)
@@ -231,18 +284,32 @@ impl Timeline {
                     .for_each(|line| line.container(&result.container).failed_checks.push(now));
             }
             Body::Event(event) => {
-                event.pod().and_then(|pod| self.line(&pod)).into_iter().for_each(|line| line.note_event(now, event));
+                event
+                    .pod()
+                    .and_then(|pod| self.line(&pod))
+                    .into_iter()
+                    .for_each(|line| line.note_event(now, event));
             }
-            Body::Endpoints(endpoints) => {
-                self.endpoints.entry(endpoints.service.id()).or_default().set(now, endpoints.ready)
-            }
+            Body::Endpoints(endpoints) => self
+                .endpoints
+                .entry(endpoints.service.id())
+                .or_default()
+                .set(now, endpoints.ready),
             Body::Traffic(mix) => {
-                let failing = mix.failing.values().fold(0, |sum: u64, rate| sum.saturating_add(*rate));
-                self.failing.entry(mix.service.id()).or_default().set(now, failing);
+                let failing = mix
+                    .failing
+                    .values()
+                    .fold(0, |sum: u64, rate| sum.saturating_add(*rate));
+                self.failing
+                    .entry(mix.service.id())
+                    .or_default()
+                    .set(now, failing);
             }
-            Body::Dependency(change) => {
-                self.dependencies.entry(change.dependency.clone()).or_default().set(now, change.state)
-            }
+            Body::Dependency(change) => self
+                .dependencies
+                .entry(change.dependency.clone())
+                .or_default()
+                .set(now, change.state),
             Body::Object(object) => self.note_object(now, object),
             Body::Action(action) => self.actions.push((now, action.clone())),
             _ => {}
@@ -272,9 +339,13 @@ impl Timeline {
     fn note_object(&mut self, now: Time, object: &super::ObjectStatus) {
         let id = object.about.id();
         for condition in &object.conditions {
-            let known = self.conditions.iter().position(|line| line.0 == id && line.1 == condition.name);
+            let known = self
+                .conditions
+                .iter()
+                .position(|line| line.0 == id && line.1 == condition.name);
             let index = known.unwrap_or_else(|| {
-                self.conditions.push((id.clone(), condition.name.clone(), Steps::default()));
+                self.conditions
+                    .push((id.clone(), condition.name.clone(), Steps::default()));
                 self.conditions.len() - 1
             });
             let standing = match &*condition.status {
@@ -282,7 +353,9 @@ impl Timeline {
                 "True" => Standing::True,
                 _ => Standing::False,
             };
-            self.conditions[index].2.set(now, (!object.gone).then_some(standing));
+            self.conditions[index]
+                .2
+                .set(now, (!object.gone).then_some(standing));
         }
     }
 }

@@ -7,16 +7,38 @@ use super::watch::Changes;
 use crate::spec::printable;
 use crate::trace::{Body, Record};
 
-pub const HEADINGS: [&str; 8] = ["seconds", "namespace", "pod", "ready", "containers", "status", "restarts", "phase"];
+pub const HEADINGS: [&str; 8] = [
+    "seconds",
+    "namespace",
+    "pod",
+    "ready",
+    "containers",
+    "status",
+    "restarts",
+    "phase",
+];
 
 /// A cell that a spreadsheet would run as a formula gets an apostrophe before it.
 pub fn write_cells(out: &mut dyn Write, cells: &[impl AsRef<str>]) -> io::Result<()> {
-    let mut writer = csv::WriterBuilder::new().buffer_capacity(256).from_writer(Vec::new());
+    let mut writer = csv::WriterBuilder::new()
+        .buffer_capacity(256)
+        .from_writer(Vec::new());
     writer.write_record(cells.iter().map(|cell| {
         let cell = printable(cell.as_ref());
-        format!("{}{cell}", if cell.trim_start().starts_with(['=', '+', '-', '@']) { "'" } else { "" })
+        format!(
+            "{}{cell}",
+            if cell.trim_start().starts_with(['=', '+', '-', '@']) {
+                "'"
+            } else {
+                ""
+            }
+        )
     }))?;
-    out.write_all(&writer.into_inner().map_err(csv::IntoInnerError::into_error)?)
+    out.write_all(
+        &writer
+            .into_inner()
+            .map_err(csv::IntoInnerError::into_error)?,
+    )
 }
 
 #[derive(Default)]
@@ -24,12 +46,19 @@ pub struct Csv(Changes);
 
 impl Stream for Csv {
     fn write(&mut self, record: &Record, out: &mut dyn Write) -> io::Result<()> {
-        let Body::Row(row) = &record.body else { return Ok(()) };
+        let Body::Row(row) = &record.body else {
+            return Ok(());
+        };
         if !self.0.is_change(row, true) {
             return Ok(());
         }
-        let (ready, status) = if row.gone { (0, "Deleted") } else { (row.ready.0, &*row.status) };
-        let [ready, containers, restarts] = [ready, row.ready.1, row.restarts.count].map(|count| count.to_string());
+        let (ready, status) = if row.gone {
+            (0, "Deleted")
+        } else {
+            (row.ready.0, &*row.status)
+        };
+        let [ready, containers, restarts] =
+            [ready, row.ready.1, row.restarts.count].map(|count| count.to_string());
         write_cells(
             out,
             &[

@@ -9,8 +9,8 @@ use super::table::strings;
 use crate::kernel::Time;
 use crate::spec::{Container, Handler, ObjectId, Probe, Role, printable};
 use crate::trace::{
-    Age, Body, Conditions, ContainerState, ContainerStatus, DEADLINE_EXCEEDED, Header, ObjectRef, Of, Record, Row,
-    State, WorkloadStatus,
+    Age, Body, Conditions, ContainerState, ContainerStatus, DEADLINE_EXCEEDED, Header, ObjectRef,
+    Of, Record, Row, State, WorkloadStatus,
 };
 
 /// The state and the folded events of every object that is there.
@@ -21,7 +21,13 @@ pub struct Described<'a> {
 }
 
 fn key_of(row: &Row) -> (ObjectRef, String) {
-    (ObjectRef { namespace: row.pod.namespace.clone(), object: format!("pod/{}", row.pod.name) }, row.pod.uid.clone())
+    (
+        ObjectRef {
+            namespace: row.pod.namespace.clone(),
+            object: format!("pod/{}", row.pod.name),
+        },
+        row.pod.uid.clone(),
+    )
 }
 
 /// Lines of cells, which are aligned within each run of lines that have more than one, as by Go's tabwriter.
@@ -30,7 +36,10 @@ struct Page(Vec<Vec<String>>);
 
 impl Page {
     fn field(&mut self, depth: usize, name: &str, value: impl ToString) {
-        self.0.push(vec![format!("{}{name}:", "  ".repeat(depth)), value.to_string()]);
+        self.0.push(vec![
+            format!("{}{name}:", "  ".repeat(depth)),
+            value.to_string(),
+        ]);
     }
 
     fn heading(&mut self, depth: usize, name: &str) {
@@ -43,7 +52,13 @@ impl Page {
         }
         self.heading(0, name);
         if underlined {
-            rows.insert(1, rows[0].iter().map(|heading| "-".repeat(heading.len().max(4))).collect());
+            rows.insert(
+                1,
+                rows[0]
+                    .iter()
+                    .map(|heading| "-".repeat(heading.len().max(4)))
+                    .collect(),
+            );
         }
         rows.iter_mut().for_each(|row| row[0].insert_str(0, "  "));
         self.0.extend(rows.into_iter().chain([Vec::new()]));
@@ -52,11 +67,17 @@ impl Page {
     fn conditions(&mut self, conditions: &Conditions, with_reasons: bool) {
         let columns = 2 + usize::from(with_reasons);
         let rows = conditions.0.iter().map(|(name, value)| {
-            std::iter::once(&**name).chain(value.split(' ')).take(columns).map(str::to_owned).collect()
+            std::iter::once(&**name)
+                .chain(value.split(' '))
+                .take(columns)
+                .map(str::to_owned)
+                .collect()
         });
         self.table(
             "Conditions",
-            std::iter::once(strings(["Type", "Status", "Reason"])[..columns].to_vec()).chain(rows).collect(),
+            std::iter::once(strings(["Type", "Status", "Reason"])[..columns].to_vec())
+                .chain(rows)
+                .collect(),
             with_reasons,
         );
     }
@@ -65,13 +86,17 @@ impl Page {
         let mut text = String::new();
         for block in self.0.chunk_by(|one, next| one.len() > 1 && next.len() > 1) {
             let width = |column: usize| {
-                block.iter().filter_map(|row| row.get(column)).map(|cell| cell.chars().count()).max().unwrap_or(0)
+                block
+                    .iter()
+                    .filter_map(|row| row.get(column))
+                    .map(|cell| cell.chars().count())
+                    .max()
+                    .unwrap_or(0)
             };
             for row in block.iter().filter(|row| !row.is_empty()) {
-                let cells = row
-                    .iter()
-                    .enumerate()
-                    .map(|(column, cell)| format!("{:1$}", printable(cell), (width(column) + 2).min(1000)));
+                let cells = row.iter().enumerate().map(|(column, cell)| {
+                    format!("{:1$}", printable(cell), (width(column) + 2).min(1000))
+                });
                 text += cells.collect::<String>().trim_end();
                 text += "\n";
             }
@@ -82,20 +107,26 @@ impl Page {
 
 impl<'a> Described<'a> {
     pub fn new(header: &'a Header) -> Self {
-        Described { header, state: State::default(), events: BTreeMap::new() }
+        Described {
+            header,
+            state: State::default(),
+            events: BTreeMap::new(),
+        }
     }
 
     pub fn note(&mut self, record: Record) {
         match &record.body {
             Body::Event(event) => {
-                self.events.entry((event.about.clone(), event.uid.clone())).or_default().note(
-                    record.t,
-                    event,
-                    self.header.is_recording(),
-                );
+                self.events
+                    .entry((event.about.clone(), event.uid.clone()))
+                    .or_default()
+                    .note(record.t, event, self.header.is_recording());
             }
             Body::Row(row) if row.gone => _ = self.events.remove(&key_of(row)),
-            Body::Row(row) => self.events.entry(key_of(row)).or_default().second = row.created_at.unwrap_or_default(),
+            Body::Row(row) => {
+                self.events.entry(key_of(row)).or_default().second =
+                    row.created_at.unwrap_or_default()
+            }
             _ => {}
         }
         self.state.apply(record);
@@ -108,13 +139,37 @@ impl<'a> Described<'a> {
     /// Empty where nothing matches.
     pub fn describe(&self, of: &Of, now: Time) -> String {
         let state = &self.state;
-        let mut pages: Vec<Page> = of.rows(state, self.header).into_iter().map(|row| self.pod(row, now)).collect();
+        let mut pages: Vec<Page> = of
+            .rows(state, self.header)
+            .into_iter()
+            .map(|row| self.pod(row, now))
+            .collect();
         pages.extend(
-            state.workloads.iter().filter(|(id, _)| of.includes(id)).map(|(id, status)| self.workload(id, status, now)),
+            state
+                .workloads
+                .iter()
+                .filter(|(id, _)| of.includes(id))
+                .map(|(id, status)| self.workload(id, status, now)),
         );
-        pages.extend(state.endpoints.keys().filter(|id| of.includes(id)).map(|id| self.service(id, now)));
-        pages.extend(state.objects.keys().filter(|id| of.includes(id)).map(|id| self.object(id)));
-        pages.iter().map(Page::render).collect::<Vec<_>>().join("\n\n")
+        pages.extend(
+            state
+                .endpoints
+                .keys()
+                .filter(|id| of.includes(id))
+                .map(|id| self.service(id, now)),
+        );
+        pages.extend(
+            state
+                .objects
+                .keys()
+                .filter(|id| of.includes(id))
+                .map(|id| self.object(id)),
+        );
+        pages
+            .iter()
+            .map(Page::render)
+            .collect::<Vec<_>>()
+            .join("\n\n")
     }
 
     fn events(&self, page: &mut Page, key: &(ObjectRef, String), now: Time) {
@@ -123,19 +178,35 @@ impl<'a> Described<'a> {
             now,
             self.header.settings.version.traits().short_events,
         );
-        page.table("Events", table.iter().map(|row| all_at(row, now)).collect(), true);
+        page.table(
+            "Events",
+            table.iter().map(|row| all_at(row, now)).collect(),
+            true,
+        );
     }
 
     fn pod(&self, row: &Row, now: Time) -> Page {
-        let (mut page, spec) =
-            (named(&row.pod.name, &row.pod.namespace), row.spec.and_then(|spec| self.header.specs.get(spec)));
+        let (mut page, spec) = (
+            named(&row.pod.name, &row.pod.namespace),
+            row.spec.and_then(|spec| self.header.specs.get(spec)),
+        );
         row.node.iter().for_each(|node| page.field(0, "Node", node));
         match row.deleted_at.filter(|_| !row.phase.is_terminal()) {
             Some(deleted) => {
                 // The deletion timestamp is the end of the grace period, so this stays at 0s until that has passed.
-                let grace = spec.map(|spec| spec.pod.termination_grace_period_seconds).unwrap_or_default();
-                page.field(0, "Status", format!("Terminating (lasts {})", Age(now - deleted - grace)));
-                page.field(0, "Termination Grace Period", format!("{}s", grace.whole_secs()));
+                let grace = spec
+                    .map(|spec| spec.pod.termination_grace_period_seconds)
+                    .unwrap_or_default();
+                page.field(
+                    0,
+                    "Status",
+                    format!("Terminating (lasts {})", Age(now - deleted - grace)),
+                );
+                page.field(
+                    0,
+                    "Termination Grace Period",
+                    format!("{}s", grace.whole_secs()),
+                );
             }
             None => page.field(0, "Status", row.phase),
         }
@@ -145,11 +216,17 @@ impl<'a> Described<'a> {
                 page.field(0, "Message", DEADLINE_EXCEEDED);
             }
         }
-        spec.filter(|spec| spec.id.kind != "pod").iter().for_each(|spec| page.field(0, "Controlled By", &spec.id));
+        spec.filter(|spec| spec.id.kind != "pod")
+            .iter()
+            .for_each(|spec| page.field(0, "Controlled By", &spec.id));
         let mut section = "";
         for (name, status) in &row.containers.0 {
-            let container =
-                spec.and_then(|spec| spec.pod.containers.iter().find(|container| *container.name == **name));
+            let container = spec.and_then(|spec| {
+                spec.pod
+                    .containers
+                    .iter()
+                    .find(|container| *container.name == **name)
+            });
             let heading = if container.is_some_and(|container| container.role != Role::Regular) {
                 "Init Containers"
             } else {
@@ -166,21 +243,39 @@ impl<'a> Described<'a> {
         page
     }
 
-    fn container(&self, page: &mut Page, status: &ContainerStatus, spec: Option<&Container>, now: Time) {
+    fn container(
+        &self,
+        page: &mut Page,
+        status: &ContainerStatus,
+        spec: Option<&Container>,
+        now: Time,
+    ) {
         let times = |page: &mut Page, times: [Option<Time>; 2]| {
             for (name, time) in ["Started", "Finished"].into_iter().zip(times) {
-                time.iter().for_each(|&time| page.field(3, name, format!("{} ago", Age(now - time))));
+                time.iter()
+                    .for_each(|&time| page.field(3, name, format!("{} ago", Age(now - time))));
             }
         };
-        status.image.as_ref().or(spec.map(|spec| &spec.image)).iter().for_each(|image| page.field(2, "Image", image));
+        status
+            .image
+            .as_ref()
+            .or(spec.map(|spec| &spec.image))
+            .iter()
+            .for_each(|image| page.field(2, "Image", image));
         let state = match status.state {
             ContainerState::Waiting => "Waiting",
             ContainerState::Running => "Running",
             ContainerState::Terminated => "Terminated",
         };
         page.field(2, "State", state);
-        status.reason.iter().for_each(|reason| page.field(3, "Reason", reason));
-        status.exit_code.iter().for_each(|code| page.field(3, "Exit Code", code));
+        status
+            .reason
+            .iter()
+            .for_each(|reason| page.field(3, "Reason", reason));
+        status
+            .exit_code
+            .iter()
+            .for_each(|code| page.field(3, "Exit Code", code));
         times(page, [status.started_at, status.finished_at]);
         if let Some(last) = &status.last_state {
             page.field(2, "Last State", "Terminated");
@@ -191,11 +286,22 @@ impl<'a> Described<'a> {
         page.field(2, "Ready", if status.ready { "True" } else { "False" });
         page.field(2, "Restart Count", status.restart_count);
         let probes = spec.into_iter().flat_map(|it| {
-            [("Liveness", &it.liveness_probe), ("Readiness", &it.readiness_probe), ("Startup", &it.startup_probe)]
+            [
+                ("Liveness", &it.liveness_probe),
+                ("Readiness", &it.readiness_probe),
+                ("Startup", &it.startup_probe),
+            ]
         });
         for (name, probe) in probes {
             probe.iter().for_each(|probe| {
-                page.field(2, name, describe_probe(probe, self.header.settings.version.traits().spelt_thresholds))
+                page.field(
+                    2,
+                    name,
+                    describe_probe(
+                        probe,
+                        self.header.settings.version.traits().spelt_thresholds,
+                    ),
+                )
             });
         }
     }
@@ -213,8 +319,14 @@ impl<'a> Described<'a> {
                 ),
             );
         } else {
-            let unavailable = it.unavailable_replicas.max(it.desired.saturating_sub(it.available_replicas));
-            let desired = if status.revision > 0 { format!("{} desired | ", it.desired) } else { String::new() };
+            let unavailable = it
+                .unavailable_replicas
+                .max(it.desired.saturating_sub(it.available_replicas));
+            let desired = if status.revision > 0 {
+                format!("{} desired | ", it.desired)
+            } else {
+                String::new()
+            };
             let counts = format!(
                 "{} updated | {} total | {} available | {unavailable} unavailable",
                 it.updated_replicas, it.replicas, it.available_replicas
@@ -232,11 +344,18 @@ impl<'a> Described<'a> {
         page.field(
             0,
             "Endpoints",
-            format!("{} ready | {} serving | {} terminating", it.ready, it.serving, it.terminating),
+            format!(
+                "{} ready | {} serving | {} terminating",
+                it.ready, it.serving, it.terminating
+            ),
         );
         if let Some(requests) = self.state.requests.get(id) {
             let (sent, lost) = requests.by(now);
-            page.field(0, "Requests", format!("{sent} sent | {} failed", requests.failed_by(now)));
+            page.field(
+                0,
+                "Requests",
+                format!("{sent} sent | {} failed", requests.failed_by(now)),
+            );
             let rows = lost.iter().map(|it| {
                 vec![
                     it.requests.to_string(),
@@ -247,7 +366,9 @@ impl<'a> Described<'a> {
             });
             page.table(
                 "Failures",
-                std::iter::once(strings(["Requests", "First", "Last", "Why"])).chain(rows).collect(),
+                std::iter::once(strings(["Requests", "First", "Last", "Why"]))
+                    .chain(rows)
+                    .collect(),
                 true,
             );
         }
@@ -261,15 +382,26 @@ impl<'a> Described<'a> {
         if object.deleting {
             page.field(0, "Deletion", "held by a finalizer");
         }
-        let rows = object
-            .conditions
-            .iter()
-            .map(|it| strings([&it.name, &it.status, &it.observed_generation.to_string(), &it.reason, &it.message]));
+        let rows = object.conditions.iter().map(|it| {
+            strings([
+                &it.name,
+                &it.status,
+                &it.observed_generation.to_string(),
+                &it.reason,
+                &it.message,
+            ])
+        });
         page.table(
             "Conditions",
-            std::iter::once(strings(["Type", "Status", "Observed Generation", "Reason", "Message"]))
-                .chain(rows)
-                .collect(),
+            std::iter::once(strings([
+                "Type",
+                "Status",
+                "Observed Generation",
+                "Reason",
+                "Message",
+            ]))
+            .chain(rows)
+            .collect(),
             true,
         );
         page
@@ -287,17 +419,34 @@ fn named(name: &str, namespace: &str) -> Page {
 fn describe_probe(probe: &Probe, spelt_out: bool) -> String {
     let action = match &probe.handler {
         Handler::Exec { command } => format!("exec [{}]", command.join(" ")),
-        Handler::HttpGet { path, port, host, scheme, .. } => {
-            format!("http-get {}://{host}:{port}/{}", scheme.to_string().to_lowercase(), path.trim_start_matches('/'))
+        Handler::HttpGet {
+            path,
+            port,
+            host,
+            scheme,
+            ..
+        } => {
+            format!(
+                "http-get {}://{host}:{port}/{}",
+                scheme.to_string().to_lowercase(),
+                path.trim_start_matches('/')
+            )
         }
         Handler::TcpSocket { port } => format!("tcp-socket :{port}"),
         Handler::Grpc { port, service } => format!("grpc <pod>:{port} {service}"),
         Handler::Sleep { .. } => "unknown".to_owned(),
     };
-    let [delay, timeout, period] =
-        [probe.initial_delay_seconds, probe.timeout_seconds, probe.period_seconds].map(Time::whole_secs);
-    let (success, failure) =
-        if spelt_out { ("successThreshold", "failureThreshold") } else { ("#success", "#failure") };
+    let [delay, timeout, period] = [
+        probe.initial_delay_seconds,
+        probe.timeout_seconds,
+        probe.period_seconds,
+    ]
+    .map(Time::whole_secs);
+    let (success, failure) = if spelt_out {
+        ("successThreshold", "failureThreshold")
+    } else {
+        ("#success", "#failure")
+    };
     format!(
         "{action} delay={delay}s timeout={timeout}s period={period}s {success}={} {failure}={}",
         probe.success_threshold, probe.failure_threshold

@@ -42,7 +42,14 @@ impl Sink for Explain<'_> {
 
 impl<'a> Explain<'a> {
     pub fn new(header: &'a Header, of: &'a Of, at: Option<Time>) -> Self {
-        Explain { header, of, at, story: Story::default(), state: State::default(), moment: None }
+        Explain {
+            header,
+            of,
+            at,
+            story: Story::default(),
+            state: State::default(),
+            moment: None,
+        }
     }
 
     fn capture(&mut self) {
@@ -50,7 +57,9 @@ impl<'a> Explain<'a> {
         self.moment.get_or_insert_with(|| {
             let rows = self.of.rows(state, self.header).into_iter();
             rows.filter_map(|row| {
-                story.tale_of(&row.pod).map(|tale| (row.clone(), tale, story.tales[tale].why.clone()))
+                story
+                    .tale_of(&row.pod)
+                    .map(|tale| (row.clone(), tale, story.tales[tale].why.clone()))
             })
             .collect()
         });
@@ -61,16 +70,27 @@ impl<'a> Explain<'a> {
             Some(at) => self.moment(at, end),
             None => self.whole(),
         };
-        format!("{body}({})\n{}", self.header.provenance(), assumed(self.header))
+        format!(
+            "{body}({})\n{}",
+            self.header.provenance(),
+            assumed(self.header)
+        )
     }
 
     fn moment(&mut self, at: Time, end: Time) -> String {
         self.capture();
         let mut groups: BTreeMap<_, Vec<_>> = BTreeMap::new();
         for pod in self.moment.iter().flatten() {
-            groups.entry((pod.0.spec, &pod.0.status, pod.0.ready.0)).or_default().push(pod);
+            groups
+                .entry((pod.0.spec, &pod.0.status, pod.0.ready.0))
+                .or_default()
+                .push(pod);
         }
-        let mut text = if groups.is_empty() { format!("At {at} there is no such pod.\n\n") } else { String::new() };
+        let mut text = if groups.is_empty() {
+            format!("At {at} there is no such pod.\n\n")
+        } else {
+            String::new()
+        };
         for group in groups.values() {
             let (row, tale, why) = group[0];
             let cells = all_at(&pod_cells(row, false), at);
@@ -79,19 +99,36 @@ impl<'a> Explain<'a> {
                 cells[0], cells[1], cells[2], cells[3]
             ));
             text += "\n";
-            let spec = row.spec.and_then(|spec| self.header.specs.get(spec)).map(|spec| &spec.pod);
-            text.extend(why.lines(row, spec, at).iter().map(|line| hanging("  ", &line.at(at))));
-            let coming: Vec<&Beat> = self.story.tales[*tale].beats.iter().filter(|beat| beat.t > at).take(3).collect();
+            let spec = row
+                .spec
+                .and_then(|spec| self.header.specs.get(spec))
+                .map(|spec| &spec.pod);
+            text.extend(
+                why.lines(row, spec, at)
+                    .iter()
+                    .map(|line| hanging("  ", &line.at(at))),
+            );
+            let coming: Vec<&Beat> = self.story.tales[*tale]
+                .beats
+                .iter()
+                .filter(|beat| beat.t > at)
+                .take(3)
+                .collect();
             text += &if coming.is_empty() {
-                format!("Nothing more happens to it up to {}.\n", end.max(at).rounded())
+                format!(
+                    "Nothing more happens to it up to {}.\n",
+                    end.max(at).rounded()
+                )
             } else {
                 "Next:\n".to_owned()
             };
             text.extend(coming.into_iter().map(told));
-            text.extend(
-                (group.len() > 1)
-                    .then(|| format!("{} in the same state.\n", plural(group.len() as u64 - 1, "more pod"))),
-            );
+            text.extend((group.len() > 1).then(|| {
+                format!(
+                    "{} in the same state.\n",
+                    plural(group.len() as u64 - 1, "more pod")
+                )
+            }));
             text += "\n";
         }
         text
@@ -103,14 +140,16 @@ impl<'a> Explain<'a> {
         } else {
             format!("Around the pods\n{}\n", fold(&self.story.world))
         };
-        let tales = self
-            .story
-            .tales
-            .iter()
-            .filter(|tale| self.of.includes_pod(&tale.pod.namespace, &tale.pod.name, tale.spec, self.header));
+        let tales = self.story.tales.iter().filter(|tale| {
+            self.of
+                .includes_pod(&tale.pod.namespace, &tale.pod.name, tale.spec, self.header)
+        });
         let mut workloads: BTreeMap<Option<usize>, (Vec<Told<'_>>, u64)> = BTreeMap::new();
         for tale in tales {
-            let shape = tale.beats.iter().fold(Fingerprint::default(), |shape, beat| shape.and(beat.shape));
+            let shape = tale
+                .beats
+                .iter()
+                .fold(Fingerprint::default(), |shape, beat| shape.and(beat.shape));
             let (told, untold) = workloads.entry(tale.spec).or_default();
             match told.iter().position(|other| other.0 == shape) {
                 Some(same) => told[same].2 += 1,
@@ -121,14 +160,23 @@ impl<'a> Explain<'a> {
         text.extend(workloads.is_empty().then_some("There is no such pod.\n\n"));
         for (told, untold) in workloads.values() {
             for (_, tale, alike) in told {
-                let others =
-                    if *alike > 0 { format!(", and {} like it", plural(*alike, "more pod")) } else { String::new() };
-                text += &format!("pod/{}{others}\n{}\n", printable(&tale.pod.name), fold(&tale.beats));
+                let others = if *alike > 0 {
+                    format!(", and {} like it", plural(*alike, "more pod"))
+                } else {
+                    String::new()
+                };
+                text += &format!(
+                    "pod/{}{others}\n{}\n",
+                    printable(&tale.pod.name),
+                    fold(&tale.beats)
+                );
             }
-            text.extend(
-                (*untold > 0)
-                    .then(|| format!("{} not told; --of pod/NAME picks one.\n\n", plural(*untold, "more pod"))),
-            );
+            text.extend((*untold > 0).then(|| {
+                format!(
+                    "{} not told; --of pod/NAME picks one.\n\n",
+                    plural(*untold, "more pod")
+                )
+            }));
         }
         text
     }
@@ -143,9 +191,14 @@ fn fold(mut beats: &[Beat]) -> String {
     let mut text = String::new();
     while !beats.is_empty() {
         let repeated = |length: usize| {
-            beats.iter().zip(&beats[length..]).take_while(|(one, other)| one.shape == other.shape).count()
+            beats
+                .iter()
+                .zip(&beats[length..])
+                .take_while(|(one, other)| one.shape == other.shape)
+                .count()
         };
-        let cycles = (1..=LONGEST_CYCLE.min(beats.len() / 2)).map(|length| (length, repeated(length)));
+        let cycles =
+            (1..=LONGEST_CYCLE.min(beats.len() / 2)).map(|length| (length, repeated(length)));
         let best = cycles
             .filter(|&(length, repeated)| repeated >= length.max(3))
             .min_by_key(|&(length, repeated)| (std::cmp::Reverse(length + repeated), length));
@@ -156,9 +209,16 @@ fn fold(mut beats: &[Beat]) -> String {
                 Time::ms((beats[times * length].t - beats[0].t).millis() / times as i64),
                 beats[length + repeated - 1].t,
             );
-            let lines =
-                if length == 1 { "The last step comes".to_owned() } else { format!("The last {length} steps come") };
-            let part = if repeated % length > 0 { " and begin again" } else { "" };
+            let lines = if length == 1 {
+                "The last step comes".to_owned()
+            } else {
+                format!("The last {length} steps come")
+            };
+            let part = if repeated % length > 0 {
+                " and begin again"
+            } else {
+                ""
+            };
             let about = (every + Time::ms(500)).floor(Time::SECOND);
             text += &hanging(
                 "        ...  ",

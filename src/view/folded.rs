@@ -52,14 +52,20 @@ impl Folded {
     /// A recording's events have been through the rate limit already.
     pub fn note(&mut self, now: Time, event: &Event, is_recorded: bool) {
         let is_combined = event.message.starts_with(COMBINED);
-        let (container, message) =
-            if is_combined { Default::default() } else { (event.container.clone(), event.message.clone()) };
+        let (container, message) = if is_combined {
+            Default::default()
+        } else {
+            (event.container.clone(), event.message.clone())
+        };
         let gets_through = is_recorded || self.take_token(now, event);
         let stamp = (now - self.second).floor(Time::SECOND) + self.second;
         let series = self
             .series
             .entry((event.kind, event.reason.clone(), container, message))
-            .or_insert(Series { first: stamp, written: None });
+            .or_insert(Series {
+                first: stamp,
+                written: None,
+            });
         if gets_through {
             self.writes += 1;
             series.written = Some(Written {
@@ -73,7 +79,10 @@ impl Folded {
 
     /// `EventSourceObjectSpamFilter`. An event that it drops has been counted all the same.
     fn take_token(&mut self, now: Time, event: &Event) -> bool {
-        let full_at = self.buckets.entry((source(&event.about.object, &event.reason), event.kind)).or_default();
+        let full_at = self
+            .buckets
+            .entry((source(&event.about.object, &event.reason), event.kind))
+            .or_default();
         let has_token = *full_at - now <= REFILL * (BURST - 1);
         if has_token {
             *full_at = now.max(*full_at) + REFILL;
@@ -92,21 +101,41 @@ impl Folded {
 
     /// describe.go `DescribeEvents`. Both ages count to now.
     pub fn table(&self, object: &str, now: Time, names_containers: bool) -> Table {
-        let rows = self.series.iter().filter_map(|(key, series)| Some((key, series.first, series.written.as_ref()?)));
+        let rows = self
+            .series
+            .iter()
+            .filter_map(|(key, series)| Some((key, series.first, series.written.as_ref()?)));
         let mut rows: Vec<_> = rows.filter(|row| now < row.2.last + LIFETIME).collect();
         rows.sort_by_key(|row| row.2.order);
-        let rows = rows.into_iter().map(|((kind, reason, container, _), first, written)| {
-            let age = match written.count {
-                ..=1 => since(written.last),
-                count => since(written.last).text(format!(" (x{count} over ")).since(first).text(")"),
-            };
-            let path = container
-                .as_ref()
-                .filter(|_| names_containers)
-                .map(|name| format!("spec.containers{{{name}}}: "))
-                .unwrap_or_default();
-            vec![text(kind), text(reason), age, text(source(object, reason)), text(path + written.message.trim())]
-        });
-        std::iter::once(["Type", "Reason", "Age", "From", "Message"].map(text).into()).chain(rows).collect()
+        let rows = rows
+            .into_iter()
+            .map(|((kind, reason, container, _), first, written)| {
+                let age = match written.count {
+                    ..=1 => since(written.last),
+                    count => since(written.last)
+                        .text(format!(" (x{count} over "))
+                        .since(first)
+                        .text(")"),
+                };
+                let path = container
+                    .as_ref()
+                    .filter(|_| names_containers)
+                    .map(|name| format!("spec.containers{{{name}}}: "))
+                    .unwrap_or_default();
+                vec![
+                    text(kind),
+                    text(reason),
+                    age,
+                    text(source(object, reason)),
+                    text(path + written.message.trim()),
+                ]
+            });
+        std::iter::once(
+            ["Type", "Reason", "Age", "From", "Message"]
+                .map(text)
+                .into(),
+        )
+        .chain(rows)
+        .collect()
     }
 }

@@ -13,47 +13,92 @@ pub type Table = Vec<Vec<Live>>;
 
 /// Whether tables need a NAMESPACE column, as under `--all-namespaces`.
 pub fn spans_namespaces(header: &Header) -> bool {
-    header.specs.iter().any(|spec| spec.id.namespace != header.specs[0].id.namespace)
+    header
+        .specs
+        .iter()
+        .any(|spec| spec.id.namespace != header.specs[0].id.namespace)
 }
 
 pub fn pod_headings(namespaces: bool) -> Vec<Live> {
-    namespaces.then_some("NAMESPACE").into_iter().chain(POD_COLUMNS).map(text).collect()
+    namespaces
+        .then_some("NAMESPACE")
+        .into_iter()
+        .chain(POD_COLUMNS)
+        .map(text)
+        .collect()
 }
 
 pub fn pod_cells(row: &Row, namespaces: bool) -> Vec<Live> {
     let restarts = text(row.restarts.count);
-    let restarts = row.restarted_at.into_iter().fold(restarts, |cell, at| cell.text(" (").since(at).text(" ago)"));
+    let restarts = row
+        .restarted_at
+        .into_iter()
+        .fold(restarts, |cell, at| cell.text(" (").since(at).text(" ago)"));
     let age = row.created_at.map_or_else(|| text(row.age), since);
-    let cells = [text(&row.pod.name), text(row.ready), text(&row.status), restarts, age];
-    namespaces.then(|| text(&row.pod.namespace)).into_iter().chain(cells).collect()
+    let cells = [
+        text(&row.pod.name),
+        text(row.ready),
+        text(&row.status),
+        restarts,
+        age,
+    ];
+    namespaces
+        .then(|| text(&row.pod.namespace))
+        .into_iter()
+        .chain(cells)
+        .collect()
 }
 
 pub fn pods(state: &State, header: &Header, of: &Of) -> Table {
     let namespaces = spans_namespaces(header);
-    let rows = of.rows(state, header).into_iter().map(|row| pod_cells(row, namespaces));
-    std::iter::once(pod_headings(namespaces)).chain(rows).collect()
+    let rows = of
+        .rows(state, header)
+        .into_iter()
+        .map(|row| pod_cells(row, namespaces));
+    std::iter::once(pod_headings(namespaces))
+        .chain(rows)
+        .collect()
 }
 
 pub fn job_status(status: &WorkloadStatus) -> &'static str {
     let conditions = ["Complete", "Failed", "FailureTarget", "SuccessCriteriaMet"];
-    conditions.into_iter().find(|name| status.conditions.is_true(name)).unwrap_or("Running")
+    conditions
+        .into_iter()
+        .find(|name| status.conditions.is_true(name))
+        .unwrap_or("Running")
 }
 
 fn workload_cells(kind: &str, status: &WorkloadStatus) -> Vec<(&'static str, Live)> {
     let counts = status.counts;
     // A recording does not say what the spec asked for.
-    let desired = if status.revision == 0 { counts.replicas } else { counts.desired };
-    let ready = ("READY", text(format!("{}/{desired}", counts.ready_replicas)));
-    let sizes =
-        [("DESIRED", text(desired)), ("CURRENT", text(counts.replicas)), ("READY", text(counts.ready_replicas))];
-    let rollout = [("UP-TO-DATE", text(counts.updated_replicas)), ("AVAILABLE", text(counts.available_replicas))];
+    let desired = if status.revision == 0 {
+        counts.replicas
+    } else {
+        counts.desired
+    };
+    let ready = (
+        "READY",
+        text(format!("{}/{desired}", counts.ready_replicas)),
+    );
+    let sizes = [
+        ("DESIRED", text(desired)),
+        ("CURRENT", text(counts.replicas)),
+        ("READY", text(counts.ready_replicas)),
+    ];
+    let rollout = [
+        ("UP-TO-DATE", text(counts.updated_replicas)),
+        ("AVAILABLE", text(counts.available_replicas)),
+    ];
     let mut cells = match kind {
         "deployment" => [&[ready][..], &rollout].concat(),
         "statefulset" => vec![ready],
         "daemonset" => [&sizes[..], &rollout].concat(),
         "job" | "cronjob" => vec![
             ("STATUS", text(job_status(status))),
-            ("COMPLETIONS", text(format!("{}/{}", counts.succeeded, desired.max(1)))),
+            (
+                "COMPLETIONS",
+                text(format!("{}/{}", counts.succeeded, desired.max(1))),
+            ),
         ],
         _ => sizes.into(),
     };
@@ -76,7 +121,10 @@ pub fn others(state: &State, of: &Of, now: Option<Time>) -> Vec<Table> {
             None => tables.push(vec![headings, cells]),
         }
     };
-    state.workloads.iter().for_each(|(id, status)| add(id, workload_cells(&id.kind, status)));
+    state
+        .workloads
+        .iter()
+        .for_each(|(id, status)| add(id, workload_cells(&id.kind, status)));
     for (id, endpoints) in &state.endpoints {
         let mut cells = vec![
             ("READY", text(endpoints.ready)),
@@ -86,15 +134,25 @@ pub fn others(state: &State, of: &Of, now: Option<Time>) -> Vec<Table> {
         if let Some(now) = now.filter(|_| !state.requests.is_empty()) {
             cells.push((
                 "FAILED-REQUESTS",
-                state.requests.get(id).map_or_else(|| text("-"), |requests| text(requests.failed_by(now))),
+                state
+                    .requests
+                    .get(id)
+                    .map_or_else(|| text("-"), |requests| text(requests.failed_by(now))),
             ));
         }
         add(id, cells);
     }
     for (id, object) in &state.objects {
         for condition in &object.conditions {
-            let stale = if condition.observed_generation < object.generation { " (stale)" } else { "" };
-            let observed = text(format!("{} of {}{stale}", condition.observed_generation, object.generation));
+            let stale = if condition.observed_generation < object.generation {
+                " (stale)"
+            } else {
+                ""
+            };
+            let observed = text(format!(
+                "{} of {}{stale}",
+                condition.observed_generation, object.generation
+            ));
             add(
                 id,
                 vec![
@@ -110,13 +168,20 @@ pub fn others(state: &State, of: &Of, now: Option<Time>) -> Vec<Table> {
 }
 
 pub fn render(table: &Table, now: Time) -> String {
-    aligned(&table.iter().map(|row| all_at(row, now)).collect::<Vec<_>>(), "")
+    aligned(
+        &table.iter().map(|row| all_at(row, now)).collect::<Vec<_>>(),
+        "",
+    )
 }
 
 /// Empty where nothing matches.
 pub fn get(state: &State, header: &Header, of: &Of, now: Time) -> String {
     let tables = std::iter::once(pods(state, header, of)).chain(others(state, of, Some(now)));
-    tables.filter(|table| table.len() > 1).map(|table| render(&table, now)).collect::<Vec<_>>().join("\n")
+    tables
+        .filter(|table| table.len() > 1)
+        .map(|table| render(&table, now))
+        .collect::<Vec<_>>()
+        .join("\n")
 }
 
 /// `get` at one moment after another. Pods make one table with a TIME column.
@@ -128,7 +193,11 @@ pub struct Series<'a> {
 
 impl<'a> Series<'a> {
     pub fn new(header: &'a Header, of: &'a Of) -> Self {
-        Series { header, of, columns: None }
+        Series {
+            header,
+            of,
+            columns: None,
+        }
     }
 
     pub fn at(&mut self, state: &State, now: Time) -> String {
@@ -136,8 +205,9 @@ impl<'a> Series<'a> {
             return format!("# {now}\n{}\n", get(state, self.header, self.of, now));
         }
         let (table, has_headings) = (pods(state, self.header, self.of), self.columns.is_some());
-        let columns =
-            self.columns.get_or_insert_with(|| Columns([vec![6], super::watch::pod_columns(self.header)].concat()));
+        let columns = self.columns.get_or_insert_with(|| {
+            Columns([vec![6], super::watch::pod_columns(self.header)].concat())
+        });
         let times = std::iter::once("TIME".to_owned()).chain(std::iter::repeat(now.to_string()));
         times
             .zip(&table)

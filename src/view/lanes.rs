@@ -78,11 +78,13 @@ fn sum(changes: impl Iterator<Item = (Time, i64)>) -> Steps<u64> {
     steps
 }
 
-fn changes<T: PartialEq>(steps: &Steps<T>, value: impl Fn(&T) -> i64) -> impl Iterator<Item = (Time, i64)> {
-    steps
-        .0
-        .iter()
-        .scan(0, move |before, (time, step)| Some((*time, value(step) - std::mem::replace(before, value(step)))))
+fn changes<T: PartialEq>(
+    steps: &Steps<T>,
+    value: impl Fn(&T) -> i64,
+) -> impl Iterator<Item = (Time, i64)> {
+    steps.0.iter().scan(0, move |before, (time, step)| {
+        Some((*time, value(step) - std::mem::replace(before, value(step))))
+    })
 }
 
 impl Lanes<'_> {
@@ -92,46 +94,72 @@ impl Lanes<'_> {
             [pod] => {
                 let all = pod.ready.last().map_or(0, |ready| ready.1);
                 let ready = sum(changes(&pod.ready, |ready| ready.0.into()));
-                self.stairs("READY".to_owned(), &ready, all.into(), |count| format!("{count}/{all}"));
+                self.stairs("READY".to_owned(), &ready, all.into(), |count| {
+                    format!("{count}/{all}")
+                });
             }
             pods => self.count(
                 "Ready pods".to_owned(),
-                &sum(pods.iter().flat_map(|pod| changes(&pod.is_ready, |ready| (*ready).into()))),
+                &sum(pods
+                    .iter()
+                    .flat_map(|pod| changes(&pod.is_ready, |ready| (*ready).into()))),
             ),
         }
-        let restarts = timeline.pods.iter().flat_map(|pod| &pod.containers).flat_map(|line| line.runs.iter().skip(1));
-        self.count("RESTARTS".to_owned(), &sum(restarts.map(|run| (run.started, 1))));
+        let restarts = timeline
+            .pods
+            .iter()
+            .flat_map(|pod| &pod.containers)
+            .flat_map(|line| line.runs.iter().skip(1));
+        self.count(
+            "RESTARTS".to_owned(),
+            &sum(restarts.map(|run| (run.started, 1))),
+        );
 
         let mut services: Vec<_> = timeline.endpoints.iter().collect();
-        services.sort_by_key(|(id, steps)| std::cmp::Reverse((timeline.failing.contains_key(id), steps.0.len())));
+        services.sort_by_key(|(id, steps)| {
+            std::cmp::Reverse((timeline.failing.contains_key(id), steps.0.len()))
+        });
         for (id, steps) in self.first_few(services, "Services") {
-            self.count(format!("{} ready endpoints", id.name), &sum(changes(steps, |ready| (*ready).into())));
+            self.count(
+                format!("{} ready endpoints", id.name),
+                &sum(changes(steps, |ready| (*ready).into())),
+            );
             if let Some(failing) = timeline.failing.get(id) {
                 let most = failing.0.iter().map(|step| step.1).max().unwrap_or(0);
-                self.stairs(format!("{} failed requests/s", id.name), failing, most, |rate| {
-                    Time::ms(rate as i64).rounded().decimal()
-                });
+                self.stairs(
+                    format!("{} failed requests/s", id.name),
+                    failing,
+                    most,
+                    |rate| Time::ms(rate as i64).rounded().decimal(),
+                );
             }
         }
-        for (name, steps) in self.first_few(timeline.dependencies.iter().collect(), "dependencies") {
-            let ink = |health: Health| [Ink::Green, Ink::Yellow, Ink::Vermilion, Ink::Indigo][health as usize];
+        for (name, steps) in self.first_few(timeline.dependencies.iter().collect(), "dependencies")
+        {
+            let ink = |health: Health| {
+                [Ink::Green, Ink::Yellow, Ink::Vermilion, Ink::Indigo][health as usize]
+            };
             self.words(
                 name.clone(),
-                steps.spans(self.end).map(|(from, to, &health)| (from, to, ink(health), health.name())).collect(),
+                steps
+                    .spans(self.end)
+                    .map(|(from, to, &health)| (from, to, ink(health), health.name()))
+                    .collect(),
             );
         }
         for (id, name, steps) in timeline.conditions.iter().take(4 * MOST_OF_A_KIND) {
             let ink = |standing: Standing| [Ink::Green, Ink::Grey, Ink::Yellow][standing as usize];
-            let spans = steps
-                .spans(self.end)
-                .filter_map(|(from, to, standing)| standing.map(|it| (from, to, ink(it), it.name())));
+            let spans = steps.spans(self.end).filter_map(|(from, to, standing)| {
+                standing.map(|it| (from, to, ink(it), it.name()))
+            });
             self.words(format!("{} {name}", id.name), spans.collect());
         }
     }
 
     fn first_few<T>(&mut self, mut all: Vec<T>, what: &str) -> Vec<T> {
         self.notes.extend(
-            (all.len() > MOST_OF_A_KIND).then(|| format!("{} more {what} are not shown.", all.len() - MOST_OF_A_KIND)),
+            (all.len() > MOST_OF_A_KIND)
+                .then(|| format!("{} more {what} are not shown.", all.len() - MOST_OF_A_KIND)),
         );
         all.truncate(MOST_OF_A_KIND);
         all
@@ -146,26 +174,39 @@ impl Lanes<'_> {
     }
 
     fn containers(&mut self, timeline: &Timeline, header: &Header) {
-        let lines = || {
-            timeline
-                .pods
-                .iter()
-                .enumerate()
-                .flat_map(|(index, pod)| pod.containers.iter().map(move |line| (index, pod, line)))
-        };
+        let lines =
+            || {
+                timeline.pods.iter().enumerate().flat_map(|(index, pod)| {
+                    pod.containers.iter().map(move |line| (index, pod, line))
+                })
+            };
         if lines().count() <= self.most_containers {
             return lines().for_each(|(index, pod, line)| self.container(index, pod, line));
         }
         let mut groups: BTreeMap<&str, Vec<(&PodLine, &ContainerLine)>> = BTreeMap::new();
         for (_, pod, line) in lines() {
-            let owner =
-                pod.spec.and_then(|spec| header.specs.get(spec)).filter(|_| header.specs.len() <= 4 * MOST_OF_A_KIND);
-            groups.entry(owner.map_or("all", |spec| &spec.id.name)).or_default().push((pod, line));
+            let owner = pod
+                .spec
+                .and_then(|spec| header.specs.get(spec))
+                .filter(|_| header.specs.len() <= 4 * MOST_OF_A_KIND);
+            groups
+                .entry(owner.map_or("all", |spec| &spec.id.name))
+                .or_default()
+                .push((pod, line));
         }
         for (name, group) in groups {
             let (blocks, most) = self.shares(&group);
-            let kills = self.thinned(group.iter().flat_map(|(_, line)| &line.runs).filter_map(|run| run.killed));
-            let failed = self.thinned(group.iter().flat_map(|(_, line)| line.failed_checks.iter().copied()));
+            let kills = self.thinned(
+                group
+                    .iter()
+                    .flat_map(|(_, line)| &line.runs)
+                    .filter_map(|run| run.killed),
+            );
+            let failed = self.thinned(
+                group
+                    .iter()
+                    .flat_map(|(_, line)| line.failed_checks.iter().copied()),
+            );
             let scale = Some(("0".to_owned(), most.to_string()));
             self.lanes.push(Lane {
                 label: format!("{name} containers"),
@@ -191,24 +232,44 @@ impl Lanes<'_> {
                 } else {
                     String::new()
                 };
-                Block(from, to, self.explain(Ink::of(band), band.name()), 0, 1000, label)
+                Block(
+                    from,
+                    to,
+                    self.explain(Ink::of(band), band.name()),
+                    0,
+                    1000,
+                    label,
+                )
             });
             blocks.collect()
         };
-        let label =
-            if pod.containers.len() > 1 { format!("{}/{}", pod.pod.name, line.name) } else { pod.pod.name.clone() };
+        let label = if pod.containers.len() > 1 {
+            format!("{}/{}", pod.pod.name, line.name)
+        } else {
+            pod.pod.name.clone()
+        };
         let (failed, kills) = (
             self.thinned(line.failed_checks.iter().copied()),
             self.thinned(line.runs.iter().filter_map(|run| run.killed)),
         );
-        self.lanes.push(Lane { label, pod: Some(index), blocks, failed, kills, has_marks: true, ..Lane::default() });
+        self.lanes.push(Lane {
+            label,
+            pod: Some(index),
+            blocks,
+            failed,
+            kills,
+            has_marks: true,
+            ..Lane::default()
+        });
     }
 
     /// At most one mark for each place where a block could be told apart.
     fn thinned(&self, times: impl Iterator<Item = Time>) -> Vec<Time> {
         let mut times: Vec<Time> = times.collect();
         times.sort_unstable();
-        times.dedup_by_key(|time| time.millis() / (self.end.millis() / (2 * self.most_blocks as i64)).max(1));
+        times.dedup_by_key(|time| {
+            time.millis() / (self.end.millis() / (2 * self.most_blocks as i64)).max(1)
+        });
         times
     }
 
@@ -217,9 +278,12 @@ impl Lanes<'_> {
         let width = Time::ms((self.end.millis() + COLUMNS - 1) / COLUMNS).max(Time::MILLISECOND);
         let mut sums = vec![0; COLUMNS as usize];
         for (from, to, value) in spans {
-            for column in from.millis() / width.millis()..=((to.millis() - 1) / width.millis()).min(COLUMNS - 1) {
+            for column in from.millis() / width.millis()
+                ..=((to.millis() - 1) / width.millis()).min(COLUMNS - 1)
+            {
                 let overlap = to.min(width * (column + 1)) - from.max(width * column);
-                sums[column as usize] += u128::from(value) * u128::from(overlap.millis().unsigned_abs());
+                sums[column as usize] +=
+                    u128::from(value) * u128::from(overlap.millis().unsigned_abs());
             }
         }
         (width, sums)
@@ -227,22 +291,44 @@ impl Lanes<'_> {
 
     /// How many containers are in each state, stacked; and the most that there are at once.
     fn shares(&mut self, group: &[(&PodLine, &ContainerLine)]) -> (Vec<Block>, u128) {
-        const STACKED: [Band; 6] =
-            [Band::Ready, Band::Unready, Band::Starting, Band::Killing, Band::BackOff, Band::Exited];
+        const STACKED: [Band; 6] = [
+            Band::Ready,
+            Band::Unready,
+            Band::Starting,
+            Band::Killing,
+            Band::BackOff,
+            Band::Exited,
+        ];
         let layers = STACKED.map(|band| {
-            let spans =
-                group.iter().flat_map(|(pod, line)| line.bands.spans(pod.gone.unwrap_or(self.end).min(self.end)));
-            let edges = spans.filter(|span| *span.2 == band).flat_map(|(from, to, _)| [(from, 1), (to, -1)]);
-            self.columns(sum(edges).spans(self.end).map(|(from, to, &count)| (from, to, count)))
+            let spans = group.iter().flat_map(|(pod, line)| {
+                line.bands.spans(pod.gone.unwrap_or(self.end).min(self.end))
+            });
+            let edges = spans
+                .filter(|span| *span.2 == band)
+                .flat_map(|(from, to, _)| [(from, 1), (to, -1)]);
+            self.columns(
+                sum(edges)
+                    .spans(self.end)
+                    .map(|(from, to, &count)| (from, to, count)),
+            )
         });
         let width = layers[0].0;
-        let totals = (0..COLUMNS as usize).map(|column| layers.iter().map(|layer| layer.1[column]).sum::<u128>());
-        let most = totals.max().unwrap_or(0).div_ceil(width.millis() as u128).max(1);
+        let totals = (0..COLUMNS as usize)
+            .map(|column| layers.iter().map(|layer| layer.1[column]).sum::<u128>());
+        let most = totals
+            .max()
+            .unwrap_or(0)
+            .div_ceil(width.millis() as u128)
+            .max(1);
         let mut blocks = Vec::new();
         for column in 0..COLUMNS {
             let (from, to) = (width * column, (width * (column + 1)).min(self.end));
-            let (height, mut below) =
-                (|sum: u128| (sum * 1000 / (most * (to - from).millis().max(1) as u128)).min(1000) as u16, 0);
+            let (height, mut below) = (
+                |sum: u128| {
+                    (sum * 1000 / (most * (to - from).millis().max(1) as u128)).min(1000) as u16
+                },
+                0,
+            );
             for (band, sum) in STACKED
                 .into_iter()
                 .zip(&layers)
@@ -260,38 +346,89 @@ impl Lanes<'_> {
                 below += sum;
             }
         }
-        let note =
-            format!("Stacked lanes show the share of each state in steps of {}.", width.rounded().max(Time::ms(100)));
-        self.notes.extend((!self.notes.contains(&note)).then_some(note));
+        let note = format!(
+            "Stacked lanes show the share of each state in steps of {}.",
+            width.rounded().max(Time::ms(100))
+        );
+        self.notes
+            .extend((!self.notes.contains(&note)).then_some(note));
         (blocks, most)
     }
 
     fn count(&mut self, label: String, steps: &Steps<u64>) {
-        self.stairs(label, steps, steps.0.iter().map(|step| step.1).max().unwrap_or(0), |count| count.to_string());
+        self.stairs(
+            label,
+            steps,
+            steps.0.iter().map(|step| step.1).max().unwrap_or(0),
+            |count| count.to_string(),
+        );
     }
 
-    fn stairs(&mut self, mut label: String, steps: &Steps<u64>, most: u64, print: impl Fn(u64) -> String) {
+    fn stairs(
+        &mut self,
+        mut label: String,
+        steps: &Steps<u64>,
+        most: u64,
+        print: impl Fn(u64) -> String,
+    ) {
         let height = |value: u128| (value / u128::from(most.max(1))).min(1000) as u16;
         let stairs = if steps.0.len() > self.most_blocks {
-            let (width, sums) = self.columns(steps.spans(self.end).map(|(from, to, &value)| (from, to, value)));
-            label += if steps.0.is_sorted_by_key(|step| step.1) { "" } else { " (mean)" };
-            let columns =
-                (0..).zip(sums).map(|(column, sum)| (width * column, sum)).filter(|column| column.0 < self.end);
+            let (width, sums) = self.columns(
+                steps
+                    .spans(self.end)
+                    .map(|(from, to, &value)| (from, to, value)),
+            );
+            label += if steps.0.is_sorted_by_key(|step| step.1) {
+                ""
+            } else {
+                " (mean)"
+            };
+            let columns = (0..)
+                .zip(sums)
+                .map(|(column, sum)| (width * column, sum))
+                .filter(|column| column.0 < self.end);
             columns
-                .map(|(from, sum)| (from, height(sum * 1000 / width.min(self.end - from).millis() as u128)))
+                .map(|(from, sum)| {
+                    (
+                        from,
+                        height(sum * 1000 / width.min(self.end - from).millis() as u128),
+                    )
+                })
                 .collect()
         } else {
-            steps.0.iter().map(|&(time, value)| (time, height(u128::from(value) * 1000))).collect()
+            steps
+                .0
+                .iter()
+                .map(|&(time, value)| (time, height(u128::from(value) * 1000)))
+                .collect()
         };
-        let scale = Some((print(0), if most == 0 { String::new() } else { print(most) }));
-        self.lanes.push(Lane { label, stairs, scale, ..Lane::default() });
+        let scale = Some((
+            print(0),
+            if most == 0 {
+                String::new()
+            } else {
+                print(most)
+            },
+        ));
+        self.lanes.push(Lane {
+            label,
+            stairs,
+            scale,
+            ..Lane::default()
+        });
     }
 
     fn words(&mut self, label: String, spans: Vec<(Time, Time, Ink, &'static str)>) {
         let blocks = spans
             .into_iter()
-            .map(|(from, to, ink, word)| Block(from, to, self.explain(ink, word), 0, 1000, word.to_owned()))
+            .map(|(from, to, ink, word)| {
+                Block(from, to, self.explain(ink, word), 0, 1000, word.to_owned())
+            })
             .collect();
-        self.lanes.push(Lane { label, blocks, ..Lane::default() });
+        self.lanes.push(Lane {
+            label,
+            blocks,
+            ..Lane::default()
+        });
     }
 }

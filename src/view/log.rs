@@ -9,7 +9,9 @@ use super::prose::{because, with_grace};
 use super::table::{Columns, Tint};
 use super::watch::pod_columns;
 use crate::kernel::Time;
-use crate::trace::{Body, Cause, EventType, Fraction, Header, PodRef, Process, Record, Row, Verdict, What};
+use crate::trace::{
+    Body, Cause, EventType, Fraction, Header, PodRef, Process, Record, Row, Verdict, What,
+};
 
 /// The TYPE of a line that no cluster would show as an event.
 const UNSEEN: &str = "-";
@@ -25,7 +27,9 @@ pub struct Log {
 type Line = (&'static str, String, String, String);
 
 fn caused(text: String, cause: Option<Cause>, now: Time) -> String {
-    cause.iter().fold(text, |text, &cause| format!("{text} [{}]", with_grace(cause, now)))
+    cause.iter().fold(text, |text, &cause| {
+        format!("{text} [{}]", with_grace(cause, now))
+    })
 }
 
 fn process_line(process: &Process, now: Time) -> Option<Line> {
@@ -33,76 +37,141 @@ fn process_line(process: &Process, now: Time) -> Option<Line> {
     let (reason, text) = match &process.what {
         What::Start => ("start", caused(who, process.cause, now)),
         What::Sigterm => ("sigterm", who),
-        What::Exit { code, oom } => {
-            ("exit", format!("{who}, with code {code}{}", if *oom { " (OOMKilled)" } else { "" }))
-        }
+        What::Exit { code, oom } => (
+            "exit",
+            format!(
+                "{who}, with code {code}{}",
+                if *oom { " (OOMKilled)" } else { "" }
+            ),
+        ),
         What::PostStart => ("postStart", who),
         What::PreStop => ("preStop", who),
         What::Check { probe, effect } if effect == "none" => ("check", format!("{who}: {probe}")),
         What::Check { .. } | What::Unknown => return None,
     };
-    Some((UNSEEN, reason.to_owned(), format!("pod/{}", process.pod.name), text))
+    Some((
+        UNSEEN,
+        reason.to_owned(),
+        format!("pod/{}", process.pod.name),
+        text,
+    ))
 }
 
 impl Log {
     pub fn new(header: &Header, colour: bool) -> Log {
-        let object = 4 + pod_columns(header).into_iter().rev().nth(3).unwrap_or_default();
-        Log { columns: Columns(vec![8, 7, 10, object]), colour, has_headings: false, ready: HashMap::new() }
+        let object = 4 + pod_columns(header)
+            .into_iter()
+            .rev()
+            .nth(3)
+            .unwrap_or_default();
+        Log {
+            columns: Columns(vec![8, 7, 10, object]),
+            colour,
+            has_headings: false,
+            ready: HashMap::new(),
+        }
     }
 
     fn ready_line(&mut self, row: &Row, now: Time) -> Option<Line> {
         let (object, new) = (format!("pod/{}", row.pod.name), (row.ready, row.is_ready()));
         if row.gone {
             self.ready.remove(&row.pod);
-            return Some((UNSEEN, "gone".into(), object, "removed from the API server".into()));
+            return Some((
+                UNSEEN,
+                "gone".into(),
+                object,
+                "removed from the API server".into(),
+            ));
         }
-        let old = self.ready.insert(row.pod.clone(), new).filter(|old| *old != new)?;
+        let old = self
+            .ready
+            .insert(row.pod.clone(), new)
+            .filter(|old| *old != new)?;
         let text = match new.1 {
             _ if old.0 != new.0 => format!("{} -> {}", old.0, new.0),
-            ready => format!("the Ready condition is {}", if ready { "True" } else { "False" }),
+            ready => format!(
+                "the Ready condition is {}",
+                if ready { "True" } else { "False" }
+            ),
         };
-        let causes = row
-            .containers
-            .0
-            .iter()
-            .filter_map(|(name, status)| Some(format!(" [{name}: {}]", because(status.cause?, now))));
-        Some((UNSEEN, "READY".into(), object, caused(text + &causes.collect::<String>(), row.cause, now)))
+        let causes = row.containers.0.iter().filter_map(|(name, status)| {
+            Some(format!(" [{name}: {}]", because(status.cause?, now)))
+        });
+        Some((
+            UNSEEN,
+            "READY".into(),
+            object,
+            caused(text + &causes.collect::<String>(), row.cause, now),
+        ))
     }
 
     fn line(&mut self, record: &Record) -> Option<Line> {
         let now = record.t;
         Some(match &record.body {
             Body::Event(event) => {
-                let count =
-                    event.count.filter(|&count| count > 1).map(|count| format!(" (x{count})")).unwrap_or_default();
+                let count = event
+                    .count
+                    .filter(|&count| count > 1)
+                    .map(|count| format!(" (x{count})"))
+                    .unwrap_or_default();
                 let text = caused(format!("{}{count}", event.message), event.cause, now);
-                (crate::spec::Word::name(event.kind), event.reason.to_string(), event.about.object.clone(), text)
+                (
+                    crate::spec::Word::name(event.kind),
+                    event.reason.to_string(),
+                    event.about.object.clone(),
+                    text,
+                )
             }
             Body::Process(process) => process_line(process, now)?,
             Body::Row(row) => self.ready_line(row, now)?,
             Body::Probe(result) if result.result == Verdict::Success => {
-                let text =
-                    format!("{}: the {} probe passes again, which clears its count", result.container, result.probe);
-                (UNSEEN, "recovered".into(), format!("pod/{}", result.pod.name), text)
+                let text = format!(
+                    "{}: the {} probe passes again, which clears its count",
+                    result.container, result.probe
+                );
+                (
+                    UNSEEN,
+                    "recovered".into(),
+                    format!("pod/{}", result.pod.name),
+                    text,
+                )
             }
             Body::Endpoints(it) => {
-                let text = format!("{} ready, {} serving, {} terminating", it.ready, it.serving, it.terminating);
-                (UNSEEN, "endpoints".into(), it.service.id().to_string(), text)
+                let text = format!(
+                    "{} ready, {} serving, {} terminating",
+                    it.ready, it.serving, it.terminating
+                );
+                (
+                    UNSEEN,
+                    "endpoints".into(),
+                    it.service.id().to_string(),
+                    text,
+                )
             }
             Body::Traffic(mix) => {
                 let rate = |rate: u64| Time::ms(rate.try_into().unwrap_or(i64::MAX)).decimal();
-                let losses: Vec<String> =
-                    mix.failing.iter().map(|(loss, lost)| format!("{}/s {loss}", rate(*lost))).collect();
+                let losses: Vec<String> = mix
+                    .failing
+                    .iter()
+                    .map(|(loss, lost)| format!("{}/s {loss}", rate(*lost)))
+                    .collect();
                 let text = format!(
                     "of {} requests/s, failing: {}",
                     rate(mix.rate),
-                    if losses.is_empty() { "none".into() } else { losses.join(", ") }
+                    if losses.is_empty() {
+                        "none".into()
+                    } else {
+                        losses.join(", ")
+                    }
                 );
                 (UNSEEN, "traffic".into(), mix.service.id().to_string(), text)
             }
-            Body::Dependency(change) => {
-                (UNSEEN, "dependency".into(), change.dependency.clone(), change.state.to_string())
-            }
+            Body::Dependency(change) => (
+                UNSEEN,
+                "dependency".into(),
+                change.dependency.clone(),
+                change.state.to_string(),
+            ),
             Body::Object(object) => {
                 let conditions = object
                     .conditions
@@ -111,13 +180,32 @@ impl Log {
                 let text = if object.gone {
                     "gone".to_owned()
                 } else {
-                    format!("generation {}{}", object.generation, conditions.collect::<String>())
+                    format!(
+                        "generation {}{}",
+                        object.generation,
+                        conditions.collect::<String>()
+                    )
                 };
-                (UNSEEN, "conditions".into(), object.about.object.clone(), text)
+                (
+                    UNSEEN,
+                    "conditions".into(),
+                    object.about.object.clone(),
+                    text,
+                )
             }
             Body::Action(action) => match &action.refused {
-                Some(reason) => ("Warning", reason.to_string(), action.object.clone(), action.to_string()),
-                None => (UNSEEN, "action".into(), action.object.clone(), action.to_string()),
+                Some(reason) => (
+                    "Warning",
+                    reason.to_string(),
+                    action.object.clone(),
+                    action.to_string(),
+                ),
+                None => (
+                    UNSEEN,
+                    "action".into(),
+                    action.object.clone(),
+                    action.to_string(),
+                ),
             },
             _ => return None,
         })
@@ -126,13 +214,31 @@ impl Log {
 
 impl Stream for Log {
     fn write(&mut self, record: &Record, out: &mut dyn Write) -> io::Result<()> {
-        let Some((kind, reason, object, message)) = self.line(record) else { return Ok(()) };
+        let Some((kind, reason, object, message)) = self.line(record) else {
+            return Ok(());
+        };
         if !std::mem::replace(&mut self.has_headings, true) {
-            out.write_all(self.columns.line(&["TIME", "TYPE", "REASON", "OBJECT", "MESSAGE"], None).as_bytes())?;
+            out.write_all(
+                self.columns
+                    .line(&["TIME", "TYPE", "REASON", "OBJECT", "MESSAGE"], None)
+                    .as_bytes(),
+            )?;
         }
-        let tinted = (self.colour && kind == crate::spec::Word::name(EventType::Warning)).then_some((1, Tint::Bad));
+        let tinted = (self.colour && kind == crate::spec::Word::name(EventType::Warning))
+            .then_some((1, Tint::Bad));
         out.write_all(
-            self.columns.line(&[&record.t.rounded().to_string(), kind, &reason, &object, &message], tinted).as_bytes(),
+            self.columns
+                .line(
+                    &[
+                        &record.t.rounded().to_string(),
+                        kind,
+                        &reason,
+                        &object,
+                        &message,
+                    ],
+                    tinted,
+                )
+                .as_bytes(),
         )
     }
 }

@@ -8,27 +8,52 @@ use crate::trace::Cause;
 pub fn because(cause: Cause, now: Time) -> String {
     let ago = |since: Time| (now - since).rounded();
     match cause {
-        Cause::ProbeFailed { probe, failures: 1, .. } => {
+        Cause::ProbeFailed {
+            probe, failures: 1, ..
+        } => {
             format!("the {probe} probe failed once, which is its threshold")
         }
-        Cause::ProbeFailed { probe, failures, period, first, .. } => {
-            format!("the {probe} probe failed {failures} times in a row over {}, with a period of {period}", ago(first))
+        Cause::ProbeFailed {
+            probe,
+            failures,
+            period,
+            first,
+            ..
+        } => {
+            format!(
+                "the {probe} probe failed {failures} times in a row over {}, with a period of {period}",
+                ago(first)
+            )
         }
         Cause::ImageChanged { .. } => "its image was changed".into(),
         Cause::PostStartFailed { .. } => "its postStart hook failed".into(),
         Cause::Deleted { .. } => "the pod is being deleted".into(),
-        Cause::DeadlineExceeded { deadline, .. } => format!("the pod is past its activeDeadlineSeconds of {deadline}"),
+        Cause::DeadlineExceeded { deadline, .. } => {
+            format!("the pod is past its activeDeadlineSeconds of {deadline}")
+        }
         Cause::PodFinished { .. } => "no regular container is left to run".into(),
         Cause::BackOff { delay, since } => {
-            format!("{} since the exit at {} is under the delay of {delay}", ago(since), since.rounded())
+            format!(
+                "{} since the exit at {} is under the delay of {delay}",
+                ago(since),
+                since.rounded()
+            )
         }
         Cause::PullBackOff { delay, since } => {
-            format!("{} since the pull failed is under the delay of {delay}", ago(since))
+            format!(
+                "{} since the pull failed is under the delay of {delay}",
+                ago(since)
+            )
         }
         Cause::NoExitSeen => "the sync that killed it sees no earlier exit to back off from".into(),
-        Cause::NoBackOffYet { next } => format!("there is no back-off entry yet; this restart makes one of {next}"),
+        Cause::NoBackOffYet { next } => {
+            format!("there is no back-off entry yet; this restart makes one of {next}")
+        }
         Cause::BackOffReset { last_start, next } => {
-            format!("{} since the last start is over 10m, so the back-off has been reset to {next}", ago(last_start))
+            format!(
+                "{} since the last start is over 10m, so the back-off has been reset to {next}",
+                ago(last_start)
+            )
         }
         Cause::BackOffOver { delay, since, next } => {
             format!(
@@ -37,9 +62,15 @@ pub fn because(cause: Cause, now: Time) -> String {
                 since.rounded()
             )
         }
-        Cause::ProbePassed { probe, successes: 1 } => format!("the {probe} probe passed"),
+        Cause::ProbePassed {
+            probe,
+            successes: 1,
+        } => format!("the {probe} probe passed"),
         Cause::ProbePassed { probe, successes } => {
-            format!("the {probe} probe passed {} in a row", plural(successes, "time"))
+            format!(
+                "the {probe} probe passed {} in a row",
+                plural(successes, "time")
+            )
         }
         Cause::Running => "it runs, and has no readiness probe".into(),
         Cause::Replaced => "a new run has yet to pass its probes".into(),
@@ -53,5 +84,9 @@ pub fn because(cause: Cause, now: Time) -> String {
 
 /// The same, with the grace period of a kill.
 pub fn with_grace(cause: Cause, now: Time) -> String {
-    because(cause, now) + &cause.grace().map(|grace| format!("; the grace period is {grace}")).unwrap_or_default()
+    because(cause, now)
+        + &cause
+            .grace()
+            .map(|grace| format!("; the grace period is {grace}"))
+            .unwrap_or_default()
 }

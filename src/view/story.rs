@@ -7,7 +7,8 @@ use super::prose::{because, with_grace};
 use super::why::Why;
 use crate::kernel::{Fingerprint, Time};
 use crate::trace::{
-    Body, Cause, Event, Fraction, Health, Phase, PodRef, ProbeResult, Process, Record, Row, Verdict, What,
+    Body, Cause, Event, Fraction, Health, Phase, PodRef, ProbeResult, Process, Record, Row,
+    Verdict, What,
 };
 
 #[derive(Clone)]
@@ -37,7 +38,13 @@ pub struct Story {
 }
 
 fn beat(t: Time, shape: &[&str], text: String) -> Beat {
-    Beat { t, shape: shape.iter().fold(Fingerprint::default(), |shape, word| shape.text(word)), text }
+    Beat {
+        t,
+        shape: shape
+            .iter()
+            .fold(Fingerprint::default(), |shape, word| shape.text(word)),
+        text,
+    }
 }
 
 impl Story {
@@ -58,7 +65,9 @@ impl Story {
                 });
                 self.tales.len() - 1
             })),
-            Body::Process(Process { pod, .. }) | Body::Probe(ProbeResult { pod, .. }) => self.tale_of(pod),
+            Body::Process(Process { pod, .. }) | Body::Probe(ProbeResult { pod, .. }) => {
+                self.tale_of(pod)
+            }
             Body::Event(event) => event.pod().and_then(|pod| self.tale_of(&pod)),
             _ => None,
         };
@@ -67,7 +76,10 @@ impl Story {
             return None;
         };
         self.tales[index].note(record);
-        if let Body::Row(Row { gone: true, pod, .. }) = &record.body {
+        if let Body::Row(Row {
+            gone: true, pod, ..
+        }) = &record.body
+        {
             self.index.remove(pod);
         }
         Some(index)
@@ -76,7 +88,9 @@ impl Story {
     fn note_world(&mut self, record: &Record) {
         let mut say = |text: String| self.world.push(beat(record.t, &[&text], text.clone()));
         let mut condition = |object: &str, name: &str, value: String| {
-            let old = self.conditions.insert((object.to_owned(), name.to_owned()), value.clone());
+            let old = self
+                .conditions
+                .insert((object.to_owned(), name.to_owned()), value.clone());
             (old.as_ref() != Some(&value)).then(|| format!("{object} has {name}={value}."))
         };
         match &record.body {
@@ -89,13 +103,20 @@ impl Story {
                     .conditions
                     .0
                     .iter()
-                    .filter_map(|(name, value)| condition(&status.about.object, name, value.to_string()))
+                    .filter_map(|(name, value)| {
+                        condition(&status.about.object, name, value.to_string())
+                    })
                     .for_each(say);
             }
             Body::Object(object) if object.gone => say(format!("{} is gone.", object.about.object)),
             Body::Object(object) => {
-                let value = |it: &crate::trace::ObjectCondition| match it.observed_generation < object.generation {
-                    true => format!("{}, which is stale: it is about generation {}", it.status, it.observed_generation),
+                let value = |it: &crate::trace::ObjectCondition| match it.observed_generation
+                    < object.generation
+                {
+                    true => format!(
+                        "{}, which is stale: it is about generation {}",
+                        it.status, it.observed_generation
+                    ),
                     false => format!("{} {}", it.status, it.reason),
                 };
                 object
@@ -140,12 +161,24 @@ impl Tale {
                         }
                         cause => format!("{:?}", cause.as_ref().map(std::mem::discriminant)),
                     };
-                    beat(now, &[name, "restart", &shape], format!("Restart {} of {name} comes {how}.", process.run))
+                    beat(
+                        now,
+                        &[name, "restart", &shape],
+                        format!("Restart {} of {name} comes {how}.", process.run),
+                    )
                 }
             },
             (What::Exit { code, oom }, None) => {
-                let how = if *oom { "is OOM-killed (137)".to_owned() } else { format!("exits with {code}") };
-                beat(now, &[name, &how], format!("{name} {how} after {}.", (now - facts.started?).rounded()))
+                let how = if *oom {
+                    "is OOM-killed (137)".to_owned()
+                } else {
+                    format!("exits with {code}")
+                };
+                beat(
+                    now,
+                    &[name, &how],
+                    format!("{name} {how} after {}.", (now - facts.started?).rounded()),
+                )
             }
             (What::Exit { code, .. }, Some((killed, _))) if now - killed >= Time::SECOND => {
                 let how = if *code == 137 {
@@ -153,12 +186,22 @@ impl Tale {
                 } else {
                     format!("exits with {code}")
                 };
-                beat(now, &[name, &how], format!("{name} {how}, {} after the kill began.", (now - killed).rounded()))
+                beat(
+                    now,
+                    &[name, &how],
+                    format!(
+                        "{name} {how}, {} after the kill began.",
+                        (now - killed).rounded()
+                    ),
+                )
             }
             (What::Sigterm, Some((killed, _))) if now - killed >= Time::SECOND => beat(
                 now,
                 &[name, "sigterm"],
-                format!("{name} gets SIGTERM, {} after the kill began.", (now - killed).rounded()),
+                format!(
+                    "{name} gets SIGTERM, {} after the kill began.",
+                    (now - killed).rounded()
+                ),
             ),
             _ => return None,
         })
@@ -168,23 +211,33 @@ impl Tale {
         let name = event.container.as_deref().unwrap_or_default();
         let facts = self.why.0.get(name).cloned().unwrap_or_default();
         Some(match (&*event.reason, event.cause) {
-            ("Killing", Some(cause)) => {
-                beat(now, &[name, &event.message], format!("{name} is killed: {}.", with_grace(cause, now)))
-            }
+            ("Killing", Some(cause)) => beat(
+                now,
+                &[name, &event.message],
+                format!("{name} is killed: {}.", with_grace(cause, now)),
+            ),
             (_, Some(cause @ Cause::BackOff { delay, since })) if facts.refusal.is_none() => {
                 let exit = facts.exit.map_or(since, |exit| exit.0);
                 let why = if since == exit {
                     String::new()
                 } else {
-                    format!(": {}, so the whole delay is served from this exit", because(cause, now))
+                    format!(
+                        ": {}, so the whole delay is served from this exit",
+                        because(cause, now)
+                    )
                 };
                 beat(
                     now,
                     &[name, "wait", &delay.to_string()],
-                    format!("{name} must wait {delay}, until {}{why}.", (exit + delay).rounded()),
+                    format!(
+                        "{name} must wait {delay}, until {}{why}.",
+                        (exit + delay).rounded()
+                    ),
                 )
             }
-            (_, Some(cause @ Cause::PullBackOff { delay, since })) if facts.refusal != Some(cause) => {
+            (_, Some(cause @ Cause::PullBackOff { delay, since }))
+                if facts.refusal != Some(cause) =>
+            {
                 let text = format!(
                     "The image of {name} could not be pulled. The next try must wait {delay}, until {}.",
                     (since + delay).rounded()
@@ -192,21 +245,38 @@ impl Tale {
                 beat(now, &[name, "pull", &delay.to_string()], text)
             }
             (
-                "Killing" | "FailedPreStopHook" | "FailedScheduling" | "TaintManagerEviction" | "ErrImageNeverPull",
+                "Killing"
+                | "FailedPreStopHook"
+                | "FailedScheduling"
+                | "TaintManagerEviction"
+                | "ErrImageNeverPull",
                 _,
-            ) => beat(now, &[&event.reason], format!("{}.", event.message.trim_end_matches('.'))),
+            ) => beat(
+                now,
+                &[&event.reason],
+                format!("{}.", event.message.trim_end_matches('.')),
+            ),
             _ => return None,
         })
     }
 
     fn probe_beat(&self, result: &ProbeResult, now: Time) -> Option<Beat> {
         let (name, probe) = (&*result.container, result.probe);
-        let (failures, errored) = self.why.0.get(name).map(|facts| facts.probes[probe as usize]).unwrap_or_default();
+        let (failures, errored) = self
+            .why
+            .0
+            .get(name)
+            .map(|facts| facts.probes[probe as usize])
+            .unwrap_or_default();
         let text = match result.result {
             Verdict::Unknown if !errored => {
-                format!("The {probe} probe of {name} cannot be run, which counts as neither a failure nor a pass.")
+                format!(
+                    "The {probe} probe of {name} cannot be run, which counts as neither a failure nor a pass."
+                )
             }
-            Verdict::Success if failures < result.threshold && probe == crate::spec::ProbeKind::Liveness => {
+            Verdict::Success
+                if failures < result.threshold && probe == crate::spec::ProbeKind::Liveness =>
+            {
                 format!(
                     "The {probe} probe of {name} passes after {failures} of {} failures, which clears the count.",
                     result.threshold
@@ -225,12 +295,22 @@ impl Tale {
         let causes = row.containers.0.iter().filter_map(|(name, status)| {
             Some(format!(
                 "{}{}",
-                if several { format!("for {name}, ") } else { String::new() },
+                if several {
+                    format!("for {name}, ")
+                } else {
+                    String::new()
+                },
                 because(status.cause?, now)
             ))
         });
-        let causes: Vec<String> = causes.chain(row.cause.map(|cause| because(cause, now))).collect();
-        let why = if causes.is_empty() { String::new() } else { format!(": {}", causes.join("; ")) };
+        let causes: Vec<String> = causes
+            .chain(row.cause.map(|cause| because(cause, now)))
+            .collect();
+        let why = if causes.is_empty() {
+            String::new()
+        } else {
+            format!(": {}", causes.join("; "))
+        };
         if row.gone {
             say("gone", "The pod is gone.".to_owned());
         } else if old.0 != new.0 {
@@ -240,7 +320,13 @@ impl Tale {
             say(status, format!("The Ready condition is {status}{why}."));
         }
         if old.2 != new.2 && new.2.is_terminal() && !row.is_deleting() {
-            say("end", format!("The pod ends in phase {}, with STATUS {}.", new.2, row.status));
+            say(
+                "end",
+                format!(
+                    "The pod ends in phase {}, with STATUS {}.",
+                    new.2, row.status
+                ),
+            );
         }
     }
 }

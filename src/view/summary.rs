@@ -17,16 +17,28 @@ pub fn why_lost(loss: Loss) -> &'static str {
 }
 
 fn owner_line(owner: &OwnerTally) -> String {
-    let rows = owner.rows.iter().map(|((status, ready, all), &pods)| match owner.status {
-        Some(_) => format!("{pods} x {ready}/{all} {status}"),
-        None => format!("{ready}/{all} {status}"),
-    });
+    let rows = owner
+        .rows
+        .iter()
+        .map(|((status, ready, all), &pods)| match owner.status {
+            Some(_) => format!("{pods} x {ready}/{all} {status}"),
+            None => format!("{ready}/{all} {status}"),
+        });
     let rows: Vec<String> = rows.collect();
-    let mut parts =
-        vec![if rows.is_empty() { "no pods".to_owned() } else { rows.join(", ") }, plural(owner.restarts, "restart")];
+    let mut parts = vec![
+        if rows.is_empty() {
+            "no pods".to_owned()
+        } else {
+            rows.join(", ")
+        },
+        plural(owner.restarts, "restart"),
+    ];
     parts.extend((owner.probe_kills > 0).then(|| plural(owner.probe_kills, "probe kill")));
     parts.extend((owner.oom_kills > 0).then(|| plural(owner.oom_kills, "OOM kill")));
-    let finished = owner.finished_at.map(|at| format!(" at {}", at.rounded())).unwrap_or_default();
+    let finished = owner
+        .finished_at
+        .map(|at| format!(" at {}", at.rounded()))
+        .unwrap_or_default();
     match &owner.status {
         Some(status) if owner.is_job => {
             parts.push(format!(
@@ -37,7 +49,9 @@ fn owner_line(owner: &OwnerTally) -> String {
             ));
         }
         _ => {
-            parts.push(owner.ready_at.map_or("never Ready".to_owned(), |at| format!("Ready at {}", at.rounded())));
+            parts.push(owner.ready_at.map_or("never Ready".to_owned(), |at| {
+                format!("Ready at {}", at.rounded())
+            }));
             parts.extend(owner.finished_at.map(|_| format!("finished{finished}")));
         }
     }
@@ -48,7 +62,10 @@ fn owner_line(owner: &OwnerTally) -> String {
         .is_some_and(|it| it.starts_with("False"));
     parts.extend(owner.rollouts.last().map(|&(began, end)| match end {
         Some(end) => format!("the rollout took {}", (end - began).rounded()),
-        None => format!("the rollout that began at {} has not finished", began.rounded()),
+        None => format!(
+            "the rollout that began at {} has not finished",
+            began.rounded()
+        ),
     }));
     parts.extend(timed_out.then(|| "ProgressDeadlineExceeded".to_owned()));
     parts.join("; ")
@@ -57,34 +74,73 @@ fn owner_line(owner: &OwnerTally) -> String {
 fn service_lines(name: &str, service: &ServiceTally, end: Time) -> Vec<String> {
     let mut line = match service.first_ready {
         Some(_) => {
-            let (fewest, none) = (service.fewest.unwrap_or(service.ready), service.with_none.rounded());
-            format!("{name}: {}; fewest {fewest}; {none} with none", plural(service.ready, "ready endpoint"))
+            let (fewest, none) = (
+                service.fewest.unwrap_or(service.ready),
+                service.with_none.rounded(),
+            );
+            format!(
+                "{name}: {}; fewest {fewest}; {none} with none",
+                plural(service.ready, "ready endpoint")
+            )
         }
         None => format!("{name}: never a ready endpoint"),
     };
-    let Some(requests) = &service.requests else { return vec![line] };
+    let Some(requests) = &service.requests else {
+        return vec![line];
+    };
     let (sent, lost) = requests.by(end);
     line += &format!("; {} of {sent} requests failed", requests.failed_by(end));
     let reasons = lost.iter().map(|it| {
-        format!("  {} {}, between {} and {}", it.requests, why_lost(it.loss), it.first.rounded(), it.last.rounded())
+        format!(
+            "  {} {}, between {} and {}",
+            it.requests,
+            why_lost(it.loss),
+            it.first.rounded(),
+            it.last.rounded()
+        )
     });
     std::iter::once(line).chain(reasons).collect()
 }
 
 pub fn outcomes(summary: &Summary<'_>, end: Time) -> Vec<String> {
-    let owners = summary.owners.iter().map(|owner| format!("{}: {}", owner.id.qualified(), owner_line(owner)));
-    let services =
-        summary.services.iter().flat_map(|(service, tally)| service_lines(&service.id().qualified(), tally, end));
-    let refusals = summary.refused.iter().map(|(at, action)| format!("at {at}, {action}"));
+    let owners = summary
+        .owners
+        .iter()
+        .map(|owner| format!("{}: {}", owner.id.qualified(), owner_line(owner)));
+    let services = summary
+        .services
+        .iter()
+        .flat_map(|(service, tally)| service_lines(&service.id().qualified(), tally, end));
+    let refusals = summary
+        .refused
+        .iter()
+        .map(|(at, action)| format!("at {at}, {action}"));
     owners.chain(services).chain(refusals).collect()
 }
 
 pub fn assumed(header: &Header) -> String {
-    let lines = header.assumptions.iter().map(|assumption| format!("  {}\n", printable(&assumption.to_string())));
-    header.assumptions.first().map(|_| "Assumed:\n".to_owned()).into_iter().chain(lines).collect()
+    let lines = header
+        .assumptions
+        .iter()
+        .map(|assumption| format!("  {}\n", printable(&assumption.to_string())));
+    header
+        .assumptions
+        .first()
+        .map(|_| "Assumed:\n".to_owned())
+        .into_iter()
+        .chain(lines)
+        .collect()
 }
 
 pub fn summary(summary: &Summary<'_>, header: &Header, end: Time) -> String {
-    let lines: String = outcomes(summary, end).iter().map(|line| format!("  {}\n", printable(line))).collect();
-    format!("After {} ({}):\n{lines}{}", end.rounded(), header.provenance(), assumed(header))
+    let lines: String = outcomes(summary, end)
+        .iter()
+        .map(|line| format!("  {}\n", printable(line)))
+        .collect();
+    format!(
+        "After {} ({}):\n{lines}{}",
+        end.rounded(),
+        header.provenance(),
+        assumed(header)
+    )
 }

@@ -15,13 +15,22 @@ pub enum Tint {
 
 impl Tint {
     pub fn paint(self, text: &str, colour: bool) -> String {
-        if colour { format!("\x1b[{}m{text}\x1b[0m", self as u8) } else { text.to_owned() }
+        if colour {
+            format!("\x1b[{}m{text}\x1b[0m", self as u8)
+        } else {
+            text.to_owned()
+        }
     }
 
     pub fn of_status(status: &str) -> Tint {
         match status {
             "Running" | "Completed" => Tint::Good,
-            _ if ["Err", "BackOff", "OOM", "Unknown", "Exceeded"].iter().any(|word| status.contains(word)) => Tint::Bad,
+            _ if ["Err", "BackOff", "OOM", "Unknown", "Exceeded"]
+                .iter()
+                .any(|word| status.contains(word)) =>
+            {
+                Tint::Bad
+            }
             _ => Tint::Busy,
         }
     }
@@ -34,7 +43,10 @@ pub struct Columns(pub Vec<usize>);
 impl Columns {
     pub fn fit(&mut self, cells: &[impl AsRef<str>]) {
         self.0.resize(self.0.len().max(cells.len()), 0);
-        self.0.iter_mut().zip(cells).for_each(|(width, cell)| *width = cell.as_ref().chars().count().max(*width));
+        self.0
+            .iter_mut()
+            .zip(cells)
+            .for_each(|(width, cell)| *width = cell.as_ref().chars().count().max(*width));
     }
 
     /// `tinted` is a column and its colour.
@@ -57,7 +69,9 @@ impl Columns {
 pub fn aligned(rows: &[Vec<String>], indent: &str) -> String {
     let mut columns = Columns::default();
     rows.iter().for_each(|row| columns.fit(row));
-    rows.iter().map(|row| indent.to_owned() + &columns.line(row, None)).collect()
+    rows.iter()
+        .map(|row| indent.to_owned() + &columns.line(row, None))
+        .collect()
 }
 
 pub fn strings<const N: usize>(cells: [&str; N]) -> Vec<String> {

@@ -20,7 +20,12 @@ impl Changes {
         if row.gone {
             return self.0.remove(&row.pod).is_some();
         }
-        let cells = (row.ready, row.status.clone(), row.restarts.count, with_phase.then_some(row.phase));
+        let cells = (
+            row.ready,
+            row.status.clone(),
+            row.restarts.count,
+            with_phase.then_some(row.phase),
+        );
         self.0.insert(row.pod.clone(), cells.clone()) != Some(cells)
     }
 }
@@ -40,43 +45,80 @@ pub fn pod_columns(header: &Header) -> Vec<usize> {
         Controller::Deployment { .. } => 17,
         _ => 7,
     };
-    let name = header.specs.iter().map(|spec| spec.id.name.len() + suffix(spec.controller)).max().unwrap_or(20);
-    let namespace = header.specs.iter().map(|spec| spec.id.namespace.len()).max().filter(|_| spans_namespaces(header));
+    let name = header
+        .specs
+        .iter()
+        .map(|spec| spec.id.name.len() + suffix(spec.controller))
+        .max()
+        .unwrap_or(20);
+    let namespace = header
+        .specs
+        .iter()
+        .map(|spec| spec.id.namespace.len())
+        .max()
+        .filter(|_| spans_namespaces(header));
     let status = if header.specs.iter().any(|spec| spec.pod.init_count() > 0) {
         "Init:CrashLoopBackOff"
     } else {
         "ContainerCreating"
     };
-    namespace.into_iter().chain([name, 0, status.len(), "12 (4m20s ago)".len()]).collect()
+    namespace
+        .into_iter()
+        .chain([name, 0, status.len(), "12 (4m20s ago)".len()])
+        .collect()
 }
 
 impl Watch {
     pub fn new(header: &Header, colour: bool) -> Watch {
         let (columns, namespaces) = (Columns(pod_columns(header)), spans_namespaces(header));
-        Watch { columns, changes: Changes::default(), namespaces, colour, has_headings: false }
+        Watch {
+            columns,
+            changes: Changes::default(),
+            namespaces,
+            colour,
+            has_headings: false,
+        }
     }
 }
 
 impl Stream for Watch {
     fn write(&mut self, record: &Record, out: &mut dyn Write) -> io::Result<()> {
         let note = |text: String, tint: Tint| {
-            tint.paint(&printable(&format!("# {}: {text}", record.t.rounded())), self.colour) + "\n"
+            tint.paint(
+                &printable(&format!("# {}: {text}", record.t.rounded())),
+                self.colour,
+            ) + "\n"
         };
         let line = match &record.body {
-            Body::Action(action) => {
-                note(action.to_string(), if action.refused.is_some() { Tint::Bad } else { Tint::Faint })
-            }
+            Body::Action(action) => note(
+                action.to_string(),
+                if action.refused.is_some() {
+                    Tint::Bad
+                } else {
+                    Tint::Faint
+                },
+            ),
             Body::Row(row) if self.changes.is_change(row, false) => {
                 if row.gone {
-                    return out.write_all(note(format!("pod/{} is gone", row.pod.name), Tint::Faint).as_bytes());
+                    return out.write_all(
+                        note(format!("pod/{} is gone", row.pod.name), Tint::Faint).as_bytes(),
+                    );
                 }
                 if !std::mem::replace(&mut self.has_headings, true) {
                     out.write_all(
-                        self.columns.line(&all_at(&pod_headings(self.namespaces), record.t), None).as_bytes(),
+                        self.columns
+                            .line(&all_at(&pod_headings(self.namespaces), record.t), None)
+                            .as_bytes(),
                     )?;
                 }
-                let tinted = self.colour.then(|| (2 + usize::from(self.namespaces), Tint::of_status(&row.status)));
-                self.columns.line(&all_at(&pod_cells(row, self.namespaces), record.t), tinted)
+                let tinted = self.colour.then(|| {
+                    (
+                        2 + usize::from(self.namespaces),
+                        Tint::of_status(&row.status),
+                    )
+                });
+                self.columns
+                    .line(&all_at(&pod_cells(row, self.namespaces), record.t), tinted)
             }
             _ => return Ok(()),
         };

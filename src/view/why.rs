@@ -30,7 +30,9 @@ impl Facts {
     /// Once the exit is in the kubelet's snapshot, the whole delay counts from it.
     pub fn back_off(&self) -> Option<(Time, Time)> {
         match self.refusal? {
-            Cause::BackOff { delay, since } => Some((delay, self.exit.map_or(since, |exit| exit.0) + delay)),
+            Cause::BackOff { delay, since } => {
+                Some((delay, self.exit.map_or(since, |exit| exit.0) + delay))
+            }
             Cause::PullBackOff { delay, since } => Some((delay, since + delay)),
             _ => None,
         }
@@ -43,8 +45,9 @@ impl Facts {
         Some(match self.start_cause {
             Some(Cause::BackOffOver { delay, since, next }) if since == exit => {
                 let late = Some((waited - delay).rounded()).filter(|late| *late > Time::ZERO);
-                let late =
-                    late.map(|late| format!(", and {late} more until the kubelet tried again")).unwrap_or_default();
+                let late = late
+                    .map(|late| format!(", and {late} more until the kubelet tried again"))
+                    .unwrap_or_default();
                 format!("after {waited}: the back-off of {delay}{late}. The next delay is {next}")
             }
             Some(cause @ Cause::BackOffOver { .. }) => {
@@ -53,7 +56,9 @@ impl Facts {
                     because(cause, started)
                 )
             }
-            Some(cause @ Cause::BackOffReset { .. }) => format!("after {waited}: {}", because(cause, started)),
+            Some(cause @ Cause::BackOffReset { .. }) => {
+                format!("after {waited}: {}", because(cause, started))
+            }
             Some(cause) => format!("with no wait: {}", because(cause, started)),
             None => format!("after {waited}"),
         })
@@ -93,10 +98,17 @@ impl Why {
             }
             Body::Probe(result) => {
                 let facts = self.0.entry(result.container.clone()).or_default();
-                facts.probes[result.probe as usize] = (result.failures, result.result == Verdict::Unknown);
+                facts.probes[result.probe as usize] =
+                    (result.failures, result.result == Verdict::Unknown);
             }
             Body::Event(event) => {
-                match (event.container.clone().map(|name| self.0.entry(name).or_default()), &*event.reason) {
+                match (
+                    event
+                        .container
+                        .clone()
+                        .map(|name| self.0.entry(name).or_default()),
+                    &*event.reason,
+                ) {
                     (Some(facts), "Killing") => facts.kill = Some((record.t, event.cause)),
                     (Some(facts), "BackOff") => facts.refusal = event.cause,
                     _ => {}
@@ -110,7 +122,11 @@ impl Why {
     pub fn counters(&self, spec: Option<&PodSpec>, now: Time) -> Table {
         let mut table = vec![["Container", "Counter", "Stands at"].map(text).into()];
         for container in spec.iter().flat_map(|spec| &spec.containers) {
-            let facts = self.0.get(container.name.as_str()).cloned().unwrap_or_default();
+            let facts = self
+                .0
+                .get(container.name.as_str())
+                .cloned()
+                .unwrap_or_default();
             for (kind, probe) in container.probes() {
                 let count = match facts.probes[kind as usize] {
                     (_, true) => "cannot be run".to_owned(),
@@ -119,11 +135,17 @@ impl Why {
                     }
                     (failures, _) => format!("{failures} of {} failures", probe.failure_threshold),
                 };
-                table.push(vec![text(&container.name), text(format!("{kind} probe")), text(count)]);
+                table.push(vec![
+                    text(&container.name),
+                    text(format!("{kind} probe")),
+                    text(count),
+                ]);
             }
             table.extend(facts.back_off().map(|(delay, ends)| {
                 let left = if now < ends {
-                    Live::default().until(ends).text(format!(" left of {delay}"))
+                    Live::default()
+                        .until(ends)
+                        .text(format!(" left of {delay}"))
                 } else {
                     text(format!("{delay} is over"))
                 };
@@ -135,18 +157,28 @@ impl Why {
 
     /// When what [`Why::lines`] says changes with no record.
     pub fn next_change(&self, now: Time) -> Option<Time> {
-        self.0.values().filter_map(|facts| Some(facts.back_off()?.1)).filter(|&ends| ends > now).min()
+        self.0
+            .values()
+            .filter_map(|facts| Some(facts.back_off()?.1))
+            .filter(|&ends| ends > now)
+            .min()
     }
 
     pub fn lines(&self, row: &Row, spec: Option<&PodSpec>, now: Time) -> Vec<Live> {
         let mut lines: Vec<Live> = of_pod(row).into_iter().map(text).collect();
         for (name, status) in &row.containers.0 {
             let facts = self.0.get(name).cloned().unwrap_or_default();
-            let container = spec.and_then(|spec| spec.containers.iter().find(|container| *container.name == **name));
+            let container = spec.and_then(|spec| {
+                spec.containers
+                    .iter()
+                    .find(|container| *container.name == **name)
+            });
             lines.extend(of_container(name, &facts, status, row, now));
-            if let Some(container) = container
-                .filter(|_| facts.started.is_some() && facts.exit.is_none() && status.state == ContainerState::Running)
-            {
+            if let Some(container) = container.filter(|_| {
+                facts.started.is_some()
+                    && facts.exit.is_none()
+                    && status.state == ContainerState::Running
+            }) {
                 lines.extend(of_probes(container, &facts, status).into_iter().map(text));
             }
         }
@@ -167,7 +199,10 @@ fn of_pod(row: &Row) -> Option<String> {
     } else if row.reason.as_deref() == Some("DeadlineExceeded") {
         "The pod ran past its activeDeadlineSeconds, so it has failed."
     } else if let Some(reason) = &row.reason {
-        return Some(format!("The pod is in phase {}, with the reason {reason}.", row.phase));
+        return Some(format!(
+            "The pod is in phase {}, with the reason {reason}.",
+            row.phase
+        ));
     } else if row.is_deleting() {
         "The pod is being deleted, so Services no longer count it as ready."
     } else {
@@ -176,13 +211,29 @@ fn of_pod(row: &Row) -> Option<String> {
     Some(text.to_owned())
 }
 
-fn of_container(name: &str, facts: &Facts, status: &ContainerStatus, row: &Row, now: Time) -> Vec<Live> {
+fn of_container(
+    name: &str,
+    facts: &Facts,
+    status: &ContainerStatus,
+    row: &Row,
+    now: Time,
+) -> Vec<Live> {
     let ended = |(at, code): (Time, i32)| {
-        let cause = facts.kill.and_then(|(at, cause)| Some(format!(", killed because {}", because(cause?, at))));
-        text(format!("{name} exited with {code}, ")).since(at).text(format!(" ago{}.", cause.unwrap_or_default()))
+        let cause = facts
+            .kill
+            .and_then(|(at, cause)| Some(format!(", killed because {}", because(cause?, at))));
+        text(format!("{name} exited with {code}, "))
+            .since(at)
+            .text(format!(" ago{}.", cause.unwrap_or_default()))
     };
     let mut lines = Vec::from_iter(facts.exit.map(ended));
-    match (facts.back_off().filter(|_| !row.is_deleting() && !row.phase.is_terminal()), facts.started, facts.kill) {
+    match (
+        facts
+            .back_off()
+            .filter(|_| !row.is_deleting() && !row.phase.is_terminal()),
+        facts.started,
+        facts.kill,
+    ) {
         (Some((delay, ends)), ..) => {
             let what = if matches!(facts.refusal, Some(Cause::PullBackOff { .. })) {
                 format!("The image of {name} cannot be pulled, so it")
@@ -206,16 +257,29 @@ fn of_container(name: &str, facts: &Facts, status: &ContainerStatus, row: &Row, 
             }
         }
         _ if facts.exit.is_some() => {}
-        (_, None, _) => {
-            lines.push(text(format!("{name} has not started: {}.", status.reason.as_deref().unwrap_or("waiting"))))
-        }
+        (_, None, _) => lines.push(text(format!(
+            "{name} has not started: {}.",
+            status.reason.as_deref().unwrap_or("waiting")
+        ))),
         (_, Some(_), Some((at, cause))) => {
-            let cause = cause.map(|cause| format!(", because {}", with_grace(cause, at))).unwrap_or_default();
-            lines.push(text(format!("{name} has been stopping for ")).since(at).text(format!("{cause}.")));
+            let cause = cause
+                .map(|cause| format!(", because {}", with_grace(cause, at)))
+                .unwrap_or_default();
+            lines.push(
+                text(format!("{name} has been stopping for "))
+                    .since(at)
+                    .text(format!("{cause}.")),
+            );
         }
         (_, Some(started), None) => {
-            let restart = facts.restart().map(|how| format!(" Restart {} came {how}.", facts.run)).unwrap_or_default();
-            lines.push(text(format!("{name} has been running since {}.{restart}", started.rounded())));
+            let restart = facts
+                .restart()
+                .map(|how| format!(" Restart {} came {how}.", facts.run))
+                .unwrap_or_default();
+            lines.push(text(format!(
+                "{name} has been running since {}.{restart}",
+                started.rounded()
+            )));
         }
     }
     lines
@@ -224,14 +288,22 @@ fn of_container(name: &str, facts: &Facts, status: &ContainerStatus, row: &Row, 
 fn of_probes(container: &Container, facts: &Facts, status: &ContainerStatus) -> Vec<String> {
     let (name, mut lines) = (&container.name, Vec::new());
     for (kind, probe) in container.probes().filter(|_| facts.kill.is_none()) {
-        let (threshold, outcome) =
-            (probe.failure_threshold, if kind == ProbeKind::Readiness { "unready" } else { "killed" });
+        let (threshold, outcome) = (
+            probe.failure_threshold,
+            if kind == ProbeKind::Readiness {
+                "unready"
+            } else {
+                "killed"
+            },
+        );
         match facts.probes[kind as usize] {
-            (_, true) => {
-                lines.push(format!("Its {kind} probe cannot be run, which counts as neither a failure nor a pass."))
-            }
+            (_, true) => lines.push(format!(
+                "Its {kind} probe cannot be run, which counts as neither a failure nor a pass."
+            )),
             (0, _) => {}
-            (failures, _) if failures < threshold && (kind != ProbeKind::Readiness || status.ready) => {
+            (failures, _)
+                if failures < threshold && (kind != ProbeKind::Readiness || status.ready) =>
+            {
                 lines.push(format!(
                     "Its {kind} probe has failed {} in a row; at {threshold} it is {outcome}.",
                     plural(failures, "time")

@@ -7,47 +7,95 @@ use crate::support::{Folder, LIVENESS, READINESS, SERVICE, pod, podsim, root, wo
 const DRAIN: &str = "lifecycle: {preStop: {sleep: {seconds: 5}}},";
 
 fn bundle(container: &str) -> Folder {
-    Folder::with("web.yaml", format!("{}\n---\n{SERVICE}", workload("Deployment", "replicas: 3,", container)))
+    Folder::with(
+        "web.yaml",
+        format!(
+            "{}\n---\n{SERVICE}",
+            workload("Deployment", "replicas: 3,", container)
+        ),
+    )
 }
 
 #[test]
 fn the_real_kubelet_agrees_just_inside_and_just_outside() {
-    let cases = ["start-default", "start-delay", "start-startup", "stall-default", "stall-quick", "stall-timeout"];
-    for (case, (side, end)) in cases.iter().flat_map(|case| [(case, ("inside", "min")), (case, ("outside", "max"))]) {
+    let cases = [
+        "start-default",
+        "start-delay",
+        "start-startup",
+        "stall-default",
+        "stall-quick",
+        "stall-timeout",
+    ];
+    for (case, (side, end)) in cases
+        .iter()
+        .flat_map(|case| [(case, ("inside", "min")), (case, ("outside", "max"))])
+    {
         let folder = format!("tests/recordings/bound-{case}-{side}");
-        let figure = if case.starts_with("start") { "slowestStart" } else { "longestStall" };
-        let bound = podsim(&format!("check {folder}/scenario.yaml -o json")).json()["containers"][0][figure][end]
+        let figure = if case.starts_with("start") {
+            "slowestStart"
+        } else {
+            "longestStall"
+        };
+        let bound = podsim(&format!("check {folder}/scenario.yaml -o json")).json()["containers"]
+            [0][figure][end]
             .as_f64()
             .unwrap();
         let read = |name: &str| std::fs::read_to_string(root().join(&folder).join(name)).unwrap();
-        let tried: f64 =
-            read("scenario.yaml").rsplit_once("ms").unwrap().0.rsplit(' ').next().unwrap().parse().unwrap();
+        let tried: f64 = read("scenario.yaml")
+            .rsplit_once("ms")
+            .unwrap()
+            .0
+            .rsplit(' ')
+            .next()
+            .unwrap()
+            .parse()
+            .unwrap();
         let margin = (tried / 1000.0 - bound) * if side == "inside" { -1.0 } else { 1.0 };
         assert!(0.0 < margin && margin < 2.0, "{folder}: {bound}");
         for take in 1..=3 {
-            assert_eq!(read(&format!("take-{take}.jsonl")).contains("Killing"), side == "outside", "{folder}");
+            assert_eq!(
+                read(&format!("take-{take}.jsonl")).contains("Killing"),
+                side == "outside",
+                "{folder}"
+            );
         }
     }
 }
 
 #[test]
 fn a_figure_that_nothing_bounds_is_null_with_its_reason() {
-    let container =
-        bundle("livenessProbe: {tcpSocket: {port: 80}}").run("check web.yaml -o json").json()["containers"][0].take();
-    assert_eq!((&container["workload"], &container["hangToKill"]), (&json!("deployment/web"), &Value::Null));
-    assert!(container["reasons"]["hangToKill"].as_str().unwrap().contains("TCP"));
+    let container = bundle("livenessProbe: {tcpSocket: {port: 80}}")
+        .run("check web.yaml -o json")
+        .json()["containers"][0]
+        .take();
+    assert_eq!(
+        (&container["workload"], &container["hangToKill"]),
+        (&json!("deployment/web"), &Value::Null)
+    );
+    assert!(
+        container["reasons"]["hangToKill"]
+            .as_str()
+            .unwrap()
+            .contains("TCP")
+    );
     assert_eq!(container["reasons"]["hangToUnready"], "no readiness probe");
 }
 
 #[test]
 fn a_sound_manifest_is_quiet() {
-    bundle(&format!("{LIVENESS}{READINESS}{DRAIN}")).run("check web.yaml --strict").says(0, &["0 findings"]);
+    bundle(&format!("{LIVENESS}{READINESS}{DRAIN}"))
+        .run("check web.yaml --strict")
+        .says(0, &["0 findings"]);
 }
 
 #[test]
 fn each_finding_has_a_command_that_shows_it() {
     let cases = [
-        ("probe-never-runs", format!("{READINESS}{DRAIN} livenessProbe: {{httpGet: {{port: http}}}}"), "0 restarts"),
+        (
+            "probe-never-runs",
+            format!("{READINESS}{DRAIN} livenessProbe: {{httpGet: {{port: http}}}}"),
+            "0 restarts",
+        ),
         (
             "probe-port-undeclared",
             format!("{READINESS}{LIVENESS}{DRAIN} ports: [{{containerPort: 80}}]")
@@ -56,7 +104,9 @@ fn each_finding_has_a_command_that_shows_it() {
         ),
         (
             "liveness-before-readiness",
-            format!("{READINESS}{DRAIN} livenessProbe: {{httpGet: {{port: 80}}, periodSeconds: 2}}"),
+            format!(
+                "{READINESS}{DRAIN} livenessProbe: {{httpGet: {{port: 80}}, periodSeconds: 2}}"
+            ),
             "1 probe kill",
         ),
         (
@@ -71,32 +121,70 @@ fn each_finding_has_a_command_that_shows_it() {
             format!("{READINESS} lifecycle: {{preStop: {{sleep: {{seconds: 29}}}}}}"),
             "0/1     Error",
         ),
-        ("no-readiness-probe rollout-outruns-crash", DRAIN.to_owned(), "800 sent to a pod that was still starting"),
-        ("no-drain-time", READINESS.to_owned(), "sent to a pod that had already stopped"),
+        (
+            "no-readiness-probe rollout-outruns-crash",
+            DRAIN.to_owned(),
+            "800 sent to a pod that was still starting",
+        ),
+        (
+            "no-drain-time",
+            READINESS.to_owned(),
+            "sent to a pod that had already stopped",
+        ),
     ];
     for (names, container, outcome) in cases {
         let folder = bundle(&container);
         let findings = folder.run("check web.yaml -o json").says(0, &[]).json()["findings"].take();
         assert!(
-            findings.as_array().unwrap().iter().map(|finding| &finding["name"]).eq(names.split(' ')),
+            findings
+                .as_array()
+                .unwrap()
+                .iter()
+                .map(|finding| &finding["name"])
+                .eq(names.split(' ')),
             "{findings:#}"
         );
-        assert_eq!((&findings[0]["file"], &findings[0]["line"]), (&json!("web.yaml"), &json!(1)));
-        folder.run(findings[0]["replay"].as_str().unwrap()).says(0, &[outcome]);
-        findings[1]["replay"].as_str().map(|replay| folder.run(replay).says(0, &["fewest 0"]));
+        assert_eq!(
+            (&findings[0]["file"], &findings[0]["line"]),
+            (&json!("web.yaml"), &json!(1))
+        );
+        folder
+            .run(findings[0]["replay"].as_str().unwrap())
+            .says(0, &[outcome]);
+        findings[1]["replay"]
+            .as_str()
+            .map(|replay| folder.run(replay).says(0, &["fewest 0"]));
         folder.run("check web.yaml --strict").says(1, &[]);
-        folder.run(&format!("check web.yaml --strict --ignore {}", names.replace(' ', ","))).says(0, &[]);
+        folder
+            .run(&format!(
+                "check web.yaml --strict --ignore {}",
+                names.replace(' ', ",")
+            ))
+            .says(0, &[]);
     }
 }
 
 #[test]
 fn a_printed_fix_meets_the_requirements() {
-    let (folder, required) =
-        (Folder::with("web.yaml", pod("", LIVENESS)), "--startup 90s --stall 40s --restart-within 70s");
-    let fix = folder.run(&format!("check web.yaml {required} -o json")).says(1, &[]).json()["unmet"][0]["fix"].take();
-    let container: String = fix.as_str().unwrap().lines().map(|line| format!("      {line}\n")).collect();
+    let (folder, required) = (
+        Folder::with("web.yaml", pod("", LIVENESS)),
+        "--startup 90s --stall 40s --restart-within 70s",
+    );
+    let fix = folder
+        .run(&format!("check web.yaml {required} -o json"))
+        .says(1, &[])
+        .json()["unmet"][0]["fix"]
+        .take();
+    let container: String = fix
+        .as_str()
+        .unwrap()
+        .lines()
+        .map(|line| format!("      {line}\n"))
+        .collect();
     folder.write("fixed.yaml", format!("kind: Pod\nmetadata: {{name: web}}\nspec:\n  containers:\n    - name: app\n      image: app:v1\n{container}"));
-    folder.run(&format!("check fixed.yaml {required}")).says(0, &["0 unmet"]);
+    folder
+        .run(&format!("check fixed.yaml {required}"))
+        .says(0, &["0 unmet"]);
 }
 
 #[test]
@@ -104,14 +192,22 @@ fn what_cannot_be_fixed_names_the_conflict() {
     Folder::with("web.yaml", pod("", LIVENESS))
         .run("check web.yaml --stall 60s --restart-within 30s")
         .says(1, &["conflict", "a stall of 1m"]);
-    Folder::with("web.yaml", pod("", "")).run("check web.yaml --restart-within 2m").says(1, &["no liveness probe"]);
+    Folder::with("web.yaml", pod("", ""))
+        .run("check web.yaml --restart-within 2m")
+        .says(1, &["no liveness probe"]);
 }
 
 #[test]
 fn annotations_set_requirements_and_silence_findings() {
     let run = |annotations: &str, flags: &str| {
-        let manifest = pod("", "livenessProbe: {httpGet: {port: 80}, failureThreshold: 1}")
-            .replace("labels:", &format!("annotations: {{{annotations}}}, labels:"));
+        let manifest = pod(
+            "",
+            "livenessProbe: {httpGet: {port: 80}, failureThreshold: 1}",
+        )
+        .replace(
+            "labels:",
+            &format!("annotations: {{{annotations}}}, labels:"),
+        );
         Folder::with("web.yaml", manifest).run(&format!("check web.yaml {flags}"))
     };
     run("podsim/stall: 20s", "").says(1, &["unmet --stall"]);
@@ -123,14 +219,32 @@ fn annotations_set_requirements_and_silence_findings() {
 #[test]
 fn a_baseline_fails_only_what_is_newly_unmet() {
     let folder = Folder::with("old.yaml", pod("", LIVENESS));
-    folder.write("new.yaml", pod("", &LIVENESS.replace("}},", "}, periodSeconds: 5}")));
+    folder.write(
+        "new.yaml",
+        pod("", &LIVENESS.replace("}},", "}, periodSeconds: 5}")),
+    );
     folder
         .run("check new.yaml --baseline old.yaml --startup 90s")
-        .says(0, &["worse", "better", "20.9..31 -> 10.9..16", "as in the baseline"]);
-    let sarif = folder.run("check new.yaml --baseline old.yaml --stall 15s -o sarif").says(1, &[]).json();
+        .says(
+            0,
+            &[
+                "worse",
+                "better",
+                "20.9..31 -> 10.9..16",
+                "as in the baseline",
+            ],
+        );
+    let sarif = folder
+        .run("check new.yaml --baseline old.yaml --stall 15s -o sarif")
+        .says(1, &[])
+        .json();
     let result = &sarif["runs"][0]["results"][0];
     assert_eq!(
-        [&result["ruleId"], &result["level"], &result["locations"][0]["physicalLocation"]["artifactLocation"]["uri"]],
+        [
+            &result["ruleId"],
+            &result["level"],
+            &result["locations"][0]["physicalLocation"]["artifactLocation"]["uri"]
+        ],
         ["stall", "error", "new.yaml"]
     );
 }

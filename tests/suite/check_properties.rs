@@ -8,7 +8,13 @@ use serde_json::Value;
 use crate::support::{Folder, parse, pod, records, seeded, time, times};
 
 fn probe(kind: &'static str, likelihood: f64) -> impl Strategy<Value = String> {
-    let timing = (select(vec![0, 0, 3, 10, 22, 70]), select(vec![1, 2, 3, 5, 10, 10, 15, 45]), 1..8, 1..5, 1..4);
+    let timing = (
+        select(vec![0, 0, 3, 10, 22, 70]),
+        select(vec![1, 2, 3, 5, 10, 10, 15, 45]),
+        1..8,
+        1..5,
+        1..4,
+    );
     let probe = timing.prop_map(move |(delay, period, timeout, failures, successes)| {
         let successes = if kind == "readiness" { successes } else { 1 };
         format!("{kind}Probe: {{httpGet: {{port: 80}}, initialDelaySeconds: {delay}, periodSeconds: {period}, timeoutSeconds: {timeout}, failureThreshold: {failures}, successThreshold: {successes}}},")
@@ -18,15 +24,32 @@ fn probe(kind: &'static str, likelihood: f64) -> impl Strategy<Value = String> {
 
 fn manifest() -> impl Strategy<Value = String> {
     let (hook, init) = (
-        select(vec!["", "lifecycle: {preStop: {sleep: {seconds: 4}}}", "lifecycle: {preStop: {exec: {command: [x]}}}"]),
+        select(vec![
+            "",
+            "lifecycle: {preStop: {sleep: {seconds: 4}}}",
+            "lifecycle: {preStop: {exec: {command: [x]}}}",
+        ]),
         proptest::bool::weighted(0.2),
     );
-    (probe("startup", 0.3), probe("liveness", 0.9), probe("readiness", 0.7), hook, init, 5..40).prop_map(
-        |(one, two, three, hook, init, grace)| {
-            let init = if init { "initContainers: [{name: init, image: 'i:1'}]," } else { "" };
-            pod(&format!("{init} terminationGracePeriodSeconds: {grace},"), &format!("{one}{two}{three}{hook}"))
-        },
+    (
+        probe("startup", 0.3),
+        probe("liveness", 0.9),
+        probe("readiness", 0.7),
+        hook,
+        init,
+        5..40,
     )
+        .prop_map(|(one, two, three, hook, init, grace)| {
+            let init = if init {
+                "initContainers: [{name: init, image: 'i:1'}],"
+            } else {
+                ""
+            };
+            pod(
+                &format!("{init} terminationGracePeriodSeconds: {grace},"),
+                &format!("{one}{two}{three}{hook}"),
+            )
+        })
 }
 
 /// What a trace shows of the container `app`.
@@ -34,13 +57,22 @@ struct Seen(Vec<Value>);
 
 impl Seen {
     fn new(lines: Vec<Value>) -> Seen {
-        Seen(lines.into_iter().filter(|line| line["container"] != "init").collect())
+        Seen(
+            lines
+                .into_iter()
+                .filter(|line| line["container"] != "init")
+                .collect(),
+        )
     }
 
     fn ready_after(&self, onset: f64, ready: bool) -> Option<f64> {
         self.0
             .iter()
-            .find(|line| line["source"] == "row" && time(line) >= onset && line["containers"]["app"]["ready"] == ready)
+            .find(|line| {
+                line["source"] == "row"
+                    && time(line) >= onset
+                    && line["containers"]["app"]["ready"] == ready
+            })
             .map(time)
     }
 
@@ -48,14 +80,19 @@ impl Seen {
     fn suffered(&self, figure: &str, onset: f64) -> bool {
         match figure {
             "slowestStart" | "longestStall" => !times(&self.0, "reason", "Killing").is_empty(),
-            "slowestRestart" => self.0.iter().any(|line| line["what"] == "exit" && line["run"] == 1),
+            "slowestRestart" => self
+                .0
+                .iter()
+                .any(|line| line["what"] == "exit" && line["run"] == 1),
             _ => self.ready_after(onset, false).is_some(),
         }
     }
 
     /// Of a reaction. For `upToReady` the onset is the start-up time.
     fn took(&self, figure: &str, onset: f64) -> Option<f64> {
-        let nth = |field: &str, value: &str, index: usize| times(&self.0, field, value).get(index).copied();
+        let nth = |field: &str, value: &str, index: usize| {
+            times(&self.0, field, value).get(index).copied()
+        };
         let at = match figure {
             "hangToUnready" => self.ready_after(onset, false),
             "hangToKill" => nth("reason", "Killing", 0),
@@ -73,7 +110,11 @@ fn figures(folder: &Folder) -> Vec<(String, [f64; 2], Value)> {
     let bounded = container["replays"].as_object().unwrap().iter();
     bounded
         .map(|(name, replays)| {
-            (name.clone(), ["min", "max"].map(|end| container[name][end].as_f64().unwrap()), replays.clone())
+            (
+                name.clone(),
+                ["min", "max"].map(|end| container[name][end].as_f64().unwrap()),
+                replays.clone(),
+            )
         })
         .collect()
 }

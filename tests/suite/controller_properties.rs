@@ -14,11 +14,16 @@ fn walk(
     mut check: impl FnMut(&Value, Option<Value>, &BTreeMap<String, Value>),
 ) -> BTreeMap<String, Value> {
     let mut pods = BTreeMap::new();
-    for row in
-        records(&scenario(&[manifest], rest).simulate().unwrap()).into_iter().filter(|line| line["source"] == "row")
+    for row in records(&scenario(&[manifest], rest).simulate().unwrap())
+        .into_iter()
+        .filter(|line| line["source"] == "row")
     {
         let name = row["pod"].as_str().unwrap().to_owned();
-        let before = if row["gone"] == true { pods.remove(&name) } else { pods.insert(name, row.clone()) };
+        let before = if row["gone"] == true {
+            pods.remove(&name)
+        } else {
+            pods.insert(name, row.clone())
+        };
         check(&row, before, &pods);
     }
     pods

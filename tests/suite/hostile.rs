@@ -10,27 +10,49 @@ use crate::support::{Folder, pod, podsim, root, seeded, workload};
 
 #[test]
 fn what_is_past_a_limit_is_refused_by_name() {
-    let bomb: String =
-        (1..30).map(|level| format!("a{level}: &a{level} [*a{0}, *a{0}, *a{0}, *a{0}]\n", level - 1)).collect();
+    let bomb: String = (1..30)
+        .map(|level| {
+            format!(
+                "a{level}: &a{level} [*a{0}, *a{0}, *a{0}, *a{0}]\n",
+                level - 1
+            )
+        })
+        .collect();
     let job = "{kind: Job, metadata: {name: j}, spec: {completions: 1000000000, template: {spec: {restartPolicy: Never, containers: [{name: app, image: 'a:1'}]}}}}";
     let with_pod = |rest: &str| format!("manifests: [{}]\n{rest}", workload("Deployment", "", ""));
     let cases = [
-        (format!("a0: &a0 x\n{bomb}"), "aliases expand past the limit"),
+        (
+            format!("a0: &a0 x\n{bomb}"),
+            "aliases expand past the limit",
+        ),
         ("[".repeat(100_000), "nesting goes past the limit"),
         ("- ".repeat(100_000), "nesting goes past the limit"),
-        (workload("Deployment", "replicas: 1000000000,", ""), "live pods are past the limit"),
-        (with_pod("actions: [{at: 1s, scale: {of: web, replicas: 1000000000}}]"), "past the limit of 200000 live pods"),
+        (
+            workload("Deployment", "replicas: 1000000000,", ""),
+            "live pods are past the limit",
+        ),
+        (
+            with_pod("actions: [{at: 1s, scale: {of: web, replicas: 1000000000}}]"),
+            "past the limit of 200000 live pods",
+        ),
         (with_pod("nodes: 1000000000"), "past the limit"),
         (with_pod("duration: 365000d"), "past the limit of 366d"),
-        (with_pod("apps: {app: {faults: [{every: 0s, for: 1s, effect: fail}]}}"), "longer than 0s"),
         (
-            format!("manifests: [{job}]\nkubelet: {{timing: ideal}}\napps: {{app: {{exit: {{after: 0s}}}}}}"),
+            with_pod("apps: {app: {faults: [{every: 0s, for: 1s, effect: fail}]}}"),
+            "longer than 0s",
+        ),
+        (
+            format!(
+                "manifests: [{job}]\nkubelet: {{timing: ideal}}\napps: {{app: {{exit: {{after: 0s}}}}}}"
+            ),
             "clock does not advance",
         ),
         ("# ".repeat((32 << 20) + 1), "past the limit of 64 MiB"),
     ];
     for (text, message) in cases {
-        Folder::with("a.yaml", text).run("run a.yaml -o summary").says(2, &[message]);
+        Folder::with("a.yaml", text)
+            .run("run a.yaml -o summary")
+            .says(2, &[message]);
     }
     for line in [
         "get lesson --at 365000d",
@@ -48,13 +70,17 @@ fn users_text_stays_text() {
     let manifest = pod("", "").replace("app:v1", "</text><b>");
     let folder = Folder::with(
         "scenarios/<b>.yaml",
-        format!("description: \"{hostile}\"\nmanifests: [{manifest}]\nexpect: [{{pod: web, status: \"{hostile}\"}}]"),
+        format!(
+            "description: \"{hostile}\"\nmanifests: [{manifest}]\nexpect: [{{pod: web, status: \"{hostile}\"}}]"
+        ),
     );
     let mut outputs = vec![folder.run("test --junit a.xml").out, folder.read("a.xml")];
     assert!(!outputs[0].contains('\u{1b}'));
     outputs.remove(0);
     for name in ["a.svg", "a.html"] {
-        folder.run(&format!("plot scenarios --out {name}")).says(0, &[]);
+        folder
+            .run(&format!("plot scenarios --out {name}"))
+            .says(0, &[]);
         outputs.push(folder.read(name));
     }
     assert!(outputs.iter().all(|text| text.contains("onerror")
@@ -62,10 +88,26 @@ fn users_text_stays_text() {
         && !text.contains("<b>")
         && !text.contains('\u{1b}')));
 
-    let trace = podsim("run crash-loop -o jsonl").out.replace(r#""pod":"web""#, r#""pod":"=1+1\u001b[2J""#);
+    let trace = podsim("run crash-loop -o jsonl")
+        .out
+        .replace(r#""pod":"web""#, r#""pod":"=1+1\u001b[2J""#);
     folder.pipe(&trace, "run - -o csv").says(0, &[",'=1+1"]);
-    for view in ["run", "run -o events", "get", "describe", "explain", "explain --at 1m"] {
-        assert!(!folder.pipe(&trace, &format!("{view} -")).says(0, &["=1+1"]).out.contains('\u{1b}'), "{view}");
+    for view in [
+        "run",
+        "run -o events",
+        "get",
+        "describe",
+        "explain",
+        "explain --at 1m",
+    ] {
+        assert!(
+            !folder
+                .pipe(&trace, &format!("{view} -"))
+                .says(0, &["=1+1"])
+                .out
+                .contains('\u{1b}'),
+            "{view}"
+        );
     }
 }
 
@@ -96,10 +138,13 @@ const JUNK: [&str; 22] = [
 
 /// Replaces some of the text's words.
 fn mutate(text: &str, edits: &[(Index, &str)]) -> String {
-    let mut words: Vec<String> =
-        text.split_inclusive([' ', ',', '{', '}', '[', ']', '\n', ':']).map(str::to_owned).collect();
-    let values: Vec<usize> =
-        (0..words.len()).filter(|&index| words[index].len() > 1 && !words[index].ends_with(':')).collect();
+    let mut words: Vec<String> = text
+        .split_inclusive([' ', ',', '{', '}', '[', ']', '\n', ':'])
+        .map(str::to_owned)
+        .collect();
+    let values: Vec<usize> = (0..words.len())
+        .filter(|&index| words[index].len() > 1 && !words[index].ends_with(':'))
+        .collect();
     for (place, junk) in edits {
         let word = &mut words[*place.get(&values)];
         *word = format!("{junk}{}", word.chars().last().unwrap());

@@ -34,7 +34,12 @@ fn container() -> impl Strategy<Value = String> {
         "lifecycle: {preStop: {sleep: {seconds: 2}}}",
         "lifecycle: {postStart: {exec: {command: [x]}}, preStop: {exec: {command: [x]}}}",
     ]);
-    (probe("startup"), probe("liveness"), probe("readiness"), hooks)
+    (
+        probe("startup"),
+        probe("liveness"),
+        probe("readiness"),
+        hooks,
+    )
         .prop_map(|(one, two, three, hooks)| format!("image: 'app:v1', {one}{two}{three}{hooks}"))
 }
 
@@ -61,9 +66,15 @@ fn app() -> impl Strategy<Value = String> {
         1..60_u32,
     );
     let fault = (when, effect).prop_map(|((form, at, lasts), effect)| {
-        format!("{{{}, effect: {effect}}}", form.replace('#', &at.to_string()).replace('%', &lasts.to_string()))
+        format!(
+            "{{{}, effect: {effect}}}",
+            form.replace('#', &at.to_string())
+                .replace('%', &lasts.to_string())
+        )
     });
-    let exit = maybe((0..150, 0..2).prop_map(|(after, code)| format!("exit: {{after: {after}, code: {code}}},")));
+    let exit = maybe(
+        (0..150, 0..2).prop_map(|(after, code)| format!("exit: {{after: {after}, code: {code}}},")),
+    );
     let on_term = select(vec!["{}", "ignore", "{after: 3s, checks: fail}"]);
     (0..15, select(vec![0, 0, 500, 1000, 3000]), exit, on_term, prop::collection::vec(fault, 0..3), any::<bool>())
         .prop_map(|(startup, latency, exit, on_term, faults, needs)| {
@@ -90,7 +101,14 @@ fn scenario(disturbed: bool) -> impl Strategy<Value = String> {
         any::<bool>(),
         select(actions[..if disturbed { 4 } else { 1 }].to_vec()),
     );
-    let shape = (select(vec!["Always", "Always", "OnFailure", "Never"]), 0..3, container(), container(), app(), app());
+    let shape = (
+        select(vec!["Always", "Always", "OnFailure", "Never"]),
+        0..3,
+        container(),
+        container(),
+        app(),
+        app(),
+    );
     (settings, shape).prop_map(|((timing, version, seed, warm, actions), (policy, helper, first, second, app, other))| {
         let containers = match helper {
             0 => format!("containers: [{{name: app, {first}}}]"),

@@ -11,7 +11,11 @@ use crate::support::podsim;
 fn scenarios_meet_their_expectations_and_goldens() {
     let output = podsim("test --seeds 20").says(0, &[]);
     assert!(
-        output.out.lines().filter(|line| line.starts_with("ok")).all(|line| line.ends_with("golden)")),
+        output
+            .out
+            .lines()
+            .filter(|line| line.starts_with("ok"))
+            .all(|line| line.ends_with("golden)")),
         "{}",
         output.out
     );
@@ -24,8 +28,14 @@ fn public_reports_hold_on_50_seeds() {
 
 #[test]
 fn step_2_has_the_folded_events() {
-    podsim("describe lesson --at 2m49s")
-        .says(0, &["19s (x15 over 2m39s)", "19s (x5 over 2m19s)", "successThreshold=1 failureThreshold=3"]);
+    podsim("describe lesson --at 2m49s").says(
+        0,
+        &[
+            "19s (x15 over 2m39s)",
+            "19s (x5 over 2m19s)",
+            "successThreshold=1 failureThreshold=3",
+        ],
+    );
 }
 
 #[test]
@@ -39,25 +49,45 @@ fn step_3_has_each_row() {
         ("0/1 CrashLoopBackOff 13", 147, 28),
     ];
     for (cells, ago, minute) in rows {
-        let is_shown = (0..60).map(|second| trace.get_pods(Duration::from_secs(60 * minute + second))).any(|table| {
-            let words: Vec<&str> = table.split_whitespace().skip(6).collect();
-            let ours = humantime::parse_duration(&words[3][1..]).unwrap().as_secs();
-            words[..3].join(" ") == cells && ours.abs_diff(ago) <= 2 && words[5] == format!("{minute}m")
-        });
+        let is_shown = (0..60)
+            .map(|second| trace.get_pods(Duration::from_secs(60 * minute + second)))
+            .any(|table| {
+                let words: Vec<&str> = table.split_whitespace().skip(6).collect();
+                let ours = humantime::parse_duration(&words[3][1..]).unwrap().as_secs();
+                words[..3].join(" ") == cells
+                    && ours.abs_diff(ago) <= 2
+                    && words[5] == format!("{minute}m")
+            });
         assert!(is_shown, "{cells} at {minute}m");
     }
-    let runs: Vec<_> = trace.container("live-test", "live-test").unwrap().runs().collect();
-    let seconds = [runs[10].waited(), runs[10].lived(), runs[11].waited(), runs[11].lived()]
-        .map(|time| time.unwrap().as_secs_f64());
+    let runs: Vec<_> = trace
+        .container("live-test", "live-test")
+        .unwrap()
+        .runs()
+        .collect();
+    let seconds = [
+        runs[10].waited(),
+        runs[10].lived(),
+        runs[11].waited(),
+        runs[11].lived(),
+    ]
+    .map(|time| time.unwrap().as_secs_f64());
     assert!(
-        seconds.iter().zip([319.0, 21.0, 0.0, 30.0]).all(|(ours, theirs)| (ours - theirs).abs() < 3.0),
+        seconds
+            .iter()
+            .zip([319.0, 21.0, 0.0, 30.0])
+            .all(|(ours, theirs)| (ours - theirs).abs() < 3.0),
         "{seconds:?}"
     );
 }
 
 #[test]
 fn ideal_kills_are_30s_apart_and_restarts_pair_up_at_the_cap() {
-    let trace = Scenario::open("liveness-dead-port").unwrap().timing(Timing::Ideal).simulate().unwrap();
+    let trace = Scenario::open("liveness-dead-port")
+        .unwrap()
+        .timing(Timing::Ideal)
+        .simulate()
+        .unwrap();
     let runs = || trace.container("live-test", "live-test").unwrap().runs();
     assert!(
         runs()
@@ -66,6 +96,9 @@ fn ideal_kills_are_30s_apart_and_restarts_pair_up_at_the_cap() {
             .take(5)
             .eq([30, 60, 90, 120, 150].map(|at| at * 1000))
     );
-    let waits: Vec<u64> = runs().filter_map(|run| run.waited()).map(|wait| wait.as_secs()).collect();
+    let waits: Vec<u64> = runs()
+        .filter_map(|run| run.waited())
+        .map(|wait| wait.as_secs())
+        .collect();
     assert_eq!(waits, [0, 0, 0, 0, 40, 80, 160, 300, 0, 300, 0, 300, 0]);
 }

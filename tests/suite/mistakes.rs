@@ -9,31 +9,65 @@ fn each_is_located_and_named() {
         ("durration: 5m", "did you mean `duration`"),
         ("staticPods: [wbe.yaml]", "did you mean `web.yaml`"),
         ("apps: {ap: {}}", "did you mean `app`"),
-        ("apps: {app: {faults: [{effect: hnag}]}}", "did you mean `hang`"),
+        (
+            "apps: {app: {faults: [{effect: hnag}]}}",
+            "did you mean `hang`",
+        ),
         ("apps: {app: {faults: [{effect: slow}]}}", "needs `latency`"),
         ("apps: {app: {startup: 70s..40s}}", "runs backwards"),
-        ("apps: {app: {dependsOn: {db: start}}}", "`db` matches no dependency"),
+        (
+            "apps: {app: {dependsOn: {db: start}}}",
+            "`db` matches no dependency",
+        ),
         ("expect: [{pod: wbe, restarts: 0}]", "did you mean `web`"),
         ("expect: [{pod: web}]", "expects nothing"),
-        ("expect: [{at: 1h, pod: web, restarts: 0}]", "after the scenario's end"),
-        ("expect: [{service: web, failedRequests: 0}]", "gets no requests"),
+        (
+            "expect: [{at: 1h, pod: web, restarts: 0}]",
+            "after the scenario's end",
+        ),
+        (
+            "expect: [{service: web, failedRequests: 0}]",
+            "gets no requests",
+        ),
         ("expect: [{service: web, restarts: 0}]", "does not apply"),
-        ("actions: [{at: 1s, scale: {of: deployment/api, replicas: 1}}]", "`deployment/api` matches no"),
-        ("actions: [{at: 1s, nodeDown: node-2}]", "`node-2` matches no node"),
-        ("kubelet: {version: 1.20}", "1.20 is not modelled; choose one of 1.34"),
-        ("objects: {a/b: {conditions: {X: [Y], Y: [Z], Z: [Y]}}}", "cycle among conditions: Y -> Z -> Y"),
+        (
+            "actions: [{at: 1s, scale: {of: deployment/api, replicas: 1}}]",
+            "`deployment/api` matches no",
+        ),
+        (
+            "actions: [{at: 1s, nodeDown: node-2}]",
+            "`node-2` matches no node",
+        ),
+        (
+            "kubelet: {version: 1.20}",
+            "1.20 is not modelled; choose one of 1.34",
+        ),
+        (
+            "objects: {a/b: {conditions: {X: [Y], Y: [Z], Z: [Y]}}}",
+            "cycle among conditions: Y -> Z -> Y",
+        ),
         ("format: 2", "upgrade podsim"),
     ];
-    let folder = Folder::with("web.yaml", format!("{}\n---\n{SERVICE}", workload("Deployment", "", "")));
+    let folder = Folder::with(
+        "web.yaml",
+        format!("{}\n---\n{SERVICE}", workload("Deployment", "", "")),
+    );
     for (line, message) in cases {
         folder.write("s.yaml", format!("manifests: [web.yaml]\n{line}"));
-        assert_eq!(folder.run("run s.yaml").says(2, &["s.yaml:2", message]).out, "");
+        assert_eq!(
+            folder.run("run s.yaml").says(2, &["s.yaml:2", message]).out,
+            ""
+        );
     }
 }
 
 #[test]
 fn all_are_reported_at_once() {
-    let manifest = workload("Deployment", "replicas: -1,", "livenessProbe: {periodSeconds: 5s}");
+    let manifest = workload(
+        "Deployment",
+        "replicas: -1,",
+        "livenessProbe: {periodSeconds: 5s}",
+    );
     Folder::with("s.yaml", format!("sead: 1\nmanifests: [{manifest}]"))
         .run("run s.yaml")
         .says(2, &["`seed`", "spec.replicas", "write 5", "handler type"]);
@@ -52,11 +86,23 @@ fn what_matches_nothing_is_named() {
 #[test]
 fn what_would_have_no_effect_is_called_out() {
     let cases = [
-        ("--set 'faults=[{effect: fail, probe: readiness}]'", "the readiness probe has no effect"),
-        ("--set 'faults=[{effect: fail, port: 99}]'", "port 99 has no effect"),
-        ("--set 'overrides=[{when: {image: nope}, startup: 1s}]'", "override for nope has no effect"),
+        (
+            "--set 'faults=[{effect: fail, probe: readiness}]'",
+            "the readiness probe has no effect",
+        ),
+        (
+            "--set 'faults=[{effect: fail, port: 99}]'",
+            "port 99 has no effect",
+        ),
+        (
+            "--set 'overrides=[{when: {image: nope}, startup: 1s}]'",
+            "override for nope has no effect",
+        ),
         ("--action '{at: 2h, delete: pod/web}'", "after the end"),
-        ("--action '{at: 1m, nodeDown: node-1}'", "it has one node (--with nodes=3)"),
+        (
+            "--action '{at: 1m, nodeDown: node-1}'",
+            "it has one node (--with nodes=3)",
+        ),
     ];
     for (flags, message) in cases {
         podsim(&format!("run slow-start-killed -o summary {flags}")).says(0, &[message]);
@@ -68,6 +114,8 @@ fn what_would_have_no_effect_is_called_out() {
 #[test]
 fn an_input_is_never_overwritten() {
     let folder = Folder::with("web.yaml", workload("Deployment", "", ""));
-    folder.run("run web.yaml --out ./web.yaml").says(2, &["would replace the input"]);
+    folder
+        .run("run web.yaml --out ./web.yaml")
+        .says(2, &["would replace the input"]);
     assert!(folder.read("web.yaml").contains("Deployment"));
 }

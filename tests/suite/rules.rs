@@ -21,14 +21,22 @@ fn failures(container: &str, app: &str) -> Vec<f64> {
 
 #[test]
 fn each_effect_meets_each_handler_as_documented() {
-    let handlers = ["httpGet: {port: 80}", "tcpSocket: {port: 80}", "exec: {command: [x]}", "grpc: {port: 80}"];
+    let handlers = [
+        "httpGet: {port: 80}",
+        "tcpSocket: {port: 80}",
+        "exec: {command: [x]}",
+        "grpc: {port: 80}",
+    ];
     let effects: [(&str, [&[f64]; 4]); 8] = [
         ("effect: fail", [&[20.0], &[], &[20.0], &[20.0]]),
         ("effect: fail, status: 302", [&[], &[], &[20.0], &[20.0]]),
         ("effect: hang", [&[22.0], &[], &[22.0], &[22.0]]),
         ("effect: pause", [&[], &[], &[], &[]]),
         ("effect: slow, latency: 1999ms", [&[], &[], &[], &[]]),
-        ("effect: slow, latency: 2s", [&[22.0], &[], &[22.0], &[22.0]]),
+        (
+            "effect: slow, latency: 2s",
+            [&[22.0], &[], &[22.0], &[22.0]],
+        ),
         ("effect: refuse", [&[20.0], &[20.0], &[20.0], &[22.0]]),
         ("effect: error", [&[], &[], &[], &[]]),
     ];
@@ -45,9 +53,15 @@ fn each_effect_meets_each_handler_as_documented() {
 
 #[test]
 fn a_fault_covers_its_start_and_not_its_end() {
-    assert_eq!(failures(LIVENESS, "faults: [{at: 20s, for: 20s, effect: fail}]"), [20.0, 30.0]);
     assert_eq!(
-        failures(LIVENESS, "faults: [{after: 10s, every: 30s, for: 1s, effect: fail}]"),
+        failures(LIVENESS, "faults: [{at: 20s, for: 20s, effect: fail}]"),
+        [20.0, 30.0]
+    );
+    assert_eq!(
+        failures(
+            LIVENESS,
+            "faults: [{after: 10s, every: 30s, for: 1s, effect: fail}]"
+        ),
         [10.0, 40.0, 70.0, 100.0]
     );
 }
@@ -61,18 +75,32 @@ fn the_first_fault_that_applies_wins() {
 #[test]
 fn a_deadlock_ends_with_a_restart_and_an_outage_does_not() {
     assert_eq!(
-        times(&ideal(LIVENESS, "faults: [{at: 5s, until: restart, effect: fail}]"), "reason", "Killing"),
+        times(
+            &ideal(LIVENESS, "faults: [{at: 5s, until: restart, effect: fail}]"),
+            "reason",
+            "Killing"
+        ),
         [30.0]
     );
-    assert_eq!(times(&ideal(LIVENESS, "faults: [{at: 5s, effect: fail}]"), "reason", "Killing"), [30.0, 60.0, 90.0]);
+    assert_eq!(
+        times(
+            &ideal(LIVENESS, "faults: [{at: 5s, effect: fail}]"),
+            "reason",
+            "Killing"
+        ),
+        [30.0, 60.0, 90.0]
+    );
 }
 
 #[test]
 fn a_chance_strikes_about_its_share() {
     let probe = "readinessProbe: {exec: {command: [x]}, periodSeconds: 1, failureThreshold: 99}";
-    let trace = scenario(&[&pod("", probe)], "duration: 5000s\napps: {app: {faults: [{chance: 0.1, effect: fail}]}}")
-        .simulate()
-        .unwrap();
+    let trace = scenario(
+        &[&pod("", probe)],
+        "duration: 5000s\napps: {app: {faults: [{chance: 0.1, effect: fail}]}}",
+    )
+    .simulate()
+    .unwrap();
     assert!((430..570).contains(&times(&records(&trace), "result", "failure").len()));
 }
 
@@ -82,20 +110,32 @@ fn a_hook_may_stop_the_process_itself() {
         &format!("{LIVENESS} lifecycle: {{preStop: {{exec: {{command: [x]}}}}}}"),
         "listen: [], onTerm: ignore, preStop: {takes: 4s, exits: true}",
     );
-    assert_eq!((times(&seen, "what", "exit")[0], times(&seen, "what", "sigterm").len()), (34.0, 0));
+    assert_eq!(
+        (
+            times(&seen, "what", "exit")[0],
+            times(&seen, "what", "sigterm").len()
+        ),
+        (34.0, 0)
+    );
 }
 
 #[test]
 fn containers_share_their_ports() {
     let two = pod("", &format!("{LIVENESS}}}, {{name: proxy, image: 'p:1'"));
-    holds(&[&two], "apps: {app: {listen: [9000]}, proxy: {listen: [80]}}\nexpect: [{pod: web, restarts: 0}]");
+    holds(
+        &[&two],
+        "apps: {app: {listen: [9000]}, proxy: {listen: [80]}}\nexpect: [{pod: web, restarts: 0}]",
+    );
 }
 
 #[test]
 fn an_image_is_pulled_again_only_under_always() {
     let app = "pull: {takes: 8s}, exit: {after: 20s, code: 1}";
     assert_eq!(times(&ideal("", app), "what", "start")[..2], [8.0, 28.0]);
-    assert_eq!(times(&ideal("imagePullPolicy: Always", app), "what", "start")[..2], [8.0, 36.0]);
+    assert_eq!(
+        times(&ideal("imagePullPolicy: Always", app), "what", "start")[..2],
+        [8.0, 36.0]
+    );
     holds(
         &[&pod("", "imagePullPolicy: Never")],
         "apps: {app: {pull: {takes: 1s}}}\nexpect: [{pod: web, status: ErrImageNeverPull}]",
@@ -117,7 +157,15 @@ fn from_1_35_a_restart_comes_when_the_back_off_ends() {
             "kubelet: {{version: {version}, reduceDefaultCrashLoopBackOffDecay: true}}\napps: {{app: {{exit: {{after: 3s}}}}}}"
         );
         let trace = scenario(&[&pod("", "")], &settings).simulate().unwrap();
-        trace.container("web", "app").unwrap().runs().nth(3).unwrap().waited().unwrap().as_secs()
+        trace
+            .container("web", "app")
+            .unwrap()
+            .runs()
+            .nth(3)
+            .unwrap()
+            .waited()
+            .unwrap()
+            .as_secs()
     };
     assert!(waits("1.34") >= 10 && (2..5).contains(&waits("1.35")));
 }
@@ -125,7 +173,10 @@ fn from_1_35_a_restart_comes_when_the_back_off_ends() {
 #[test]
 fn restart_rules_count_only_from_1_35() {
     let own = pod("", "restartPolicy: Never");
-    holds(&[&own], "apps: {app: {exit: {after: 3s}}}\nexpect: [{pod: web, phase: Running, restarts: 1..}]");
+    holds(
+        &[&own],
+        "apps: {app: {exit: {after: 3s}}}\nexpect: [{pod: web, phase: Running, restarts: 1..}]",
+    );
     holds(
         &[&own],
         "kubelet: {version: '1.35'}\napps: {app: {exit: {after: 3s}}}\nexpect: [{pod: web, phase: Succeeded, restarts: 0}]",
@@ -137,18 +188,26 @@ fn one_pod_never_moves_another() {
     let (own, rest) = (pod("", LIVENESS), "apps: {'*': {startup: 20s..40s}}");
     let of_web = |manifests: &[&str]| {
         let all = records(&scenario(manifests, rest).simulate().unwrap());
-        all.into_iter().filter(|line| line["source"] == "process" && line["pod"] == "web").collect::<Vec<_>>()
+        all.into_iter()
+            .filter(|line| line["source"] == "process" && line["pod"] == "web")
+            .collect::<Vec<_>>()
     };
-    assert_eq!(of_web(&[&own]), of_web(&[&own.replace("name: web", "name: api"), &own]));
+    assert_eq!(
+        of_web(&[&own]),
+        of_web(&[&own.replace("name: web", "name: api"), &own])
+    );
 }
 
 #[test]
 fn a_healthy_pod_costs_no_more_for_a_year_than_for_an_hour() {
     let events = |duration: &str| {
-        scenario(&[&pod("", &format!("{LIVENESS}{READINESS}"))], &format!("duration: {duration}"))
-            .totals()
-            .unwrap()
-            .events
+        scenario(
+            &[&pod("", &format!("{LIVENESS}{READINESS}"))],
+            &format!("duration: {duration}"),
+        )
+        .totals()
+        .unwrap()
+        .events
     };
     assert_eq!(events("1h"), events("365d"));
 }

@@ -14,7 +14,13 @@ pub fn root() -> &'static Path {
 
 pub fn seeded(cases: u32) -> Config {
     let cases = std::env::var("PROPTEST_CASES").map_or(cases, |cases| cases.parse().unwrap());
-    Config { cases, rng_seed: RngSeed::Fixed(1), failure_persistence: None, max_shrink_iters: 300, ..Config::default() }
+    Config {
+        cases,
+        rng_seed: RngSeed::Fixed(1),
+        failure_persistence: None,
+        max_shrink_iters: 300,
+        ..Config::default()
+    }
 }
 
 #[derive(Debug)]
@@ -82,12 +88,23 @@ pub fn podsim(line: &str) -> Output {
 
 fn run_in(folder: &Path, line: &str, input: &str) -> Output {
     let mut command = Command::new(env!("CARGO_BIN_EXE_podsim"));
-    command.args(shlex::split(line.trim_start_matches("podsim ")).unwrap()).current_dir(folder);
-    let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+    command
+        .args(shlex::split(line.trim_start_matches("podsim ")).unwrap())
+        .current_dir(folder);
+    let mut child = command
+        .stdin(Stdio::piped())
+        .stdout(Stdio::piped())
+        .stderr(Stdio::piped())
+        .spawn()
+        .unwrap();
     _ = child.stdin.take().unwrap().write_all(input.as_bytes());
     let output = child.wait_with_output().unwrap();
     let text = |bytes| String::from_utf8(bytes).unwrap();
-    Output { code: output.status.code().unwrap_or(-1), out: text(output.stdout), err: text(output.stderr) }
+    Output {
+        code: output.status.code().unwrap_or(-1),
+        out: text(output.stdout),
+        err: text(output.stderr),
+    }
 }
 
 /// The lines that have a source.
@@ -111,7 +128,11 @@ pub fn time(record: &Value) -> f64 {
 
 /// When each record that has this value in this field came.
 pub fn times(records: &[Value], field: &str, value: &str) -> Vec<f64> {
-    records.iter().filter(|record| record[field] == value).map(time).collect()
+    records
+        .iter()
+        .filter(|record| record[field] == value)
+        .map(time)
+        .collect()
 }
 
 /// A pod `web` with a container `app` that has these further fields.
@@ -128,8 +149,7 @@ pub fn workload(kind: &str, spec: &str, container: &str) -> String {
     )
 }
 
-pub const SERVICE: &str =
-    "{apiVersion: v1, kind: Service, metadata: {name: web}, spec: {selector: {app: web}, ports: [{port: 80}]}}";
+pub const SERVICE: &str = "{apiVersion: v1, kind: Service, metadata: {name: web}, spec: {selector: {app: web}, ports: [{port: 80}]}}";
 pub const LIVENESS: &str = "livenessProbe: {httpGet: {path: /healthz, port: 80}},";
 pub const READINESS: &str = "readinessProbe: {httpGet: {path: /ready, port: 80}},";
 

@@ -6,15 +6,21 @@ fn repository(expect: &str) -> Folder {
     let folder = Folder::with("scenarios/a/pod.yaml", pod("", LIVENESS));
     folder.write(
         "scenarios/a/b.yaml",
-        format!("duration: 2m\nmanifests: [pod.yaml]\napps: {{app: {{startup: 20s..40s}}}}\n{expect}"),
+        format!(
+            "duration: 2m\nmanifests: [pod.yaml]\napps: {{app: {{startup: 20s..40s}}}}\n{expect}"
+        ),
     );
     folder
 }
 
 #[test]
 fn a_scenario_that_checks_nothing_fails() {
-    repository("").run("test").says(1, &["checks nothing", "0 passed, 1 failed"]);
-    Folder::with("scenarios/pod.yaml", pod("", "")).run("test").says(2, &["no scenario"]);
+    repository("")
+        .run("test")
+        .says(1, &["checks nothing", "0 passed, 1 failed"]);
+    Folder::with("scenarios/pod.yaml", pod("", ""))
+        .run("test")
+        .says(2, &["no scenario"]);
 }
 
 #[test]
@@ -22,14 +28,30 @@ fn goldens_change_only_on_request() {
     let folder = repository("");
     folder.run("test --update").says(0, &["golden written"]);
     let golden = folder.read("golden/a/b.jsonl");
-    folder.write("scenarios/a/pod.yaml", pod("", &LIVENESS.replace("}},", "}, periodSeconds: 5}")));
-    folder
-        .run("test --junit out.xml")
-        .says(1, &["golden/a/b.jsonl:", "first differs at 5.", "replay: podsim run scenarios/a/b.yaml"]);
+    folder.write(
+        "scenarios/a/pod.yaml",
+        pod("", &LIVENESS.replace("}},", "}, periodSeconds: 5}")),
+    );
+    folder.run("test --junit out.xml").says(
+        1,
+        &[
+            "golden/a/b.jsonl:",
+            "first differs at 5.",
+            "replay: podsim run scenarios/a/b.yaml",
+        ],
+    );
     assert!(folder.read("out.xml").contains(r#"failures="1""#));
     assert_eq!(folder.read("golden/a/b.jsonl"), golden);
-    folder.run("test --update --max-events 5").says(2, &["limit"]);
-    assert_eq!((folder.read("golden/a/b.jsonl"), folder.path("golden/a").read_dir().unwrap().count()), (golden, 1));
+    folder
+        .run("test --update --max-events 5")
+        .says(2, &["limit"]);
+    assert_eq!(
+        (
+            folder.read("golden/a/b.jsonl"),
+            folder.path("golden/a").read_dir().unwrap().count()
+        ),
+        (golden, 1)
+    );
 }
 
 #[test]
@@ -42,24 +64,34 @@ fn goldens_are_never_compared_on_wording() {
         folder.run("test")
     };
     with(
-        golden.replace("probe failed", "check failed").replace(r#""namespace":"default","#, "").replace('\n', "\r\n")
+        golden
+            .replace("probe failed", "check failed")
+            .replace(r#""namespace":"default","#, "")
+            .replace('\n', "\r\n")
             + r#"{"t":1,"source":"later"}"#,
     )
     .says(0, &[]);
-    with(golden.replace(r#""count":1"#, r#""count":2"#).replace(r#""model":1"#, r#""model":0"#))
-        .says(1, &["count was 2 and is 1", "model 0"]);
+    with(
+        golden
+            .replace(r#""count":1"#, r#""count":2"#)
+            .replace(r#""model":1"#, r#""model":0"#),
+    )
+    .says(1, &["count was 2 and is 1", "model 0"]);
     with(golden.lines().take(5).collect::<Vec<_>>().join("\n")).says(1, &["golden: nothing more"]);
     with(golden[..golden.len() - 9].to_owned()).says(2, &["not a line of a trace"]);
 }
 
 #[test]
 fn a_golden_sees_a_count_that_was_zero() {
-    let manifest = |seconds: u32| workload("DaemonSet", &format!("minReadySeconds: {seconds},"), "");
+    let manifest =
+        |seconds: u32| workload("DaemonSet", &format!("minReadySeconds: {seconds},"), "");
     let scenario = |seconds| format!("duration: 2m\nmanifests: [{}]", manifest(seconds));
     let folder = Folder::with("scenarios/a.yaml", scenario(600));
     folder.run("test --update").says(0, &[]);
     folder.write("scenarios/a.yaml", scenario(0));
-    folder.run("test").says(1, &["availableReplicas was absent and is 1"]);
+    folder
+        .run("test")
+        .says(1, &["availableReplicas was absent and is 1"]);
 }
 
 #[test]
@@ -79,14 +111,31 @@ fn seeds_find_what_one_run_misses() {
 #[test]
 fn each_kind_of_expectation_can_fail() {
     let cases = [
-        ("{at: 10s, pod: web, ready: 0/1}", "at 10s, pod/web has ready 1/1, not 0/1"),
-        ("{during: 0s..10s, pod: web, status: Running}", "at 0s, pod/web has status Pending"),
+        (
+            "{at: 10s, pod: web, ready: 0/1}",
+            "at 10s, pod/web has ready 1/1, not 0/1",
+        ),
+        (
+            "{during: 0s..10s, pod: web, status: Running}",
+            "at 0s, pod/web has status Pending",
+        ),
         ("{by: 20s, pod: web, restarts: 1..}", "not once by 20s"),
-        ("{pod: web, run: 9, waited: 0s..}", "run 9 of app in pod/web does not exist"),
-        ("{pod: web, conditions: {Initialized: false}}", "has Initialized True, not False"),
-        ("{pod: web, ready: 1/1}]\nactions: [{at: 5s, delete: pod/web}", "pod/web does not exist"),
+        (
+            "{pod: web, run: 9, waited: 0s..}",
+            "run 9 of app in pod/web does not exist",
+        ),
+        (
+            "{pod: web, conditions: {Initialized: false}}",
+            "has Initialized True, not False",
+        ),
+        (
+            "{pod: web, ready: 1/1}]\nactions: [{at: 5s, delete: pod/web}",
+            "pod/web does not exist",
+        ),
     ];
     for (expectation, message) in cases {
-        repository(&format!("expect: [{expectation}]")).run("test").says(1, &[message]);
+        repository(&format!("expect: [{expectation}]"))
+            .run("test")
+            .says(1, &[message]);
     }
 }

@@ -14,7 +14,11 @@ fn a_daemon_set_replaces_one_node_at_a_time_or_surges() {
     holds(&[&workload("DaemonSet", "", READINESS), SERVICE], &rest(3));
     holds(
         &[
-            &workload("DaemonSet", "updateStrategy: {rollingUpdate: {maxSurge: 1, maxUnavailable: 0}},", READINESS),
+            &workload(
+                "DaemonSet",
+                "updateStrategy: {rollingUpdate: {maxSurge: 1, maxUnavailable: 0}},",
+                READINESS,
+            ),
             SERVICE,
         ],
         &rest(4),
@@ -23,9 +27,13 @@ fn a_daemon_set_replaces_one_node_at_a_time_or_surges() {
 
 #[test]
 fn a_replica_set_replaces_a_pod_but_does_not_roll() {
-    let actions = "actions: [{at: 20s, setImage: {of: web, image: 'app:v2'}}, {at: 60s, delete: pod/web}]";
+    let actions =
+        "actions: [{at: 20s, setImage: {of: web, image: 'app:v2'}}, {at: 60s, delete: pod/web}]";
     let expect = "expect: [{at: 59s, replicaset: web, updatedReplicas: 0}, {at: 70s, replicaset: web, updatedReplicas: 1, readyReplicas: 3}]";
-    holds(&[&workload("ReplicaSet", "replicas: 3,", "")], &format!("{actions}\n{expect}"));
+    holds(
+        &[&workload("ReplicaSet", "replicas: 3,", "")],
+        &format!("{actions}\n{expect}"),
+    );
 }
 
 #[test]
@@ -48,7 +56,9 @@ fn a_stateful_set_waits_for_its_pod_on_a_lost_node() {
     let expect = "expect: [{at: 8m, pod: web-0, status: Terminating}, {at: 8m, statefulset: web, readyReplicas: 1}, {at: 10m, statefulset: web, readyReplicas: 2}]";
     holds(
         &[&workload("StatefulSet", "replicas: 2,", "")],
-        &format!("nodes: 2\nactions: [{{at: 1m, nodeDown: node-1}}, {{at: 9m, nodeUp: node-1}}]\n{expect}"),
+        &format!(
+            "nodes: 2\nactions: [{{at: 1m, nodeDown: node-1}}, {{at: 9m, nodeUp: node-1}}]\n{expect}"
+        ),
     );
 }
 
@@ -73,16 +83,27 @@ fn overrides_pick_replicas() {
 #[test]
 fn a_service_selects_by_label_and_namespace() {
     holds(
-        &[&pod("", ""), &SERVICE.replace("name: web", "name: web, namespace: other")],
+        &[
+            &pod("", ""),
+            &SERVICE.replace("name: web", "name: web, namespace: other"),
+        ],
         "expect: [{service: web, readyEndpoints: 0}]",
     );
     let one = SERVICE.replace("{app: web}", "{statefulset.kubernetes.io/pod-name: web-1}");
-    holds(&[&workload("StatefulSet", "replicas: 3,", ""), &one], "expect: [{service: web, readyEndpoints: 1}]");
+    holds(
+        &[&workload("StatefulSet", "replicas: 3,", ""), &one],
+        "expect: [{service: web, readyEndpoints: 1}]",
+    );
 }
 
 #[test]
 fn only_keeps_a_service_that_selects_one_pod_of_the_workload() {
-    let service = |pod: &str| SERVICE.replace("{app: web}", &format!("{{statefulset.kubernetes.io/pod-name: {pod}}}"));
+    let service = |pod: &str| {
+        SERVICE.replace(
+            "{app: web}",
+            &format!("{{statefulset.kubernetes.io/pod-name: {pod}}}"),
+        )
+    };
     let run = |pod: &str| {
         let manifests = format!("{}\n---\n{}", workload("StatefulSet", "", ""), service(pod));
         Folder::new().pipe(&manifests, "run - --only web -o summary")
@@ -102,16 +123,24 @@ fn failed_requests_are_counted_by_reason() {
             "600 had no endpoint",
         ],
     );
-    podsim(&format!("{line} --set readinessProbe=null --set startup=12s"))
-        .says(0, &["100 sent to a pod that was still starting"]);
+    podsim(&format!(
+        "{line} --set readinessProbe=null --set startup=12s"
+    ))
+    .says(0, &["100 sent to a pod that was still starting"]);
 }
 
 #[test]
 fn a_start_can_wait_for_another_service() {
-    let api = workload("Deployment", "", READINESS).replace("web", "api").replace("name: app", "name: api");
+    let api = workload("Deployment", "", READINESS)
+        .replace("web", "api")
+        .replace("name: app", "name: api");
     let apps = "apps: {api: {startup: 45s}, app: {dependsOn: {service/api: start}}}";
-    let expect = "expect: [{during: 0s..50s, pod: web, ready: false}, {at: 65s, pod: web, ready: true}]";
-    holds(&[&pod("", READINESS), &api, &SERVICE.replace("web", "api")], &format!("{apps}\n{expect}"));
+    let expect =
+        "expect: [{during: 0s..50s, pod: web, ready: false}, {at: 65s, pod: web, ready: true}]";
+    holds(
+        &[&pod("", READINESS), &api, &SERVICE.replace("web", "api")],
+        &format!("{apps}\n{expect}"),
+    );
 }
 
 #[test]
@@ -123,8 +152,11 @@ fn wait_judges_as_kubectl_does() {
     podsim("wait platform-not-ready pod/store-0 --for=condition=ready").says(0, &["met at 1"]);
     podsim("wait stale-condition platform/demo --for=condition=Ready --at 31s --timeout 10s")
         .says(1, &["stale (True for generation 1 of 2)"]);
-    podsim("wait deletion-blocked platform/demo --for=delete --timeout 5m").says(0, &["met at 1m31"]);
+    podsim("wait deletion-blocked platform/demo --for=delete --timeout 5m")
+        .says(0, &["met at 1m31"]);
     podsim("wait job-backoff job/work --for=condition=Failed --timeout=1h").says(0, &["met at 9m"]);
-    podsim("wait rollout-stuck deploy/web --for=condition=Progressing=False --timeout=5m").says(0, &["met at 1m5"]);
-    podsim("wait rollout-stuck deployment/wbe --for=condition=Available").says(2, &["did you mean `deployment/web`"]);
+    podsim("wait rollout-stuck deploy/web --for=condition=Progressing=False --timeout=5m")
+        .says(0, &["met at 1m5"]);
+    podsim("wait rollout-stuck deployment/wbe --for=condition=Available")
+        .says(2, &["did you mean `deployment/web`"]);
 }

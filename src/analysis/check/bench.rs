@@ -3,8 +3,8 @@
 use crate::cluster::simulate;
 use crate::kernel::Time;
 use crate::spec::{
-    Action, App, Container, Controller, Handler, Manifests, Pins, ProbeKind, PullPolicy, Role, Scenario, Service,
-    Settings, Timing, Traffic, Workload, limits,
+    Action, App, Container, Controller, Handler, Manifests, Pins, ProbeKind, PullPolicy, Role,
+    Scenario, Service, Settings, Timing, Traffic, Workload, limits,
 };
 use crate::trace::{Body, Detail, Record, Sink, Summary, Verdict, What};
 
@@ -24,16 +24,23 @@ pub struct Experiment {
 
 impl Experiment {
     pub fn app(&mut self, container: usize) -> &mut App {
-        let place = self.apps.iter().position(|app| app.0 == container).unwrap_or_else(|| {
-            self.apps.push((container, App::default()));
-            self.apps.len() - 1
-        });
+        let place = self
+            .apps
+            .iter()
+            .position(|app| app.0 == container)
+            .unwrap_or_else(|| {
+                self.apps.push((container, App::default()));
+                self.apps.len() - 1
+            });
         &mut self.apps[place].1
     }
 
     /// Whether it needs an image to be pulled that the manifest says never to pull.
     pub fn overrides_pull_policy(&self, workload: &Workload, container: usize) -> bool {
-        let pulls = self.apps.iter().any(|(index, app)| *index == container && app.base.pull.is_some());
+        let pulls = self
+            .apps
+            .iter()
+            .any(|(index, app)| *index == container && app.base.pull.is_some());
         pulls && workload.pod.containers[container].image_pull_policy == PullPolicy::Never
     }
 }
@@ -68,15 +75,19 @@ impl Sink for Observer<'_> {
         let first = |slot: &mut Option<Time>| *slot = slot.or((now >= self.onset).then_some(now));
         match &record.body {
             Body::Process(process) if *process.container == *self.container => match process.what {
-                What::Start => {
-                    seen.starts.get_mut(process.run as usize).into_iter().for_each(|start| *start = start.or(Some(now)))
-                }
+                What::Start => seen
+                    .starts
+                    .get_mut(process.run as usize)
+                    .into_iter()
+                    .for_each(|start| *start = start.or(Some(now))),
                 What::Sigterm => first(&mut seen.sigterm),
                 What::Exit { .. } => first(&mut seen.exit),
                 _ => {}
             },
             Body::Probe(it)
-                if *it.container == *self.container && it.result == Verdict::Failure && it.failures >= it.threshold =>
+                if *it.container == *self.container
+                    && it.result == Verdict::Failure
+                    && it.failures >= it.threshold =>
             {
                 match seen.doomed.get_mut(it.run as usize) {
                     _ if it.probe == ProbeKind::Readiness => first(&mut seen.withdrawn),
@@ -84,9 +95,14 @@ impl Sink for Observer<'_> {
                     None => {}
                 }
             }
-            Body::Event(event) if event.container.as_deref() == Some(self.container) => first(&mut seen.killing),
+            Body::Event(event) if event.container.as_deref() == Some(self.container) => {
+                first(&mut seen.killing)
+            }
             Body::Row(row) => {
-                let is_ready = row.containers.get(self.container).is_some_and(|status| status.ready);
+                let is_ready = row
+                    .containers
+                    .get(self.container)
+                    .is_some_and(|status| status.ready);
                 match (std::mem::replace(&mut self.was_ready, is_ready), is_ready) {
                     (false, true) => first(&mut seen.ready),
                     (true, false) => first(&mut seen.unready),
@@ -123,10 +139,18 @@ impl<'a> Bench<'a> {
         let scenario = Scenario {
             settings,
             workloads: vec![own],
-            applied: Manifests { workloads: 0..1, services: 0..0 },
+            applied: Manifests {
+                workloads: 0..1,
+                services: 0..0,
+            },
             ..Scenario::default()
         };
-        Bench { workload, index, container: workload.pod.containers[index].clone(), scenario }
+        Bench {
+            workload,
+            index,
+            container: workload.pod.containers[index].clone(),
+            scenario,
+        }
     }
 
     pub fn try_out(&mut self, container: Container) {
@@ -136,19 +160,34 @@ impl<'a> Bench<'a> {
 
     /// A round time by which a healthy container has long been ready.
     pub fn settled(&self) -> Time {
-        let start_up =
-            self.workload.pod.containers.iter().enumerate().fold(Time::secs(10), |time, (index, container)| {
-                let container = if index == self.index { &self.container } else { container };
-                let probes = container.probes().filter(|(kind, _)| index == self.index || *kind == ProbeKind::Startup);
+        let start_up = self.workload.pod.containers.iter().enumerate().fold(
+            Time::secs(10),
+            |time, (index, container)| {
+                let container = if index == self.index {
+                    &self.container
+                } else {
+                    container
+                };
+                let probes = container
+                    .probes()
+                    .filter(|(kind, _)| index == self.index || *kind == ProbeKind::Startup);
                 let probes = probes.map(|(_, it)| {
                     it.initial_delay_seconds
-                        + it.period_seconds * (i64::from(it.success_threshold.min(limits::CHECKED_FAILURES)) + 1)
+                        + it.period_seconds
+                            * (i64::from(it.success_threshold.min(limits::CHECKED_FAILURES)) + 1)
                 });
                 let sleep = container.post_start.iter().filter_map(|hook| {
-                    if let Handler::Sleep { seconds } = hook.handler { Some(seconds) } else { None }
+                    if let Handler::Sleep { seconds } = hook.handler {
+                        Some(seconds)
+                    } else {
+                        None
+                    }
                 });
-                probes.chain(sleep).fold(time + Time::secs(5), |time, more| time + more)
-            });
+                probes
+                    .chain(sleep)
+                    .fold(time + Time::secs(5), |time, more| time + more)
+            },
+        );
         start_up.next_on(Time::ZERO, Time::secs(60))
     }
 
@@ -160,15 +199,23 @@ impl<'a> Bench<'a> {
                 + probe.period_seconds.max(probe.timeout_seconds) * checks
                 + probe.termination_grace_period_seconds.unwrap_or_default()
         });
-        each.fold(self.workload.pod.termination_grace_period_seconds + Time::secs(20), |sum, time| sum + time)
-            .next_on(Time::ZERO, Time::secs(60))
+        each.fold(
+            self.workload.pod.termination_grace_period_seconds + Time::secs(20),
+            |sum, time| sum + time,
+        )
+        .next_on(Time::ZERO, Time::secs(60))
     }
 
     /// One in which nothing is wrong yet. A Job's containers are kept running.
     pub fn experiment(&self, (timing, pins): (Timing, Pins)) -> Experiment {
         let replicas = self.workload.replicas.map(|_| 1);
-        let mut experiment =
-            Experiment { timing, pins, duration: self.settled() + self.patience(), replicas, ..Experiment::default() };
+        let mut experiment = Experiment {
+            timing,
+            pins,
+            duration: self.settled() + self.patience(),
+            replicas,
+            ..Experiment::default()
+        };
         for (index, _) in self
             .workload
             .pod
@@ -186,8 +233,10 @@ impl<'a> Bench<'a> {
         let scenario = &mut self.scenario;
         (scenario.settings.timing, scenario.settings.pin) = (experiment.timing, experiment.pins);
         (scenario.duration, scenario.warm) = (experiment.duration, experiment.warm);
-        (scenario.actions, scenario.traffic) =
-            (Vec::from_iter(experiment.action.clone()), Vec::from_iter(experiment.traffic.clone()));
+        (scenario.actions, scenario.traffic) = (
+            Vec::from_iter(experiment.action.clone()),
+            Vec::from_iter(experiment.traffic.clone()),
+        );
         scenario.services = Vec::from_iter(service.cloned());
         scenario.applied.services = 0..scenario.services.len();
         let own = &mut scenario.workloads[0];
@@ -198,8 +247,11 @@ impl<'a> Bench<'a> {
             own.apps[*index].base.exit = app.base.exit.or(self.workload.apps[*index].base.exit);
         }
         let pulls = experiment.overrides_pull_policy(self.workload, self.index);
-        own.pod.containers[self.index].image_pull_policy =
-            if pulls { PullPolicy::IfNotPresent } else { self.container.image_pull_policy };
+        own.pod.containers[self.index].image_pull_policy = if pulls {
+            PullPolicy::IfNotPresent
+        } else {
+            self.container.image_pull_policy
+        };
     }
 
     /// Runs until `measure` has a value. A run that meets a limit has seen what it saw up to then.
@@ -211,8 +263,13 @@ impl<'a> Bench<'a> {
     ) -> Option<T> {
         self.set_up(experiment, None);
         let is_enough = &|seen: &Seen| measure(seen).is_some();
-        let mut observer =
-            Observer { container: &self.container.name, onset, was_ready: false, seen: Seen::default(), is_enough };
+        let mut observer = Observer {
+            container: &self.container.name,
+            onset,
+            was_ready: false,
+            seen: Seen::default(),
+            is_enough,
+        };
         _ = simulate(&self.scenario, &mut observer);
         measure(&observer.seen)
     }

@@ -55,8 +55,17 @@ impl Figures {
         let readiness_stall = bench
             .hang(Some(ProbeKind::Readiness), |seen| seen.withdrawn)
             .found
-            .map(|[min, max]| Span { min: min.0, max: max.0 });
-        Figures { all: Figure::ALL.iter().map(|&figure| bench.measure(figure)).collect(), readiness_stall }
+            .map(|[min, max]| Span {
+                min: min.0,
+                max: max.0,
+            });
+        Figures {
+            all: Figure::ALL
+                .iter()
+                .map(|&figure| bench.measure(figure))
+                .collect(),
+            readiness_stall,
+        }
     }
 
     pub fn get(&self, figure: Figure) -> Result<&Bounds, Unbounded> {

@@ -19,9 +19,12 @@ pub struct Extremes {
 
 impl Extremes {
     pub fn offer(&mut self, value: Option<Time>, experiment: &Experiment) {
-        let Some(value) = value else { return self.has_gap = true };
-        let [least, greatest] =
-            self.found.get_or_insert_with(|| [(value, experiment.clone()), (value, experiment.clone())]);
+        let Some(value) = value else {
+            return self.has_gap = true;
+        };
+        let [least, greatest] = self
+            .found
+            .get_or_insert_with(|| [(value, experiment.clone()), (value, experiment.clone())]);
         if value < least.0 {
             *least = (value, experiment.clone());
         } else if value > greatest.0 {
@@ -43,12 +46,23 @@ const MOST_STEPS: i64 = 400;
 impl Scan {
     /// Over one period of a grid, where a later onset leaves less time to the same tick.
     pub fn of_phase(from: Time, period: Time) -> Scan {
-        Scan { span: Span { min: from, max: from + period }, step: Time::ms(period.millis() / 2), slopes: -1..=-1 }
+        Scan {
+            span: Span {
+                min: from,
+                max: from + period,
+            },
+            step: Time::ms(period.millis() / 2),
+            slopes: -1..=-1,
+        }
     }
 
     pub fn run(&self, mut figure: impl FnMut(Time) -> Option<Time>) {
-        let step =
-            self.step.max(Time::ms((self.span.max - self.span.min).millis() / MOST_STEPS)).max(Time::MILLISECOND);
+        let step = self
+            .step
+            .max(Time::ms(
+                (self.span.max - self.span.min).millis() / MOST_STEPS,
+            ))
+            .max(Time::MILLISECOND);
         let mut left = (self.span.min, figure(self.span.min));
         while left.0 < self.span.max {
             let at = (left.0 + step).min(self.span.max);
@@ -67,7 +81,8 @@ impl Scan {
         let width = (right.0 - left.0).millis();
         let is_straight = match (left.1, right.1) {
             (Some(from), Some(to)) => {
-                (to - from).millis() % width == 0 && self.slopes.contains(&((to - from).millis() / width))
+                (to - from).millis() % width == 0
+                    && self.slopes.contains(&((to - from).millis() / width))
             }
             (from, to) => from == to,
         };

@@ -8,14 +8,20 @@ use crate::analysis::check::{Checked, Figure, Requirement};
 use crate::spec::{FindingName, Origin, Span, Word};
 
 fn span(span: Option<Span>) -> Value {
-    span.map_or(Value::Null, |span| json!({"min": span.min, "max": span.max}))
+    span.map_or(
+        Value::Null,
+        |span| json!({"min": span.min, "max": span.max}),
+    )
 }
 
 /// An object that says which container it is about, and then has the fields of `more`.
 fn about(checked: &Checked<'_>, origin: &Origin, more: Value) -> Value {
     let (id, source) = (&checked.workload.id, &origin.source.name);
     let mut object = json!({"workload": id.to_string(), "namespace": id.namespace, "container": checked.container.name, "file": source, "line": origin.line});
-    more.as_object().into_iter().flatten().for_each(|(key, value)| object[key] = value.clone());
+    more.as_object()
+        .into_iter()
+        .flatten()
+        .for_each(|(key, value)| object[key] = value.clone());
     object
 }
 
@@ -25,11 +31,12 @@ impl Report<'_> {
             let (mut figures, mut reasons, mut replays) = (json!({}), json!({}), json!({}));
             for &figure in Figure::ALL {
                 figures[figure.name()] = span(checked.figures.span(figure));
-                match checked
-                    .figures
-                    .get(figure)
-                    .map(|bounds| bounds.witnesses.each_ref().map(|it| self.replay(checked, it)))
-                {
+                match checked.figures.get(figure).map(|bounds| {
+                    bounds
+                        .witnesses
+                        .each_ref()
+                        .map(|it| self.replay(checked, it))
+                }) {
                     Ok([min, max]) => replays[figure.name()] = json!({"min": min, "max": max}),
                     Err(why) => reasons[figure.name()] = json!(reason(why)),
                 }
@@ -85,9 +92,14 @@ impl Report<'_> {
 
     pub fn sarif(&self) -> Value {
         let rule = |id: &str, text: String| json!({"id": id, "shortDescription": {"text": text}});
-        let rules = FindingName::ALL.iter().map(|&name| rule(name.name(), advice(name).0.to_owned()));
-        let rules = rules
-            .chain(Requirement::ALL.iter().map(|it| rule(it.name(), format!("The requirement --{it} is not met"))));
+        let rules = FindingName::ALL
+            .iter()
+            .map(|&name| rule(name.name(), advice(name).0.to_owned()));
+        let rules = rules.chain(
+            Requirement::ALL
+                .iter()
+                .map(|it| rule(it.name(), format!("The requirement --{it} is not met"))),
+        );
         let results = self.findings().map(|it| (it, "warning")).chain(self.unmet().map(|it| (it, "error"))).map(|(it, level)| {
             let parts = [("message", ""), ("advice", ""), ("conflict", ""), ("fix", "Fix:\n"), ("replay", "Replay: ")];
             let parts = parts.iter().filter_map(|(key, lead)| Some(format!("{lead}{}", it[key].as_str()?.trim_end())));
@@ -113,7 +125,10 @@ impl Report<'_> {
 }
 
 fn uri(path: &str) -> String {
-    const KEPT: percent_encoding::AsciiSet =
-        percent_encoding::NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'-').remove(b'_');
+    const KEPT: percent_encoding::AsciiSet = percent_encoding::NON_ALPHANUMERIC
+        .remove(b'/')
+        .remove(b'.')
+        .remove(b'-')
+        .remove(b'_');
     percent_encoding::utf8_percent_encode(&path.replace('\\', "/"), &KEPT).to_string()
 }

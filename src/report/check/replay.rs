@@ -12,24 +12,43 @@ use crate::view::flow::flow;
 impl Report<'_> {
     pub(super) fn replay(&self, checked: &Checked<'_>, experiment: &Experiment) -> String {
         let workload = checked.workload;
-        let mut words: Vec<String> = ["run".to_owned()].into_iter().chain(self.words.iter().cloned()).collect();
+        let mut words: Vec<String> = ["run".to_owned()]
+            .into_iter()
+            .chain(self.words.iter().cloned())
+            .collect();
         let mut flag = |name: &str, value: String| words.extend([format!("--{name}"), value]);
         if self.picks_by_name {
             let id = &workload.id;
-            let has_namesake =
-                self.check.containers.iter().any(|other| other.workload.id.name == id.name && other.workload.id != *id);
+            let has_namesake = self
+                .check
+                .containers
+                .iter()
+                .any(|other| other.workload.id.name == id.name && other.workload.id != *id);
             flag(
                 "only",
-                if has_namesake { format!("{}/{}/{}", id.kind, id.namespace, id.name) } else { id.name.clone() },
+                if has_namesake {
+                    format!("{}/{}/{}", id.kind, id.namespace, id.name)
+                } else {
+                    id.name.clone()
+                },
             );
         }
-        flag("duration", experiment.duration.min(crate::spec::limits::DURATION).to_string());
+        flag(
+            "duration",
+            experiment
+                .duration
+                .min(crate::spec::limits::DURATION)
+                .to_string(),
+        );
         match experiment.timing {
             Timing::Ideal => flag("timing", Timing::Ideal.to_string()),
             _ if !is_default(&experiment.pins) => flag("pin", experiment.pins.to_string()),
             _ => {}
         }
-        if let Some(replicas) = experiment.replicas.filter(|&replicas| replicas != workload.replicas.unwrap_or(1)) {
+        if let Some(replicas) = experiment
+            .replicas
+            .filter(|&replicas| replicas != workload.replicas.unwrap_or(1))
+        {
             flag("set", format!("replicas={replicas}"));
         }
         for (index, app) in &experiment.apps {
@@ -38,8 +57,11 @@ impl Report<'_> {
             } else {
                 String::new()
             };
-            let Value::Object(keys) = json!(app) else { continue };
-            keys.iter().for_each(|(key, value)| flag("set", format!("{target}{key}={}", flow(value))));
+            let Value::Object(keys) = json!(app) else {
+                continue;
+            };
+            keys.iter()
+                .for_each(|(key, value)| flag("set", format!("{target}{key}={}", flow(value))));
             if experiment.overrides_pull_policy(workload, *index) {
                 flag("set", format!("{target}imagePullPolicy=IfNotPresent"));
             }
@@ -49,17 +71,29 @@ impl Report<'_> {
         }
         if let Some(traffic) = &experiment.traffic {
             let settings = json!({"rate": Time::ms(traffic.rate as i64), "proxyLag": traffic.proxy_lag.to_string()});
-            flag("with", format!("traffic={}", flow(&json!({&traffic.service.name: settings}))));
+            flag(
+                "with",
+                format!(
+                    "traffic={}",
+                    flow(&json!({&traffic.service.name: settings}))
+                ),
+            );
         }
         if let Some(action) = &experiment.action {
             let (verb, what) = match &action.change {
-                Change::SetImage { container, image, .. } => {
-                    ("setImage", json!({"of": workload.id.to_string(), "container": container, "image": image}))
-                }
+                Change::SetImage {
+                    container, image, ..
+                } => (
+                    "setImage",
+                    json!({"of": workload.id.to_string(), "container": container, "image": image}),
+                ),
                 Change::Restart(_) => ("restart", json!(workload.id.to_string())),
                 _ => ("delete", json!(workload.id.to_string())),
             };
-            flag("action", flow(&json!({"at": action.at.to_string(), verb: what})));
+            flag(
+                "action",
+                flow(&json!({"at": action.at.to_string(), verb: what})),
+            );
         }
         command(words)
     }

@@ -10,12 +10,22 @@ use crate::view::table::{Columns, Tint, aligned, hanging, strings};
 
 /// Two lines of heading for each [`Figure`].
 const HEADINGS: [[&str; 11]; 2] = [
-    ["", "SLOWEST", "SLOWEST", "LONGEST", "STALL,", "HANG TO", "HANG TO", "HANG TO", "UP TO", "DELETE", "DELETE"],
-    ["", "START", "RESTART", "STALL", "READY", "UNREADY", "KILL", "RESTART", "READY", "TO TERM", "TO KILL"],
+    [
+        "", "SLOWEST", "SLOWEST", "LONGEST", "STALL,", "HANG TO", "HANG TO", "HANG TO", "UP TO",
+        "DELETE", "DELETE",
+    ],
+    [
+        "", "START", "RESTART", "STALL", "READY", "UNREADY", "KILL", "RESTART", "READY", "TO TERM",
+        "TO KILL",
+    ],
 ];
 
 fn name(checked: &Checked<'_>) -> String {
-    format!("{} {}", checked.workload.id.qualified(), checked.container.name)
+    format!(
+        "{} {}",
+        checked.workload.id.qualified(),
+        checked.container.name
+    )
 }
 
 fn cell(span: Option<Span>) -> String {
@@ -26,7 +36,13 @@ impl Report<'_> {
     /// With `replays`, a command for each end of each figure.
     pub fn text(&self, replays: bool, colour: bool) -> String {
         let mut parts = vec![self.table()];
-        parts.extend(self.check.containers.iter().filter(|_| replays).map(|checked| self.replays(checked)));
+        parts.extend(
+            self.check
+                .containers
+                .iter()
+                .filter(|_| replays)
+                .map(|checked| self.replays(checked)),
+        );
         parts.extend(self.check.has_baseline.then(|| self.changes()));
         for checked in &self.check.containers {
             parts.extend(checked.findings.iter().map(|finding| {
@@ -36,8 +52,16 @@ impl Report<'_> {
                     checked,
                     &finding.origin,
                 );
-                let text = format!("{} {}", evidence(&finding.evidence).0, advice(finding.name).1);
-                format!("{heading}{}  replay: {}\n", hanging("  ", &text), self.replay(checked, &finding.experiment))
+                let text = format!(
+                    "{} {}",
+                    evidence(&finding.evidence).0,
+                    advice(finding.name).1
+                );
+                format!(
+                    "{heading}{}  replay: {}\n",
+                    hanging("  ", &text),
+                    self.replay(checked, &finding.experiment)
+                )
             }));
         }
         parts.extend(
@@ -47,16 +71,27 @@ impl Report<'_> {
                 .filter(|checked| !checked.shortfalls.is_empty())
                 .map(|checked| self.shortfalls(checked, colour)),
         );
-        let count = |each: fn(&Checked<'_>) -> usize| self.check.containers.iter().map(each).sum::<usize>() as u64;
+        let count = |each: fn(&Checked<'_>) -> usize| {
+            self.check.containers.iter().map(each).sum::<usize>() as u64
+        };
         let (findings, unmet) = (
             plural(count(|it| it.findings.len()), "finding"),
             plural(count(|it| it.shortfalls.len()), "unmet requirement"),
         );
-        parts.push(format!("{}, {findings}, {unmet}\n", plural(count(|_| 1), "container")));
+        parts.push(format!(
+            "{}, {findings}, {unmet}\n",
+            plural(count(|_| 1), "container")
+        ));
         parts.join("\n")
     }
 
-    fn heading(&self, what: String, is_new: bool, checked: &Checked<'_>, origin: &crate::spec::Origin) -> String {
+    fn heading(
+        &self,
+        what: String,
+        is_new: bool,
+        checked: &Checked<'_>,
+        origin: &crate::spec::Origin,
+    ) -> String {
         format!(
             "{what}: {}{}\n",
             printable(&format!("{} ({origin})", name(checked))),
@@ -67,32 +102,66 @@ impl Report<'_> {
     /// A container's name has a line of its own, which keeps the table narrow.
     fn table(&self) -> String {
         let cells = |checked: &Checked<'_>| {
-            Figure::ALL.iter().map(|&figure| cell(checked.figures.span(figure))).collect::<Vec<_>>()
+            Figure::ALL
+                .iter()
+                .map(|&figure| cell(checked.figures.span(figure)))
+                .collect::<Vec<_>>()
         };
-        let (mut columns, headings) = (Columns::default(), HEADINGS.map(|line| strings(line)[1..].to_vec()));
-        headings.iter().cloned().chain(self.check.containers.iter().map(cells)).for_each(|row| columns.fit(&row));
-        let mut text: String = headings.iter().map(|line| format!("  {}", columns.line(line, None))).collect();
+        let (mut columns, headings) = (
+            Columns::default(),
+            HEADINGS.map(|line| strings(line)[1..].to_vec()),
+        );
+        headings
+            .iter()
+            .cloned()
+            .chain(self.check.containers.iter().map(cells))
+            .for_each(|row| columns.fit(&row));
+        let mut text: String = headings
+            .iter()
+            .map(|line| format!("  {}", columns.line(line, None)))
+            .collect();
         for checked in &self.check.containers {
-            let reasons: BTreeSet<String> =
-                Figure::ALL.iter().filter_map(|&figure| checked.figures.get(figure).err()).map(reason).collect();
+            let reasons: BTreeSet<String> = Figure::ALL
+                .iter()
+                .filter_map(|&figure| checked.figures.get(figure).err())
+                .map(reason)
+                .collect();
             let reasons = if reasons.is_empty() {
                 String::new()
             } else {
                 format!(" (-: {})", Vec::from_iter(reasons).join("; "))
             };
-            text += &format!("{}{reasons}\n  {}", printable(&name(checked)), columns.line(&cells(checked), None));
+            text += &format!(
+                "{}{reasons}\n  {}",
+                printable(&name(checked)),
+                columns.line(&cells(checked), None)
+            );
         }
         text + "\nSeconds, from the least to the most over every phase and lag. Of the first four, the least always survives and\n\
                 anything over the most never does. --replays prints a run that reaches each end.\n"
     }
 
     fn replays(&self, checked: &Checked<'_>) -> String {
-        let bounded = Figure::ALL.iter().filter_map(|&figure| Some((figure, checked.figures.get(figure).ok()?)));
+        let bounded = Figure::ALL
+            .iter()
+            .filter_map(|&figure| Some((figure, checked.figures.get(figure).ok()?)));
         let lines = bounded.flat_map(|(figure, bounds)| {
-            let ends = [bounds.span.min, bounds.span.max].into_iter().zip(&bounds.witnesses);
-            ends.map(move |(end, experiment)| vec![figure.to_string(), end.decimal(), self.replay(checked, experiment)])
+            let ends = [bounds.span.min, bounds.span.max]
+                .into_iter()
+                .zip(&bounds.witnesses);
+            ends.map(move |(end, experiment)| {
+                vec![
+                    figure.to_string(),
+                    end.decimal(),
+                    self.replay(checked, experiment),
+                ]
+            })
         });
-        format!("{}\n{}", printable(&name(checked)), aligned(&lines.collect::<Vec<_>>(), "  "))
+        format!(
+            "{}\n{}",
+            printable(&name(checked)),
+            aligned(&lines.collect::<Vec<_>>(), "  ")
+        )
     }
 
     fn changes(&self) -> String {
@@ -106,7 +175,14 @@ impl Report<'_> {
                 ]
             })
         });
-        let rows: Vec<_> = shifts.chain(self.check.removed.iter().map(|name| strings(["removed", name]))).collect();
+        let rows: Vec<_> = shifts
+            .chain(
+                self.check
+                    .removed
+                    .iter()
+                    .map(|name| strings(["removed", name])),
+            )
+            .collect();
         if rows.is_empty() {
             "No figure differs from the baseline.\n".to_owned()
         } else {
@@ -124,14 +200,21 @@ impl Report<'_> {
                 &checked.container.origin,
             );
             text += &hanging("  ", &shortfall(it));
-            text.extend(
-                it.worst.iter().map(|(_, experiment)| format!("  replay: {}\n", self.replay(checked, experiment))),
-            );
+            text.extend(it.worst.iter().map(|(_, experiment)| {
+                format!("  replay: {}\n", self.replay(checked, experiment))
+            }));
         }
         match &checked.fix {
             Some(Ok((fixed, figures))) => {
-                text += &format!("  Fix, verified by simulation ({}):\n", verified(checked, figures));
-                text.extend(fix_yaml(checked, fixed).lines().map(|line| format!("    {}\n", printable(line))));
+                text += &format!(
+                    "  Fix, verified by simulation ({}):\n",
+                    verified(checked, figures)
+                );
+                text.extend(
+                    fix_yaml(checked, fixed)
+                        .lines()
+                        .map(|line| format!("    {}\n", printable(line))),
+                );
             }
             Some(Err(why)) => text += &hanging("  ", &conflict(why)),
             None => {}

@@ -2,13 +2,19 @@
 
 use serde_json::{Value, json};
 
-use crate::analysis::check::{Checked, Conflict, Evidence, Figures, Requirement, Shortfall, Unbounded};
+use crate::analysis::check::{
+    Checked, Conflict, Evidence, Figures, Requirement, Shortfall, Unbounded,
+};
 use crate::kernel::Time;
 use crate::spec::{Container, FindingName, ProbeKind, Span, limits};
 use crate::view::flow::flow;
 
 pub fn seconds(span: Span) -> String {
-    if span.min == span.max { span.min.decimal() } else { format!("{}..{}", span.min.decimal(), span.max.decimal()) }
+    if span.min == span.max {
+        span.min.decimal()
+    } else {
+        format!("{}..{}", span.min.decimal(), span.max.decimal())
+    }
 }
 
 pub fn reason(why: Unbounded) -> String {
@@ -17,7 +23,10 @@ pub fn reason(why: Unbounded) -> String {
         Unbounded::TcpProbe(kind) => format!("a TCP {kind} probe passes while the process hangs"),
         Unbounded::NeverRuns(kind) => format!("the {kind} probe can never run"),
         Unbounded::EndlessThreshold(kind) => {
-            format!("the {kind} probe allows over {} failures", limits::CHECKED_FAILURES)
+            format!(
+                "the {kind} probe allows over {} failures",
+                limits::CHECKED_FAILURES
+            )
         }
         Unbounded::NoRestart => "the container is not restarted".to_owned(),
         Unbounded::PodEnds => "the pod does not get that far".to_owned(),
@@ -27,23 +36,30 @@ pub fn reason(why: Unbounded) -> String {
 /// What a finding is about, and what to do.
 pub fn advice(name: FindingName) -> (&'static str, &'static str) {
     match name {
-        FindingName::ProbeNeverRuns => {
-            ("A probe can never run", "Name one of the container's ports so, or use the number.")
-        }
-        FindingName::ProbePortUndeclared => {
-            ("A probe's port is none of those declared", "Correct the probe's port, or declare it.")
-        }
-        FindingName::LivenessBeforeReadiness => {
-            ("Liveness kills before readiness withdraws", "Make readiness the quicker of the two.")
-        }
-        FindingName::LivenessSingleFailure => {
-            ("One slow answer restarts the container", "Raise the liveness probe's failureThreshold.")
-        }
+        FindingName::ProbeNeverRuns => (
+            "A probe can never run",
+            "Name one of the container's ports so, or use the number.",
+        ),
+        FindingName::ProbePortUndeclared => (
+            "A probe's port is none of those declared",
+            "Correct the probe's port, or declare it.",
+        ),
+        FindingName::LivenessBeforeReadiness => (
+            "Liveness kills before readiness withdraws",
+            "Make readiness the quicker of the two.",
+        ),
+        FindingName::LivenessSingleFailure => (
+            "One slow answer restarts the container",
+            "Raise the liveness probe's failureThreshold.",
+        ),
         FindingName::PreStopUsesGrace => (
             "preStop uses up the grace period",
             "Raise terminationGracePeriodSeconds by the time that the process needs to stop.",
         ),
-        FindingName::NoReadinessProbe => ("A pod behind a Service has no readiness probe", "Add a readiness probe."),
+        FindingName::NoReadinessProbe => (
+            "A pod behind a Service has no readiness probe",
+            "Add a readiness probe.",
+        ),
         FindingName::NoDrainTime => (
             "A pod behind a Service has no time to drain",
             "Unless the process goes on serving after SIGTERM, add lifecycle: {preStop: {sleep: {seconds: 5}}}.",
@@ -57,9 +73,14 @@ pub fn advice(name: FindingName) -> (&'static str, &'static str) {
 
 /// The sentence, and its numbers by name.
 pub fn evidence(evidence: &Evidence) -> (String, Value) {
-    let span = |span: &Span| json!({"min": span.min, "max": span.max.next_on(Time::ZERO, Time::ms(100))});
+    let span =
+        |span: &Span| json!({"min": span.min, "max": span.max.next_on(Time::ZERO, Time::ms(100))});
     match evidence {
-        Evidence::NeverRuns { probe, port, period } => {
+        Evidence::NeverRuns {
+            probe,
+            port,
+            period,
+        } => {
             let outcome = if *probe == ProbeKind::Liveness {
                 "a hung process is never restarted"
             } else {
@@ -72,11 +93,23 @@ pub fn evidence(evidence: &Evidence) -> (String, Value) {
                 json!({"period": period}),
             )
         }
-        Evidence::PortUndeclared { probe, port, declared, killed_at } => {
+        Evidence::PortUndeclared {
+            probe,
+            port,
+            declared,
+            killed_at,
+        } => {
             let outcome = killed_at.map_or("the pod never becomes Ready".to_owned(), |at| {
-                format!("the container is killed at {}, and again after each restart", at.rounded())
+                format!(
+                    "the container is killed at {}, and again after each restart",
+                    at.rounded()
+                )
             });
-            let ports = declared.iter().map(u16::to_string).collect::<Vec<_>>().join(", ");
+            let ports = declared
+                .iter()
+                .map(u16::to_string)
+                .collect::<Vec<_>>()
+                .join(", ");
             (
                 format!(
                     "The {probe} probe asks port {port}, but the container declares {ports}. If nothing listens there, {outcome}."
@@ -84,7 +117,10 @@ pub fn evidence(evidence: &Evidence) -> (String, Value) {
                 json!({"port": port, "declared": declared, "killedAt": killed_at}),
             )
         }
-        Evidence::KillsFirst { liveness, readiness } => (
+        Evidence::KillsFirst {
+            liveness,
+            readiness,
+        } => (
             format!(
                 "Liveness gives up on a hung process within {}, and readiness no sooner than {}. So it is killed while it still gets traffic.",
                 liveness.max, readiness.min
@@ -92,26 +128,44 @@ pub fn evidence(evidence: &Evidence) -> (String, Value) {
             json!({"liveness": span(liveness), "readiness": span(readiness)}),
         ),
         Evidence::SingleFailure { stall } => (
-            format!("With a failureThreshold of 1, a pause of {stall} at the wrong moment restarts the container."),
+            format!(
+                "With a failureThreshold of 1, a pause of {stall} at the wrong moment restarts the container."
+            ),
             json!({"stall": stall}),
         ),
         Evidence::UsesGrace { sleep, grace, left } => (
-            format!("preStop sleeps {sleep} of a grace period of {grace}, so SIGKILL comes {left} after SIGTERM."),
+            format!(
+                "preStop sleeps {sleep} of a grace period of {grace}, so SIGKILL comes {left} after SIGTERM."
+            ),
             json!({"sleep": sleep, "grace": grace, "left": left}),
         ),
-        Evidence::NoReadiness { service, startup, rate, failed } => (
+        Evidence::NoReadiness {
+            service,
+            startup,
+            rate,
+            failed,
+        } => (
             format!(
                 "service/{service} sends requests as soon as the container runs. With a start of {startup} and {rate} requests/s, {failed} fail."
             ),
             json!({"startup": startup, "rate": rate, "failedRequests": failed}),
         ),
-        Evidence::NoDrain { service, proxy_lag, rate, failed } => (
+        Evidence::NoDrain {
+            service,
+            proxy_lag,
+            rate,
+            failed,
+        } => (
             format!(
                 "SIGTERM comes while proxies still send requests for service/{service}. With a lag of {proxy_lag} and {rate} requests/s, a rollout fails {failed}."
             ),
             json!({"proxyLag": proxy_lag, "rate": rate, "failedRequests": failed}),
         ),
-        Evidence::OutrunsCrash { replicas, rollout, crash_after } => (
+        Evidence::OutrunsCrash {
+            replicas,
+            rollout,
+            crash_after,
+        } => (
             format!(
                 "A rollout replaces all {replicas} pods in {}, so an image that crashes after {crash_after} leaves none that works.",
                 rollout.rounded()
@@ -125,25 +179,38 @@ pub fn shortfall(it: &Shortfall) -> String {
     let (required, figure) = (it.required, it.figure);
     match (&it.worst, it.requirement) {
         (Err(why), _) => {
-            format!("A hang must lead to a restart within {required}, but none ever does: {}.", reason(*why))
+            format!(
+                "A hang must lead to a restart within {required}, but none ever does: {}.",
+                reason(*why)
+            )
         }
         (Ok((worst, _)), Requirement::Startup) => {
-            format!("A start of {required} must survive, but at worst only {worst} does ({figure}).")
+            format!(
+                "A start of {required} must survive, but at worst only {worst} does ({figure})."
+            )
         }
         (Ok((worst, _)), Requirement::Stall) => {
-            format!("A stall of {required} must survive, but at worst only {worst} does ({figure}).")
+            format!(
+                "A stall of {required} must survive, but at worst only {worst} does ({figure})."
+            )
         }
         (Ok((worst, _)), Requirement::RestartWithin) => {
-            format!("A hang must lead to a restart within {required}, but at worst it takes {worst} ({figure}).")
+            format!(
+                "A hang must lead to a restart within {required}, but at worst it takes {worst} ({figure})."
+            )
         }
     }
 }
 
 /// The probes that differ from the manifest's, as they would stand in the container.
 pub fn fix_yaml(checked: &Checked<'_>, fixed: &Container) -> String {
-    let changed = fixed.probes().filter(|(kind, probe)| checked.container.probe(*kind) != Some(probe));
+    let changed = fixed
+        .probes()
+        .filter(|(kind, probe)| checked.container.probe(*kind) != Some(probe));
     let blocks = changed.map(|(kind, probe)| {
-        let Value::Object(fields) = json!(probe) else { return String::new() };
+        let Value::Object(fields) = json!(probe) else {
+            return String::new();
+        };
         let lines = fields
             .iter()
             .filter(|(key, _)| *key != "successThreshold")
@@ -155,7 +222,9 @@ pub fn fix_yaml(checked: &Checked<'_>, fixed: &Container) -> String {
 
 /// The figures that the requirements are held against, with the fix in place.
 pub fn verified(checked: &Checked<'_>, figures: &Figures) -> String {
-    use crate::analysis::check::Figure::{HangToRestart, LongestStall, SlowestRestart, SlowestStart};
+    use crate::analysis::check::Figure::{
+        HangToRestart, LongestStall, SlowestRestart, SlowestStart,
+    };
     let changed = [SlowestStart, SlowestRestart, LongestStall, HangToRestart]
         .into_iter()
         .filter(|&it| figures.span(it) != checked.figures.span(it));
@@ -172,12 +241,18 @@ pub fn conflict(conflict: &Conflict) -> String {
              or waive it with the annotation podsim/restart-within: none.",
             reason(*why)
         ),
-        Conflict::TooTight { stall: Some(stall), quickest } => {
+        Conflict::TooTight {
+            stall: Some(stall),
+            quickest,
+        } => {
             format!(
                 "The requirements conflict: with a stall of {stall} tolerated, the quickest restart that was found takes {quickest}."
             )
         }
-        Conflict::TooTight { stall: None, quickest } => format!(
+        Conflict::TooTight {
+            stall: None,
+            quickest,
+        } => format!(
             "The requirement conflicts with the probe's timeout and the kubelet's own pace: the quickest restart that was found takes {quickest}."
         ),
         Conflict::TooLong(requirement) => format!(

@@ -15,7 +15,10 @@ use crate::trace::{Age, Body, Header, Of, Record, Sink, Timeline};
 
 /// A page holds every moment, so a long trace makes one too large for a browser.
 pub const MOST_RECORDS: usize = 200_000;
-const ROOM: Room = Room { containers: 160, blocks: 3000 };
+const ROOM: Room = Room {
+    containers: 160,
+    blocks: 3000,
+};
 const ZOOM_LEVELS: u32 = 7;
 
 /// Lines of cells, each stored once and known by its number.
@@ -39,7 +42,12 @@ impl Lines {
                 Part::Since(time) => json!([time]),
                 Part::Until(time) => json!([time, 1]),
             };
-            encoded.push(cells.iter().map(|cell| cell.0.iter().map(&mut encode).collect::<Value>()).collect());
+            encoded.push(
+                cells
+                    .iter()
+                    .map(|cell| cell.0.iter().map(&mut encode).collect::<Value>())
+                    .collect(),
+            );
             encoded.len() - 1
         })
     }
@@ -88,7 +96,10 @@ impl Sink for PageSide<'_> {
         self.timeline.note(&record);
         let pod = self.story.note(&record);
         if pod.is_some()
-            || matches!(record.body, Body::Workload(_) | Body::Controller(_) | Body::Endpoints(_) | Body::Object(_))
+            || matches!(
+                record.body,
+                Body::Workload(_) | Body::Controller(_) | Body::Endpoints(_) | Body::Object(_)
+            )
         {
             self.stale.insert((record.t, pod));
         }
@@ -123,39 +134,86 @@ impl<'a> PageSide<'a> {
                 Some(pod) => self.refresh_pod(pod, now),
                 None => {
                     let tables = get::others(&self.described.state, &Of::kind("all"), None);
-                    self.others.set(now, tables.join(&Vec::new()), &mut self.lines);
+                    self.others
+                        .set(now, tables.join(&Vec::new()), &mut self.lines);
                 }
             }
         }
     }
 
     fn refresh_pod(&mut self, index: usize, now: Time) {
-        self.pods.resize_with(self.story.tales.len(), PodTracks::default);
-        let (tale, tracks, lines) = (&self.story.tales[index], &mut self.pods[index], &mut self.lines);
-        let row = self.described.state.pods.get(&tale.pod).filter(|_| self.story.tale_of(&tale.pod) == Some(index));
-        tracks.row.set(now, row.map(|row| get::pod_cells(row, get::spans_namespaces(self.header))), lines);
-        let Some(row) = row else { return };
-        let spec = row.spec.and_then(|spec| self.header.specs.get(spec)).map(|spec| &spec.pod);
-        let (folded, names_containers) =
-            (self.described.events_of(row), self.header.settings.version.traits().short_events);
-        tracks.events.set(
+        self.pods
+            .resize_with(self.story.tales.len(), PodTracks::default);
+        let (tale, tracks, lines) = (
+            &self.story.tales[index],
+            &mut self.pods[index],
+            &mut self.lines,
+        );
+        let row = self
+            .described
+            .state
+            .pods
+            .get(&tale.pod)
+            .filter(|_| self.story.tale_of(&tale.pod) == Some(index));
+        tracks.row.set(
             now,
-            folded.map(|folded| folded.table("pod", now, names_containers)).unwrap_or_default(),
+            row.map(|row| get::pod_cells(row, get::spans_namespaces(self.header))),
             lines,
         );
-        tracks.counters.set(now, tale.why.counters(spec, now), lines);
-        tracks.why.set(now, tale.why.lines(row, spec, now).into_iter().map(|line| vec![line]), lines);
-        let changes = [tale.why.next_change(now), folded.and_then(|folded| folded.next_expiry(now))];
-        self.stale.extend(changes.into_iter().flatten().map(|time| (time, Some(index))));
+        let Some(row) = row else { return };
+        let spec = row
+            .spec
+            .and_then(|spec| self.header.specs.get(spec))
+            .map(|spec| &spec.pod);
+        let (folded, names_containers) = (
+            self.described.events_of(row),
+            self.header.settings.version.traits().short_events,
+        );
+        tracks.events.set(
+            now,
+            folded
+                .map(|folded| folded.table("pod", now, names_containers))
+                .unwrap_or_default(),
+            lines,
+        );
+        tracks
+            .counters
+            .set(now, tale.why.counters(spec, now), lines);
+        tracks.why.set(
+            now,
+            tale.why
+                .lines(row, spec, now)
+                .into_iter()
+                .map(|line| vec![line]),
+            lines,
+        );
+        let changes = [
+            tale.why.next_change(now),
+            folded.and_then(|folded| folded.next_expiry(now)),
+        ];
+        self.stale.extend(
+            changes
+                .into_iter()
+                .flatten()
+                .map(|time| (time, Some(index))),
+        );
     }
 
     fn finish(mut self, end: Time, manifest: &str) -> Value {
         self.refresh(end);
-        let headings = self.lines.number(get::pod_headings(get::spans_namespaces(self.header)));
+        let headings = self
+            .lines
+            .number(get::pod_headings(get::spans_namespaces(self.header)));
         let mut told = |beats: &[Beat]| -> Value {
             beats
                 .iter()
-                .map(|beat| json!([beat.t, self.lines.number(vec![text(beat.t.rounded()), text(&beat.text)])]))
+                .map(|beat| {
+                    json!([
+                        beat.t,
+                        self.lines
+                            .number(vec![text(beat.t.rounded()), text(&beat.text)])
+                    ])
+                })
                 .collect()
         };
         let mut order: Vec<usize> = (0..self.pods.len()).collect();
@@ -195,11 +253,18 @@ fn manifest(header: &Header) -> String {
 pub fn page(inputs: Vec<(&str, PageSide<'_>, Time)>) -> String {
     let sides: Vec<Side<'_>> = inputs
         .iter()
-        .map(|(name, side, end)| Side { name, header: side.header, timeline: &side.timeline, end: *end })
+        .map(|(name, side, end)| Side {
+            name,
+            header: side.header,
+            timeline: &side.timeline,
+            end: *end,
+        })
         .collect();
     let chart = Chart::new(&sides, ROOM);
     let oldest = chart.end + Time::secs(2 * 3600);
-    let ages = std::iter::successors(Some(Age(Time::ZERO)), |age| Some(age.next()).filter(|age| age.0 <= oldest));
+    let ages = std::iter::successors(Some(Age(Time::ZERO)), |age| {
+        Some(age.next()).filter(|age| age.0 <= oldest)
+    });
     let data = json!({
         "chart": chart,
         "inks": super::chart::Ink::ALL.iter().map(|ink| (ink.name(), json!([ink.rgb(), ink.is_dark()]))).collect::<BTreeMap<_, _>>(),
@@ -209,9 +274,13 @@ pub fn page(inputs: Vec<(&str, PageSide<'_>, Time)>) -> String {
     });
     // With no `<` in it, nothing in the data can end its element. It goes in last, so nothing in it is replaced.
     let data = data.to_string().replace('<', "\\u003c");
-    let script =
-        [include_str!("lookup.js"), include_str!("timeline.js"), include_str!("panels.js"), include_str!("player.js")]
-            .concat();
+    let script = [
+        include_str!("lookup.js"),
+        include_str!("timeline.js"),
+        include_str!("panels.js"),
+        include_str!("player.js"),
+    ]
+    .concat();
     include_str!("page.html")
         .replace("/*STYLE*/", include_str!("page.css"))
         .replace("/*SCRIPT*/", &script)

@@ -48,7 +48,10 @@ fn outside(what: &str, real: f64, (low, high): (f64, f64), slack: f64) -> Option
 fn nearest(runs: &[Run], mark: &str, time: f64) -> Vec<f64> {
     let each = runs.iter().filter_map(|run| run.marks.get(mark));
     each.filter_map(|times| {
-        times.iter().copied().min_by(|one, other| (one - time).abs().total_cmp(&(other - time).abs()))
+        times
+            .iter()
+            .copied()
+            .min_by(|one, other| (one - time).abs().total_cmp(&(other - time).abs()))
     })
     .collect()
 }
@@ -66,39 +69,52 @@ impl Judge<'_> {
     fn required(&self) -> impl Iterator<Item = (&String, f64)> {
         let marks = self.takes.iter().flat_map(|take| &take.marks);
         let marks = marks.filter(|(mark, _)| {
-            !mark.starts_with("event") || self.takes.iter().all(|take| take.marks.contains_key(*mark))
+            !mark.starts_with("event")
+                || self.takes.iter().all(|take| take.marks.contains_key(*mark))
         });
         marks.flat_map(|(mark, times)| times.iter().map(move |&time| (mark, time)))
     }
 
     fn mistimed(&self) -> Vec<String> {
-        let each = self.required().filter_map(|(mark, time)| match nearest(self.seeds, mark, time) {
-            simulated if self.is_rare(simulated.len()) => {
-                (!self.is_near_the_end(time)).then(|| format!("missing: {mark}, real at {time:.1}"))
-            }
-            simulated => outside(mark, time, span(simulated), SLACK),
-        });
+        let each =
+            self.required()
+                .filter_map(|(mark, time)| match nearest(self.seeds, mark, time) {
+                    simulated if self.is_rare(simulated.len()) => (!self.is_near_the_end(time))
+                        .then(|| format!("missing: {mark}, real at {time:.1}")),
+                    simulated => outside(mark, time, span(simulated), SLACK),
+                });
         each.collect()
     }
 
     fn invented(&self) -> Vec<String> {
         let throttled = self.takes.iter().any(|take| take.throttled);
-        let marks: BTreeSet<&String> = self.seeds.iter().flat_map(|seed| seed.marks.keys()).collect();
-        let marks = marks
-            .into_iter()
-            .filter(|mark| mark.starts_with("process") || !throttled && mark.starts_with("event: Warning"));
-        let each = marks.filter(|mark| !self.takes.iter().any(|take| take.marks.contains_key(*mark))).filter(|mark| {
-            let times = nearest(self.seeds, mark, 0.0);
-            let (count, (low, high)) = (times.len() as f64, span(times));
-            // Near the end, a take may just have run out of time.
-            count >= if high < 0.9 * self.end { 0.7 } else { 0.97 } * self.seeds.len() as f64
-                && low < self.end - FLICKER
+        let marks: BTreeSet<&String> = self
+            .seeds
+            .iter()
+            .flat_map(|seed| seed.marks.keys())
+            .collect();
+        let marks = marks.into_iter().filter(|mark| {
+            mark.starts_with("process") || !throttled && mark.starts_with("event: Warning")
         });
+        let each = marks
+            .filter(|mark| !self.takes.iter().any(|take| take.marks.contains_key(*mark)))
+            .filter(|mark| {
+                let times = nearest(self.seeds, mark, 0.0);
+                let (count, (low, high)) = (times.len() as f64, span(times));
+                // Near the end, a take may just have run out of time.
+                count >= if high < 0.9 * self.end { 0.7 } else { 0.97 } * self.seeds.len() as f64
+                    && low < self.end - FLICKER
+            });
         each.map(|mark| format!("invented: {mark}")).collect()
     }
 
     fn misspent(&self) -> Vec<String> {
-        let states: BTreeSet<&String> = self.takes.iter().chain(self.seeds).flat_map(|run| run.spent.keys()).collect();
+        let states: BTreeSet<&String> = self
+            .takes
+            .iter()
+            .chain(self.seeds)
+            .flat_map(|run| run.spent.keys())
+            .collect();
         let each = states.into_iter().flat_map(|state| {
             let (spent, entries) = (
                 |run: &Run| run.spent.get(state).copied().unwrap_or(0.0),
@@ -120,29 +136,45 @@ impl Judge<'_> {
     /// In each third of the run, the seeds lie about as close together as the takes do.
     fn vague(&self) -> Vec<String> {
         let mut thirds = [Vec::new(), Vec::new(), Vec::new()];
-        for (mark, time) in self.required().filter(|(mark, _)| !mark.starts_with("detail")) {
-            let (simulated, real) = (nearest(self.seeds, mark, time), nearest(self.takes, mark, time));
+        for (mark, time) in self
+            .required()
+            .filter(|(mark, _)| !mark.starts_with("detail"))
+        {
+            let (simulated, real) = (
+                nearest(self.seeds, mark, time),
+                nearest(self.takes, mark, time),
+            );
             if !simulated.is_empty() && real.len() >= 3 {
                 let (low, high) = span(real);
-                let near = simulated.iter().filter(|other| (low - SLACK..=high + SLACK).contains(*other)).count();
-                thirds[((3.0 * time / self.end) as usize).min(2)].push(near as f64 / simulated.len() as f64);
+                let near = simulated
+                    .iter()
+                    .filter(|other| (low - SLACK..=high + SLACK).contains(*other))
+                    .count();
+                thirds[((3.0 * time / self.end) as usize).min(2)]
+                    .push(near as f64 / simulated.len() as f64);
             }
         }
-        let shares = thirds.iter().map(|shares| shares.iter().sum::<f64>() / shares.len() as f64);
+        let shares = thirds
+            .iter()
+            .map(|shares| shares.iter().sum::<f64>() / shares.len() as f64);
         shares
             .filter(|share| *share < SHARP)
-            .map(|share| format!("vague: only {share:.2} of simulated times fall among the real ones"))
+            .map(|share| {
+                format!("vague: only {share:.2} of simulated times fall among the real ones")
+            })
             .collect()
     }
 
     /// What every take says the seeds say, and the other way round unless the rate limit has hidden it.
     fn misworded(&self) -> Vec<String> {
-        let having =
-            |runs: &[Run], message: &String| runs.iter().filter(|run| run.messages.contains_key(message)).count();
-        let missing = self.takes[0]
-            .messages
-            .keys()
-            .filter(|it| having(self.takes, it) == self.takes.len() && self.is_rare(having(self.seeds, it)));
+        let having = |runs: &[Run], message: &String| {
+            runs.iter()
+                .filter(|run| run.messages.contains_key(message))
+                .count()
+        };
+        let missing = self.takes[0].messages.keys().filter(|it| {
+            having(self.takes, it) == self.takes.len() && self.is_rare(having(self.seeds, it))
+        });
         let invented = self.seeds[0].messages.iter().filter(|(it, times)| {
             having(self.seeds, it) == self.seeds.len()
                 && having(self.takes, it) == 0
@@ -173,7 +205,12 @@ impl Judge<'_> {
                 };
                 span(self.seeds.iter().map(count).collect())
             };
-            outside(&format!("count of {message}"), count, (by(time - SLACK).0, by(time + SLACK).1), 1.0)
+            outside(
+                &format!("count of {message}"),
+                count,
+                (by(time - SLACK).0, by(time + SLACK).1),
+                1.0,
+            )
         });
         each.collect()
     }
@@ -182,11 +219,21 @@ impl Judge<'_> {
     fn misdated(&self) -> Vec<String> {
         let shown = |run: &Run, cells: &str, time: f64| {
             let same = run.agos.iter().filter(|row| row.0 == cells);
-            same.min_by(|one, other| (one.1 - time).abs().total_cmp(&(other.1 - time).abs())).map(|row| row.2)
+            same.min_by(|one, other| (one.1 - time).abs().total_cmp(&(other.1 - time).abs()))
+                .map(|row| row.2)
         };
         let lasting = self.takes.iter().flat_map(|take| {
-            let ends = take.agos.iter().skip(1).map(|next| next.1).chain([self.end]);
-            take.agos.iter().zip(ends).filter(|(row, end)| end - row.1 >= FLICKER).map(|(row, _)| row)
+            let ends = take
+                .agos
+                .iter()
+                .skip(1)
+                .map(|next| next.1)
+                .chain([self.end]);
+            take.agos
+                .iter()
+                .zip(ends)
+                .filter(|(row, end)| end - row.1 >= FLICKER)
+                .map(|(row, _)| row)
         });
         let each = lasting.filter_map(|(cells, time, ago)| {
             let is_agreed = self
@@ -200,8 +247,14 @@ impl Judge<'_> {
                 .filter_map(|seed| shown(seed, cells, *time))
                 .map(|ago| ago.unwrap_or(NO_AGO))
                 .collect();
-            (is_agreed && !self.is_rare(simulated.len()))
-                .then(|| outside(&format!("ago of {cells}"), ago.unwrap_or(NO_AGO), span(simulated), SLACK))?
+            (is_agreed && !self.is_rare(simulated.len())).then(|| {
+                outside(
+                    &format!("ago of {cells}"),
+                    ago.unwrap_or(NO_AGO),
+                    span(simulated),
+                    SLACK,
+                )
+            })?
         });
         each.collect()
     }

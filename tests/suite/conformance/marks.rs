@@ -36,7 +36,9 @@ pub struct Run {
 type State = Option<(String, String)>;
 
 fn text(value: &Value) -> String {
-    value.as_str().map_or_else(|| value.to_string(), str::to_owned)
+    value
+        .as_str()
+        .map_or_else(|| value.to_string(), str::to_owned)
 }
 
 /// Leaves out addresses, generated names, the lab's own commands and what a registry said.
@@ -55,31 +57,53 @@ fn normal(message: &str) -> String {
 }
 
 fn seconds(age: &str) -> f64 {
-    let parts = age
-        .split_inclusive(['s', 'm'])
-        .map(|part| part[..part.len() - 1].parse::<f64>().unwrap() * if part.ends_with('m') { 60.0 } else { 1.0 });
+    let parts = age.split_inclusive(['s', 'm']).map(|part| {
+        part[..part.len() - 1].parse::<f64>().unwrap()
+            * if part.ends_with('m') { 60.0 } else { 1.0 }
+    });
     parts.sum()
 }
 
 fn states(line: &Value) -> Vec<(String, State)> {
     let plain = |state: String| (state, String::new());
     let counted = |name: &str, kind: &str| {
-        (format!("{name} {kind}"), line[kind].as_u64().filter(|&n| n > 0).map(|n| plain(format!("{name}: {n} {kind}"))))
+        (
+            format!("{name} {kind}"),
+            line[kind]
+                .as_u64()
+                .filter(|&n| n > 0)
+                .map(|n| plain(format!("{name}: {n} {kind}"))),
+        )
     };
     let entries = |key: &str| line[key].as_object().unwrap().iter();
     match line["source"].as_str().unwrap() {
         "row" => {
             let (pod, here) = (text(&line["pod"]), line["gone"] != true);
-            let row =
-                format!("row: {} {} (phase {})", text(&line["ready"]), text(&line["status"]), text(&line["phase"]));
-            let restarts = format!(", RESTARTS {}", text(&line["restarts"]).split(' ').next().unwrap());
-            let ready = (line["conditions"]["Ready"] == "True").then(|| plain("pod condition Ready".into()));
-            let mut states = vec![(format!("{pod} row"), Some((row, restarts))), (format!("{pod} ready"), ready)];
+            let row = format!(
+                "row: {} {} (phase {})",
+                text(&line["ready"]),
+                text(&line["status"]),
+                text(&line["phase"])
+            );
+            let restarts = format!(
+                ", RESTARTS {}",
+                text(&line["restarts"]).split(' ').next().unwrap()
+            );
+            let ready = (line["conditions"]["Ready"] == "True")
+                .then(|| plain("pod condition Ready".into()));
+            let mut states = vec![
+                (format!("{pod} row"), Some((row, restarts))),
+                (format!("{pod} ready"), ready),
+            ];
             states.extend(entries("conditions").map(|(name, value)| {
-                (format!("{pod} {name}"), Some(plain(format!("detail: condition {name}={}", text(value)))))
+                (
+                    format!("{pod} {name}"),
+                    Some(plain(format!("detail: condition {name}={}", text(value)))),
+                )
             }));
             states.extend(entries("containers").map(|(name, status)| {
-                let fields = ["state", "reason", "exitCode", "started", "ready"].map(|field| text(&status[field]));
+                let fields = ["state", "reason", "exitCode", "started", "ready"]
+                    .map(|field| text(&status[field]));
                 let message = status["message"]
                     .as_str()
                     .filter(|message| message.starts_with("back-off"))
@@ -87,10 +111,16 @@ fn states(line: &Value) -> Vec<(String, State)> {
                     .unwrap_or_default();
                 (
                     format!("{pod} container {name}"),
-                    Some((format!("detail: container {name} {}", fields.join(" ")), message)),
+                    Some((
+                        format!("detail: container {name} {}", fields.join(" ")),
+                        message,
+                    )),
                 )
             }));
-            states.into_iter().map(|(subject, state)| (subject, state.filter(|_| here))).collect()
+            states
+                .into_iter()
+                .map(|(subject, state)| (subject, state.filter(|_| here)))
+                .collect()
         }
         "endpoints" => ["ready", "serving", "terminating"]
             .map(|kind| counted(&format!("endpoints {}", line["service"]), kind))
@@ -98,9 +128,16 @@ fn states(line: &Value) -> Vec<(String, State)> {
         "workload" => {
             let object = text(&line["object"]);
             let conditions = entries("conditions").map(|(name, value)| {
-                (format!("{object} {name}"), Some(plain(format!("{object}: {name}={}", text(value)))))
+                (
+                    format!("{object} {name}"),
+                    Some(plain(format!("{object}: {name}={}", text(value)))),
+                )
             });
-            conditions.chain(["availableReplicas", "succeeded", "failed"].map(|kind| counted(&object, kind))).collect()
+            conditions
+                .chain(
+                    ["availableReplicas", "succeeded", "failed"].map(|kind| counted(&object, kind)),
+                )
+                .collect()
         }
         _ => Vec::new(),
     }
@@ -112,8 +149,14 @@ impl Run {
             .iter()
             .filter(|line| line["source"] == "row")
             .all(|line| line["pod"] == "web" || line["pod"] == "live-test");
-        let (mut run, mut changes) =
-            (Run { real, bare, ..Run::default() }, BTreeMap::<String, Vec<(State, f64)>>::new());
+        let (mut run, mut changes) = (
+            Run {
+                real,
+                bare,
+                ..Run::default()
+            },
+            BTreeMap::<String, Vec<(State, f64)>>::new(),
+        );
         for line in lines {
             match line["source"].as_str().unwrap() {
                 "process" => run.note_process(line),
@@ -128,32 +171,54 @@ impl Run {
                 }
             }
         }
-        changes.values().for_each(|history| run.note_states(history, end));
+        changes
+            .values()
+            .for_each(|history| run.note_states(history, end));
         run
     }
 
     fn count(&mut self, what: &str) -> usize {
-        *self.counts.entry(what.to_owned()).and_modify(|count| *count += 1).or_insert(1)
+        *self
+            .counts
+            .entry(what.to_owned())
+            .and_modify(|count| *count += 1)
+            .or_insert(1)
     }
 
     fn note_process(&mut self, line: &Value) {
-        let detail =
-            line.get("code").or(line.get("probe")).map(|detail| format!(" {}", text(detail))).unwrap_or_default();
-        let what = format!("{} {}{detail}", text(&line["container"]), text(&line["what"]));
+        let detail = line
+            .get("code")
+            .or(line.get("probe"))
+            .map(|detail| format!(" {}", text(detail)))
+            .unwrap_or_default();
+        let what = format!(
+            "{} {}{detail}",
+            text(&line["container"]),
+            text(&line["what"])
+        );
         let (number, run) = (self.count(&what), format!("in run {}", line["run"]));
         if line["what"] != "check" {
             self.marks
-                .entry(format!("process: {what} {}", if self.bare { run } else { format!("#{number}") }))
+                .entry(format!(
+                    "process: {what} {}",
+                    if self.bare { run } else { format!("#{number}") }
+                ))
                 .or_default()
                 .push(time(line));
         } else if self.bare && detail != " tcp" {
-            let times = self.marks.entry(format!("probe: {what} {run}")).or_default();
+            let times = self
+                .marks
+                .entry(format!("probe: {what} {run}"))
+                .or_default();
             times.extend((!self.real || times.len() < CHECKS).then(|| time(line)));
         }
     }
 
     fn note_event(&mut self, line: &Value) {
-        let (kind, message) = (format!("{} {}", text(&line["type"]), text(&line["reason"])), text(&line["message"]));
+        let (kind, message) = (
+            format!("{} {}", text(&line["type"]), text(&line["reason"])),
+            text(&line["message"]),
+        );
         self.messages
             .entry(format!("{kind} {}", normal(&message)))
             .or_default()
@@ -164,12 +229,15 @@ impl Run {
         if self.count(&format!("{} {}", line["object"], line["type"])) >= EVENT_BURST && self.real {
             self.throttled = true;
         } else {
-            let words = message
-                .split_whitespace()
-                .take(3)
-                .filter(|word| word.chars().all(|letter| letter.is_alphabetic() || letter == '-'));
+            let words = message.split_whitespace().take(3).filter(|word| {
+                word.chars()
+                    .all(|letter| letter.is_alphabetic() || letter == '-')
+            });
             self.marks
-                .entry(format!("event: {kind} '{}'", words.collect::<Vec<_>>().join(" ")))
+                .entry(format!(
+                    "event: {kind} '{}'",
+                    words.collect::<Vec<_>>().join(" ")
+                ))
                 .or_insert(vec![time(line)]);
         }
     }
@@ -178,7 +246,9 @@ impl Run {
         let cell = text(&line["restarts"]);
         let (count, ago) = cell
             .split_once(" (")
-            .map_or((&*cell, None), |(count, ago)| (count, Some(seconds(ago.trim_end_matches(" ago)")))));
+            .map_or((&*cell, None), |(count, ago)| {
+                (count, Some(seconds(ago.trim_end_matches(" ago)"))))
+            });
         let cells = format!("{} {} {count}", text(&line["ready"]), text(&line["status"]));
         if self.agos.last().is_none_or(|last| last.0 != cells) {
             self.agos.push((cells, time(line), ago));
@@ -186,7 +256,10 @@ impl Run {
     }
 
     fn note_states(&mut self, history: &[(State, f64)], end: f64) {
-        let (ends, mut previous) = (history.iter().skip(1).map(|change| change.1).chain([end]), &None);
+        let (ends, mut previous) = (
+            history.iter().skip(1).map(|change| change.1).chain([end]),
+            &None,
+        );
         for ((state, since), until) in history.iter().zip(ends) {
             if let Some((name, _)) = state {
                 *self.spent.entry(name.clone()).or_default() += until - since;
@@ -194,7 +267,10 @@ impl Run {
             }
             if !self.real || until - since >= FLICKER {
                 if let Some((name, detail)) = state.as_ref().filter(|_| state != previous) {
-                    self.marks.entry(format!("{name}{detail}")).or_default().push(*since);
+                    self.marks
+                        .entry(format!("{name}{detail}"))
+                        .or_default()
+                        .push(*since);
                 }
                 previous = state;
             }
