@@ -11,6 +11,8 @@ use divan::Bencher;
 use divan::counter::ItemsCount;
 use kernel::{Due, Queue, Time};
 use podsim::Scenario;
+use rand::{RngExt, SeedableRng};
+use rand_chacha::ChaCha8Rng;
 
 fn main() {
     divan::main();
@@ -71,6 +73,11 @@ fn crash_loop_year_as_jsonl() {
 #[divan::bench(args = [1, 1500], sample_count = 20)]
 fn event_of_the_kernel(bencher: Bencher<'_, '_>, depth: u32) {
     const EVENTS: u32 = 1_000_000;
+    let mut random = ChaCha8Rng::seed_from_u64(0);
+    let waits: Vec<Time> = (0..4093)
+        .map(|_| Time::ms(random.random_range(10_000..15_000)))
+        .collect();
+    let mut waits = waits.iter().cycle();
     let mut queue = Queue::default();
     (0..depth).for_each(|owner| {
         queue.set(Due {
@@ -84,11 +91,8 @@ fn event_of_the_kernel(bencher: Bencher<'_, '_>, depth: u32) {
             let Some(due) = queue.first(Time::NEVER) else {
                 return;
             };
-            let scattered = (due.time.millis() ^ i64::from(due.owner) << 20)
-                .wrapping_mul(0x2545_f491_4f6c_dd1d)
-                >> 40;
             queue.set(Due {
-                time: due.time + Time::ms(10_000 + scattered.rem_euclid(5000)),
+                time: due.time + *waits.next().expect("they cycle"),
                 ..due
             });
         }

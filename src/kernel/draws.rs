@@ -1,7 +1,8 @@
 //! Random draws that depend on their key alone, never on how many came before.
 
+use rand::distr::Distribution;
+use rand::{Rng, RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
-use rand_chacha::rand_core::{Rng, SeedableRng};
 
 use super::Time;
 
@@ -9,66 +10,89 @@ use super::Time;
 #[derive(Clone, Copy)]
 pub struct Draws {
     seed: u64,
-    owner: u64,
+    owner: Fingerprint,
 }
 
 impl Draws {
     pub fn new(seed: u64, owner: Fingerprint) -> Draws {
-        Draws {
-            seed,
-            owner: owner.0,
-        }
+        Draws { seed, owner }
     }
 
-    /// The ChaCha8 key is the seed, the owner, the purpose and the index.
-    fn generator(self, purpose: u64, index: u64) -> ChaCha8Rng {
+    /// The ChaCha8 key is the seed, the owner, the stream and the index.
+    fn generator(self, stream: u64, index: u64) -> impl Rng {
         let mut key = [0; 32];
         for (bytes, part) in key
             .chunks_exact_mut(8)
-            .zip([self.seed, self.owner, purpose, index])
+            .zip([self.seed, self.owner.0, stream, index])
         {
             bytes.copy_from_slice(&part.to_le_bytes());
         }
         ChaCha8Rng::from_seed(key)
     }
 
-    pub fn word(self, purpose: u64, index: u64) -> u64 {
-        self.generator(purpose, index).next_u64()
+    pub fn word(self, stream: u64, index: u64) -> u64 {
+        self.generator(stream, index).next_u64()
     }
 
     /// Uniform in `0..count`.
-    pub fn below(self, purpose: u64, index: u64, count: u64) -> u64 {
-        ((u128::from(self.word(purpose, index)) * u128::from(count)) >> 64) as u64
+    pub fn below(self, stream: u64, index: u64, count: u64) -> u64 {
+        self.generator(stream, index).sample(Below(count))
     }
 
     /// Uniform in `min..=max`.
-    pub fn between(self, purpose: u64, index: u64, min: Time, max: Time) -> Time {
+    pub fn between(self, stream: u64, index: u64, min: Time, max: Time) -> Time {
         if min >= max {
             return min;
         }
-        min + Time::ms(self.below(purpose, index, (max - min).millis() as u64 + 1) as i64)
+        let choices = (max - min).millis() as u64 + 1;
+        min + Time::ms(self.below(stream, index, choices) as i64)
     }
 }
 
-/// Draws for one purpose whose indices come close together. One key gives a whole page of them, which is kept.
+/// Uniform in `0..count`, by the high half of a product.
+///
+/// Goldens and stored seeds depend on every draw of a simulation. ChaCha's output is fixed by its
+/// specification, but rand may change how `random_range` maps it in any minor release, and did in
+/// 0.9. So a simulation uses this mapping, and only tests and benchmarks use rand's.
+struct Below<T>(T);
+
+impl Distribution<u64> for Below<u64> {
+    fn sample<R: Rng + ?Sized>(&self, generator: &mut R) -> u64 {
+        ((u128::from(generator.next_u64()) * u128::from(self.0)) >> 64) as u64
+    }
+}
+
+impl Distribution<u32> for Below<u32> {
+    fn sample<R: Rng + ?Sized>(&self, generator: &mut R) -> u32 {
+        ((u64::from(generator.next_u32()) * u64::from(self.0)) >> 32) as u32
+    }
+}
+
+const PAGE: usize = 64;
+
+/// The draws of a stream whose indices come close together. One key gives a whole page of them.
 #[derive(Default)]
-pub struct Tape(Option<Box<(u64, [u32; Tape::PAGE])>>);
+pub struct PagedDraws(Option<Box<Page>>);
 
-impl Tape {
-    const PAGE: usize = 64;
+struct Page {
+    number: u64,
+    draws: [u32; PAGE],
+}
 
-    /// Uniform in `0..count`. It is always to be given the same `draws` and `purpose`.
-    pub fn below(&mut self, draws: Draws, purpose: u64, index: u64, count: u32) -> u32 {
-        let (page, kept) = (
-            index / Tape::PAGE as u64,
-            self.0
-                .get_or_insert_with(|| Box::new((u64::MAX, [0; Tape::PAGE]))),
-        );
-        if kept.0 != page {
-            let mut generator = draws.generator(purpose, page);
-            **kept = (page, std::array::from_fn(|_| generator.next_u32()));
+impl PagedDraws {
+    /// Uniform in `0..count`. Only `index` may differ from one call to the next.
+    pub fn below(&mut self, draws: Draws, stream: u64, index: u64, count: u32) -> u32 {
+        let number = index / PAGE as u64;
+        let draw_page = || {
+            let mut generator = draws.generator(stream, number);
+            let draws = std::array::from_fn(|_| generator.sample(Below(count)));
+            Page { number, draws }
+        };
+        let page = self.0.get_or_insert_with(|| Box::new(draw_page()));
+        if page.number != number {
+            **page = draw_page();
         }
-        ((u64::from(kept.1[index as usize % Tape::PAGE]) * u64::from(count)) >> 32) as u32
+        page.draws[index as usize % PAGE]
     }
 }
 
@@ -104,7 +128,7 @@ impl Fingerprint {
 
 #[cfg(test)]
 mod tests {
-    use super::{Draws, Fingerprint, Tape, Time};
+    use super::*;
 
     #[test]
     fn the_first_values_are_pinned() {
@@ -125,19 +149,17 @@ mod tests {
     }
 
     #[test]
-    fn a_tape_gives_the_same_draws_in_any_order() {
+    fn paged_draws_are_the_same_in_any_order() {
         let draws = Draws::new(3, Fingerprint::default());
-        let (mut forwards, mut backwards) = (Tape::default(), Tape::default());
-        let mut later: Vec<u32> = (0..200)
-            .rev()
-            .map(|index| backwards.below(draws, 1, index, 1000))
+        let mut paged = PagedDraws::default();
+        let in_order: Vec<u32> = (0..200)
+            .map(|index| paged.below(draws, 1, index, 1000))
             .collect();
-        later.reverse();
-        assert!(
-            (0..200)
-                .map(|index| forwards.below(draws, 1, index, 1000))
-                .eq(later)
-        );
+        let mut random = ChaCha8Rng::seed_from_u64(1);
+        for _ in 0..500 {
+            let index = random.random_range(0..200);
+            assert_eq!(paged.below(draws, 1, index, 1000), in_order[index as usize]);
+        }
     }
 
     #[test]

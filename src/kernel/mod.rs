@@ -4,6 +4,6 @@ mod draws;
 mod queue;
 mod time;
 
-pub use draws::{Draws, Fingerprint, Tape};
+pub use draws::{Draws, Fingerprint, PagedDraws};
 pub use queue::{Due, Queue};
 pub use time::Time;

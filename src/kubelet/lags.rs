@@ -1,6 +1,6 @@
 //! The lags and the periodic clocks of a node: drawn, pinned, or absent.
 
-use crate::kernel::{Draws, Tape, Time};
+use crate::kernel::{Draws, PagedDraws, Time};
 use crate::spec::{Lag, Settings, Timing};
 
 const HOUSEKEEPING_PERIOD: Time = Time::secs(2);
@@ -67,7 +67,7 @@ impl Lags<'_> {
 
     /// `wait.Jitter` with a factor of a half. Of two syncs close together only the later one's requeue counts, so
     /// they can share a draw.
-    pub fn jitter(&self, wait: Time, now: Time, tape: &mut Tape) -> Time {
+    pub fn jitter(&self, wait: Time, now: Time, tape: &mut PagedDraws) -> Time {
         let (purpose, tick) = (
             (Lag::Jitter as u64) << 48,
             now.whole_secs().unsigned_abs() / 10,

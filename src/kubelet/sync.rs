@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 
 use super::{Context, Pod, Timer};
-use crate::kernel::{Tape, Time};
+use crate::kernel::{PagedDraws, Time};
 use crate::spec::{Lag, Timing};
 use crate::trace::{Cause, Waiting};
 
@@ -61,7 +61,7 @@ pub struct PodWorker {
     /// Requests that arrive while the worker is not idle merge into one.
     pending: bool,
     last_sync: Time,
-    jitter: Tape,
+    jitter: PagedDraws,
     failed: bool,
     /// The earliest end of a crash back-off, and of any back-off, that refused a start in this sync.
     crash_back_off_ends: Time,
@@ -78,7 +78,7 @@ impl Default for PodWorker {
             stage: Stage::Running,
             pending: false,
             last_sync: Time::secs(-60),
-            jitter: Tape::default(),
+            jitter: PagedDraws::default(),
             failed: false,
             crash_back_off_ends: Time::NEVER,
             refusal_ends: Time::NEVER,
