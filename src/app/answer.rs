@@ -1,9 +1,8 @@
 //! How a process answers a check or a user's request.
 
-use super::process::Purpose;
 use super::{Process, Surroundings};
 use crate::kernel::Time;
-use crate::spec::{CERTAIN, Draining, Effect, Fault, ProbeKind, Word, same_path};
+use crate::spec::{AppValue, CERTAIN, Draining, Effect, Fault, ProbeKind, Word, same_path};
 
 #[derive(Clone, Copy)]
 pub struct Request<'a> {
@@ -72,7 +71,7 @@ impl Process<'_> {
             .find(|&index| {
                 self.faults[index].chance.is_none_or(|chance| {
                     let stream = self.script.stream(
-                        Purpose::Chance,
+                        AppValue::Chance,
                         index * 4 + request.probe.map_or(3, |kind| kind as usize),
                     );
                     self.script.identity.draws.below(
@@ -222,7 +221,7 @@ impl Process<'_> {
             )) => {
                 answer.after =
                     self.script
-                        .draw(Purpose::FaultLatency, index, latency.unwrap_or_default());
+                        .draw(AppValue::FaultLatency, index, latency.unwrap_or_default());
             }
             _ => {}
         }

@@ -1,9 +1,8 @@
 //! When a fault is in force.
 
 use super::Process;
-use super::process::Purpose;
 use crate::kernel::Time;
-use crate::spec::{Fault, Span};
+use crate::spec::{AppValue, Fault, Span};
 
 /// Covers `from..to`.
 #[derive(Clone, Copy)]
@@ -33,21 +32,21 @@ impl Process<'_> {
     pub(super) fn window(&self, index: usize, now: Time) -> Window {
         let fault: &Fault = &self.faults[index];
         // A fault in scenario time outlasts restarts, so every run of the pod draws the same times for it.
-        let draw = |purpose, span: Span| match fault.at {
+        let draw = |value, span: Span| match fault.at {
             Some(_) => self.script.identity.draws.between(
-                self.script.stream(purpose, index),
+                self.script.stream(value, index),
                 0,
                 span.min,
                 span.max,
             ),
-            None => self.script.draw(purpose, index, span),
+            None => self.script.draw(value, index, span),
         };
         let first = match fault.at {
-            Some(at) => draw(Purpose::FaultBegins, at),
+            Some(at) => draw(AppValue::FaultBegins, at),
             None if self.warm && fault.lasts.is_some() && fault.every.is_none() => {
                 return Window::NONE;
             }
-            None => self.started + draw(Purpose::FaultBegins, fault.after.unwrap_or_default()),
+            None => self.started + draw(AppValue::FaultBegins, fault.after.unwrap_or_default()),
         };
         let first_from = |earliest: Time| match fault.every {
             _ if earliest <= first => first,
@@ -56,7 +55,7 @@ impl Process<'_> {
         };
         match fault.lasts {
             Some(lasts) => {
-                let lasts = draw(Purpose::FaultLasts, lasts);
+                let lasts = draw(AppValue::FaultLasts, lasts);
                 let from = first_from(now - lasts + Time::MILLISECOND);
                 Window {
                     from,

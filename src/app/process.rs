@@ -2,7 +2,9 @@
 
 use super::Surroundings;
 use crate::kernel::{Draws, Time};
-use crate::spec::{App, Behaviour, Draining, Fault, HookRun, Need, OnTerm, Pull, Span};
+use crate::spec::{
+    App, AppValue, Behaviour, Draining, Fault, HookRun, Need, OnTerm, Pull, Span, Stream,
+};
 
 /// Which run this is: what `overrides` choose by and draws are keyed by.
 #[derive(Clone, Copy)]
@@ -13,21 +15,6 @@ pub struct Identity<'a> {
     pub container: usize,
     pub run: u32,
     pub image: &'a str,
-}
-
-#[derive(Clone, Copy)]
-pub(super) enum Purpose {
-    Startup = 64,
-    Latency,
-    Exit,
-    OnTerm,
-    PostStart,
-    PreStop,
-    Pull,
-    FaultBegins,
-    FaultLasts,
-    FaultLatency,
-    Chance,
 }
 
 /// An app as one run plays it.
@@ -66,13 +53,17 @@ impl<'a> Script<'a> {
             .find_map(key)
     }
 
-    pub(super) fn stream(&self, purpose: Purpose, item: usize) -> u64 {
-        (purpose as u64) << 48 | (self.identity.container as u64) << 32 | item as u64
+    pub(super) fn stream(&self, value: AppValue, item: usize) -> Stream {
+        Stream::App {
+            value,
+            container: self.identity.container,
+            item,
+        }
     }
 
-    pub(super) fn draw(&self, purpose: Purpose, item: usize, span: Span) -> Time {
+    pub(super) fn draw(&self, value: AppValue, item: usize, span: Span) -> Time {
         self.identity.draws.between(
-            self.stream(purpose, item),
+            self.stream(value, item),
             self.identity.run.into(),
             span.min,
             span.max,
@@ -82,20 +73,20 @@ impl<'a> Script<'a> {
     /// `None` where the image is on the node. Otherwise how long the pull takes, and whether it fails.
     pub fn pull(&self) -> Option<(Time, bool)> {
         self.key(|layer| layer.pull)
-            .map(|Pull { takes, fails }| (self.draw(Purpose::Pull, 0, takes), fails))
+            .map(|Pull { takes, fails }| (self.draw(AppValue::Pull, 0, takes), fails))
     }
 
     pub fn post_start(&self) -> (Time, HookRun) {
-        self.hook(Purpose::PostStart, self.key(|layer| layer.post_start))
+        self.hook(AppValue::PostStart, self.key(|layer| layer.post_start))
     }
 
     pub fn pre_stop(&self) -> (Time, HookRun) {
-        self.hook(Purpose::PreStop, self.key(|layer| layer.pre_stop))
+        self.hook(AppValue::PreStop, self.key(|layer| layer.pre_stop))
     }
 
-    fn hook(&self, purpose: Purpose, hook: Option<HookRun>) -> (Time, HookRun) {
+    fn hook(&self, value: AppValue, hook: Option<HookRun>) -> (Time, HookRun) {
         let hook = hook.unwrap_or_default();
-        (self.draw(purpose, 0, hook.takes), hook)
+        (self.draw(value, 0, hook.takes), hook)
     }
 }
 
@@ -141,7 +132,7 @@ pub struct Process<'a> {
 
 impl<'a> Process<'a> {
     pub fn start(script: Script<'a>, now: Time, pod_created: Time) -> Self {
-        let draw = |purpose, span: Option<Span>| script.draw(purpose, 0, span.unwrap_or_default());
+        let draw = |value, span: Option<Span>| script.draw(value, 0, span.unwrap_or_default());
         let exit = script.key(|layer| layer.exit).flatten();
         let needs = script
             .key(|layer| layer.depends_on.as_deref())
@@ -153,7 +144,7 @@ impl<'a> Process<'a> {
                 .key(|layer| layer.faults.as_deref())
                 .unwrap_or_default(),
             needs,
-            latency: draw(Purpose::Latency, script.key(|layer| layer.latency)),
+            latency: draw(AppValue::Latency, script.key(|layer| layer.latency)),
             started: now,
             unbroken_since: if script.identity.run == 0 {
                 pod_created
@@ -161,11 +152,11 @@ impl<'a> Process<'a> {
                 now + Time::MILLISECOND
             },
             warm: false,
-            up_at: now + draw(Purpose::Startup, script.key(|layer| layer.startup)),
+            up_at: now + draw(AppValue::Startup, script.key(|layer| layer.startup)),
             connected: needs.is_empty(),
             draining: Draining::Pass,
             exits_at: exit.map_or(Time::NEVER, |exit| {
-                now + draw(Purpose::Exit, Some(exit.after))
+                now + draw(AppValue::Exit, Some(exit.after))
             }),
             ending: exit.map_or_else(Ending::default, |exit| Ending {
                 code: if exit.oom { 137 } else { exit.code },
@@ -231,7 +222,7 @@ impl<'a> Process<'a> {
         {
             self.draining = checks;
             self.exit_by(
-                now + self.script.draw(Purpose::OnTerm, 0, after),
+                now + self.script.draw(AppValue::OnTerm, 0, after),
                 Ending { code, oom: false },
             );
         }

@@ -4,10 +4,8 @@ use super::agenda::Task;
 use super::{Cluster, Exceeded, names};
 use crate::kernel::{Draws, Due, Time};
 use crate::kubelet::{Birth, Context, Lags, Pod, Standing, Timer};
-use crate::spec::{Controller, PodSelection, limits, node_name};
+use crate::spec::{Controller, PodSelection, Stream, limits, node_name};
 use crate::trace::{EndpointConditions, PodRef};
-
-const SCHEDULING_DELAY: u64 = 130 << 48;
 
 /// A pod with what the control plane knows of it.
 pub struct Member<'a> {
@@ -132,7 +130,7 @@ impl<'a> Cluster<'a, '_> {
             let delay = self.scenario.scheduling_delay;
             match lags
                 .draws
-                .between(SCHEDULING_DELAY, 0, delay.min, delay.max)
+                .between(Stream::SchedulingDelay, 0, delay.min, delay.max)
             {
                 _ if workload.pod.scheduling_gated => {}
                 delay if delay == Time::ZERO || !self.needs_scheduler(workload) => {

@@ -3,6 +3,7 @@
 use std::net::Ipv4Addr;
 
 use crate::kernel::{Draws, Fingerprint};
+use crate::spec::Stream;
 
 /// What Kubernetes' generated names are made of: no vowels, so no words.
 const ALPHABET: &[u8] = b"bcdfghjklmnpqrstvwxz2456789";
@@ -19,7 +20,7 @@ fn spell(mut number: u64, alphabet: &[u8], length: usize) -> impl Iterator<Item 
 
 /// A ReplicaSet's name.
 pub fn with_template_hash(name: &str, owner: Fingerprint, revision: usize) -> String {
-    let hash = Draws::new(0, owner).word(0, revision as u64);
+    let hash = Draws::new(0, owner).word(Stream::TemplateHash, revision as u64);
     name.chars()
         .chain(['-'])
         .chain(spell(hash, HASH_ALPHABET, 10))
@@ -29,7 +30,8 @@ pub fn with_template_hash(name: &str, owner: Fingerprint, revision: usize) -> St
 /// Five characters that no other pod of the owner gets: the stride shares no factor with the alphabet's size.
 pub fn with_suffix(prefix: &str, owner: Fingerprint, ordinal: u32) -> String {
     const STRIDE: u64 = 8_868_113;
-    let number = Draws::new(0, owner).below(1, 0, 1 << 32) + u64::from(ordinal) * STRIDE;
+    let number =
+        Draws::new(0, owner).below(Stream::NameSuffix, 0, 1 << 32) + u64::from(ordinal) * STRIDE;
     prefix
         .chars()
         .chain(['-'])
@@ -38,21 +40,18 @@ pub fn with_suffix(prefix: &str, owner: Fingerprint, ordinal: u32) -> String {
         .collect()
 }
 
+/// A version 4 UUID, and an address in the usual pod network.
 pub fn uid_and_ip(pod: Fingerprint) -> (String, Ipv4Addr) {
-    let [high, low] = [0, 1].map(|index| Draws::new(0, pod).word(2, index));
-    let groups = (
+    let high = Draws::new(0, pod).word(Stream::UidAndIp, 0);
+    let low = Draws::new(0, pod).word(Stream::UidAndIp, 1);
+    let uid = format!(
+        "{:08x}-{:04x}-{:04x}-{:04x}-{:012x}",
         high >> 32,
         high >> 16 & 0xffff,
         0x4000 | high & 0xfff,
         0x8000 | low >> 50,
-        low & 0xffff_ffff_ffff,
+        low & 0xffff_ffff_ffff
     );
-    let uid = format!(
-        "{:08x}-{:04x}-{:04x}-{:04x}-{:012x}",
-        groups.0, groups.1, groups.2, groups.3, groups.4
-    );
-    (
-        uid,
-        Ipv4Addr::new(10, 244, (low >> 8) as u8, 2 + (low % 250) as u8),
-    )
+    let ip = Ipv4Addr::new(10, 244, (low >> 8) as u8, 2 + (low % 250) as u8);
+    (uid, ip)
 }

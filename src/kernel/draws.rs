@@ -30,17 +30,17 @@ impl Draws {
         ChaCha8Rng::from_seed(key)
     }
 
-    pub fn word(self, stream: u64, index: u64) -> u64 {
-        self.generator(stream, index).next_u64()
+    pub fn word(self, stream: impl Into<u64>, index: u64) -> u64 {
+        self.generator(stream.into(), index).next_u64()
     }
 
     /// Uniform in `0..count`.
-    pub fn below(self, stream: u64, index: u64, count: u64) -> u64 {
-        self.generator(stream, index).sample(Below(count))
+    pub fn below(self, stream: impl Into<u64>, index: u64, count: u64) -> u64 {
+        self.generator(stream.into(), index).sample(Below(count))
     }
 
     /// Uniform in `min..=max`.
-    pub fn between(self, stream: u64, index: u64, min: Time, max: Time) -> Time {
+    pub fn between(self, stream: impl Into<u64>, index: u64, min: Time, max: Time) -> Time {
         if min >= max {
             return min;
         }
@@ -81,7 +81,8 @@ struct Page {
 
 impl PagedDraws {
     /// Uniform in `0..count`. Only `index` may differ from one call to the next.
-    pub fn below(&mut self, draws: Draws, stream: u64, index: u64, count: u32) -> u32 {
+    pub fn below(&mut self, draws: Draws, stream: impl Into<u64>, index: u64, count: u32) -> u32 {
+        let stream: u64 = stream.into();
         let number = index / PAGE as u64;
         let draw_page = || {
             let mut generator = draws.generator(stream, number);
@@ -134,15 +135,15 @@ mod tests {
     fn the_first_values_are_pinned() {
         // The published ChaCha8 keystream for an all-zero key begins 3e 00 ef 2f 89 5f 40 d6.
         assert_eq!(
-            Draws::new(0, Fingerprint(0)).word(0, 0),
+            Draws::new(0, Fingerprint(0)).word(0_u64, 0),
             0xd640_5f89_2fef_003e
         );
         let draws = Draws::new(7, Fingerprint::default().text("web"));
         assert_eq!(
             [
-                draws.below(1, 0, 1000),
-                draws.below(1, 1, 1000),
-                draws.below(2, 0, 1000)
+                draws.below(1_u64, 0, 1000),
+                draws.below(1_u64, 1, 1000),
+                draws.below(2_u64, 0, 1000)
             ],
             [548, 876, 354]
         );
@@ -153,12 +154,15 @@ mod tests {
         let draws = Draws::new(3, Fingerprint::default());
         let mut paged = PagedDraws::default();
         let in_order: Vec<u32> = (0..200)
-            .map(|index| paged.below(draws, 1, index, 1000))
+            .map(|index| paged.below(draws, 1_u64, index, 1000))
             .collect();
         let mut random = ChaCha8Rng::seed_from_u64(1);
         for _ in 0..500 {
             let index = random.random_range(0..200);
-            assert_eq!(paged.below(draws, 1, index, 1000), in_order[index as usize]);
+            assert_eq!(
+                paged.below(draws, 1_u64, index, 1000),
+                in_order[index as usize]
+            );
         }
     }
 
@@ -166,7 +170,11 @@ mod tests {
     fn a_range_includes_both_ends() {
         let draws = Draws::new(0, Fingerprint::default());
         let mut seen: Vec<_> = (0..50)
-            .map(|index| draws.between(0, index, Time::ms(3), Time::ms(5)).millis())
+            .map(|index| {
+                draws
+                    .between(0_u64, index, Time::ms(3), Time::ms(5))
+                    .millis()
+            })
             .collect();
         seen.sort_unstable();
         seen.dedup();

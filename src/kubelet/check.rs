@@ -4,10 +4,8 @@ use super::prober::Worker;
 use super::{Context, Pod};
 use crate::app::{Reply, Request};
 use crate::kernel::Time;
-use crate::spec::{Handler, Probe, ProbeKind, Word};
+use crate::spec::{Handler, Probe, ProbeKind, Stream, Word};
 use crate::trace::{Check, Detail, Message, Mishap, What};
-
-const EXEC_ID: u64 = 128 << 48;
 
 pub struct Outcome {
     /// `None` is a pass.
@@ -142,7 +140,7 @@ impl Pod<'_> {
             Mishap::Unrunnable => self
                 .lags
                 .draws
-                .word(EXEC_ID | kind as u64, cx.now.millis().unsigned_abs()),
+                .word(Stream::ExecId(kind), cx.now.millis().unsigned_abs()),
             _ => 0,
         };
         let check = Check {

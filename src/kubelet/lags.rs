@@ -1,7 +1,7 @@
 //! The lags and the periodic clocks of a node: drawn, pinned, or absent.
 
 use crate::kernel::{Draws, PagedDraws, Time};
-use crate::spec::{Lag, Settings, Timing};
+use crate::spec::{Lag, Settings, Stream, Timing};
 
 const HOUSEKEEPING_PERIOD: Time = Time::secs(2);
 /// PLEG sleeps a second between relists, and a relist takes a little time of its own.
@@ -20,12 +20,13 @@ pub struct Clocks {
 impl Clocks {
     /// All nodes share the wall clock, so it comes from the cluster's draws.
     pub fn new(node: Draws, cluster: Draws) -> Clocks {
-        let phase =
-            |draws: Draws, lag: Lag| draws.between(lag as u64, 0, Time::ZERO, lag.bounds().max);
+        let phase = |draws: Draws, lag: Lag| {
+            draws.between(Stream::Clock(lag), 0, Time::ZERO, lag.bounds().max)
+        };
         Clocks {
             relist: phase(node, Lag::Relist),
             relist_period: node.between(
-                Lag::Relist as u64,
+                Stream::Clock(Lag::Relist),
                 1,
                 SHORTEST_RELIST_PERIOD,
                 Lag::Relist.bounds().max,
@@ -57,7 +58,10 @@ impl Lags<'_> {
         self.fixed(lag).unwrap_or_else(|| {
             let bounds = lag.bounds();
             self.draws.between(
-                (lag as u64) << 48 | item as u64,
+                Stream::Lag {
+                    lag,
+                    container: item,
+                },
                 index,
                 bounds.min,
                 bounds.max,
@@ -69,7 +73,10 @@ impl Lags<'_> {
     /// they can share a draw.
     pub fn jitter(&self, wait: Time, now: Time, tape: &mut PagedDraws) -> Time {
         let (purpose, tick) = (
-            (Lag::Jitter as u64) << 48,
+            Stream::Lag {
+                lag: Lag::Jitter,
+                container: 0,
+            },
             now.whole_secs().unsigned_abs() / 10,
         );
         let drawn = || {

@@ -5,12 +5,11 @@ use super::prober::Worker;
 use super::{Clocks, Context, Pod};
 use crate::app::{Ending, Process};
 use crate::kernel::Time;
-use crate::spec::{Role, node_name};
+use crate::spec::{Role, Stream, node_name};
 use crate::trace::What;
 
 /// The age of a warm pod at time 0.
 pub const SETTLED_FOR: Time = Time::secs(3600);
-const PROBE_PHASE: u64 = 129 << 48;
 
 impl Pod<'_> {
     /// Takes the place of scheduling and of the syncs that start a pod.
@@ -45,7 +44,10 @@ impl Pod<'_> {
                 true,
             );
             for (kind, probe) in container.spec.probes() {
-                let stream = PROBE_PHASE | (index as u64) << 8 | kind as u64;
+                let stream = Stream::WarmProbePhase {
+                    container: index,
+                    probe: kind,
+                };
                 let first_tick =
                     self.lags
                         .draws

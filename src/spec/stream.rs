@@ -8,13 +8,23 @@ pub enum Stream {
     /// The phase or the period of one of a node's loops.
     Clock(Lag),
     /// One of the lags of a node or a controller.
-    Lag { lag: Lag, container: usize },
+    Lag {
+        lag: Lag,
+        container: usize,
+    },
     /// A value that an app gives as a range or a chance. `item` tells its faults apart.
-    App { value: AppValue, container: usize, item: usize },
+    App {
+        value: AppValue,
+        container: usize,
+        item: usize,
+    },
     /// The runtime's name for one exec of a probe.
     ExecId(ProbeKind),
     /// The first tick of a probe in a warm pod.
-    WarmProbePhase { container: usize, probe: ProbeKind },
+    WarmProbePhase {
+        container: usize,
+        probe: ProbeKind,
+    },
     SchedulingDelay,
     /// The last three are for names, which are drawn under seed 0 whatever the scenario's.
     TemplateHash,
@@ -44,9 +54,15 @@ impl From<Stream> for u64 {
         match stream {
             Stream::Clock(lag) => lag as u64,
             Stream::Lag { lag, container } => numbered(lag as u64, container),
-            Stream::App { value, container, item } => numbered(value as u64, item) | (container as u64) << 32,
+            Stream::App {
+                value,
+                container,
+                item,
+            } => numbered(value as u64, item) | (container as u64) << 32,
             Stream::ExecId(probe) => numbered(128, probe as usize),
-            Stream::WarmProbePhase { container, probe } => numbered(129, container << 8 | probe as usize),
+            Stream::WarmProbePhase { container, probe } => {
+                numbered(129, container << 8 | probe as usize)
+            }
             Stream::SchedulingDelay => numbered(130, 0),
             Stream::TemplateHash => 0,
             Stream::NameSuffix => 1,
