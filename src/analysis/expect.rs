@@ -3,7 +3,8 @@
 use crate::cluster::{Exceeded, simulate};
 use crate::kernel::Time;
 use crate::spec::{
-    Claim, Expectation, Field, Moment, ObjectId, Origin, PodSelection, Scenario, Span, Subject,
+    Claim, Condition, Expectation, Field, Moment, ObjectId, Origin, PodSelection, Reason, Scenario,
+    Span, Subject,
 };
 use crate::trace::{Conditions, ContainerStatus, Detail, Record, Row, Run, Sink, State, Timeline};
 
@@ -272,16 +273,11 @@ impl Judge<'_> {
             .get(id)
             .into_iter()
             .flat_map(|object| &object.conditions);
-        let of_object = of_object.map(|it| {
-            (
-                it.name.clone().into(),
-                format!("{} {}", it.status, it.reason).into(),
-            )
-        });
-        self.state.workloads.get(id).map_or_else(
-            || crate::trace::Pairs(of_object.collect()),
-            |status| status.conditions.clone(),
-        )
+        let of_object: Vec<Condition> = of_object.map(|each| each.condition()).collect();
+        self.state
+            .workloads
+            .get(id)
+            .map_or_else(|| of_object.into(), |status| status.conditions.clone())
     }
 }
 
@@ -305,7 +301,13 @@ fn of_pod(row: &Row, field: Field, claims: &[Claim]) -> Seen {
 fn of_container(status: &ContainerStatus, field: Field) -> Seen {
     match field {
         Field::Ready => Seen::Text(status.ready.to_string()),
-        Field::Status => Seen::Text(status.reason.as_deref().unwrap_or("Running").to_owned()),
+        Field::Status => Seen::Text(
+            status
+                .reason
+                .as_ref()
+                .map_or("Running", Reason::as_str)
+                .to_owned(),
+        ),
         Field::Restarts => Seen::Count(status.restart_count.into()),
         _ => exit_code(
             status
@@ -355,20 +357,24 @@ fn hold(
             Claim::Text(field, wanted) => (field, wanted, look(*field)),
             Claim::Count(field, wanted) => (field, wanted, look(*field)),
             Claim::Span(field, wanted) => (field, wanted, look(*field)),
-            Claim::Condition { name, wanted } => (
-                name,
-                wanted,
-                conditions
-                    .get(name)
-                    .map_or(Seen::Nothing, |it| Seen::Text(it.to_string())),
-            ),
+            Claim::Condition(wanted) => {
+                let seen = conditions.get(&wanted.kind);
+                if seen.is_some_and(|seen| {
+                    seen == wanted || wanted.reason.is_none() && seen.status == wanted.status
+                }) {
+                    continue;
+                }
+                let seen = seen.map_or("none".to_owned(), Condition::value);
+                return Err(Mismatch {
+                    subject: subject(),
+                    field: wanted.kind.to_string(),
+                    wanted: wanted.value(),
+                    seen,
+                });
+            }
         };
         let (holds, seen) = match (claim, seen) {
             (Claim::Text(_, wanted), Seen::Text(seen)) => (*wanted == seen, seen),
-            (Claim::Condition { wanted, .. }, Seen::Text(seen)) => (
-                *wanted == seen || seen.split(' ').next() == Some(wanted),
-                seen,
-            ),
             (Claim::Count(_, wanted), Seen::Count(seen)) => {
                 (wanted.contains(seen), seen.to_string())
             }

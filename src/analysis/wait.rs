@@ -98,12 +98,11 @@ impl<'a> Wait<'a> {
             }
         };
         let value = |conditions: &Conditions| match conditions
-            .0
             .iter()
-            .find(|(name, _)| name.eq_ignore_ascii_case(wanted))
+            .find(|each| each.kind.as_str().eq_ignore_ascii_case(wanted))
         {
-            Some((_, value)) => value.to_string(),
-            None => missing(conditions.0.iter().map(|(name, _)| &**name).collect()),
+            Some(condition) => condition.value(),
+            None => missing(conditions.iter().map(|each| each.kind.as_str()).collect()),
         };
         let pods = self
             .of
@@ -125,7 +124,7 @@ impl<'a> Wait<'a> {
                 let value = match object
                     .conditions
                     .iter()
-                    .find(|it| it.name.eq_ignore_ascii_case(wanted))
+                    .find(|it| it.kind.as_str().eq_ignore_ascii_case(wanted))
                 {
                     Some(it) if it.observed_generation < object.generation => {
                         format!(
@@ -138,7 +137,7 @@ impl<'a> Wait<'a> {
                         object
                             .conditions
                             .iter()
-                            .map(|it| it.name.as_str())
+                            .map(|it| it.kind.as_str())
                             .collect(),
                     ),
                 };

@@ -3,7 +3,7 @@
 use super::Surroundings;
 use crate::kernel::{Draws, Time};
 use crate::spec::{
-    App, AppValue, Behaviour, Draining, Fault, HookRun, Need, OnTerm, Pull, Span, Stream,
+    App, AppValue, Behaviour, Draining, Fault, HookRun, Need, OnTerm, Pull, Reason, Span, Stream,
 };
 
 /// Which run this is: what `overrides` choose by and draws are keyed by.
@@ -102,11 +102,11 @@ impl Ending {
         oom: false,
     };
 
-    pub fn reason(self) -> &'static str {
+    pub fn reason(self) -> Reason {
         match self {
-            Ending { oom: true, .. } => "OOMKilled",
-            Ending { code: 0, .. } => "Completed",
-            _ => "Error",
+            Ending { oom: true, .. } => Reason::OOMKilled,
+            Ending { code: 0, .. } => Reason::Completed,
+            _ => Reason::Error,
         }
     }
 }

@@ -3,22 +3,22 @@
 use super::Cluster;
 use super::owner::Owner;
 use crate::kernel::Time;
-use crate::spec::RollingUpdate;
-use crate::trace::{Counts, Message, Pairs};
+use crate::spec::{Condition, ConditionType, Reason, RollingUpdate};
+use crate::trace::{Counts, Message};
 
-const CREATED: &str = "True NewReplicaSetCreated";
-const FOUND: &str = "True FoundNewReplicaSet";
-const UPDATED: &str = "True ReplicaSetUpdated";
-const COMPLETE: &str = "True NewReplicaSetAvailable";
-const TIMED_OUT: &str = "False ProgressDeadlineExceeded";
+const CREATED: Reason = Reason::NewReplicaSetCreated;
+const FOUND: Reason = Reason::FoundNewReplicaSet;
+const UPDATED: Reason = Reason::ReplicaSetUpdated;
+const COMPLETE: Reason = Reason::NewReplicaSetAvailable;
+const TIMED_OUT: Reason = Reason::ProgressDeadlineExceeded;
 
 /// The Progressing condition.
 #[derive(Default)]
 pub struct Progress {
-    condition: &'static str,
+    condition: Option<Reason>,
     updated: Time,
     /// What the condition becomes once the controller takes up a new template.
-    begun: Option<&'static str>,
+    begun: Option<Reason>,
     /// Replicas and surge at the last sync.
     ceiling: u32,
 }
@@ -95,18 +95,21 @@ impl Cluster<'_, '_> {
             ..owner.counts(owner.replicas)
         };
         let progressing = self.track_progress(index, counts, has_new_set, deadline);
-        let available = match counts.available_replicas >= fenceposts.minimum_available {
-            true => "True MinimumReplicasAvailable",
-            false => "False MinimumReplicasUnavailable",
+        let is_available = counts.available_replicas >= fenceposts.minimum_available;
+        let reason = if is_available {
+            Reason::MinimumReplicasAvailable
+        } else {
+            Reason::MinimumReplicasUnavailable
         };
-        self.write_status(
-            index,
-            counts,
-            Pairs(vec![
-                ("Available".into(), available.into()),
-                ("Progressing".into(), progressing.into()),
-            ]),
-        );
+        let conditions = vec![
+            Condition::new(ConditionType::Available, is_available, reason),
+            Condition::new(
+                ConditionType::Progressing,
+                progressing != TIMED_OUT,
+                progressing,
+            ),
+        ];
+        self.write_status(index, counts, conditions.into());
     }
 
     /// Returns whether that was a change.
@@ -230,7 +233,7 @@ impl Cluster<'_, '_> {
         new: Counts,
         has_new_set: bool,
         deadline: Time,
-    ) -> &'static str {
+    ) -> Reason {
         let (now, stamp) = (self.cx.now, self.lags_of(index).timestamp(self.cx.now));
         let owner = &mut self.owners[index];
         let (progress, mut old) = (
@@ -243,25 +246,26 @@ impl Cluster<'_, '_> {
         );
         if let Some(condition) = progress
             .begun
-            .take_if(|_| has_new_set || progress.condition.is_empty())
+            .take_if(|_| has_new_set || progress.condition.is_none())
         {
-            (progress.condition, progress.updated, old.updated_replicas) = (condition, stamp, 0);
+            (progress.condition, progress.updated, old.updated_replicas) =
+                (Some(condition), stamp, 0);
         }
         let has_advanced = new.updated_replicas > old.updated_replicas
             || new.replicas - new.updated_replicas < old.replicas - old.updated_replicas
             || new.ready_replicas > old.ready_replicas
             || new.available_replicas > old.available_replicas;
-        if progress.condition == COMPLETE && new.replicas == new.updated_replicas {
+        if progress.condition == Some(COMPLETE) && new.replicas == new.updated_replicas {
             return COMPLETE;
         } else if [new.replicas, new.updated_replicas, new.available_replicas] == [new.desired; 3] {
-            progress.condition = COMPLETE;
+            progress.condition = Some(COMPLETE);
         } else if has_advanced {
-            (progress.condition, progress.updated) = (UPDATED, stamp);
-        } else if progress.condition != COMPLETE && now > progress.updated + deadline {
-            progress.condition = TIMED_OUT;
+            (progress.condition, progress.updated) = (Some(UPDATED), stamp);
+        } else if progress.condition != Some(COMPLETE) && now > progress.updated + deadline {
+            progress.condition = Some(TIMED_OUT);
         }
         let (condition, lapses) = (
-            progress.condition,
+            progress.condition.clone().expect("a rollout has begun"),
             progress.updated + deadline + Time::SECOND,
         );
         self.wake_at(

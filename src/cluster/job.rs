@@ -3,8 +3,8 @@
 use super::Cluster;
 use crate::kernel::Time;
 use crate::kubelet::Standing;
-use crate::spec::{JobSpec, RestartPolicy};
-use crate::trace::{Counts, Message, Pairs, Phase};
+use crate::spec::{Condition, ConditionType, JobSpec, Reason, RestartPolicy};
+use crate::trace::{Counts, Message, Phase};
 
 const FIRST_BACK_OFF: Time = Time::secs(10);
 const LONGEST_BACK_OFF: Time = Time::secs(600);
@@ -18,24 +18,24 @@ enum End {
 
 impl End {
     /// The condition that is set at once, the one that follows when no pod is left, their value, and the event.
-    fn words(self) -> (&'static str, &'static str, &'static str, Message<'static>) {
+    fn words(self) -> (ConditionType, ConditionType, Reason, Message<'static>) {
         match self {
             End::Complete => (
-                "SuccessCriteriaMet",
-                "Complete",
-                "True CompletionsReached",
+                ConditionType::SuccessCriteriaMet,
+                ConditionType::Complete,
+                Reason::CompletionsReached,
                 Message::JobCompleted,
             ),
             End::BackoffLimitExceeded => (
-                "FailureTarget",
-                "Failed",
-                "True BackoffLimitExceeded",
+                ConditionType::FailureTarget,
+                ConditionType::Failed,
+                Reason::BackoffLimitExceeded,
                 Message::JobBackoffLimitExceeded,
             ),
             End::DeadlineExceeded => (
-                "FailureTarget",
-                "Failed",
-                "True DeadlineExceeded",
+                ConditionType::FailureTarget,
+                ConditionType::Failed,
+                Reason::DeadlineExceeded,
                 Message::JobDeadlineExceeded,
             ),
         }
@@ -144,13 +144,14 @@ impl Cluster<'_, '_> {
             ..Counts::default()
         };
         let (words, finished) = (job.end.map(End::words), job.finished);
-        let conditions = words
-            .iter()
-            .flat_map(|&(first, last, value, _)| [(first, value), (last, value)]);
-        let conditions = conditions
-            .take(1 + usize::from(finished))
-            .map(|(name, value)| (name.into(), value.into()));
-        self.write_status(index, counts, Pairs(conditions.collect()));
+        let mut conditions = Vec::new();
+        if let Some((first, last, reason, _)) = &words {
+            conditions.push(Condition::new(first.clone(), true, reason.clone()));
+            if finished {
+                conditions.push(Condition::new(last.clone(), true, reason.clone()));
+            }
+        }
+        self.write_status(index, counts, conditions.into());
         if let Some((.., message)) = words.filter(|_| finished) {
             self.owner_event(index, None, &message);
         }

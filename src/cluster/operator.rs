@@ -94,7 +94,7 @@ impl Cluster<'_, '_> {
         };
         for rule in &spec.conditions {
             let unmet = rule.when.iter().find_map(|term| self.unmet(term, &status));
-            let value = if unmet.is_some() { "False" } else { "True" };
+            let value = unmet.is_none();
             let met = || {
                 (
                     rule.reason.clone().unwrap_or_else(|| "Reconciled".into()),
@@ -103,9 +103,9 @@ impl Cluster<'_, '_> {
             };
             let ((reason, message), name) = (unmet.unwrap_or_else(met), rule.name.clone());
             status.conditions.push(ObjectCondition {
-                name,
+                kind: name.into(),
                 status: value.into(),
-                reason,
+                reason: reason.into(),
                 message,
                 observed_generation: status.generation,
             });
@@ -150,10 +150,9 @@ impl Cluster<'_, '_> {
                     .then(|| ("DependencyDown".into(), format!("{name} is down")))
             }
             Term::Condition(name) => {
-                let holds = status
-                    .conditions
-                    .iter()
-                    .any(|condition| condition.name == *name && condition.status == "True");
+                let holds = status.conditions.iter().any(|condition| {
+                    condition.kind.as_str() == name && condition.condition().is_true()
+                });
                 (!holds).then(|| (format!("Not{name}"), format!("{name} is not True")))
             }
             Term::Deleting(wanted) if *wanted == status.deleting => None,

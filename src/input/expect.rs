@@ -7,7 +7,7 @@ use super::diagnostic::suggest;
 use super::field::Field;
 use super::keys;
 use crate::kernel::Time;
-use crate::spec::{self, Claim, Expectation, Moment, Scenario, Span, Subject, Word};
+use crate::spec::{self, Claim, Condition, Expectation, Moment, Scenario, Span, Subject, Word};
 
 const SUBJECTS: [&str; 8] = [
     "pod",
@@ -202,24 +202,11 @@ fn condition(name: &str, wanted: &Field<'_>, entry: &Entry, scenario: &Scenario)
             );
         }
     }
-    let wanted = match wanted.node.boolean() {
-        Some(status) => {
-            if status {
-                "True"
-            } else {
-                "False"
-            }
-        }
-        None if ["True", "False", "Unknown"].contains(&wanted.text()?.split(' ').next()?) => {
-            wanted.text()?
-        }
-        None => {
-            return wanted
-                .invalid("must be true, false, or a status and a reason such as \"False ProgressDeadlineExceeded\"");
-        }
+    let condition = match wanted.node.boolean() {
+        Some(holds) => Some(Condition::new(name.into(), holds, None)),
+        None => Condition::parse(name.into(), wanted.text()?),
     };
-    Some(Claim::Condition {
-        name: name.to_owned(),
-        wanted: wanted.to_owned(),
+    condition.map(Claim::Condition).or_else(|| {
+        wanted.invalid("must be true, false, or a status and a reason such as \"False ProgressDeadlineExceeded\"")
     })
 }

@@ -3,9 +3,9 @@
 use super::container::Container;
 use super::status::State;
 use super::{Context, Pod, Standing};
-use crate::spec::Role;
+use crate::spec::{Condition, ConditionType, Reason, Role};
 use crate::trace::{
-    Body, Conditions, ContainerState, ContainerStatus, Detail, LastState, Pairs, Phase, Row, Text,
+    Body, Conditions, ContainerState, ContainerStatus, Detail, LastState, Phase, Row, Text,
 };
 
 impl Pod<'_> {
@@ -31,9 +31,9 @@ impl Pod<'_> {
             age: Default::default(),
             phase,
             reason: (self.status.past_deadline && phase == Phase::Failed)
-                .then_some("DeadlineExceeded".into()),
+                .then_some(Reason::DeadlineExceeded),
             conditions: self.conditions(),
-            containers: Pairs(containers),
+            containers,
             spec: Some(self.spec_index),
             node: self.api.node.clone(),
             created_at: Some(self.lags.timestamp(self.api.created)),
@@ -75,7 +75,7 @@ impl Pod<'_> {
             image: (!std::ptr::eq(container.image, container.spec.image.as_str()))
                 .then(|| container.image.to_owned()),
             last_state: status.last.map(|last| LastState {
-                reason: last.ending.reason().into(),
+                reason: last.ending.reason(),
                 exit_code: last.ending.code,
                 started_at: self.lags.timestamp(last.started),
                 finished_at: self.lags.timestamp(last.finished),
@@ -85,7 +85,7 @@ impl Pod<'_> {
         };
         match status.state {
             State::Waiting(waiting) => ContainerStatus {
-                reason: Some(waiting.reason().into()),
+                reason: Some(waiting.reason()),
                 message: (detail >= Detail::Full)
                     .then(|| waiting.message(&self.id, container.spec, container.image))
                     .flatten(),
@@ -98,7 +98,7 @@ impl Pod<'_> {
             },
             State::Terminated(terminated) => ContainerStatus {
                 state: ContainerState::Terminated,
-                reason: Some(terminated.ending.reason().into()),
+                reason: Some(terminated.ending.reason()),
                 exit_code: Some(terminated.ending.code),
                 started_at: Some(self.lags.timestamp(terminated.started)),
                 finished_at: Some(self.lags.timestamp(terminated.finished)),
@@ -106,7 +106,7 @@ impl Pod<'_> {
             },
             State::NotLocated => ContainerStatus {
                 state: ContainerState::Terminated,
-                reason: Some("ContainerStatusUnknown".into()),
+                reason: Some(Reason::ContainerStatusUnknown),
                 exit_code: Some(137),
                 message: Some(
                     "The container could not be located when the pod was terminated".into(),
@@ -118,58 +118,54 @@ impl Pod<'_> {
 
     /// status/generate.go.
     fn conditions(&self) -> Conditions {
-        let mut conditions: Vec<(Text, Text)> = Vec::with_capacity(5);
+        use ConditionType::*;
+        let mut conditions = Vec::with_capacity(5);
         for (name, gate) in self.spec.readiness_gates.iter().zip(&self.api.gates) {
-            conditions.extend(gate.map(|open| {
-                (
-                    name.clone().into(),
-                    if open { "True" } else { "False" }.into(),
-                )
-            }));
+            conditions.extend(gate.map(|open| Condition::new(name.as_str().into(), open, None)));
         }
-        let mut add =
-            |name: &'static str, value: &'static str| conditions.push((name.into(), value.into()));
+        let mut add = |kind, holds, reason: Option<Reason>| {
+            conditions.push(Condition::new(kind, holds, reason))
+        };
         let status = &self.status;
         if status.exists {
-            let containers_ready = match status.phase {
-                Phase::Succeeded => "False PodCompleted",
-                Phase::Failed => "False PodFailed",
-                _ if self
-                    .containers
-                    .iter()
-                    .all(|container| container.is(Role::Init) || container.status.ready) =>
-                {
-                    "True"
-                }
-                _ => "False ContainersNotReady",
+            let all_ready = self
+                .containers
+                .iter()
+                .all(|container| container.is(Role::Init) || container.status.ready);
+            let unready = match status.phase {
+                Phase::Succeeded => Some(Reason::PodCompleted),
+                Phase::Failed => Some(Reason::PodFailed),
+                _ => (!all_ready).then_some(Reason::ContainersNotReady),
             };
-            let initialized = match status.phase {
-                Phase::Succeeded => "True PodCompleted",
-                _ if status.initialized => "True",
-                _ => "False ContainersNotInitialized",
-            };
-            let ready = match containers_ready {
-                _ if self.api.node_lost => "False",
-                "True" if !status.gates_open => "False ReadinessGatesNotReady",
-                same => same,
-            };
-            add(
-                "PodReadyToStartContainers",
-                if status.sandbox { "True" } else { "False" },
-            );
-            add("Initialized", initialized);
-            add("Ready", ready);
-            add("ContainersReady", containers_ready);
+            add(PodReadyToStartContainers, status.sandbox, None);
+            if status.phase == Phase::Succeeded {
+                add(Initialized, true, Some(Reason::PodCompleted));
+            } else {
+                add(
+                    Initialized,
+                    status.initialized,
+                    (!status.initialized).then_some(Reason::ContainersNotInitialized),
+                );
+            }
+            if self.api.node_lost {
+                add(Ready, false, None);
+            } else if unready.is_none() && !status.gates_open {
+                add(Ready, false, Some(Reason::ReadinessGatesNotReady));
+            } else {
+                add(Ready, unready.is_none(), unready.clone());
+            }
+            add(ContainersReady, unready.is_none(), unready);
         }
-        match &self.api {
-            api if api.node.is_some() => add("PodScheduled", "True"),
-            api if api.unschedulable => add("PodScheduled", "False Unschedulable"),
-            _ if self.spec.scheduling_gated => add("PodScheduled", "False SchedulingGated"),
-            _ => {}
+        if self.api.node.is_some() {
+            add(PodScheduled, true, None);
+        } else if self.api.unschedulable {
+            add(PodScheduled, false, Some(Reason::Unschedulable));
+        } else if self.spec.scheduling_gated {
+            add(PodScheduled, false, Some(Reason::SchedulingGated));
         }
         if self.api.evicted {
-            add("DisruptionTarget", "True DeletionByTaintManager");
+            add(DisruptionTarget, true, Some(Reason::DeletionByTaintManager));
         }
-        Pairs(conditions)
+        conditions.into()
     }
 }

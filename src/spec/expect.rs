@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::{Count, ObjectId, Origin, Span, words};
+use super::{Condition, Count, ObjectId, Origin, Span, words};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Expectation {
@@ -53,11 +53,8 @@ pub enum Claim {
     Text(Field, String),
     Count(Field, Count),
     Span(Field, Span),
-    /// `wanted` is a status, or a status and a reason.
-    Condition {
-        name: String,
-        wanted: String,
-    },
+    /// With no reason, any reason will do.
+    Condition(Condition),
 }
 
 words!(Field {

@@ -5,7 +5,7 @@ use std::str::FromStr;
 
 use super::{ContainerState, ContainerStatus, Row, Text};
 use crate::kernel::Time;
-use crate::spec::{PodSpec, Role};
+use crate::spec::{ConditionType, PodSpec, Reason, Role, Word};
 
 const MINUTE: i64 = 60;
 const HOUR: i64 = 60 * MINUTE;
@@ -71,20 +71,29 @@ impl FromStr for Age {
 
 /// READY.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Fraction(pub u32, pub u32);
+#[non_exhaustive]
+pub struct Fraction {
+    /// Containers that are ready.
+    pub ready: u32,
+    /// Regular containers and sidecars.
+    pub total: u32,
+}
 
 impl fmt::Display for Fraction {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}/{}", self.0, self.1)
+        write!(f, "{}/{}", self.ready, self.total)
     }
 }
 
 impl FromStr for Fraction {
     type Err = String;
     fn from_str(text: &str) -> Result<Fraction, String> {
-        let parts = text
-            .split_once('/')
-            .and_then(|(ready, all)| Some(Fraction(ready.parse().ok()?, all.parse().ok()?)));
+        let parts = text.split_once('/').and_then(|(ready, all)| {
+            Some(Fraction {
+                ready: ready.parse().ok()?,
+                total: all.parse().ok()?,
+            })
+        });
         parts.ok_or_else(|| format!("`{text}` is not a READY cell such as 0/1"))
     }
 }
@@ -140,95 +149,118 @@ as_text_in_json!(Age, Fraction, Restarts);
 
 /// Restart counts summed over containers, and the latest finish among their last states.
 #[derive(Clone, Copy, Default)]
-struct Tally(u32, Option<Time>);
+struct RestartSum {
+    count: u32,
+    last_finish: Option<Time>,
+}
 
-impl Tally {
+impl RestartSum {
     fn add(&mut self, status: &ContainerStatus) {
-        *self = Tally(
-            self.0 + status.restart_count,
-            self.1
-                .max(status.last_state.as_ref().map(|last| last.finished_at)),
-        );
+        let finished = status.last_state.as_ref().map(|last| last.finished_at);
+        self.count += status.restart_count;
+        self.last_finish = self.last_finish.max(finished);
+    }
+}
+
+/// What kubectl takes from the init containers, up to the first that holds the pod back.
+#[derive(Default)]
+struct InitCells {
+    ready_sidecars: u32,
+    restarts: RestartSum,
+    sidecar_restarts: RestartSum,
+    /// STATUS, while one of them holds the pod back.
+    status: Option<Text>,
+}
+
+impl InitCells {
+    fn of(row: &Row, spec: &PodSpec) -> InitCells {
+        let mut cells = InitCells::default();
+        let inits = spec.init_count();
+        for (index, (_, init)) in row.containers.iter().take(inits).enumerate() {
+            let is_sidecar = spec.containers[index].role == Role::Sidecar;
+            cells.restarts.add(init);
+            if is_sidecar {
+                cells.sidecar_restarts.add(init);
+            }
+            if is_sidecar && init.started == Some(true) {
+                cells.ready_sidecars += u32::from(init.ready);
+            } else if init.exit_code != Some(0) {
+                cells.status = Some(match &init.reason {
+                    None | Some(Reason::PodInitializing) => format!("Init:{index}/{inits}").into(),
+                    Some(reason) => format!("Init:{reason}").into(),
+                });
+                break;
+            }
+        }
+        cells
     }
 }
 
 impl Row {
-    /// Derives the cells from the status (printers.go `printPod`). `containers` is empty or in the spec's order.
-    pub fn fill_cells(&mut self, spec: &PodSpec, now: Time) {
-        let statuses = &self.containers.0;
-        let (inits, regulars) = statuses.split_at(spec.init_count().min(statuses.len()));
-        let mut status = self
-            .reason
-            .clone()
-            .unwrap_or(Text::Borrowed(crate::spec::Word::name(self.phase)));
-        if spec.scheduling_gated {
-            status = "SchedulingGated".into();
-        }
+    /// Derives the cells from the status (printers.go `printPod`). `containers` is empty or in the
+    /// spec's order.
+    pub(crate) fn fill_cells(&mut self, spec: &PodSpec, now: Time) {
+        let init = InitCells::of(self, spec);
+        let shows_regulars =
+            init.status.is_none() || self.conditions.is_true(ConditionType::Initialized);
+        let mut status = init.status.unwrap_or_else(|| self.pod_status(spec));
+        let mut ready = init.ready_sidecars;
+        let mut restarts = init.restarts;
 
-        let (mut ready, mut tally, mut sidecars, mut initializing) =
-            (0, Tally::default(), Tally::default(), false);
-        for (index, (_, init)) in inits.iter().enumerate() {
-            let is_sidecar = spec.containers[index].role == Role::Sidecar;
-            tally.add(init);
-            if is_sidecar {
-                sidecars.add(init);
+        if shows_regulars {
+            let regulars = self.containers.iter().skip(spec.init_count());
+            let mut serving = 0;
+            restarts = init.sidecar_restarts;
+            for (_, regular) in regulars.clone() {
+                restarts.add(regular);
+                serving += u32::from(regular.ready && regular.state == ContainerState::Running);
             }
-            if is_sidecar && init.started == Some(true) {
-                ready += u32::from(init.ready);
-            } else if init.exit_code != Some(0) {
-                status = match init.reason.as_deref() {
-                    None | Some("PodInitializing") => {
-                        format!("Init:{index}/{}", inits.len()).into()
-                    }
-                    Some(reason) => format!("Init:{reason}").into(),
-                };
-                initializing = true;
-                break;
-            }
-        }
-
-        if !initializing || self.conditions.is_true("Initialized") {
-            tally = sidecars;
-            regulars.iter().for_each(|(_, regular)| tally.add(regular));
-            let serving = regulars
-                .iter()
-                .filter(|(_, each)| each.ready && each.state == ContainerState::Running)
-                .count();
-            ready += serving as u32;
-            let reasons = regulars
-                .iter()
-                .filter_map(|(name, regular)| Some((name, regular.reason.as_ref()?)));
-            if let Some((_, reason)) = reasons.min() {
-                status = reason.clone();
-            }
-            if status == "Completed" && serving > 0 {
-                status = if self.conditions.is_true("Ready") {
-                    "Running"
-                } else {
-                    "NotReady"
+            ready += serving;
+            // The API lists containers by name, and the first with a reason gives STATUS.
+            let reasons =
+                regulars.filter_map(|(name, regular)| Some((name, regular.reason.as_ref()?)));
+            match reasons.min() {
+                Some((_, Reason::Completed)) if serving > 0 => {
+                    let is_ready = self.conditions.is_true(ConditionType::Ready);
+                    status = if is_ready { "Running" } else { "NotReady" }.into();
                 }
-                .into();
+                Some((_, reason)) => status = reason.into(),
+                None => {}
             }
         }
+        if self.deleted_at.is_some() && !self.phase.is_terminal() {
+            status = "Terminating".into();
+        }
 
-        self.status = if self.deleted_at.is_some() && !self.phase.is_terminal() {
-            "Terminating".into()
-        } else {
-            status
-        };
-        self.ready = Fraction(
+        let counted = spec
+            .containers
+            .iter()
+            .filter(|container| container.role != Role::Init);
+        self.status = status;
+        self.ready = Fraction {
             ready,
-            spec.containers
-                .iter()
-                .filter(|each| each.role != Role::Init)
-                .count() as u32,
-        );
-        self.restarted_at = tally.1.filter(|_| tally.0 > 0);
+            total: counted.count() as u32,
+        };
+        self.restarted_at = if restarts.count > 0 {
+            restarts.last_finish
+        } else {
+            None
+        };
         self.restarts = Restarts {
-            count: tally.0,
+            count: restarts.count,
             ago: self.restarted_at.map(|at| Age(now - at)),
         };
         self.age = Age(now - self.created_at.unwrap_or(now));
+    }
+
+    /// STATUS, where no container has anything to say.
+    fn pod_status(&self, spec: &PodSpec) -> Text {
+        if spec.scheduling_gated {
+            return (&Reason::SchedulingGated).into();
+        }
+        self.reason
+            .as_ref()
+            .map_or(self.phase.name().into(), Text::from)
     }
 }
 

@@ -2,9 +2,9 @@
 
 use std::net::Ipv4Addr;
 
-use super::{Cause, EventType, PodRef};
+use super::{Cause, EventReason, EventType, PodRef};
 use crate::kernel::Time;
-use crate::spec::{Handler, ProbeKind, Role, Traits, Word};
+use crate::spec::{Handler, ProbeKind, Reason, Role, Traits, Word};
 
 pub const FORBIDDEN_POD_UPDATE: &str = "spec: Forbidden: pod updates may not change fields other than \
     `spec.containers[*].image`,`spec.initContainers[*].image`,`spec.activeDeadlineSeconds`,\
@@ -75,7 +75,7 @@ pub enum Message<'a> {
         image: &'a str,
     },
     StartError {
-        reason: &'a str,
+        reason: Reason,
     },
     Created {
         container: &'a str,
@@ -128,19 +128,19 @@ pub enum Message<'a> {
 
 impl Message<'_> {
     /// The type, the reason and the text.
-    pub fn render(&self, traits: Traits) -> (EventType, &'static str, String) {
+    pub fn render(&self, traits: Traits) -> (EventType, EventReason, String) {
         let normal = |reason, text| (EventType::Normal, reason, text);
         let warning = |reason, text| (EventType::Warning, reason, text);
         match *self {
             Message::Scheduled { pod, node } => normal(
-                "Scheduled",
+                EventReason::Scheduled,
                 format!(
                     "Successfully assigned {}/{} to {node}",
                     pod.namespace, pod.name
                 ),
             ),
             Message::FailedScheduling { nodes } => warning(
-                "FailedScheduling",
+                EventReason::FailedScheduling,
                 format!(
                     "0/{nodes} nodes are available: {nodes} node(s) had untolerated taint {{node.kubernetes.io/unreachable: }}."
                 ),
@@ -152,95 +152,113 @@ impl Message<'_> {
                     ""
                 };
                 normal(
-                    "Pulled",
+                    EventReason::Pulled,
                     format!("Container image \"{image}\" already present on machine{more}"),
                 )
             }
-            Message::Pulling { image } => normal("Pulling", format!("Pulling image \"{image}\"")),
+            Message::Pulling { image } => {
+                normal(EventReason::Pulling, format!("Pulling image \"{image}\""))
+            }
             Message::Pulled { image, took } => normal(
-                "Pulled",
+                EventReason::Pulled,
                 format!(
                     "Successfully pulled image \"{image}\" in {0} ({0} including waiting)",
                     go_duration(took)
                 ),
             ),
             Message::PullFailed { image } => warning(
-                "Failed",
+                EventReason::Failed,
                 format!("Failed to pull image \"{image}\": {}", pull_error(image)),
             ),
-            Message::PullBackOff { image } => {
-                normal("BackOff", format!("Back-off pulling image \"{image}\""))
-            }
+            Message::PullBackOff { image } => normal(
+                EventReason::BackOff,
+                format!("Back-off pulling image \"{image}\""),
+            ),
             Message::NeverPull { image } => warning(
-                "ErrImageNeverPull",
+                EventReason::ErrImageNeverPull,
                 format!("Container image \"{image}\" is not present with pull policy of Never"),
             ),
-            Message::StartError { reason } => warning("Failed", format!("Error: {reason}")),
+            Message::StartError { ref reason } => {
+                warning(EventReason::Failed, format!("Error: {reason}"))
+            }
             Message::Created { .. } if traits.short_events => {
-                normal("Created", "Container created".into())
+                normal(EventReason::Created, "Container created".into())
             }
-            Message::Created { container } => {
-                normal("Created", format!("Created container: {container}"))
-            }
+            Message::Created { container } => normal(
+                EventReason::Created,
+                format!("Created container: {container}"),
+            ),
             Message::Started { .. } if traits.short_events => {
-                normal("Started", "Container started".into())
+                normal(EventReason::Started, "Container started".into())
             }
-            Message::Started { container } => {
-                normal("Started", format!("Started container {container}"))
+            Message::Started { container } => normal(
+                EventReason::Started,
+                format!("Started container {container}"),
+            ),
+            Message::Unhealthy(ref check, mishap) => {
+                warning(EventReason::Unhealthy, check.text(mishap))
             }
-            Message::Unhealthy(ref check, mishap) => warning("Unhealthy", check.text(mishap)),
             Message::Killing {
                 container,
                 role,
                 cause,
                 restart,
-            } => normal("Killing", killing(container, role, cause, restart)),
-            Message::Stopping { container } => {
-                normal("Killing", format!("Stopping container {container}"))
-            }
+            } => normal(
+                EventReason::Killing,
+                killing(container, role, cause, restart),
+            ),
+            Message::Stopping { container } => normal(
+                EventReason::Killing,
+                format!("Stopping container {container}"),
+            ),
             Message::BackOff { container, pod } => warning(
-                "BackOff",
+                EventReason::BackOff,
                 format!(
                     "Back-off restarting failed container {container} in pod {}",
                     pod.formatted()
                 ),
             ),
-            Message::FailedPostStartHook => {
-                warning("FailedPostStartHook", "PostStartHook failed".into())
+            Message::FailedPostStartHook => warning(
+                EventReason::FailedPostStartHook,
+                "PostStartHook failed".into(),
+            ),
+            Message::FailedPreStopHook => {
+                warning(EventReason::FailedPreStopHook, "PreStopHook failed".into())
             }
-            Message::FailedPreStopHook => warning("FailedPreStopHook", "PreStopHook failed".into()),
-            Message::DeadlineExceeded => normal("DeadlineExceeded", DEADLINE_EXCEEDED.into()),
-            Message::NodeNotReady => warning("NodeNotReady", "Node is not ready".into()),
+            Message::DeadlineExceeded => {
+                normal(EventReason::DeadlineExceeded, DEADLINE_EXCEEDED.into())
+            }
+            Message::NodeNotReady => warning(EventReason::NodeNotReady, "Node is not ready".into()),
             Message::Eviction { pod } => normal(
-                "TaintManagerEviction",
+                EventReason::TaintManagerEviction,
                 format!("Marking for deletion Pod {}/{}", pod.namespace, pod.name),
             ),
             Message::CancelledEviction { pod } => normal(
-                "TaintManagerEviction",
+                EventReason::TaintManagerEviction,
                 format!("Cancelling deletion of Pod {}/{}", pod.namespace, pod.name),
             ),
             Message::Scaling { set, from, to } => {
                 let way = if to > from { "up" } else { "down" };
                 normal(
-                    "ScalingReplicaSet",
+                    EventReason::ScalingReplicaSet,
                     format!("Scaled {way} replica set {set} from {from} to {to}"),
                 )
             }
             Message::CreatedPod { pod, stateful_set } => normal(
-                "SuccessfulCreate",
+                EventReason::SuccessfulCreate,
                 pod_change("create", "Created", pod, stateful_set),
             ),
             Message::DeletedPod { pod, stateful_set } => normal(
-                "SuccessfulDelete",
+                EventReason::SuccessfulDelete,
                 pod_change("delete", "Deleted", pod, stateful_set),
             ),
-            Message::JobCompleted => normal("Completed", "Job completed".into()),
+            Message::JobCompleted => normal(EventReason::Completed, "Job completed".into()),
             Message::JobBackoffLimitExceeded => warning(
-                "BackoffLimitExceeded",
+                EventReason::BackoffLimitExceeded,
                 "Job has reached the specified backoff limit".into(),
             ),
             Message::JobDeadlineExceeded => warning(
-                "DeadlineExceeded",
+                EventReason::DeadlineExceeded,
                 "Job was active longer than specified deadline".into(),
             ),
         }
@@ -364,15 +382,15 @@ pub enum Waiting {
 }
 
 impl Waiting {
-    pub fn reason(self) -> &'static str {
+    pub fn reason(self) -> Reason {
         match self {
-            Waiting::ContainerCreating => "ContainerCreating",
-            Waiting::PodInitializing => "PodInitializing",
-            Waiting::CrashLoopBackOff(_) => "CrashLoopBackOff",
-            Waiting::ErrImagePull => "ErrImagePull",
-            Waiting::ImagePullBackOff => "ImagePullBackOff",
-            Waiting::ErrImageNeverPull => "ErrImageNeverPull",
-            Waiting::PostStartHookError(_) => "PostStartHookError",
+            Waiting::ContainerCreating => Reason::ContainerCreating,
+            Waiting::PodInitializing => Reason::PodInitializing,
+            Waiting::CrashLoopBackOff(_) => Reason::CrashLoopBackOff,
+            Waiting::ErrImagePull => Reason::ErrImagePull,
+            Waiting::ImagePullBackOff => Reason::ImagePullBackOff,
+            Waiting::ErrImageNeverPull => Reason::ErrImageNeverPull,
+            Waiting::PostStartHookError(_) => Reason::PostStartHookError,
         }
     }
 

@@ -1,7 +1,9 @@
 //! Typed records, their JSON form, kubectl's cells and ages, and the state at any moment.
 
+mod by_name;
 mod cause;
 mod cells;
+mod conditions;
 mod header;
 mod jsonl;
 mod message;
@@ -14,8 +16,10 @@ mod state;
 mod summary;
 mod timeline;
 
+pub use by_name::*;
 pub use cause::*;
 pub use cells::*;
+pub use conditions::*;
 pub use header::*;
 pub use jsonl::*;
 pub use message::*;

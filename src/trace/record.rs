@@ -8,7 +8,10 @@ use serde::{Deserialize, Serialize};
 
 use super::{Cause, Conditions, Row};
 use crate::kernel::Time;
-use crate::spec::{DEFAULT_NAMESPACE, ObjectId, ProbeKind, is_default, words};
+use crate::spec::{
+    Condition, ConditionStatus, ConditionType, DEFAULT_NAMESPACE, ObjectId, ProbeKind, Reason,
+    is_default, open_words, words,
+};
 
 pub type Text = Cow<'static, str>;
 
@@ -154,6 +157,16 @@ pub struct ProbeResult {
 
 words!(EventType { Normal = "Normal", Warning = "Warning" });
 
+open_words!(
+    /// The `reason` of an event.
+    EventReason {
+        Scheduled, FailedScheduling, Pulling, Pulled, Failed, ErrImageNeverPull, Created, Started,
+        Unhealthy, Killing, BackOff, FailedPostStartHook, FailedPreStopHook, DeadlineExceeded,
+        NodeNotReady, TaintManagerEviction, ScalingReplicaSet, SuccessfulCreate, SuccessfulDelete,
+        Completed, BackoffLimitExceeded,
+    }
+);
+
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Event {
     #[serde(flatten)]
@@ -164,7 +177,7 @@ pub struct Event {
     pub container: Option<Arc<str>>,
     #[serde(rename = "type")]
     pub kind: EventType,
-    pub reason: Text,
+    pub reason: EventReason,
     pub message: String,
     pub count: Option<u32>,
     #[serde(default, skip_serializing_if = "is_default")]
@@ -294,11 +307,22 @@ pub struct ObjectStatus {
 #[serde(rename_all = "camelCase")]
 pub struct ObjectCondition {
     #[serde(rename = "type")]
-    pub name: String,
-    pub status: Text,
-    pub reason: String,
+    pub kind: ConditionType,
+    pub status: ConditionStatus,
+    pub reason: Reason,
     pub message: String,
     pub observed_generation: u32,
+}
+
+impl ObjectCondition {
+    /// Its type, status and reason.
+    pub fn condition(&self) -> Condition {
+        Condition {
+            kind: self.kind.clone(),
+            status: self.status,
+            reason: Some(self.reason.clone()),
+        }
+    }
 }
 
 /// One of the scenario's actions, and the API server's answer if that was no.

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-use super::{Event, EventType, Message, ObjectRef};
+use super::{Event, EventReason, EventType, Message, ObjectRef};
 use crate::kernel::Time;
 use crate::spec::Traits;
 
@@ -21,7 +21,7 @@ struct Similar {
 }
 
 #[derive(Default)]
-pub struct Recorder(BTreeMap<(String, EventType, &'static str), Similar>);
+pub struct Recorder(BTreeMap<(String, EventType, EventReason), Similar>);
 
 impl Recorder {
     pub fn event(
@@ -35,7 +35,7 @@ impl Recorder {
         let (kind, reason, mut message) = message.render(traits);
         let similar = self
             .0
-            .entry((about.object.clone(), kind, reason))
+            .entry((about.object.clone(), kind, reason.clone()))
             .or_default();
         if now - std::mem::replace(&mut similar.last, now) > SIMILAR_FOR {
             similar.recent.clear();
@@ -57,7 +57,7 @@ impl Recorder {
             uid: String::new(),
             container,
             kind,
-            reason: reason.into(),
+            reason,
             message,
             count: Some(*count),
             cause: None,

@@ -1,15 +1,12 @@
 //! A pod as the API server has it.
 
-use std::fmt;
-use std::marker::PhantomData;
 use std::sync::Arc;
 
-use serde::de::{MapAccess, Visitor};
-use serde::{Deserialize, Deserializer, Serialize, Serializer};
+use serde::{Deserialize, Serialize};
 
-use super::{Age, Cause, Fraction, PodRef, Restarts, Text};
+use super::{Age, ByName, Cause, Conditions, Fraction, PodRef, Restarts, Text};
 use crate::kernel::Time;
-use crate::spec::{is_default, words};
+use crate::spec::{ConditionType, Reason, is_default, words};
 
 words!(#[derive(Default)] Phase {
     #[default] Pending = "Pending", Running = "Running", Succeeded = "Succeeded", Failed = "Failed", Unknown = "Unknown"
@@ -34,9 +31,9 @@ pub struct Row {
     pub age: Age,
     pub phase: Phase,
     #[serde(default, skip_serializing_if = "is_default")]
-    pub reason: Option<Text>,
+    pub reason: Option<Reason>,
     pub conditions: Conditions,
-    pub containers: Pairs<Arc<str>, ContainerStatus>,
+    pub containers: ByName<ContainerStatus>,
     #[serde(default, skip_serializing_if = "is_default")]
     pub spec: Option<usize>,
     #[serde(default, skip_serializing_if = "is_default")]
@@ -57,7 +54,13 @@ pub struct Row {
 
 impl Row {
     pub fn is_ready(&self) -> bool {
-        !self.gone && self.conditions.is_true("Ready")
+        !self.gone && self.conditions.is_true(ConditionType::Ready)
+    }
+
+    /// Whether the node controller has marked it, which alone sets Ready to False with no reason.
+    pub fn is_on_lost_node(&self) -> bool {
+        let ready = self.conditions.get(&ConditionType::Ready);
+        ready.is_some_and(|ready| !ready.is_true() && ready.reason.is_none())
     }
 
     pub fn is_deleting(&self) -> bool {
@@ -70,7 +73,7 @@ impl Row {
 pub struct ContainerStatus {
     pub state: ContainerState,
     #[serde(skip_serializing_if = "is_default")]
-    pub reason: Option<Text>,
+    pub reason: Option<Reason>,
     #[serde(skip_serializing_if = "is_default")]
     pub exit_code: Option<i32>,
     #[serde(skip_serializing_if = "is_default")]
@@ -95,65 +98,8 @@ pub struct ContainerStatus {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct LastState {
-    pub reason: Text,
+    pub reason: Reason,
     pub exit_code: i32,
     pub started_at: Time,
     pub finished_at: Time,
-}
-
-/// A condition's type, and its status with any reason: `False ContainersNotReady`.
-pub type Conditions = Pairs<Text, Text>;
-
-impl Conditions {
-    pub fn is_true(&self, name: &str) -> bool {
-        self.get(name)
-            .is_some_and(|value| value.starts_with("True"))
-    }
-}
-
-/// A JSON object that keeps its order.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Pairs<K, V>(pub Vec<(K, V)>);
-
-impl<K, V> Default for Pairs<K, V> {
-    fn default() -> Self {
-        Pairs(Vec::new())
-    }
-}
-
-impl<K: AsRef<str>, V> Pairs<K, V> {
-    pub fn get(&self, key: &str) -> Option<&V> {
-        self.0
-            .iter()
-            .find(|pair| pair.0.as_ref() == key)
-            .map(|pair| &pair.1)
-    }
-}
-
-impl<K: Serialize, V: Serialize> Serialize for Pairs<K, V> {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_map(self.0.iter().map(|(key, value)| (key, value)))
-    }
-}
-
-impl<'de, K: Deserialize<'de>, V: Deserialize<'de>> Deserialize<'de> for Pairs<K, V> {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        struct Entries<K, V>(PhantomData<(K, V)>);
-
-        impl<'de, K: Deserialize<'de>, V: Deserialize<'de>> Visitor<'de> for Entries<K, V> {
-            type Value = Pairs<K, V>;
-
-            fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-                f.write_str("an object")
-            }
-
-            fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<Self::Value, A::Error> {
-                std::iter::from_fn(|| map.next_entry().transpose())
-                    .collect::<Result<_, _>>()
-                    .map(Pairs)
-            }
-        }
-
-        deserializer.deserialize_map(Entries(PhantomData))
-    }
 }

@@ -10,7 +10,7 @@ use super::{
     ServiceRef, Sink, Text, What, WorkloadStatus,
 };
 use crate::kernel::Time;
-use crate::spec::{Controller, ObjectId, Workload};
+use crate::spec::{ConditionType, Controller, ObjectId, Workload};
 
 pub struct Summary<'a> {
     specs: &'a [Workload],
@@ -139,7 +139,7 @@ impl<'a> Summary<'a> {
             owner.unready += end - pod.unready_since.unwrap_or(end);
             *owner
                 .rows
-                .entry((pod.cells.0, pod.cells.1.0, pod.cells.1.1))
+                .entry((pod.cells.0, pod.cells.1.ready, pod.cells.1.total))
                 .or_default() += 1;
         }
         self.services
@@ -195,7 +195,7 @@ impl<'a> Summary<'a> {
             &mut self.owners[place],
         );
         // The RESTARTS cell forgets those of init containers.
-        let restarts = row.containers.0.iter().fold(0, |sum: u32, (_, status)| {
+        let restarts = row.containers.iter().fold(0, |sum: u32, (_, status)| {
             sum.saturating_add(status.restart_count)
         });
         owner.restarts += u64::from(restarts.saturating_sub(pod.restarts));
@@ -223,7 +223,9 @@ impl<'a> Summary<'a> {
         if counts.desired > 0 && counts.ready_replicas >= counts.desired {
             owner.ready_at.get_or_insert(now);
         }
-        if status.conditions.is_true("Complete") || status.conditions.is_true("Failed") {
+        if status.conditions.is_true(ConditionType::Complete)
+            || status.conditions.is_true(ConditionType::Failed)
+        {
             owner.finished_at.get_or_insert(now);
         }
         if owner

@@ -4,11 +4,11 @@ use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
 
 use super::{
-    ActionTaken, Body, Cause, ContainerState, Event, Fraction, Health, PodRef, Process, Record,
-    Row, Sink, Verdict, What,
+    ActionTaken, Body, Cause, ContainerState, Event, EventReason, Fraction, Health, PodRef,
+    Process, Record, Row, Sink, Verdict, What,
 };
 use crate::kernel::Time;
-use crate::spec::{ObjectId, words};
+use crate::spec::{ConditionStatus, ObjectId, Reason, words};
 
 words!(
     /// What a container is doing.
@@ -187,11 +187,8 @@ impl PodLine {
         self.is_ready.set(now, row.is_ready());
         self.restarts.set(now, row.restarts.count);
         self.gone = row.gone.then_some(now);
-        let lost = row
-            .conditions
-            .get("Ready")
-            .is_some_and(|ready| ready == "False");
-        for (name, status) in &row.containers.0 {
+        let lost = row.is_on_lost_node();
+        for (name, status) in row.containers.iter() {
             let line = self.container(name);
             if status.state == ContainerState::Running {
                 let running = if status.started == Some(false) {
@@ -208,9 +205,11 @@ impl PodLine {
                     },
                 ));
             }
-            match status.reason.as_deref() {
-                Some("CrashLoopBackOff") => line.call_gap(Band::BackOff),
-                Some("ErrImagePull" | "ImagePullBackOff") if line.living().is_none() => {
+            match status.reason {
+                Some(Reason::CrashLoopBackOff) => line.call_gap(Band::BackOff),
+                Some(Reason::ErrImagePull | Reason::ImagePullBackOff)
+                    if line.living().is_none() =>
+                {
                     line.bands.set(now, Band::BackOff)
                 }
                 _ if row.phase.is_terminal() && line.living().is_none() => {
@@ -232,11 +231,11 @@ impl PodLine {
             return;
         };
         let line = self.container(&name);
-        match (&*event.reason, event.cause) {
-            ("Killing", Some(_)) => line.note_kill(now),
-            ("BackOff", Some(Cause::BackOff { .. })) => line.call_gap(Band::BackOff),
+        match (&event.reason, event.cause) {
+            (EventReason::Killing, Some(_)) => line.note_kill(now),
+            (EventReason::BackOff, Some(Cause::BackOff { .. })) => line.call_gap(Band::BackOff),
             // A simulated trace has probe records for these.
-            ("Unhealthy", _) if event.uid.is_empty() => line.failed_checks.push(now),
+            (EventReason::Unhealthy, _) if event.uid.is_empty() => line.failed_checks.push(now),
             _ => {}
         }
     }
@@ -342,15 +341,15 @@ impl Timeline {
             let known = self
                 .conditions
                 .iter()
-                .position(|line| line.0 == id && line.1 == condition.name);
+                .position(|line| line.0 == id && line.1 == condition.kind.as_str());
             let index = known.unwrap_or_else(|| {
                 self.conditions
-                    .push((id.clone(), condition.name.clone(), Steps::default()));
+                    .push((id.clone(), condition.kind.to_string(), Steps::default()));
                 self.conditions.len() - 1
             });
-            let standing = match &*condition.status {
+            let standing = match condition.status {
                 _ if condition.observed_generation < object.generation => Standing::Stale,
-                "True" => Standing::True,
+                ConditionStatus::True => Standing::True,
                 _ => Standing::False,
             };
             self.conditions[index]

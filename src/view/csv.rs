@@ -55,10 +55,10 @@ impl Stream for Csv {
         let (ready, status) = if row.gone {
             (0, "Deleted")
         } else {
-            (row.ready.0, &*row.status)
+            (row.ready.ready, &*row.status)
         };
         let [ready, containers, restarts] =
-            [ready, row.ready.1, row.restarts.count].map(|count| count.to_string());
+            [ready, row.ready.total, row.restarts.count].map(|count| count.to_string());
         write_cells(
             out,
             &[

@@ -7,7 +7,7 @@ use super::live::all_at;
 use super::summary::why_lost;
 use super::table::strings;
 use crate::kernel::Time;
-use crate::spec::{Container, Handler, ObjectId, Probe, Role, printable};
+use crate::spec::{Container, Handler, ObjectId, Probe, Reason, Role, printable};
 use crate::trace::{
     Age, Body, Conditions, ContainerState, ContainerStatus, DEADLINE_EXCEEDED, Header, ObjectRef,
     Of, Record, Row, State, WorkloadStatus,
@@ -66,12 +66,11 @@ impl Page {
 
     fn conditions(&mut self, conditions: &Conditions, with_reasons: bool) {
         let columns = 2 + usize::from(with_reasons);
-        let rows = conditions.0.iter().map(|(name, value)| {
-            std::iter::once(&**name)
-                .chain(value.split(' '))
-                .take(columns)
-                .map(str::to_owned)
-                .collect()
+        let rows = conditions.iter().map(|condition| {
+            let mut cells = vec![condition.kind.to_string(), condition.status.to_string()];
+            cells.extend(condition.reason.as_ref().map(Reason::to_string));
+            cells.truncate(columns);
+            cells
         });
         self.table(
             "Conditions",
@@ -212,7 +211,7 @@ impl<'a> Described<'a> {
         }
         if let Some(reason) = &row.reason {
             page.field(0, "Reason", reason);
-            if reason == "DeadlineExceeded" {
+            if *reason == Reason::DeadlineExceeded {
                 page.field(0, "Message", DEADLINE_EXCEEDED);
             }
         }
@@ -220,7 +219,7 @@ impl<'a> Described<'a> {
             .iter()
             .for_each(|spec| page.field(0, "Controlled By", &spec.id));
         let mut section = "";
-        for (name, status) in &row.containers.0 {
+        for (name, status) in row.containers.iter() {
             let container = spec.and_then(|spec| {
                 spec.pod
                     .containers
@@ -384,10 +383,10 @@ impl<'a> Described<'a> {
         }
         let rows = object.conditions.iter().map(|it| {
             strings([
-                &it.name,
-                &it.status,
+                it.kind.as_str(),
+                &it.status.to_string(),
                 &it.observed_generation.to_string(),
-                &it.reason,
+                it.reason.as_str(),
                 &it.message,
             ])
         });

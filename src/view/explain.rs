@@ -82,7 +82,7 @@ impl<'a> Explain<'a> {
         let mut groups: BTreeMap<_, Vec<_>> = BTreeMap::new();
         for pod in self.moment.iter().flatten() {
             groups
-                .entry((pod.0.spec, &pod.0.status, pod.0.ready.0))
+                .entry((pod.0.spec, &pod.0.status, pod.0.ready.ready))
                 .or_default()
                 .push(pod);
         }

@@ -6,14 +6,14 @@ use std::sync::Arc;
 use super::get::Table;
 use super::live::{since, text};
 use crate::kernel::Time;
-use crate::trace::{COMBINED, Event, EventType, Text};
+use crate::trace::{COMBINED, Event, EventReason, EventType};
 
 const BURST: i64 = 25;
 const REFILL: Time = Time::secs(300);
 const LIFETIME: Time = Time::secs(3600);
 
 /// The reason, the container and the message. Similar events that are combined have only the reason.
-type Key = (EventType, Text, Option<Arc<str>>, String);
+type Key = (EventType, EventReason, Option<Arc<str>>, String);
 
 struct Series {
     first: Time,
@@ -37,11 +37,13 @@ pub struct Folded {
     pub second: Time,
 }
 
-fn source(object: &str, reason: &str) -> String {
+fn source(object: &str, reason: &EventReason) -> String {
     match (object.split('/').next().unwrap_or_default(), reason) {
-        ("pod", "Scheduled" | "FailedScheduling") => "default-scheduler".to_owned(),
-        ("pod", "NodeNotReady") => "node-controller".to_owned(),
-        ("pod", "TaintManagerEviction") => "taint-eviction-controller".to_owned(),
+        ("pod", EventReason::Scheduled | EventReason::FailedScheduling) => {
+            "default-scheduler".to_owned()
+        }
+        ("pod", EventReason::NodeNotReady) => "node-controller".to_owned(),
+        ("pod", EventReason::TaintManagerEviction) => "taint-eviction-controller".to_owned(),
         ("pod", _) => "kubelet".to_owned(),
         ("cronjob", _) => "job-controller".to_owned(),
         (kind, _) => format!("{kind}-controller"),

@@ -3,7 +3,7 @@
 use super::live::{Live, all_at, since, text};
 use super::table::{Columns, aligned};
 use crate::kernel::Time;
-use crate::spec::ObjectId;
+use crate::spec::{ConditionType, ObjectId};
 use crate::trace::{Header, Of, Row, State, WorkloadStatus};
 
 pub const POD_COLUMNS: [&str; 5] = ["NAME", "READY", "STATUS", "RESTARTS", "AGE"];
@@ -60,12 +60,11 @@ pub fn pods(state: &State, header: &Header, of: &Of) -> Table {
         .collect()
 }
 
-pub fn job_status(status: &WorkloadStatus) -> &'static str {
-    let conditions = ["Complete", "Failed", "FailureTarget", "SuccessCriteriaMet"];
-    conditions
-        .into_iter()
-        .find(|name| status.conditions.is_true(name))
-        .unwrap_or("Running")
+pub fn job_status(status: &WorkloadStatus) -> String {
+    use ConditionType::{Complete, Failed, FailureTarget, SuccessCriteriaMet};
+    let mut ends = [Complete, Failed, FailureTarget, SuccessCriteriaMet].into_iter();
+    let end = ends.find(|kind| status.conditions.is_true(kind.clone()));
+    end.map_or_else(|| "Running".to_owned(), |kind| kind.to_string())
 }
 
 fn workload_cells(kind: &str, status: &WorkloadStatus) -> Vec<(&'static str, Live)> {
@@ -156,8 +155,8 @@ pub fn others(state: &State, of: &Of, now: Option<Time>) -> Vec<Table> {
             add(
                 id,
                 vec![
-                    ("CONDITION", text(&condition.name)),
-                    ("STATUS", text(&condition.status)),
+                    ("CONDITION", text(&condition.kind)),
+                    ("STATUS", text(condition.status)),
                     ("REASON", text(&condition.reason)),
                     ("GENERATION", observed),
                 ],

@@ -92,8 +92,8 @@ impl Lanes<'_> {
         self.containers(timeline, header);
         match &timeline.pods[..] {
             [pod] => {
-                let all = pod.ready.last().map_or(0, |ready| ready.1);
-                let ready = sum(changes(&pod.ready, |ready| ready.0.into()));
+                let all = pod.ready.last().map_or(0, |ready| ready.total);
+                let ready = sum(changes(&pod.ready, |ready| ready.ready.into()));
                 self.stairs("READY".to_owned(), &ready, all.into(), |count| {
                     format!("{count}/{all}")
                 });

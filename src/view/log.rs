@@ -94,7 +94,7 @@ impl Log {
                 if ready { "True" } else { "False" }
             ),
         };
-        let causes = row.containers.0.iter().filter_map(|(name, status)| {
+        let causes = row.containers.iter().filter_map(|(name, status)| {
             Some(format!(" [{name}: {}]", because(status.cause?, now)))
         });
         Some((
@@ -176,7 +176,7 @@ impl Log {
                 let conditions = object
                     .conditions
                     .iter()
-                    .map(|it| format!(", {}={} at {}", it.name, it.status, it.observed_generation));
+                    .map(|it| format!(", {}={} at {}", it.kind, it.status, it.observed_generation));
                 let text = if object.gone {
                     "gone".to_owned()
                 } else {

@@ -7,8 +7,8 @@ use super::prose::{because, with_grace};
 use super::why::Why;
 use crate::kernel::{Fingerprint, Time};
 use crate::trace::{
-    Body, Cause, Event, Fraction, Health, Phase, PodRef, ProbeResult, Process, Record, Row,
-    Verdict, What,
+    Body, Cause, Event, EventReason, Fraction, Health, Phase, PodRef, ProbeResult, Process, Record,
+    Row, Verdict, What,
 };
 
 #[derive(Clone)]
@@ -101,10 +101,9 @@ impl Story {
             Body::Workload(status) | Body::Controller(status) => {
                 status
                     .conditions
-                    .0
                     .iter()
-                    .filter_map(|(name, value)| {
-                        condition(&status.about.object, name, value.to_string())
+                    .filter_map(|each| {
+                        condition(&status.about.object, each.kind.as_str(), each.value())
                     })
                     .for_each(say);
             }
@@ -117,15 +116,15 @@ impl Story {
                         "{}, which is stale: it is about generation {}",
                         it.status, it.observed_generation
                     ),
-                    false => format!("{} {}", it.status, it.reason),
+                    false => it.condition().value(),
                 };
                 object
                     .conditions
                     .iter()
-                    .filter_map(|it| condition(&object.about.object, &it.name, value(it)))
+                    .filter_map(|it| condition(&object.about.object, it.kind.as_str(), value(it)))
                     .for_each(say);
             }
-            Body::Event(event) if event.reason == "ScalingReplicaSet" => {
+            Body::Event(event) if event.reason == EventReason::ScalingReplicaSet => {
                 say(format!("{}: {}.", event.about.object, event.message))
             }
             _ => {}
@@ -210,8 +209,8 @@ impl Tale {
     fn event_beat(&self, event: &Event, now: Time) -> Option<Beat> {
         let name = event.container.as_deref().unwrap_or_default();
         let facts = self.why.0.get(name).cloned().unwrap_or_default();
-        Some(match (&*event.reason, event.cause) {
-            ("Killing", Some(cause)) => beat(
+        Some(match (&event.reason, event.cause) {
+            (EventReason::Killing, Some(cause)) => beat(
                 now,
                 &[name, &event.message],
                 format!("{name} is killed: {}.", with_grace(cause, now)),
@@ -245,15 +244,15 @@ impl Tale {
                 beat(now, &[name, "pull", &delay.to_string()], text)
             }
             (
-                "Killing"
-                | "FailedPreStopHook"
-                | "FailedScheduling"
-                | "TaintManagerEviction"
-                | "ErrImageNeverPull",
+                EventReason::Killing
+                | EventReason::FailedPreStopHook
+                | EventReason::FailedScheduling
+                | EventReason::TaintManagerEviction
+                | EventReason::ErrImageNeverPull,
                 _,
             ) => beat(
                 now,
-                &[&event.reason],
+                &[event.reason.as_str()],
                 format!("{}.", event.message.trim_end_matches('.')),
             ),
             _ => return None,
@@ -291,8 +290,8 @@ impl Tale {
         let new = (row.ready, row.is_ready(), row.phase);
         let old = self.last.replace(new).unwrap_or(new);
         let mut say = |shape: &str, text: String| self.beats.push(beat(now, &[shape], text));
-        let several = row.containers.0.len() > 1;
-        let causes = row.containers.0.iter().filter_map(|(name, status)| {
+        let several = row.containers.len() > 1;
+        let causes = row.containers.iter().filter_map(|(name, status)| {
             Some(format!(
                 "{}{}",
                 if several {

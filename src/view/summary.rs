@@ -2,7 +2,7 @@
 
 use super::get::job_status;
 use crate::kernel::Time;
-use crate::spec::{plural, printable};
+use crate::spec::{ConditionType, plural, printable};
 use crate::trace::{Header, Loss, OwnerTally, ServiceTally, Summary};
 
 pub fn why_lost(loss: Loss) -> &'static str {
@@ -58,8 +58,8 @@ fn owner_line(owner: &OwnerTally) -> String {
     let timed_out = owner
         .status
         .as_ref()
-        .and_then(|status| status.conditions.get("Progressing"))
-        .is_some_and(|it| it.starts_with("False"));
+        .and_then(|status| status.conditions.get(&ConditionType::Progressing))
+        .is_some_and(|progressing| !progressing.is_true());
     parts.extend(owner.rollouts.last().map(|&(began, end)| match end {
         Some(end) => format!("the rollout took {}", (end - began).rounded()),
         None => format!(

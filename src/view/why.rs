@@ -7,8 +7,10 @@ use super::get::Table;
 use super::live::{Live, text};
 use super::prose::{because, with_grace};
 use crate::kernel::Time;
-use crate::spec::{Container, PodSpec, ProbeKind, Role, plural};
-use crate::trace::{Body, Cause, ContainerState, ContainerStatus, Record, Row, Verdict, What};
+use crate::spec::{ConditionType, Container, PodSpec, ProbeKind, Reason, Role, plural};
+use crate::trace::{
+    Body, Cause, ContainerState, ContainerStatus, EventReason, Record, Row, Verdict, What,
+};
 
 /// What has been decided about one container.
 #[derive(Clone, Default)]
@@ -107,10 +109,12 @@ impl Why {
                         .container
                         .clone()
                         .map(|name| self.0.entry(name).or_default()),
-                    &*event.reason,
+                    &event.reason,
                 ) {
-                    (Some(facts), "Killing") => facts.kill = Some((record.t, event.cause)),
-                    (Some(facts), "BackOff") => facts.refusal = event.cause,
+                    (Some(facts), EventReason::Killing) => {
+                        facts.kill = Some((record.t, event.cause))
+                    }
+                    (Some(facts), EventReason::BackOff) => facts.refusal = event.cause,
                     _ => {}
                 }
             }
@@ -166,7 +170,7 @@ impl Why {
 
     pub fn lines(&self, row: &Row, spec: Option<&PodSpec>, now: Time) -> Vec<Live> {
         let mut lines: Vec<Live> = of_pod(row).into_iter().map(text).collect();
-        for (name, status) in &row.containers.0 {
+        for (name, status) in row.containers.iter() {
             let facts = self.0.get(name).cloned().unwrap_or_default();
             let container = spec.and_then(|spec| {
                 spec.containers
@@ -187,16 +191,16 @@ impl Why {
 }
 
 fn of_pod(row: &Row) -> Option<String> {
-    let is = |name: &str, value: &str| row.conditions.get(name).is_some_and(|it| it == value);
-    let text = if row.containers.0.is_empty() && is("PodScheduled", "True") {
+    let ready = row.conditions.get(&ConditionType::Ready);
+    let text = if row.containers.is_empty() && row.conditions.is_true(ConditionType::PodScheduled) {
         "The pod has a node, whose kubelet has yet to report on it."
-    } else if row.containers.0.is_empty() {
+    } else if row.containers.is_empty() {
         "The pod is waiting for a node."
-    } else if is("Ready", "False") {
+    } else if row.is_on_lost_node() {
         "The node has stopped reporting, so the pod is out of its Services. Its cells are the last that the kubelet sent."
-    } else if is("Ready", "False ReadinessGatesNotReady") {
+    } else if ready.is_some_and(|ready| ready.reason == Some(Reason::ReadinessGatesNotReady)) {
         "Every container is ready, but a readiness gate is not True, so the pod is not Ready."
-    } else if row.reason.as_deref() == Some("DeadlineExceeded") {
+    } else if row.reason == Some(Reason::DeadlineExceeded) {
         "The pod ran past its activeDeadlineSeconds, so it has failed."
     } else if let Some(reason) = &row.reason {
         return Some(format!(
@@ -259,7 +263,7 @@ fn of_container(
         _ if facts.exit.is_some() => {}
         (_, None, _) => lines.push(text(format!(
             "{name} has not started: {}.",
-            status.reason.as_deref().unwrap_or("waiting")
+            status.reason.as_ref().map_or("waiting", Reason::as_str)
         ))),
         (_, Some(_), Some((at, cause))) => {
             let cause = cause
