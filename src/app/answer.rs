@@ -1,6 +1,6 @@
 //! How a process answers a check or a user's request.
 
-use super::{Process, Surroundings};
+use super::{DependencyLatency, Process};
 use crate::kernel::Time;
 use crate::spec::{AppValue, CERTAIN, Draining, Effect, Fault, ProbeKind, Word, same_path};
 
@@ -43,7 +43,7 @@ pub struct Answer {
     pub after: Time,
     pub effect: Option<Effect>,
     pub starting: bool,
-    /// The same request gets the same answer until then, unless the process or its surroundings change.
+    /// The same request gets the same answer until then, unless the process or its dependencies change.
     pub holds_until: Time,
 }
 
@@ -63,7 +63,7 @@ impl Process<'_> {
         &self,
         request: Request<'_>,
         now: Time,
-        surroundings: Surroundings<'_>,
+        dependency_latency: DependencyLatency<'_>,
     ) -> Answer {
         let mut holds_until = Time::NEVER;
         let struck = self
@@ -81,7 +81,7 @@ impl Process<'_> {
                     ) < chance.into()
                 })
             });
-        let answer = self.answer_under(struck, request, now, surroundings);
+        let answer = self.answer_under(struck, request, now, dependency_latency);
         Answer {
             holds_until: answer.holds_until.min(holds_until),
             ..answer
@@ -93,7 +93,7 @@ impl Process<'_> {
         &self,
         request: Request<'_>,
         now: Time,
-        surroundings: Surroundings<'_>,
+        dependency_latency: DependencyLatency<'_>,
         mut each: impl FnMut(Answer, u32),
     ) -> Time {
         let (mut left, mut changes) = (
@@ -116,13 +116,16 @@ impl Process<'_> {
                 let share = (u64::from(left) * u64::from(fault.chance.unwrap_or(CERTAIN))
                     / u64::from(CERTAIN)) as u32;
                 each(
-                    self.answer_under(Some(index), request, now, surroundings),
+                    self.answer_under(Some(index), request, now, dependency_latency),
                     share,
                 );
                 left -= share;
             }
         }
-        each(self.answer_under(None, request, now, surroundings), left);
+        each(
+            self.answer_under(None, request, now, dependency_latency),
+            left,
+        );
         changes
     }
 
@@ -153,7 +156,7 @@ impl Process<'_> {
         struck: Option<usize>,
         request: Request<'_>,
         now: Time,
-        surroundings: Surroundings<'_>,
+        dependency_latency: DependencyLatency<'_>,
     ) -> Answer {
         let fault = struck.map(|index| (index, &self.faults[index]));
         let effect = fault.map(|(_, fault)| fault.effect);
@@ -234,7 +237,7 @@ impl Process<'_> {
                     .path
                     .is_some_and(|asked| need.paths.iter().any(|path| same_path(path, asked)))
             {
-                match surroundings[need.dependency] {
+                match dependency_latency[need.dependency] {
                     Some(latency) => answer.after += latency,
                     None => answer.reply = Reply::Fail(503),
                 }

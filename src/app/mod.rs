@@ -1,4 +1,4 @@
-//! What the process in a container does and answers, given a read-only view of its surroundings.
+//! What the process in a container does and answers, given a read-only view of its dependencies.
 
 mod answer;
 mod fault;
@@ -10,4 +10,4 @@ pub use process::{Ending, Identity, Process, Script};
 use crate::kernel::Time;
 
 /// How long each of the scenario's dependencies takes to answer. `None` while it is down.
-pub type Surroundings<'a> = &'a [Option<Time>];
+pub type DependencyLatency<'a> = &'a [Option<Time>];

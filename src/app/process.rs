@@ -1,6 +1,6 @@
 //! One run of a container: when it is up, and when and how it exits.
 
-use super::Surroundings;
+use super::DependencyLatency;
 use crate::kernel::{Draws, Time};
 use crate::spec::{
     App, AppValue, Behaviour, Draining, Fault, HookRun, Need, OnTerm, Pull, Reason, Span, Stream,
@@ -185,10 +185,10 @@ impl<'a> Process<'a> {
     }
 
     /// Ends the start if all that it depends on is there.
-    pub fn connect(&mut self, now: Time, surroundings: Surroundings<'_>) {
+    pub fn connect(&mut self, now: Time, dependency_latency: DependencyLatency<'_>) {
         let mut needed = self.needs.iter().filter(|need| need.start);
         self.connected |=
-            now >= self.up_at && needed.all(|need| surroundings[need.dependency].is_some());
+            now >= self.up_at && needed.all(|need| dependency_latency[need.dependency].is_some());
     }
 
     pub fn listens_on(&self, port: u16) -> bool {

@@ -166,7 +166,7 @@ impl<'a> Cluster<'a, '_> {
     fn bare_pod(&self, index: usize) -> Option<u32> {
         self.owners[index].pods.first().copied().filter(|&pod| {
             self.member(pod)
-                .is_some_and(|member| !member.pod.standing.deleting)
+                .is_some_and(|member| !member.pod.summary.deleting)
         })
     }
 
@@ -308,7 +308,7 @@ impl<'a> Cluster<'a, '_> {
         let victim = pods
             .iter()
             .filter_map(|&pod| self.member(pod))
-            .min_by_key(|member| !member.pod.standing.is_active());
+            .min_by_key(|member| !member.pod.summary.is_active());
         let Some((pod, name, owner)) = victim.map(|member| {
             (
                 member.pod.number(),

@@ -46,7 +46,7 @@ impl Cluster<'_, '_> {
         {
             if let Some(counted) = member
                 .counted
-                .filter(|counted| !counted.standing.phase.is_terminal())
+                .filter(|counted| !counted.summary.phase.is_terminal())
             {
                 let node = &mut nodes[member.slot as usize];
                 *(if member.revision == owner.current {

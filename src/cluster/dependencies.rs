@@ -36,7 +36,7 @@ impl Cluster<'_, '_> {
                 service,
                 ..DependencyState::default()
             });
-            self.cx.surroundings.push(None);
+            self.cx.dependency_latency.push(None);
             for edge in dependency
                 .spells
                 .iter()
@@ -136,7 +136,8 @@ impl Cluster<'_, '_> {
             Some(Time::ZERO) => (Health::Up, latency),
             Some(_) => (Health::Slow, latency),
         };
-        let has_changed = std::mem::replace(&mut self.cx.surroundings[index], latency) != latency;
+        let has_changed =
+            std::mem::replace(&mut self.cx.dependency_latency[index], latency) != latency;
         if state.health.replace(health) != Some(health) {
             self.cx.emit(Body::Dependency(trace::DependencyState {
                 dependency: spec.name.clone(),
@@ -146,7 +147,7 @@ impl Cluster<'_, '_> {
         }
         if has_changed {
             for pod in self.dependencies[index].dependants.clone() {
-                self.with_pod(pod, Pod::surroundings_changed);
+                self.with_pod(pod, Pod::dependencies_changed);
             }
         }
     }

@@ -83,8 +83,8 @@ impl<'a> Cluster<'a, '_> {
         let Some(member) = &mut self.members[number as usize] else {
             return;
         };
-        let standing = member.pod.standing;
-        let is_listed = standing.has_ip && !standing.phase.is_terminal() && !standing.gone;
+        let summary = member.pod.summary;
+        let is_listed = summary.has_ip && !summary.phase.is_terminal() && !summary.gone;
         let selecting = self.services.selecting[member.pod.spec_index]
             .iter()
             .filter(|(_, spec)| spec.selector.admits(&member.pod.id.name));
@@ -94,7 +94,7 @@ impl<'a> Cluster<'a, '_> {
                     .spec
                     .is_some_and(|it| std::ptr::eq(it, *spec))
         });
-        let (serving, terminating) = (standing.ready_since.is_some(), standing.deleting);
+        let (serving, terminating) = (summary.ready_since.is_some(), summary.deleting);
         let listed = applied.map(|(slot, spec)| {
             (
                 *slot,

@@ -2,7 +2,7 @@
 
 use super::Cluster;
 use crate::kernel::Time;
-use crate::kubelet::Standing;
+use crate::kubelet::PodSummary;
 use crate::spec::{Condition, ConditionType, JobSpec, Reason, RestartPolicy};
 use crate::trace::{Counts, Message, Phase};
 
@@ -56,8 +56,8 @@ pub struct JobState {
 
 impl JobState {
     /// A pod counts once, when it stops being active. One that is deleted has failed, however it goes on to exit.
-    pub fn note(&mut self, before: Option<Standing>, after: Standing, finished: Time) {
-        let Some(before) = before.filter(Standing::is_active) else {
+    pub fn note(&mut self, before: Option<PodSummary>, after: PodSummary, finished: Time) {
+        let Some(before) = before.filter(PodSummary::is_active) else {
             return;
         };
         self.restarts = self.restarts.saturating_sub(before.restarts.into());

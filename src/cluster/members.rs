@@ -3,7 +3,7 @@
 use super::agenda::Task;
 use super::{Cluster, Exceeded, names};
 use crate::kernel::{Draws, Due, Time};
-use crate::kubelet::{Birth, Context, Lags, Pod, Standing, Timer};
+use crate::kubelet::{Context, Lags, NewPod, Pod, PodSummary, Timer};
 use crate::spec::{Controller, PodSelection, Stream, limits, node_name};
 use crate::trace::{EndpointConditions, PodRef};
 
@@ -30,7 +30,7 @@ pub struct Member<'a> {
 
 #[derive(Clone, Copy, PartialEq)]
 pub struct Counted {
-    pub standing: Standing,
+    pub summary: PodSummary,
     pub available: bool,
 }
 
@@ -89,7 +89,7 @@ impl<'a> Cluster<'a, '_> {
         };
         let pod = Pod::new(
             &set.template,
-            Birth {
+            NewPod {
                 number,
                 ordinal,
                 id,
@@ -148,7 +148,7 @@ impl<'a> Cluster<'a, '_> {
             owner, revision, ..
         }) = self
             .member(number)
-            .filter(|member| !member.pod.standing.deleting)
+            .filter(|member| !member.pod.summary.deleting)
         {
             self.report_pod(owner, revision, number, false);
             self.with_pod(number, Pod::delete);
@@ -190,7 +190,7 @@ impl<'a> Cluster<'a, '_> {
         );
         if member
             .counted
-            .is_none_or(|counted| counted.standing != member.pod.standing)
+            .is_none_or(|counted| counted.summary != member.pod.summary)
         {
             self.recount(number);
             self.list_in_endpoints(number);

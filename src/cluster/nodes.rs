@@ -103,7 +103,7 @@ impl Cluster<'_, '_> {
         self.with_pod(number, |pod, cx| {
             pod.bind(node, clocks, by_scheduler, cx);
             if down {
-                pod.freeze(cx);
+                pod.node_went_down(cx);
             }
         });
     }
@@ -142,7 +142,7 @@ impl Cluster<'_, '_> {
         );
         self.pods_on(index)
             .into_iter()
-            .for_each(|pod| self.with_pod(pod, Pod::freeze));
+            .for_each(|pod| self.with_pod(pod, Pod::node_went_down));
     }
 
     pub fn mark_not_ready(&mut self, node: u32) {
@@ -157,7 +157,7 @@ impl Cluster<'_, '_> {
                 .toleration_seconds;
             let evict_at = self.cx.now
                 + toleration
-                    .filter(|_| !member.pod.standing.deleting)
+                    .filter(|_| !member.pod.summary.deleting)
                     .unwrap_or(Time::NEVER);
             self.agenda
                 .reschedule(&mut member.evict_at, evict_at, Task::Evict(number));
@@ -197,7 +197,7 @@ impl Cluster<'_, '_> {
                     &mut self.cx,
                 );
             }
-            self.with_pod(number, Pod::thaw);
+            self.with_pod(number, Pod::node_came_back);
         }
         std::mem::take(&mut self.nodes.unschedulable)
             .into_iter()

@@ -145,7 +145,7 @@ impl Cluster<'_, '_> {
             ),
             Term::Dependency(index) => {
                 let name = &self.scenario.dependencies[*index].name;
-                self.cx.surroundings[*index]
+                self.cx.dependency_latency[*index]
                     .is_none()
                     .then(|| ("DependencyDown".into(), format!("{name} is down")))
             }

@@ -30,20 +30,17 @@ pub struct Tally {
 
 impl Tally {
     fn of(counted: Option<Counted>) -> Tally {
-        let Some(Counted {
-            standing,
-            available,
-        }) = counted.filter(|counted| !counted.standing.gone)
+        let Some(Counted { summary, available }) = counted.filter(|counted| !counted.summary.gone)
         else {
             return Tally::default();
         };
-        let active = standing.is_active();
+        let active = summary.is_active();
         Tally {
             present: 1,
             active: active.into(),
-            ready: (active && standing.ready_since.is_some()).into(),
+            ready: (active && summary.ready_since.is_some()).into(),
             available: available.into(),
-            terminating: (standing.deleting && !standing.phase.is_terminal()).into(),
+            terminating: (summary.deleting && !summary.phase.is_terminal()).into(),
         }
     }
 
@@ -205,9 +202,9 @@ impl Cluster<'_, '_> {
         let Some(member) = &mut self.members[number as usize] else {
             return;
         };
-        let (index, standing, now) = (member.owner, member.pod.standing, self.cx.now);
+        let (index, summary, now) = (member.owner, member.pod.summary, self.cx.now);
         let owner = &mut self.owners[index];
-        let ready_since = standing.ready_since.filter(|_| standing.is_active());
+        let ready_since = summary.ready_since.filter(|_| summary.is_active());
         let available_at = ready_since.map_or(Time::NEVER, |since| {
             since + owner.workload.min_ready_seconds
         });
@@ -215,11 +212,11 @@ impl Cluster<'_, '_> {
             self.agenda.add(available_at, Task::Available(number));
         }
         let counted = Counted {
-            standing,
+            summary,
             available: available_at <= now,
         };
         let (before, after) = (member.counted.replace(counted), Some(counted));
-        if before.is_some_and(|before| before.standing.gone) {
+        if before.is_some_and(|before| before.summary.gone) {
             return;
         }
 
@@ -230,11 +227,11 @@ impl Cluster<'_, '_> {
         );
         owner.tally.shift(from, to);
         revision.tally.shift(from, to);
-        if standing.gone {
+        if summary.gone {
             owner.pods.remove(&number);
         }
         match owner.workload.controller {
-            Controller::Pod { .. } if !standing.gone => return,
+            Controller::Pod { .. } if !summary.gone => return,
 
             Controller::StatefulSet { .. } => {
                 owner
@@ -249,8 +246,8 @@ impl Cluster<'_, '_> {
         }
         if owner.workload.is_job() {
             owner.job.note(
-                before.map(|before| before.standing),
-                standing,
+                before.map(|before| before.summary),
+                summary,
                 member.pod.finished_at().unwrap_or(now),
             );
         } else if from == to {

@@ -19,14 +19,11 @@ pub struct Rank {
 
 impl Rank {
     pub fn of(pod: u32, counted: Option<Counted>) -> Option<Rank> {
-        let standing = counted?.standing;
-        let (ready_since, restarts) = (
-            standing.ready_since.map(Reverse),
-            Reverse(standing.restarts),
-        );
-        standing.is_active().then_some(Rank {
-            bound: standing.bound,
-            phase: standing.phase,
+        let summary = counted?.summary;
+        let (ready_since, restarts) = (summary.ready_since.map(Reverse), Reverse(summary.restarts));
+        summary.is_active().then_some(Rank {
+            bound: summary.bound,
+            phase: summary.phase,
             ready_since,
             restarts,
             pod: Reverse(pod),

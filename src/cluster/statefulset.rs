@@ -31,7 +31,7 @@ fn mark(set: &mut BTreeSet<u32>, slot: u32, is_in: bool) {
 
 impl Slots {
     pub fn note(&mut self, member: &Member<'_>, counted: Counted, replicas: u32, current: usize) {
-        let (slot, present) = (member.slot, !counted.standing.gone);
+        let (slot, present) = (member.slot, !counted.summary.gone);
         if present {
             self.pods.insert(slot, member.pod.number())
         } else {
@@ -111,7 +111,7 @@ impl Cluster<'_, '_> {
             let blocking = blocker.map(|slot| owner.slots.pods[&slot]);
             if let Some(pod) = blocking.filter(|&pod| {
                 self.member(pod).is_some_and(|it| {
-                    it.pod.standing.phase.is_terminal() && !it.pod.standing.deleting
+                    it.pod.summary.phase.is_terminal() && !it.pod.summary.deleting
                 })
             }) {
                 self.delete_pod(pod);

@@ -158,7 +158,7 @@ impl Cluster<'_, '_> {
             .map(|member| &member.pod);
         let target = state.spec.and_then(|spec| spec.target_ports.first());
         let mut losses = Losses::default();
-        match pod.map(|pod| (pod.is_frozen(), pod.serving(target))) {
+        match pod.map(|pod| (pod.is_node_down(), pod.serving(target))) {
             Some((true, _)) => losses[Loss::Unreachable as usize] = CERTAIN.into(),
             Some((false, (Some(process), port))) => {
                 let request = Request {
@@ -167,8 +167,11 @@ impl Cluster<'_, '_> {
                     path: Some(&proxy.traffic.path),
                     only_connects: false,
                 };
-                let changes =
-                    process.shares(request, now, &self.cx.surroundings, |answer, share| {
+                let changes = process.shares(
+                    request,
+                    now,
+                    &self.cx.dependency_latency,
+                    |answer, share| {
                         let loss = match (answer.reply, answer.effect) {
                             _ if answer.starting => Loss::Starting,
                             (Reply::Refused, _) => Loss::Failing,
@@ -177,7 +180,8 @@ impl Cluster<'_, '_> {
                             _ => Loss::Failing,
                         };
                         losses[loss as usize] += u64::from(share);
-                    });
+                    },
+                );
                 self.agenda.add(
                     changes,
                     Task::Serve {

@@ -9,7 +9,7 @@ use crate::trace::{Cause, Message, Phase};
 
 /// What controllers and Services go by.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Standing {
+pub struct PodSummary {
     pub bound: bool,
     pub phase: Phase,
     pub has_ip: bool,
@@ -19,7 +19,7 @@ pub struct Standing {
     pub gone: bool,
 }
 
-impl Standing {
+impl PodSummary {
     /// `IsPodActive`.
     pub fn is_active(&self) -> bool {
         !(self.deleting || self.gone || self.phase.is_terminal())
@@ -151,13 +151,13 @@ impl<'a> Pod<'a> {
         }
     }
 
-    pub fn freeze(&mut self, cx: &mut Context<'_>) {
-        self.frozen = true;
+    pub fn node_went_down(&mut self, cx: &mut Context<'_>) {
+        self.node_down = true;
         self.process_changed(cx);
     }
 
     pub fn mark_not_ready(&mut self, cx: &mut Context<'_>) {
-        if self.standing.ready_since.is_some() {
+        if self.summary.ready_since.is_some() {
             (self.api.node_lost, self.api.cause) = (true, Some(Cause::NodeLost));
             self.write_row(cx);
             self.event(None, &Message::NodeNotReady, None, cx);
@@ -165,8 +165,8 @@ impl<'a> Pod<'a> {
     }
 
     /// The kubelet is back. It restores the status that it last computed, and its overdue timers fire.
-    pub fn thaw(&mut self, cx: &mut Context<'_>) {
-        (self.frozen, self.processes_changed) = (false, true);
+    pub fn node_came_back(&mut self, cx: &mut Context<'_>) {
+        (self.node_down, self.processes_changed) = (false, true);
         self.worker.interrupted(cx.now);
         if std::mem::take(&mut self.api.node_lost) {
             self.api.cause = Some(Cause::NodeBack);
@@ -174,8 +174,8 @@ impl<'a> Pod<'a> {
         }
     }
 
-    pub fn is_frozen(&self) -> bool {
-        self.frozen
+    pub fn is_node_down(&self) -> bool {
+        self.node_down
     }
 
     /// Gone from the API, with nothing left to stop.

@@ -5,11 +5,11 @@ use super::{Context, Pod};
 use crate::app::{Reply, Request};
 use crate::kernel::Time;
 use crate::spec::{Handler, Probe, ProbeKind, Stream, Word};
-use crate::trace::{Check, Detail, Message, Mishap, What};
+use crate::trace::{Detail, Message, ProbeCall, ProbeFailure, What};
 
 pub struct Outcome {
     /// `None` is a pass.
-    pub mishap: Option<Mishap>,
+    pub failure: Option<ProbeFailure>,
     pub takes: Time,
     /// The container whose process was asked.
     pub server: usize,
@@ -29,8 +29,8 @@ impl Pod<'_> {
     ) -> Outcome {
         let (container, probe) = (&self.containers[index], worker.probe);
         let (handler, timeout) = (&probe.handler, probe.timeout_seconds);
-        let unheard = |mishap, takes| Outcome {
-            mishap: Some(mishap),
+        let unheard = |failure, takes| Outcome {
+            failure: Some(failure),
             takes,
             server: index,
             effect: None,
@@ -39,7 +39,7 @@ impl Pod<'_> {
         // A gRPC dial goes on trying until its deadline.
         let refused = || {
             unheard(
-                Mishap::Refused,
+                ProbeFailure::Refused,
                 if matches!(handler, Handler::Grpc { .. }) {
                     timeout
                 } else {
@@ -50,14 +50,14 @@ impl Pod<'_> {
 
         let (server, port) = match handler.port().map(|port| container.spec.resolve(port)) {
             Some(Some(port)) => (self.listener(index, port), Some(port)),
-            Some(None) => return unheard(Mishap::UndeclaredPort, Time::ZERO),
+            Some(None) => return unheard(ProbeFailure::UndeclaredPort, Time::ZERO),
             // An exec goes to the run that the status names, where a connection goes to whichever has the port.
             None if container.process().is_some()
                 && container.status.run == Some(container.run()) =>
             {
                 (index, None)
             }
-            None => return unheard(Mishap::NotRunning, Time::ZERO),
+            None => return unheard(ProbeFailure::NotRunning, Time::ZERO),
         };
         let Some(process) = self.containers[server].process() else {
             return refused();
@@ -68,13 +68,13 @@ impl Pod<'_> {
             path: handler.path(),
             only_connects: handler.is_tcp(),
         };
-        let answer = process.answer(request, at, &cx.surroundings);
-        let mishap = match answer.reply {
-            Reply::Error => return unheard(Mishap::Unrunnable, Time::ZERO),
+        let answer = process.answer(request, at, &cx.dependency_latency);
+        let failure = match answer.reply {
+            Reply::Error => return unheard(ProbeFailure::Unrunnable, Time::ZERO),
             Reply::Refused if port.is_some() => return refused(),
-            _ if answer.after >= timeout => Some(Mishap::TimedOut),
-            Reply::Refused => Some(Mishap::Answered(1)),
-            Reply::Fail(status) => Some(Mishap::Answered(status)),
+            _ if answer.after >= timeout => Some(ProbeFailure::TimedOut),
+            Reply::Refused => Some(ProbeFailure::Answered(1)),
+            Reply::Fail(status) => Some(ProbeFailure::Answered(status)),
             Reply::Pass => None,
         };
         let effect = Some(if handler.is_tcp() {
@@ -83,7 +83,7 @@ impl Pod<'_> {
             answer.effect_name()
         });
         Outcome {
-            mishap,
+            failure,
             takes: answer.after.min(timeout),
             server,
             effect,
@@ -97,7 +97,7 @@ impl Pod<'_> {
         outcome: &Outcome,
         cx: &mut Context<'_>,
     ) {
-        let needed = if outcome.mishap.is_some() {
+        let needed = if outcome.failure.is_some() {
             Detail::Full
         } else {
             Detail::Checks
@@ -120,12 +120,12 @@ impl Pod<'_> {
         }
     }
 
-    pub(super) fn report_mishap(
+    pub(super) fn report_failure(
         &mut self,
         index: usize,
         kind: ProbeKind,
         probe: &Probe,
-        mishap: Mishap,
+        failure: ProbeFailure,
         cx: &mut Context<'_>,
     ) {
         if cx.detail < Detail::Full {
@@ -136,14 +136,14 @@ impl Pod<'_> {
             .port()
             .and_then(|port| self.containers[index].spec.resolve(port))
             .unwrap_or_default();
-        let exec_id = match mishap {
-            Mishap::Unrunnable => self
+        let exec_id = match failure {
+            ProbeFailure::Unrunnable => self
                 .lags
                 .draws
                 .word(Stream::ExecId(kind), cx.now.millis().unsigned_abs()),
             _ => 0,
         };
-        let check = Check {
+        let check = ProbeCall {
             probe: kind,
             handler,
             ip: self.ip,
@@ -151,6 +151,6 @@ impl Pod<'_> {
             timeout: probe.timeout_seconds,
             exec_id,
         };
-        self.event(Some(index), &Message::Unhealthy(check, mishap), None, cx);
+        self.event(Some(index), &Message::Unhealthy(check, failure), None, cx);
     }
 }

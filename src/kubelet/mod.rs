@@ -18,9 +18,9 @@ mod status;
 mod sync;
 mod warm;
 
-pub use api::Standing;
+pub use api::PodSummary;
 pub use lags::{Clocks, Lags};
-pub use pod::{Birth, Pod, Template, Timer};
+pub use pod::{NewPod, Pod, Template, Timer};
 pub use warm::SETTLED_FOR;
 
 use crate::kernel::Time;
@@ -32,8 +32,8 @@ pub struct Context<'s> {
     pub now: Time,
     pub traits: Traits,
     pub detail: Detail,
-    /// See [`crate::app::Surroundings`].
-    pub surroundings: Vec<Option<Time>>,
+    /// See [`crate::app::DependencyLatency`].
+    pub dependency_latency: Vec<Option<Time>>,
     /// The last in order of the timers that have fired at this instant. It tells a waking probe worker whether a
     /// tick at this very instant is behind it.
     pub fired: Option<(u8, u32, Timer)>,
@@ -47,7 +47,7 @@ impl<'s> Context<'s> {
             now: Time::ZERO,
             traits,
             detail,
-            surroundings: Vec::new(),
+            dependency_latency: Vec::new(),
             fired: None,
             sink,
         }

@@ -3,7 +3,7 @@
 use std::net::Ipv4Addr;
 use std::sync::Arc;
 
-use super::api::{Api, Standing};
+use super::api::{Api, PodSummary};
 use super::container::{Container, Life, Terminated};
 use super::status::PodStatus;
 use super::sync::PodWorker;
@@ -23,7 +23,7 @@ pub struct Template<'a> {
     pub restarts: u32,
 }
 
-pub struct Birth<'a> {
+pub struct NewPod<'a> {
     /// Its place in the order of ties.
     pub number: u32,
     /// Among its workload's pods.
@@ -65,7 +65,7 @@ impl Timer {
 pub struct Pod<'a> {
     pub id: Arc<PodRef>,
     /// As the API server has it.
-    pub standing: Standing,
+    pub summary: PodSummary,
     /// A process has started, come up, been signalled or exited since the owner last cleared this.
     pub processes_changed: bool,
     pub spec_index: usize,
@@ -82,14 +82,14 @@ pub struct Pod<'a> {
     pub(super) relist: Time,
     pub(super) deadline: Time,
     /// The node is down: processes go on, and the kubelet does nothing.
-    pub(super) frozen: bool,
+    pub(super) node_down: bool,
     /// Processes whose start waits for a dependency have tried it up to this time.
     connected_until: Time,
     recorder: Option<Box<Recorder>>,
 }
 
 impl<'a> Pod<'a> {
-    pub fn new(template: &Template<'a>, birth: Birth<'a>, now: Time) -> Self {
+    pub fn new(template: &Template<'a>, birth: NewPod<'a>, now: Time) -> Self {
         let workload = template.workload;
         let parts = workload
             .pod
@@ -99,7 +99,7 @@ impl<'a> Pod<'a> {
             .zip(&template.images);
         Pod {
             id: Arc::new(birth.id),
-            standing: Standing::default(),
+            summary: PodSummary::default(),
             processes_changed: false,
             spec_index: template.spec,
             spec: &workload.pod,
@@ -116,7 +116,7 @@ impl<'a> Pod<'a> {
             worker: PodWorker::default(),
             relist: Time::NEVER,
             deadline: Time::NEVER,
-            frozen: false,
+            node_down: false,
             connected_until: now - Time::MILLISECOND,
             recorder: None,
         }
@@ -145,7 +145,7 @@ impl<'a> Pod<'a> {
                     offer(time, Timer::Connect(index));
                 }
             }
-            if !self.frozen {
+            if !self.node_down {
                 container
                     .workers
                     .iter()
@@ -157,7 +157,7 @@ impl<'a> Pod<'a> {
                     .for_each(|stopping| offer(stopping.due, Timer::Stop(index)));
             }
         }
-        if !self.frozen {
+        if !self.node_down {
             offer(self.worker.due, self.worker.timer());
             offer(self.relist, Timer::Relist);
             offer(self.deadline, Timer::Deadline);
@@ -167,7 +167,7 @@ impl<'a> Pod<'a> {
 
     pub fn fire(&mut self, timer: Timer, cx: &mut Context<'_>) {
         match timer {
-            Timer::Connect(_) => self.surroundings_changed(cx),
+            Timer::Connect(_) => self.dependencies_changed(cx),
             Timer::Probe(index, kind) => self.fire_probe(index.into(), kind, cx),
             Timer::Exit(index) => self.exit(index.into(), cx),
             Timer::Stop(index) => self.fire_stop(index.into(), cx),
@@ -185,13 +185,13 @@ impl<'a> Pod<'a> {
     }
 
     /// A dependency has come, gone or changed its pace.
-    pub fn surroundings_changed(&mut self, cx: &mut Context<'_>) {
+    pub fn dependencies_changed(&mut self, cx: &mut Context<'_>) {
         for process in self
             .containers
             .iter_mut()
             .filter_map(Container::process_mut)
         {
-            process.connect(cx.now, &cx.surroundings);
+            process.connect(cx.now, &cx.dependency_latency);
         }
         self.connected_until = cx.now;
         self.process_changed(cx);

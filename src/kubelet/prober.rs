@@ -7,14 +7,14 @@ use super::status::State;
 use super::{Context, Pod, Timer};
 use crate::kernel::Time;
 use crate::spec::{Probe, ProbeKind, Role, Word};
-use crate::trace::{Body, Cause, Detail, Mishap, ProbeResult, Verdict};
+use crate::trace::{Body, Cause, Detail, ProbeAttempt, ProbeFailure, ProbeResult};
 
 /// A check that is waiting for its answer, which comes at the worker's `due`.
 #[derive(Clone, Copy)]
 struct Flight {
     began: Time,
     server: usize,
-    mishap: Option<Mishap>,
+    failure: Option<ProbeFailure>,
 }
 
 /// The checks that a sleeping worker passes over. Those that are skipped take no time.
@@ -120,7 +120,7 @@ impl<'a> Worker<'a> {
             self.flight = Some(Flight {
                 began,
                 server: sleep.server,
-                mishap: None,
+                failure: None,
             });
             self.due = began + sleep.takes;
         }
@@ -196,12 +196,10 @@ impl<'a> Pod<'a> {
         let Some(worker) = self.worker_mut(index, kind) else {
             return;
         };
-        if let Some(flight) = worker
-            .flight
-            .as_mut()
-            .filter(|flight| flight.server == exited && flight.mishap != Some(Mishap::Refused))
-        {
-            (flight.mishap, worker.due) = (Some(Mishap::Cut), now);
+        if let Some(flight) = worker.flight.as_mut().filter(|flight| {
+            flight.server == exited && flight.failure != Some(ProbeFailure::Refused)
+        }) {
+            (flight.failure, worker.due) = (Some(ProbeFailure::Cut), now);
         }
     }
 
@@ -239,7 +237,7 @@ impl<'a> Pod<'a> {
         let idle = match self.gate(index, worker, tick) {
             _ if worker.triggered
                 || tick <= cx.now
-                || self.frozen
+                || self.node_down
                 || cx.detail == Detail::Checks =>
             {
                 None
@@ -251,13 +249,13 @@ impl<'a> Pod<'a> {
                     && worker.streak >= worker.probe.success_threshold =>
             {
                 let Outcome {
-                    mishap,
+                    failure,
                     takes,
                     server,
                     holds_until,
                     ..
                 } = self.check(index, worker, tick, cx);
-                (mishap.is_none() && takes < worker.probe.period_seconds)
+                (failure.is_none() && takes < worker.probe.period_seconds)
                     .then_some((Sleep { takes, server }, holds_until))
             }
             _ => None,
@@ -318,7 +316,7 @@ impl<'a> Pod<'a> {
                 let flight = Flight {
                     began: cx.now,
                     server: outcome.server,
-                    mishap: outcome.mishap,
+                    failure: outcome.failure,
                 };
                 match self.worker_mut(index, kind) {
                     Some(worker) if outcome.takes > Time::ZERO => {
@@ -341,13 +339,13 @@ impl<'a> Pod<'a> {
             return;
         };
         let (probe, was_failing) = (worker.probe, !worker.passing && worker.streak > 0);
-        let result = match flight.mishap {
-            None => Verdict::Success,
-            Some(mishap) if mishap.is_error() => Verdict::Unknown,
-            Some(_) => Verdict::Failure,
+        let result = match flight.failure {
+            None => ProbeResult::Success,
+            Some(failure) if failure.is_error() => ProbeResult::Unknown,
+            Some(_) => ProbeResult::Failure,
         };
-        let passed = result == Verdict::Success;
-        if result != Verdict::Unknown {
+        let passed = result == ProbeResult::Success;
+        if result != ProbeResult::Unknown {
             if worker.passing != passed || worker.streak == 0 {
                 (worker.passing, worker.streak, worker.streak_began) = (passed, 0, flight.began);
             }
@@ -362,7 +360,7 @@ impl<'a> Pod<'a> {
         } else {
             probe.failure_threshold
         };
-        let decides = result != Verdict::Unknown && worker.streak >= threshold;
+        let decides = result != ProbeResult::Unknown && worker.streak >= threshold;
         if decides && (kind == ProbeKind::Startup || kind == ProbeKind::Liveness && !passed) {
             (worker.on_hold, worker.streak) = (true, 0);
         }
@@ -373,7 +371,7 @@ impl<'a> Pod<'a> {
                 self.containers[index].name.clone(),
                 probe.failure_threshold,
             );
-            cx.emit(Body::Probe(ProbeResult {
+            cx.emit(Body::Probe(ProbeAttempt {
                 pod,
                 container,
                 run,
@@ -385,9 +383,9 @@ impl<'a> Pod<'a> {
             }));
         }
         flight
-            .mishap
+            .failure
             .into_iter()
-            .for_each(|mishap| self.report_mishap(index, kind, probe, mishap, cx));
+            .for_each(|failure| self.report_failure(index, kind, probe, failure, cx));
         if decides {
             self.publish_result(index, kind, passed, cx);
         }

@@ -2,7 +2,7 @@
 
 use super::container::Container;
 use super::status::State;
-use super::{Context, Pod, Standing};
+use super::{Context, Pod, PodSummary};
 use crate::spec::{Condition, ConditionType, Reason, Role};
 use crate::trace::{
     Body, Conditions, ContainerState, ContainerStatus, Detail, LastState, Phase, Row, Text,
@@ -10,7 +10,7 @@ use crate::trace::{
 
 impl Pod<'_> {
     pub(super) fn write_row(&mut self, cx: &mut Context<'_>) {
-        if self.standing.gone {
+        if self.summary.gone {
             return;
         }
         let shown = self.containers.iter().filter(|_| self.status.exists);
@@ -46,12 +46,12 @@ impl Pod<'_> {
         self.containers
             .iter_mut()
             .for_each(|container| container.ready_cause = None);
-        self.standing = Standing {
+        self.summary = PodSummary {
             bound: self.api.node.is_some(),
             phase,
             has_ip: self.status.has_ip,
             ready_since: row.is_ready().then(|| {
-                self.standing
+                self.summary
                     .ready_since
                     .unwrap_or_else(|| self.lags.timestamp(cx.now))
             }),

@@ -185,7 +185,7 @@ impl<'a> Pod<'a> {
         let container = &mut self.containers[index];
         let (spec, Identity { run, image, .. }) = (container.spec, script.identity);
         let mut process = Process::start(script, cx.now, self.api.created);
-        process.connect(cx.now, &cx.surroundings);
+        process.connect(cx.now, &cx.dependency_latency);
         let replaced = container.current.replace(Instance {
             run,
             image,

@@ -61,7 +61,7 @@ impl Pod<'_> {
             }
         }
         self.publish_status(false, cx);
-        self.standing.ready_since = self.standing.ready_since.map(|_| Time::ZERO - Time::NEVER);
+        self.summary.ready_since = self.summary.ready_since.map(|_| Time::ZERO - Time::NEVER);
         for index in
             (0..self.containers.len()).filter(|&index| !self.containers[index].is(Role::Init))
         {

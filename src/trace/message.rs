@@ -14,7 +14,7 @@ pub const DEADLINE_EXCEEDED: &str = "Pod was active on the node longer than the 
 
 /// How a check went wrong.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Mishap {
+pub enum ProbeFailure {
     Refused,
     TimedOut,
     /// An HTTP status, a non-zero exit or NOT_SERVING.
@@ -27,17 +27,17 @@ pub enum Mishap {
     UndeclaredPort,
 }
 
-impl Mishap {
+impl ProbeFailure {
     /// An error, which counts for nothing, and not a failure.
     pub fn is_error(self) -> bool {
         matches!(
             self,
-            Mishap::Unrunnable | Mishap::NotRunning | Mishap::UndeclaredPort
+            ProbeFailure::Unrunnable | ProbeFailure::NotRunning | ProbeFailure::UndeclaredPort
         )
     }
 }
 
-pub struct Check<'a> {
+pub struct ProbeCall<'a> {
     pub probe: ProbeKind,
     pub handler: &'a Handler,
     pub ip: Ipv4Addr,
@@ -83,7 +83,7 @@ pub enum Message<'a> {
     Started {
         container: &'a str,
     },
-    Unhealthy(Check<'a>, Mishap),
+    Unhealthy(ProbeCall<'a>, ProbeFailure),
     Killing {
         container: &'a str,
         role: Role,
@@ -195,8 +195,8 @@ impl Message<'_> {
                 EventReason::Started,
                 format!("Started container {container}"),
             ),
-            Message::Unhealthy(ref check, mishap) => {
-                warning(EventReason::Unhealthy, check.text(mishap))
+            Message::Unhealthy(ref check, failure) => {
+                warning(EventReason::Unhealthy, check.text(failure))
             }
             Message::Killing {
                 container,
@@ -287,10 +287,10 @@ fn killing(container: &str, role: Role, cause: Cause, restart: bool) -> String {
     }
 }
 
-impl Check<'_> {
-    fn text(&self, mishap: Mishap) -> String {
+impl ProbeCall<'_> {
+    fn text(&self, failure: ProbeFailure) -> String {
         let (first, rest) = self.probe.name().split_at(1);
-        let outcome = if mishap.is_error() {
+        let outcome = if failure.is_error() {
             "errored and resulted in unknown state"
         } else {
             "failed"
@@ -298,11 +298,11 @@ impl Check<'_> {
         format!(
             "{}{rest} probe {outcome}: {}",
             first.to_uppercase(),
-            self.output(mishap)
+            self.output(failure)
         )
     }
 
-    fn output(&self, mishap: Mishap) -> String {
+    fn output(&self, failure: ProbeFailure) -> String {
         let timeout = go_duration(self.timeout);
         let address = match self.handler {
             Handler::HttpGet { host, .. } if !host.is_empty() => format!("{host}:{}", self.port),
@@ -310,34 +310,34 @@ impl Check<'_> {
         };
         let refused = || format!("dial tcp {address}: connect: connection refused");
         let exec_error = "rpc error: code = Unknown desc = failed to exec in container:";
-        match (self.handler, mishap) {
-            (handler, Mishap::UndeclaredPort) => {
+        match (self.handler, failure) {
+            (handler, ProbeFailure::UndeclaredPort) => {
                 format!(
                     "strconv.Atoi: parsing \"{}\": invalid syntax",
                     handler.port().map(ToString::to_string).unwrap_or_default()
                 )
             }
-            (_, Mishap::NotRunning) => format!("{exec_error} container is in CONTAINER_EXITED state"),
-            (Handler::Exec { command }, Mishap::Unrunnable) => format!(
+            (_, ProbeFailure::NotRunning) => format!("{exec_error} container is in CONTAINER_EXITED state"),
+            (Handler::Exec { command }, ProbeFailure::Unrunnable) => format!(
                 "{exec_error} failed to start exec \"{}\": OCI runtime exec failed: exec failed: unable to start \
                  container process: exec: \"{1}\": stat {1}: no such file or directory: unknown",
                 format!("{:016x}", self.exec_id).repeat(4),
                 command.first().map_or("", String::as_str),
             ),
-            (_, Mishap::Unrunnable) => "unexpected EOF".to_owned(),
-            (Handler::Exec { command }, Mishap::TimedOut) => {
+            (_, ProbeFailure::Unrunnable) => "unexpected EOF".to_owned(),
+            (Handler::Exec { command }, ProbeFailure::TimedOut) => {
                 format!("command timed out: \"{}\" timed out after {timeout}", command.join(" "))
             }
             (Handler::Exec { .. } | Handler::Sleep { .. }, _) => String::new(),
-            (Handler::HttpGet { .. }, Mishap::Answered(status)) => {
+            (Handler::HttpGet { .. }, ProbeFailure::Answered(status)) => {
                 format!("HTTP probe failed with statuscode: {status}")
             }
             (Handler::HttpGet { scheme, path, .. }, _) => {
-                let error = match mishap {
-                    Mishap::TimedOut => {
+                let error = match failure {
+                    ProbeFailure::TimedOut => {
                         "context deadline exceeded (Client.Timeout exceeded while awaiting headers)".into()
                     }
-                    Mishap::Cut => "EOF".into(),
+                    ProbeFailure::Cut => "EOF".into(),
                     _ => refused(),
                 };
                 format!(
@@ -347,11 +347,11 @@ impl Check<'_> {
                 )
             }
             (Handler::TcpSocket { .. }, _) => refused(),
-            (Handler::Grpc { .. }, Mishap::Answered(_)) => "service unhealthy (responded with \"NOT_SERVING\")".into(),
-            (Handler::Grpc { .. }, Mishap::TimedOut) => {
+            (Handler::Grpc { .. }, ProbeFailure::Answered(_)) => "service unhealthy (responded with \"NOT_SERVING\")".into(),
+            (Handler::Grpc { .. }, ProbeFailure::TimedOut) => {
                 format!("timeout: health rpc did not complete within {timeout}")
             }
-            (Handler::Grpc { .. }, Mishap::Cut) => {
+            (Handler::Grpc { .. }, ProbeFailure::Cut) => {
                 "error: health rpc probe failed: rpc error: code = Unavailable desc = error reading from server: EOF"
                     .into()
             }

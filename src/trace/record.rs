@@ -26,7 +26,7 @@ pub struct Record {
 #[serde(tag = "source", rename_all = "lowercase")]
 pub enum Body {
     Process(Process),
-    Probe(ProbeResult),
+    Probe(ProbeAttempt),
     Row(Row),
     Event(Event),
     Endpoints(Endpoints),
@@ -137,17 +137,17 @@ pub enum What {
     Unknown,
 }
 
-words!(Verdict { Success = "success", Failure = "failure", Unknown = "unknown" });
+words!(ProbeResult { Success = "success", Failure = "failure", Unknown = "unknown" });
 
 /// A check that did not pass, or the pass that ends a streak of those.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct ProbeResult {
+pub struct ProbeAttempt {
     #[serde(flatten)]
     pub pod: Arc<PodRef>,
     pub container: Arc<str>,
     pub run: u32,
     pub probe: ProbeKind,
-    pub result: Verdict,
+    pub result: ProbeResult,
     /// When the check was sent.
     pub began: Time,
     /// Failures in a row, this one included.

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::{
     ActionTaken, Body, Cause, ContainerState, Event, EventReason, Fraction, Health, PodRef,
-    Process, Record, Row, Sink, Verdict, What,
+    ProbeResult, Process, Record, Row, Sink, What,
 };
 use crate::kernel::Time;
 use crate::spec::{ConditionStatus, ObjectId, Reason, words};
@@ -249,14 +249,14 @@ pub struct Timeline {
     /// Requests in 1,000 s.
     pub failing: BTreeMap<ObjectId, Steps<u64>>,
     pub dependencies: BTreeMap<String, Steps<Health>>,
-    pub conditions: Vec<(ObjectId, String, Steps<Option<Standing>>)>,
+    pub conditions: Vec<(ObjectId, String, Steps<Option<ConditionBand>>)>,
     pub actions: Vec<(Time, ActionTaken)>,
     live: HashMap<Arc<PodRef>, usize>,
 }
 
 words!(
     /// Of a condition of an operator's object.
-    Standing { True = "True", False = "False", Stale = "stale" }
+    ConditionBand { True = "True", False = "False", Stale = "stale" }
 );
 
 impl Timeline {
@@ -277,7 +277,7 @@ impl Timeline {
                         .note_process(now, process)
                 });
             }
-            Body::Probe(result) if result.result != Verdict::Success => {
+            Body::Probe(result) if result.result != ProbeResult::Success => {
                 self.line(&result.pod)
                     .into_iter()
                     .for_each(|line| line.container(&result.container).failed_checks.push(now));
@@ -347,14 +347,14 @@ impl Timeline {
                     .push((id.clone(), condition.kind.to_string(), Steps::default()));
                 self.conditions.len() - 1
             });
-            let standing = match condition.status {
-                _ if condition.observed_generation < object.generation => Standing::Stale,
-                ConditionStatus::True => Standing::True,
-                _ => Standing::False,
+            let band = match condition.status {
+                _ if condition.observed_generation < object.generation => ConditionBand::Stale,
+                ConditionStatus::True => ConditionBand::True,
+                _ => ConditionBand::False,
             };
             self.conditions[index]
                 .2
-                .set(now, (!object.gone).then_some(standing));
+                .set(now, (!object.gone).then_some(band));
         }
     }
 }

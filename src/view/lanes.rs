@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use crate::kernel::Time;
 use crate::spec::{Word, words};
-use crate::trace::{Band, ContainerLine, Header, Health, PodLine, Standing, Steps, Timeline};
+use crate::trace::{Band, ConditionBand, ContainerLine, Header, Health, PodLine, Steps, Timeline};
 
 /// What would be narrower than a pixel or two is averaged over this many columns.
 const COLUMNS: i64 = 240;
@@ -148,10 +148,10 @@ impl Lanes<'_> {
             );
         }
         for (id, name, steps) in timeline.conditions.iter().take(4 * MOST_OF_A_KIND) {
-            let ink = |standing: Standing| [Ink::Green, Ink::Grey, Ink::Yellow][standing as usize];
-            let spans = steps.spans(self.end).filter_map(|(from, to, standing)| {
-                standing.map(|it| (from, to, ink(it), it.name()))
-            });
+            let ink = |band: ConditionBand| [Ink::Green, Ink::Grey, Ink::Yellow][band as usize];
+            let spans = steps
+                .spans(self.end)
+                .filter_map(|(from, to, band)| band.map(|it| (from, to, ink(it), it.name())));
             self.words(format!("{} {name}", id.name), spans.collect());
         }
     }

@@ -10,7 +10,7 @@ use super::table::{Columns, Tint};
 use super::watch::pod_columns;
 use crate::kernel::Time;
 use crate::trace::{
-    Body, Cause, EventType, Fraction, Header, PodRef, Process, Record, Row, Verdict, What,
+    Body, Cause, EventType, Fraction, Header, PodRef, ProbeResult, Process, Record, Row, What,
 };
 
 /// The TYPE of a line that no cluster would show as an event.
@@ -124,7 +124,7 @@ impl Log {
             }
             Body::Process(process) => process_line(process, now)?,
             Body::Row(row) => self.ready_line(row, now)?,
-            Body::Probe(result) if result.result == Verdict::Success => {
+            Body::Probe(result) if result.result == ProbeResult::Success => {
                 let text = format!(
                     "{}: the {} probe passes again, which clears its count",
                     result.container, result.probe

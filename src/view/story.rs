@@ -7,8 +7,8 @@ use super::prose::{because, with_grace};
 use super::why::Why;
 use crate::kernel::{Fingerprint, Time};
 use crate::trace::{
-    Body, Cause, Event, EventReason, Fraction, Health, Phase, PodRef, ProbeResult, Process, Record,
-    Row, Verdict, What,
+    Body, Cause, Event, EventReason, Fraction, Health, Phase, PodRef, ProbeAttempt, ProbeResult,
+    Process, Record, Row, What,
 };
 
 #[derive(Clone)]
@@ -65,7 +65,7 @@ impl Story {
                 });
                 self.tales.len() - 1
             })),
-            Body::Process(Process { pod, .. }) | Body::Probe(ProbeResult { pod, .. }) => {
+            Body::Process(Process { pod, .. }) | Body::Probe(ProbeAttempt { pod, .. }) => {
                 self.tale_of(pod)
             }
             Body::Event(event) => event.pod().and_then(|pod| self.tale_of(&pod)),
@@ -259,7 +259,7 @@ impl Tale {
         })
     }
 
-    fn probe_beat(&self, result: &ProbeResult, now: Time) -> Option<Beat> {
+    fn probe_beat(&self, result: &ProbeAttempt, now: Time) -> Option<Beat> {
         let (name, probe) = (&*result.container, result.probe);
         let (failures, errored) = self
             .why
@@ -268,12 +268,12 @@ impl Tale {
             .map(|facts| facts.probes[probe as usize])
             .unwrap_or_default();
         let text = match result.result {
-            Verdict::Unknown if !errored => {
+            ProbeResult::Unknown if !errored => {
                 format!(
                     "The {probe} probe of {name} cannot be run, which counts as neither a failure nor a pass."
                 )
             }
-            Verdict::Success
+            ProbeResult::Success
                 if failures < result.threshold && probe == crate::spec::ProbeKind::Liveness =>
             {
                 format!(

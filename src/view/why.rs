@@ -9,7 +9,7 @@ use super::prose::{because, with_grace};
 use crate::kernel::Time;
 use crate::spec::{ConditionType, Container, PodSpec, ProbeKind, Reason, Role, plural};
 use crate::trace::{
-    Body, Cause, ContainerState, ContainerStatus, EventReason, Record, Row, Verdict, What,
+    Body, Cause, ContainerState, ContainerStatus, EventReason, ProbeResult, Record, Row, What,
 };
 
 /// What has been decided about one container.
@@ -101,7 +101,7 @@ impl Why {
             Body::Probe(result) => {
                 let facts = self.0.entry(result.container.clone()).or_default();
                 facts.probes[result.probe as usize] =
-                    (result.failures, result.result == Verdict::Unknown);
+                    (result.failures, result.result == ProbeResult::Unknown);
             }
             Body::Event(event) => {
                 match (

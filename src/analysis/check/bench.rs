@@ -6,7 +6,7 @@ use crate::spec::{
     Action, App, Container, Controller, Handler, Manifests, Pins, ProbeKind, PullPolicy, Role,
     Scenario, Service, Settings, Timing, Traffic, Workload, limits,
 };
-use crate::trace::{Body, Detail, Record, Sink, Summary, Verdict, What};
+use crate::trace::{Body, Detail, ProbeResult, Record, Sink, Summary, What};
 
 /// A run of the workload. `report` turns it into the command that replays it.
 #[derive(Clone, Debug, Default)]
@@ -86,7 +86,7 @@ impl Sink for Observer<'_> {
             },
             Body::Probe(it)
                 if *it.container == *self.container
-                    && it.result == Verdict::Failure
+                    && it.result == ProbeResult::Failure
                     && it.failures >= it.threshold =>
             {
                 match seen.doomed.get_mut(it.run as usize) {
