@@ -1,6 +1,7 @@
 //! One scenario on many seeds.
 
 use std::ops::RangeInclusive;
+use std::sync::Arc;
 
 use rayon::prelude::*;
 
@@ -81,9 +82,18 @@ pub fn on_seeds<T: Send>(
     );
     let rest: Vec<Result<T, Exceeded>> = rest
         .into_par_iter()
-        .map_init(|| scenario.clone(), run)
+        .map_init(|| unshared(scenario), run)
         .collect();
     std::iter::once(Ok(first)).chain(rest).collect()
+}
+
+/// A copy for one thread. Threads that shared workloads would contend for their reference counts.
+fn unshared(scenario: &Scenario) -> Scenario {
+    let mut copy = scenario.clone();
+    for workload in &mut copy.workloads {
+        Arc::make_mut(workload);
+    }
+    copy
 }
 
 pub fn sweep(

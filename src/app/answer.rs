@@ -58,7 +58,7 @@ impl Answer {
     }
 }
 
-impl Process<'_> {
+impl Process {
     pub fn answer(
         &self,
         request: Request<'_>,
@@ -69,7 +69,7 @@ impl Process<'_> {
         let struck = self
             .faults_in_force(request, now, &mut holds_until)
             .find(|&index| {
-                self.faults[index].chance.is_none_or(|chance| {
+                self.faults()[index].chance.is_none_or(|chance| {
                     let stream = self.script.stream(
                         AppValue::Chance,
                         index * 4 + request.probe.map_or(3, |kind| kind as usize),
@@ -105,7 +105,7 @@ impl Process<'_> {
             },
         );
         for (index, fault) in self
-            .faults
+            .faults()
             .iter()
             .enumerate()
             .filter(|(_, fault)| request.is_selected_by(fault))
@@ -136,12 +136,12 @@ impl Process<'_> {
         now: Time,
         holds_until: &'s mut Time,
     ) -> impl Iterator<Item = usize> {
-        (0..self.faults.len())
-            .filter(move |&index| request.is_selected_by(&self.faults[index]))
+        (0..self.faults().len())
+            .filter(move |&index| request.is_selected_by(&self.faults()[index]))
             .filter(move |&index| {
                 let window = self.window(index, now);
                 let in_force = window.contains(now);
-                let edge = if in_force && self.faults[index].chance.is_some() {
+                let edge = if in_force && self.faults()[index].chance.is_some() {
                     now
                 } else {
                     window.next_edge(now)
@@ -158,7 +158,7 @@ impl Process<'_> {
         now: Time,
         dependency_latency: DependencyLatency<'_>,
     ) -> Answer {
-        let fault = struck.map(|index| (index, &self.faults[index]));
+        let fault = struck.map(|index| (index, &self.faults()[index]));
         let effect = fault.map(|(_, fault)| fault.effect);
         let at_once = |reply| Answer {
             reply,
@@ -231,7 +231,7 @@ impl Process<'_> {
         if self.draining == Draining::Fail && request.probe.is_some() {
             answer.reply = Reply::Fail(500);
         }
-        for need in self.needs {
+        for need in self.needs() {
             if need.all
                 || request
                     .path

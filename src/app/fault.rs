@@ -27,10 +27,10 @@ impl Window {
     }
 }
 
-impl Process<'_> {
+impl Process {
     /// The window of the fault that `now` lies in, or else its next one.
     pub(super) fn window(&self, index: usize, now: Time) -> Window {
-        let fault: &Fault = &self.faults[index];
+        let fault: &Fault = &self.faults()[index];
         // A fault in scenario time outlasts restarts, so every run of the pod draws the same times for it.
         let draw = |value, span: Span| match fault.at {
             Some(_) => self.script.identity.draws.between(

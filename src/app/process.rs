@@ -1,56 +1,70 @@
 //! One run of a container: when it is up, and when and how it exits.
 
+use std::rc::Rc;
+use std::sync::Arc;
+
 use super::DependencyLatency;
 use crate::kernel::{Draws, Time};
 use crate::spec::{
-    App, AppValue, Behaviour, Draining, Fault, HookRun, Need, OnTerm, Pull, Reason, Span, Stream,
+    AppValue, Behaviour, Draining, Fault, HookRun, Need, OnTerm, Override, Pull, Reason, Span,
+    Stream, Workload,
 };
 
 /// Which run this is: what `overrides` choose by and draws are keyed by.
-#[derive(Clone, Copy)]
-pub struct Identity<'a> {
+pub struct Identity {
     pub draws: Draws,
     /// Among its workload's pods, in the order of creation.
     pub pod: u32,
     pub container: usize,
     pub run: u32,
-    pub image: &'a str,
+    pub image: Rc<str>,
 }
 
 /// An app as one run plays it.
-#[derive(Clone, Copy)]
-pub struct Script<'a> {
-    app: &'a App,
-    pub identity: Identity<'a>,
+pub struct Script {
+    workload: Arc<Workload>,
+    pub identity: Identity,
 }
 
-impl<'a> Script<'a> {
-    pub fn new(app: &'a App, identity: Identity<'a>) -> Self {
-        Script { app, identity }
+/// How a hook turns out in one run.
+#[derive(Clone, Copy, Default)]
+pub struct HookPlan {
+    pub takes: Time,
+    pub code: i32,
+    /// It stops the process itself.
+    pub exits: bool,
+}
+
+/// How a pull of the image turns out in one run.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct PullPlan {
+    pub takes: Time,
+    pub fails: bool,
+}
+
+impl Script {
+    pub fn new(workload: Arc<Workload>, identity: Identity) -> Self {
+        Script { workload, identity }
     }
 
     /// The key as the last matching override gives it, or else as the app does.
-    fn key<T>(&self, key: impl Fn(&'a Behaviour) -> Option<T>) -> Option<T> {
+    fn key<'a, T>(&'a self, key: impl Fn(&'a Behaviour) -> Option<T>) -> Option<T> {
         let identity = &self.identity;
-        let matching = self.app.overrides.iter().rev().filter(|layer| {
-            layer
-                .when
-                .runs
+        let app = &self.workload.apps[identity.container];
+        let mut matching = app.overrides.iter().rev().filter(|Override { when, .. }| {
+            when.runs
                 .is_none_or(|runs| runs.contains(identity.run.into()))
-                && layer
-                    .when
+                && when
                     .pods
                     .is_none_or(|pods| pods.contains(identity.pod.into()))
-                && layer
-                    .when
+                && when
                     .image
-                    .as_ref()
-                    .is_none_or(|image| image == identity.image)
+                    .as_deref()
+                    .is_none_or(|image| *image == *identity.image)
         });
         matching
-            .map(|layer| &layer.behaviour)
-            .chain([&self.app.base])
-            .find_map(key)
+            .find_map(|layer| key(&layer.behaviour))
+            .or_else(|| key(&app.base))
     }
 
     pub(super) fn stream(&self, value: AppValue, item: usize) -> Stream {
@@ -70,23 +84,30 @@ impl<'a> Script<'a> {
         )
     }
 
-    /// `None` where the image is on the node. Otherwise how long the pull takes, and whether it fails.
-    pub fn pull(&self) -> Option<(Time, bool)> {
-        self.key(|layer| layer.pull)
-            .map(|Pull { takes, fails }| (self.draw(AppValue::Pull, 0, takes), fails))
+    /// `None` where the image is on the node.
+    pub fn pull(&self) -> Option<PullPlan> {
+        let Pull { takes, fails } = self.key(|layer| layer.pull)?;
+        Some(PullPlan {
+            takes: self.draw(AppValue::Pull, 0, takes),
+            fails,
+        })
     }
 
-    pub fn post_start(&self) -> (Time, HookRun) {
+    pub fn post_start(&self) -> HookPlan {
         self.hook(AppValue::PostStart, self.key(|layer| layer.post_start))
     }
 
-    pub fn pre_stop(&self) -> (Time, HookRun) {
+    pub fn pre_stop(&self) -> HookPlan {
         self.hook(AppValue::PreStop, self.key(|layer| layer.pre_stop))
     }
 
-    fn hook(&self, value: AppValue, hook: Option<HookRun>) -> (Time, HookRun) {
-        let hook = hook.unwrap_or_default();
-        (self.draw(value, 0, hook.takes), hook)
+    fn hook(&self, value: AppValue, hook: Option<HookRun>) -> HookPlan {
+        let HookRun { takes, code, exits } = hook.unwrap_or_default();
+        HookPlan {
+            takes: self.draw(value, 0, takes),
+            code,
+            exits,
+        }
     }
 }
 
@@ -111,11 +132,8 @@ impl Ending {
     }
 }
 
-pub struct Process<'a> {
-    pub script: Script<'a>,
-    pub(super) listen: Option<&'a [u16]>,
-    pub(super) faults: &'a [Fault],
-    pub needs: &'a [Need],
+pub struct Process {
+    pub script: Script,
     pub(super) latency: Time,
     pub(super) started: Time,
     /// From when no restart has happened: this run's start or, for the first, the pod's creation.
@@ -130,20 +148,14 @@ pub struct Process<'a> {
     pub ending: Ending,
 }
 
-impl<'a> Process<'a> {
-    pub fn start(script: Script<'a>, now: Time, pod_created: Time) -> Self {
+impl Process {
+    pub fn start(script: Script, now: Time, pod_created: Time) -> Self {
         let draw = |value, span: Option<Span>| script.draw(value, 0, span.unwrap_or_default());
         let exit = script.key(|layer| layer.exit).flatten();
         let needs = script
             .key(|layer| layer.depends_on.as_deref())
             .unwrap_or_default();
         Process {
-            script,
-            listen: script.key(|layer| layer.listen.as_deref()),
-            faults: script
-                .key(|layer| layer.faults.as_deref())
-                .unwrap_or_default(),
-            needs,
             latency: draw(AppValue::Latency, script.key(|layer| layer.latency)),
             started: now,
             unbroken_since: if script.identity.run == 0 {
@@ -162,11 +174,29 @@ impl<'a> Process<'a> {
                 code: if exit.oom { 137 } else { exit.code },
                 oom: exit.oom,
             }),
+            script,
         }
     }
 
+    pub(super) fn faults(&self) -> &[Fault] {
+        self.script
+            .key(|layer| layer.faults.as_deref())
+            .unwrap_or_default()
+    }
+
+    /// Its dependencies.
+    pub fn needs(&self) -> &[Need] {
+        self.script
+            .key(|layer| layer.depends_on.as_deref())
+            .unwrap_or_default()
+    }
+
+    fn listen(&self) -> Option<&[u16]> {
+        self.script.key(|layer| layer.listen.as_deref())
+    }
+
     /// A process that is long past its start at time 0.
-    pub fn settled(script: Script<'a>) -> Self {
+    pub fn settled(script: Script) -> Self {
         Process {
             warm: true,
             up_at: Time::ZERO,
@@ -186,22 +216,22 @@ impl<'a> Process<'a> {
 
     /// Ends the start if all that it depends on is there.
     pub fn connect(&mut self, now: Time, dependency_latency: DependencyLatency<'_>) {
-        let mut needed = self.needs.iter().filter(|need| need.start);
+        let mut needed = self.needs().iter().filter(|need| need.start);
         self.connected |=
             now >= self.up_at && needed.all(|need| dependency_latency[need.dependency].is_some());
     }
 
     pub fn listens_on(&self, port: u16) -> bool {
-        self.listen.is_none_or(|ports| ports.contains(&port))
+        self.listen().is_none_or(|ports| ports.contains(&port))
     }
 
     /// Whether the scenario names the port, where [`Process::listens_on`] may only assume it.
     pub fn claims(&self, port: u16) -> bool {
-        self.listen.is_some_and(|ports| ports.contains(&port))
+        self.listen().is_some_and(|ports| ports.contains(&port))
     }
 
     pub fn sigterm(&mut self, now: Time) {
-        let mut faults = self.faults.iter().enumerate();
+        let mut faults = self.faults().iter().enumerate();
         let wedged = faults.find_map(|(index, fault)| {
             fault
                 .on_term

@@ -1,5 +1,7 @@
 //! What a user does to the cluster, and the API server's refusals.
 
+use std::rc::Rc;
+
 use super::Cluster;
 use super::agenda::Task;
 use super::owner::Owner;
@@ -16,10 +18,17 @@ fn not_found(kind: &str, name: &str) -> Refusal {
     ("NotFound", format!("{kind}s \"{name}\" not found"))
 }
 
+/// Only what an action applies is announced in the trace.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Applied {
+    AtTheStart,
+    ByAction,
+}
+
 impl<'a> Cluster<'a, '_> {
     pub fn act(&mut self, change: &'a Change) {
         match change {
-            Change::Apply(manifests) => self.apply(manifests),
+            Change::Apply(manifests) => self.apply(manifests, Applied::ByAction),
             Change::Delete(id) => self.delete(id),
             Change::DeletePod(selection) => self.delete_selected(selection),
             Change::SetImage {
@@ -27,11 +36,7 @@ impl<'a> Cluster<'a, '_> {
                 container,
                 image,
             } => self.amend(of, "setImage", image, |template, _| {
-                template
-                    .workload
-                    .container(container)
-                    .into_iter()
-                    .for_each(|index| template.images[index] = image);
+                template.set_image(container, image);
             }),
             Change::Scale { of, replicas } => {
                 self.amend(of, "scale", &replicas.to_string(), |_, size| {
@@ -103,38 +108,29 @@ impl<'a> Cluster<'a, '_> {
         }));
     }
 
-    pub fn apply(&mut self, manifests: &Manifests) {
-        let is_action = !std::ptr::eq(manifests, &self.scenario.applied);
-        for service in &self.scenario.services[manifests.services.clone()] {
+    pub fn apply(&mut self, manifests: &Manifests, applied: Applied) {
+        let is_action = applied == Applied::ByAction;
+        for version in manifests.services.clone() {
+            let service = &self.scenario.services[version];
             if is_action {
                 self.announce("apply", service.id.qualified(), "", None);
             }
-            self.set_service(&service.id, Some(service));
+            self.set_service(&service.id, Some(version));
         }
         for spec in manifests.workloads.clone() {
             let workload = &self.scenario.workloads[spec];
-            let index = *self.owner_index.entry(&workload.id).or_insert_with(|| {
-                self.owners.push(Owner::new(workload));
-                self.owners.len() - 1
-            });
+            let index = *self
+                .owner_index
+                .entry(workload.id.clone())
+                .or_insert_with(|| {
+                    self.owners.push(Owner::new(workload));
+                    self.owners.len() - 1
+                });
             let existed = self.exists(index);
-            let images = workload
-                .pod
-                .containers
-                .iter()
-                .map(|container| container.image.as_str())
-                .collect();
-            let restarts = if existed {
-                self.owners[index].template().restarts
-            } else {
-                0
-            };
-            let template = Template {
-                spec,
-                workload,
-                images,
-                restarts,
-            };
+            let mut template = Template::new(spec, workload.clone());
+            if existed {
+                template.restarts = self.owners[index].template().restarts;
+            }
             let refusal = existed
                 .then(|| self.validate_update(index, &template))
                 .flatten();
@@ -143,7 +139,7 @@ impl<'a> Cluster<'a, '_> {
             }
             if refusal.is_none() {
                 let owner = &mut self.owners[index];
-                owner.workload = workload;
+                owner.workload = workload.clone();
                 if !existed {
                     owner.create(self.cx.now, self.warming);
                 }
@@ -170,7 +166,7 @@ impl<'a> Cluster<'a, '_> {
         })
     }
 
-    fn validate_update(&self, index: usize, template: &Template<'a>) -> Option<Refusal> {
+    fn validate_update(&self, index: usize, template: &Template) -> Option<Refusal> {
         let (owner, new) = (&self.owners[index], &template.workload.pod);
         let (old, name) = (&owner.template().workload.pod, &owner.workload.id.name);
         let invalid = |word, kind: &str, problem: &str| {
@@ -213,7 +209,7 @@ impl<'a> Cluster<'a, '_> {
         }
     }
 
-    fn update(&mut self, index: usize, template: Template<'a>, existed: bool) {
+    fn update(&mut self, index: usize, template: Template, existed: bool) {
         let owner = &mut self.owners[index];
         let before = owner.current;
         owner.adopt(template.clone());
@@ -230,7 +226,7 @@ impl<'a> Cluster<'a, '_> {
                 self.with_pod(pod, Pod::delete);
             }
             (Controller::Pod { .. }, Some(pod)) if changed => {
-                self.with_pod(pod, |pod, cx| pod.update(&template, cx));
+                self.with_pod(pod, |pod, cx| pod.update(&Rc::new(template), cx));
                 self.list_in_endpoints(pod);
             }
             _ => {}
@@ -248,7 +244,7 @@ impl<'a> Cluster<'a, '_> {
         id: &ObjectId,
         action: &'static str,
         value: &str,
-        change: impl FnOnce(&mut Template<'a>, &mut u32),
+        change: impl FnOnce(&mut Template, &mut u32),
     ) {
         let Some(index) = self
             .owner_index

@@ -82,7 +82,7 @@ impl Cluster<'_, '_> {
             .processes()
             .filter(|process| process.connects_at() > Some(now));
         let loads: Vec<usize> = starting
-            .flat_map(|process| process.needs)
+            .flat_map(|process| process.needs())
             .map(|need| need.dependency)
             .collect();
         if loads != member.loads {

@@ -55,7 +55,7 @@ impl Fenceposts {
     }
 }
 
-impl Owner<'_> {
+impl Owner {
     fn total_desired(&self) -> u32 {
         self.revisions.iter().map(|set| set.desired).sum()
     }

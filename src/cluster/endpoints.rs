@@ -5,13 +5,13 @@ use std::sync::Arc;
 
 use super::Cluster;
 use super::traffic::Proxy;
-use crate::spec::{ObjectId, Scenario, Service, ServiceIndex};
+use crate::spec::{ObjectId, Scenario, ServiceIndex};
 use crate::trace::{Body, Detail, EndpointConditions, Endpoints, ServiceRef};
 
 pub struct ServiceState<'a> {
     pub about: Arc<ServiceRef>,
     /// The version that is applied, if one is.
-    pub spec: Option<&'a Service>,
+    pub spec: Option<usize>,
     /// Ready, serving and terminating.
     pub counts: [u32; 3],
     pub proxy: Option<Proxy<'a>>,
@@ -21,7 +21,7 @@ pub struct Services<'a> {
     pub states: Vec<ServiceState<'a>>,
     pub index: BTreeMap<&'a ObjectId, usize>,
     /// For each of the scenario's workloads, every version of a Service that selects it, with the Service's state.
-    pub selecting: Vec<Vec<(usize, &'a Service)>>,
+    pub selecting: Vec<Vec<(usize, usize)>>,
 }
 
 impl<'a> Services<'a> {
@@ -40,12 +40,7 @@ impl<'a> Services<'a> {
             });
         }
         let selectors = ServiceIndex::new(&scenario.services);
-        let with_state = |place: usize| {
-            (
-                index[&scenario.services[place].id],
-                &scenario.services[place],
-            )
-        };
+        let with_state = |place: usize| (index[&scenario.services[place].id], place);
         let selecting = scenario
             .workloads
             .iter()
@@ -67,7 +62,7 @@ impl<'a> Services<'a> {
 
 impl<'a> Cluster<'a, '_> {
     /// Applies a Service or, with `None`, deletes it. Returns whether it was there before.
-    pub fn set_service(&mut self, id: &ObjectId, spec: Option<&'a Service>) -> bool {
+    pub fn set_service(&mut self, id: &ObjectId, spec: Option<usize>) -> bool {
         let Some(&slot) = self.services.index.get(id) else {
             return false;
         };
@@ -85,21 +80,22 @@ impl<'a> Cluster<'a, '_> {
         };
         let summary = member.pod.summary;
         let is_listed = summary.has_ip && !summary.phase.is_terminal() && !summary.gone;
-        let selecting = self.services.selecting[member.pod.spec_index]
+        let selecting = self.services.selecting[member.pod.template.spec]
             .iter()
-            .filter(|(_, spec)| spec.selector.admits(&member.pod.id.name));
-        let applied = selecting.filter(|(slot, spec)| {
-            is_listed
-                && self.services.states[*slot]
-                    .spec
-                    .is_some_and(|it| std::ptr::eq(it, *spec))
-        });
+            .filter(|(_, spec)| {
+                self.scenario.services[*spec]
+                    .selector
+                    .admits(&member.pod.id.name)
+            });
+        let applied = selecting
+            .filter(|(slot, spec)| is_listed && self.services.states[*slot].spec == Some(*spec));
         let (serving, terminating) = (summary.ready_since.is_some(), summary.deleting);
         let listed = applied.map(|(slot, spec)| {
             (
                 *slot,
                 EndpointConditions {
-                    ready: spec.publish_not_ready_addresses || serving && !terminating,
+                    ready: self.scenario.services[*spec].publish_not_ready_addresses
+                        || serving && !terminating,
                     serving,
                     terminating,
                 },

@@ -2,7 +2,9 @@
 
 use std::collections::BTreeMap;
 use std::fmt;
+use std::rc::Rc;
 
+use super::actions::Applied;
 use super::agenda::{Agenda, Task};
 use super::dependencies::DependencyState;
 use super::endpoints::Services;
@@ -12,7 +14,7 @@ use super::operator::Operator;
 use super::owner::Owner;
 use crate::kernel::{Queue, Time};
 use crate::kubelet::{Context, Timer};
-use crate::spec::{ObjectId, Scenario, limits};
+use crate::spec::{ObjectId, Scenario, Settings, limits};
 use crate::trace::Sink;
 
 /// A limit that a simulation ran into.
@@ -56,13 +58,14 @@ impl fmt::Display for Exceeded {
 
 pub struct Cluster<'a, 's> {
     pub scenario: &'a Scenario,
+    pub settings: Rc<Settings>,
     pub cx: Context<'s>,
     pub queue: Queue,
     pub agenda: Agenda,
     /// By number, which is the order of creation.
-    pub members: Vec<Option<Box<Member<'a>>>>,
-    pub owners: Vec<Owner<'a>>,
-    pub owner_index: BTreeMap<&'a ObjectId, usize>,
+    pub members: Vec<Option<Box<Member>>>,
+    pub owners: Vec<Owner>,
+    pub owner_index: BTreeMap<ObjectId, usize>,
     pub nodes: Nodes,
     pub services: Services<'a>,
     pub dependencies: Vec<DependencyState>,
@@ -78,6 +81,7 @@ pub struct Cluster<'a, 's> {
 pub fn simulate(scenario: &Scenario, sink: &mut dyn Sink) -> Result<u64, Exceeded> {
     let mut cluster = Cluster {
         scenario,
+        settings: Rc::new(scenario.settings),
         cx: Context::new(&scenario.settings, sink),
         queue: Queue::default(),
         agenda: Agenda::default(),
@@ -101,7 +105,7 @@ impl Cluster<'_, '_> {
     fn begin(&mut self) {
         self.begin_dependencies();
         self.begin_traffic();
-        self.apply(&self.scenario.applied);
+        self.apply(&self.scenario.applied, Applied::AtTheStart);
         (0..self.dependencies.len()).for_each(|dependency| self.assess_dependency(dependency));
         self.begin_operators();
         self.warming = false;

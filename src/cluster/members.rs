@@ -8,8 +8,8 @@ use crate::spec::{Controller, PodSelection, Stream, limits, node_name};
 use crate::trace::{EndpointConditions, PodRef};
 
 /// A pod with what the control plane knows of it.
-pub struct Member<'a> {
-    pub pod: Pod<'a>,
+pub struct Member {
+    pub pod: Pod,
     /// The one that the queue holds the deadline of.
     pub timer: Timer,
     pub owner: usize,
@@ -35,12 +35,12 @@ pub struct Counted {
 }
 
 impl<'a> Cluster<'a, '_> {
-    pub fn member(&self, number: u32) -> Option<&Member<'a>> {
+    pub fn member(&self, number: u32) -> Option<&Member> {
         self.members[number as usize].as_deref()
     }
 
     /// Does something to a pod, and lets everyone see what came of it.
-    pub fn with_pod(&mut self, number: u32, change: impl FnOnce(&mut Pod<'a>, &mut Context<'_>)) {
+    pub fn with_pod(&mut self, number: u32, change: impl FnOnce(&mut Pod, &mut Context<'_>)) {
         if let Some(member) = &mut self.members[number as usize] {
             change(&mut member.pod, &mut self.cx);
             self.observe(number);
@@ -62,7 +62,7 @@ impl<'a> Cluster<'a, '_> {
         }
         let (number, owner) = (self.members.len() as u32, &mut self.owners[index]);
         let (ordinal, set) = (owner.made, &owner.revisions[revision]);
-        let workload = set.template.workload;
+        let workload = &set.template.workload.clone();
         let key = owner.key.number(ordinal.into());
         let name = match workload.controller {
             Controller::Pod { is_static: false } => set.name.clone(),
@@ -78,7 +78,7 @@ impl<'a> Cluster<'a, '_> {
         };
         let (uid, ip) = names::uid_and_ip(key);
         let lags = Lags {
-            settings: &self.scenario.settings,
+            settings: self.settings.clone(),
             draws: Draws::new(self.scenario.seed, key),
             clocks: self.nodes.clocks(0),
         };
@@ -94,7 +94,7 @@ impl<'a> Cluster<'a, '_> {
                 ordinal,
                 id,
                 ip,
-                lags,
+                lags: lags.clone(),
             },
             now,
         );
@@ -162,7 +162,7 @@ impl<'a> Cluster<'a, '_> {
             .get(&selection.owner)
             .into_iter()
             .flat_map(|&owner| &self.owners[owner].pods);
-        let is_named = |member: &Member<'_>| {
+        let is_named = |member: &Member| {
             selection
                 .name
                 .as_ref()
@@ -211,8 +211,7 @@ impl<'a> Cluster<'a, '_> {
                 .filter(|_| member.has_needs)
                 .for_each(|dependency| dependency.release(number));
             self.live_pods -= 1;
-            self.live_containers -=
-                self.scenario.workloads[member.pod.spec_index].apps.len() as u64;
+            self.live_containers -= member.pod.template.workload.apps.len() as u64;
         }
     }
 }

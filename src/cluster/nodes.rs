@@ -75,7 +75,7 @@ impl Cluster<'_, '_> {
     /// A workload's pods take the nodes in turn, so where one lands depends on no other workload.
     fn place(&mut self, number: u32) -> Option<u32> {
         let (member, count) = (self.members[number as usize].as_mut()?, self.scenario.nodes);
-        let workload = &self.scenario.workloads[member.pod.spec_index];
+        let workload = &member.pod.template.workload;
         let node = match (workload.controller, &workload.pod.node_name) {
             (Controller::DaemonSet { .. }, _) => member.slot,
             (Controller::Pod { is_static: true }, _) => 0,
@@ -93,7 +93,7 @@ impl Cluster<'_, '_> {
         let Some(member) = self.member(number) else {
             return;
         };
-        let by_scheduler = self.needs_scheduler(&self.scenario.workloads[member.pod.spec_index]);
+        let by_scheduler = self.needs_scheduler(&member.pod.template.workload);
         let Some(node) = self.place(number) else {
             self.nodes.unschedulable.insert(number);
             let nodes = self.scenario.nodes;
@@ -129,7 +129,7 @@ impl Cluster<'_, '_> {
             return;
         }
         let lags = Lags {
-            settings: &self.scenario.settings,
+            settings: self.settings.clone(),
             draws: node.draws,
             clocks: node.clocks,
         };
@@ -152,9 +152,7 @@ impl Cluster<'_, '_> {
             let Some(member) = &mut self.members[number as usize] else {
                 continue;
             };
-            let toleration = self.scenario.workloads[member.pod.spec_index]
-                .pod
-                .toleration_seconds;
+            let toleration = member.pod.template.workload.pod.toleration_seconds;
             let evict_at = self.cx.now
                 + toleration
                     .filter(|_| !member.pod.summary.deleting)

@@ -1,6 +1,7 @@
 //! What all controllers share: a workload's revisions, running counts of its pods, and its status.
 
 use std::collections::BTreeSet;
+use std::rc::Rc;
 use std::sync::Arc;
 
 use super::agenda::Task;
@@ -54,8 +55,8 @@ impl Tally {
 }
 
 /// The pods of one template. For a Deployment this is a ReplicaSet.
-pub struct Revision<'a> {
-    pub template: Template<'a>,
+pub struct Revision {
+    pub template: Rc<Template>,
     /// What its pods' names begin with.
     pub name: String,
     pub desired: u32,
@@ -64,16 +65,16 @@ pub struct Revision<'a> {
     pub ranked: Option<BTreeSet<Rank>>,
 }
 
-pub struct Owner<'a> {
+pub struct Owner {
     /// As it was last applied.
-    pub workload: &'a Workload,
+    pub workload: Arc<Workload>,
     pub about: Arc<ObjectRef>,
     pub key: Fingerprint,
     pub exists: bool,
     pub created: Time,
     pub generation: u32,
     pub replicas: u32,
-    pub revisions: Vec<Revision<'a>>,
+    pub revisions: Vec<Revision>,
     pub current: usize,
     /// How many templates it has had, one that came back counting again.
     pub templates: u32,
@@ -92,10 +93,10 @@ pub struct Owner<'a> {
     recorder: Recorder,
 }
 
-impl<'a> Owner<'a> {
-    pub fn new(workload: &'a Workload) -> Self {
+impl Owner {
+    pub fn new(workload: &Arc<Workload>) -> Self {
         Owner {
-            workload,
+            workload: workload.clone(),
             about: Arc::new((&workload.id).into()),
             key: workload.id.fingerprint(),
             exists: false,
@@ -138,27 +139,18 @@ impl<'a> Owner<'a> {
             .for_each(|revision| revision.desired = 0);
     }
 
-    pub fn template(&self) -> &Template<'a> {
+    pub fn template(&self) -> &Template {
         &self.revisions[self.current].template
     }
 
     /// The revision with this template, if there has been one.
-    pub fn find(&self, template: &Template<'a>) -> Option<usize> {
-        let (new, images) = (template.workload, &template.images);
+    pub fn find(&self, template: &Template) -> Option<usize> {
         self.revisions
             .iter()
-            .position(|Revision { template: old, .. }| {
-                (&old.images, old.restarts, old.workload.mutable_rest)
-                    == (images, template.restarts, new.mutable_rest)
-                    && (
-                        &old.workload.labels,
-                        old.workload.pod.active_deadline_seconds,
-                    ) == (&new.labels, new.pod.active_deadline_seconds)
-                    && old.workload.pod.can_become(&new.pod)
-            })
+            .position(|revision| revision.template.is_like(template))
     }
 
-    pub fn adopt(&mut self, template: Template<'a>) {
+    pub fn adopt(&mut self, template: Template) {
         let found = self.find(&template);
         if found != Some(self.current) || self.templates == 0 {
             self.templates += 1;
@@ -173,7 +165,7 @@ impl<'a> Owner<'a> {
                 _ => self.workload.id.name.clone(),
             };
             self.revisions.push(Revision {
-                template,
+                template: Rc::new(template),
                 name,
                 desired: 0,
                 tally: Tally::default(),
@@ -256,10 +248,10 @@ impl Cluster<'_, '_> {
         self.request_sync(index);
     }
 
-    pub fn lags_of(&self, owner: usize) -> Lags<'_> {
+    pub fn lags_of(&self, owner: usize) -> Lags {
         let draws = crate::kernel::Draws::new(self.scenario.seed, self.owners[owner].key);
         Lags {
-            settings: &self.scenario.settings,
+            settings: self.settings.clone(),
             draws,
             clocks: self.nodes.clocks(0),
         }
@@ -382,7 +374,7 @@ impl Cluster<'_, '_> {
                 Some(format!("replicaset/{}", owner.revisions[revision].name)),
                 None,
             ),
-            Controller::StatefulSet { .. } => (None, Some(owner.workload.id.name.as_str())),
+            Controller::StatefulSet { .. } => (None, Some(&*owner.workload.id.name.clone())),
             _ => (None, None),
         };
         let message = if created {

@@ -30,7 +30,7 @@ fn mark(set: &mut BTreeSet<u32>, slot: u32, is_in: bool) {
 }
 
 impl Slots {
-    pub fn note(&mut self, member: &Member<'_>, counted: Counted, replicas: u32, current: usize) {
+    pub fn note(&mut self, member: &Member, counted: Counted, replicas: u32, current: usize) {
         let (slot, present) = (member.slot, !counted.summary.gone);
         if present {
             self.pods.insert(slot, member.pod.number())

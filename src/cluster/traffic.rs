@@ -135,7 +135,7 @@ impl Cluster<'_, '_> {
         let Some(spec) = self
             .member(pod)
             .filter(|_| !self.scenario.traffic.is_empty())
-            .map(|member| member.pod.spec_index)
+            .map(|member| member.pod.template.spec)
         else {
             return;
         };
@@ -156,7 +156,9 @@ impl Cluster<'_, '_> {
         let pod = self.members[number as usize]
             .as_ref()
             .map(|member| &member.pod);
-        let target = state.spec.and_then(|spec| spec.target_ports.first());
+        let target = state
+            .spec
+            .and_then(|spec| self.scenario.services[spec].target_ports.first());
         let mut losses = Losses::default();
         match pod.map(|pod| (pod.is_node_down(), pod.serving(target))) {
             Some((true, _)) => losses[Loss::Unreachable as usize] = CERTAIN.into(),

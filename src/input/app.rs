@@ -1,6 +1,7 @@
 //! A scenario's `apps`.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
 
 use super::catalog::Catalog;
 use super::field::Field;
@@ -17,7 +18,7 @@ use crate::spec::{
 /// Gives each container its app: the entries of `apps` that match it, from the widest target to the narrowest, and
 /// then each `--set`. Returns the containers that any of them matched.
 pub fn attach(
-    workloads: &mut [Workload],
+    workloads: &mut [Arc<Workload>],
     root: &Field<'_>,
     patches: &[Patch],
     catalog: &Catalog,
@@ -58,7 +59,7 @@ pub fn attach(
             for &version in versions.get(&id).into_iter().flatten() {
                 if let Some(index) = workloads[version].container(&name) {
                     overlay(
-                        &mut workloads[version].apps[index],
+                        &mut Arc::make_mut(&mut workloads[version]).apps[index],
                         &entry,
                         field.entry("overrides").is_some(),
                     );

@@ -1,6 +1,7 @@
 //! What podsim takes for granted about apps, and what it can tell at once will not work.
 
 use std::collections::BTreeSet;
+use std::sync::Arc;
 
 use super::app::Described;
 use super::{Diagnostic, Diagnostics};
@@ -96,7 +97,7 @@ pub fn assume(
     note_gates(scenario, log);
 
     scenario.assumptions = assumptions;
-    for workload in &mut scenario.workloads {
+    for workload in scenario.workloads.iter_mut().map(Arc::make_mut) {
         for index in (0..workload.apps.len())
             .filter(|&index| is_task(workload, &workload.pod.containers[index]))
             .collect::<Vec<_>>()

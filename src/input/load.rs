@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use super::bundle::{Bundle, Draft, Kind, trouble_in_status};
 use super::catalog::{Catalog, Entry};
@@ -329,11 +330,9 @@ fn lower(batch: &[Draft], scenario: &mut Scenario, log: &Diagnostics) -> Manifes
         let id = draft.id.qualified();
         match draft.kind {
             Kind::Service => scenario.services.push(service::service(draft, log)),
-            _ => {
-                scenario
-                    .workloads
-                    .extend(workload::workload(draft, scenario.settings.version, log))
-            }
+            _ => scenario
+                .workloads
+                .extend(workload::workload(draft, scenario.settings.version, log).map(Arc::new)),
         }
         match draft.kind {
             Kind::Custom => log.add(Diagnostic::note(format!(

@@ -7,7 +7,7 @@ use crate::kernel::Time;
 use crate::spec::{Lag, ProbeKind, RestartPolicy, Role};
 use crate::trace::Cause;
 
-impl Pod<'_> {
+impl Pod {
     /// Adds to the plan: the kills one after another, then the sandbox, then the starts in the spec's order.
     pub(super) fn compute_actions(&mut self, cx: &Context<'_>) {
         for container in &mut self.containers {
@@ -16,7 +16,10 @@ impl Pod<'_> {
                 .or(container.previous)
                 .map(|exit| exit.finished);
         }
-        let (policy, inits) = (self.spec.restart_policy, self.spec.init_count());
+        let (policy, inits) = (
+            self.template.pod().restart_policy,
+            self.template.pod().init_count(),
+        );
         let reached = self.reached();
         let base = self.worker.plan.len();
         let (mut kills, mut regular_lives) = (0, false);
@@ -46,7 +49,7 @@ impl Pod<'_> {
         }
         if reached > inits && !regular_lives {
             // Sidecars keep no pod alive. Even a probe's victim is then stopped with the pod, under the pod's grace.
-            let grace = self.spec.termination_grace_period_seconds;
+            let grace = self.template.pod().termination_grace_period_seconds;
             self.worker.plan.truncate(base);
             self.worker
                 .plan
@@ -62,7 +65,7 @@ impl Pod<'_> {
     /// How many containers have had their turn or have it now: one more init container each sync, then all the
     /// regular ones (`computeInitContainerActions`).
     fn reached(&self) -> usize {
-        let (inits, all) = (self.spec.init_count(), self.containers.len());
+        let (inits, all) = (self.template.pod().init_count(), self.containers.len());
         let next = match self
             .containers
             .iter()
@@ -71,7 +74,7 @@ impl Pod<'_> {
             Some(last) if last >= inits => return all,
             Some(last) => {
                 let container = &self.containers[last];
-                let is_done = match container.spec.role {
+                let is_done = match container.spec().role {
                     Role::Sidecar => container.has_started(),
                     _ => container
                         .seen_exit()
@@ -97,13 +100,13 @@ impl Pod<'_> {
                 .any(|other| fails_now(other) && delay(other) < delay(index))
     }
 
-    pub(super) fn reason_to_kill(&self, container: &Container<'_>) -> Option<Cause> {
+    pub(super) fn reason_to_kill(&self, container: &Container) -> Option<Cause> {
         let instance = container
             .current
             .as_ref()
             .filter(|_| container.seems_running() && !container.is(Role::Init))?;
-        let grace = self.spec.termination_grace_period_seconds;
-        if instance.image != container.image {
+        let grace = self.template.pod().termination_grace_period_seconds;
+        if instance.image != container.image.name {
             return Some(Cause::ImageChanged { grace });
         }
         let failed = [ProbeKind::Liveness, ProbeKind::Startup]
@@ -125,6 +128,7 @@ impl Pod<'_> {
         let container = &self.containers[index];
         matches!(cause, Cause::ImageChanged { .. })
             || container.is(Role::Sidecar)
-            || container.policy(self.spec.restart_policy, cx.traits) != RestartPolicy::Never
+            || container.policy(self.template.pod().restart_policy, cx.traits)
+                != RestartPolicy::Never
     }
 }

@@ -1,5 +1,6 @@
 //! The pod as an API object: what the scheduler, controllers and users do to it.
 
+use std::rc::Rc;
 use std::sync::Arc;
 
 use super::{Clocks, Context, Pod, Template};
@@ -57,7 +58,7 @@ impl Api {
     }
 }
 
-impl<'a> Pod<'a> {
+impl Pod {
     pub fn announce(&mut self, cx: &mut Context<'_>) {
         self.write_row(cx);
     }
@@ -92,7 +93,7 @@ impl<'a> Pod<'a> {
         }
         self.api.deleted_at = Some(cx.now);
         // The API server waits for no kubelet where there is no node, no grace, or nothing left to stop.
-        let grace = self.spec.termination_grace_period_seconds;
+        let grace = self.template.pod().termination_grace_period_seconds;
         self.api.gone = self.api.node.is_none()
             || grace == Time::ZERO
             || self.status.published_phase.is_terminal();
@@ -116,17 +117,16 @@ impl<'a> Pod<'a> {
     }
 
     /// Takes the images and the deadline of a template that the API server has accepted for this pod.
-    pub fn update(&mut self, template: &Template<'a>, cx: &mut Context<'_>) {
-        (self.spec_index, self.spec) = (template.spec, &template.workload.pod);
-        for (container, &image) in self.containers.iter_mut().zip(&template.images) {
-            if container.image != image {
+    pub fn update(&mut self, template: &Rc<Template>, cx: &mut Context<'_>) {
+        self.template = template.clone();
+        for (container, image) in self.containers.iter_mut().zip(template.images.iter()) {
+            if container.image.name != image.name {
+                container.image.name = image.name.clone();
+                container.image.is_changed = true;
                 // The image is part of the key of both back-off tables.
-                (
-                    container.image,
-                    container.back_off,
-                    container.pull_back_off,
-                    container.pulled,
-                ) = (image, None, None, false);
+                container.back_off = None;
+                container.pull_back_off = None;
+                container.pulled = false;
             }
         }
         self.write_row(cx);
@@ -138,7 +138,8 @@ impl<'a> Pod<'a> {
 
     pub fn set_gate(&mut self, condition_type: &str, status: bool, cx: &mut Context<'_>) {
         if let Some(gate) = self
-            .spec
+            .template
+            .pod()
             .readiness_gates
             .iter()
             .position(|gate| gate == condition_type)

@@ -26,12 +26,12 @@ impl BackOff {
     }
 
     /// When housekeeping deletes the entry (`HandlePodCleanups`). Time spent waiting counts too.
-    pub fn collected_at(self, lags: &Lags<'_>) -> Time {
+    pub fn collected_at(self, lags: &Lags) -> Time {
         lags.housekeeping(self.last_update + EXPIRY)
     }
 
     /// Whether it still bears on a start at `now`, of a container that last exited at `finished`.
-    pub fn holds(self, finished: Time, now: Time, lags: &Lags<'_>) -> bool {
+    pub fn holds(self, finished: Time, now: Time, lags: &Lags) -> bool {
         finished - self.last_update <= EXPIRY && now < self.collected_at(lags)
     }
 }

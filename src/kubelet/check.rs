@@ -18,16 +18,16 @@ pub struct Outcome {
     pub holds_until: Time,
 }
 
-impl Pod<'_> {
+impl Pod {
     /// What would come of a check at `at`. Its fate is fixed when it arrives.
     pub(super) fn check(
         &self,
         index: usize,
-        worker: &Worker<'_>,
+        worker: &Worker,
         at: Time,
         cx: &Context<'_>,
     ) -> Outcome {
-        let (container, probe) = (&self.containers[index], worker.probe);
+        let (container, probe) = (&self.containers[index], &worker.probe);
         let (handler, timeout) = (&probe.handler, probe.timeout_seconds);
         let unheard = |failure, takes| Outcome {
             failure: Some(failure),
@@ -48,7 +48,7 @@ impl Pod<'_> {
             )
         };
 
-        let (server, port) = match handler.port().map(|port| container.spec.resolve(port)) {
+        let (server, port) = match handler.port().map(|port| container.spec().resolve(port)) {
             Some(Some(port)) => (self.listener(index, port), Some(port)),
             Some(None) => return unheard(ProbeFailure::UndeclaredPort, Time::ZERO),
             // An exec goes to the run that the status names, where a connection goes to whichever has the port.
@@ -91,12 +91,7 @@ impl Pod<'_> {
         }
     }
 
-    pub(super) fn note_arrival(
-        &self,
-        worker: &Worker<'_>,
-        outcome: &Outcome,
-        cx: &mut Context<'_>,
-    ) {
+    pub(super) fn note_arrival(&self, worker: &Worker, outcome: &Outcome, cx: &mut Context<'_>) {
         let needed = if outcome.failure.is_some() {
             Detail::Full
         } else {
@@ -134,7 +129,7 @@ impl Pod<'_> {
         let handler = &probe.handler;
         let port = handler
             .port()
-            .and_then(|port| self.containers[index].spec.resolve(port))
+            .and_then(|port| self.containers[index].spec().resolve(port))
             .unwrap_or_default();
         let exec_id = match failure {
             ProbeFailure::Unrunnable => self

@@ -1,14 +1,16 @@
 //! What the runtime and the kubelet keep for one container.
 
+use std::rc::Rc;
 use std::sync::Arc;
 
 use super::backoff::BackOff;
 use super::kill::Stopping;
 use super::prober::Worker;
 use super::status::Status;
+use super::template::{Image, Template};
 use crate::app::{Ending, Process};
 use crate::kernel::Time;
-use crate::spec::{self, App, ProbeKind, RestartPolicy, Role, Traits};
+use crate::spec::{self, ProbeKind, RestartPolicy, Role, Traits};
 use crate::trace::{Cause, Waiting};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -19,15 +21,15 @@ pub struct Terminated {
 }
 
 /// One run, as the runtime has it.
-pub struct Instance<'a> {
+pub struct Instance {
     pub run: u32,
-    pub image: &'a str,
+    pub image: Rc<str>,
     pub started: Time,
-    pub life: Life<'a>,
+    pub life: Life,
 }
 
-pub enum Life<'a> {
-    Running(Process<'a>),
+pub enum Life {
+    Running(Process),
     /// `seen` once a relist has put it into the kubelet's snapshot.
     Exited {
         terminated: Terminated,
@@ -35,12 +37,12 @@ pub enum Life<'a> {
     },
 }
 
-pub struct Container<'a> {
-    pub spec: &'a spec::Container,
-    pub app: &'a App,
+pub struct Container {
+    pub template: Rc<Template>,
+    index: usize,
     pub name: Arc<str>,
-    pub image: &'a str,
-    pub current: Option<Instance<'a>>,
+    pub image: Image,
+    pub current: Option<Instance>,
     pub previous: Option<Terminated>,
     /// The last exit in the snapshot that the sync under way began with.
     pub last_exit_in_snapshot: Option<Time>,
@@ -53,19 +55,23 @@ pub struct Container<'a> {
     pub start_error: Option<Waiting>,
     pub stopping: Option<Stopping>,
     /// By [`ProbeKind`].
-    pub workers: [Option<Worker<'a>>; 3],
+    pub workers: [Option<Worker>; 3],
     pub status: Status,
     /// Why `status.ready` has changed since the last row.
     pub ready_cause: Option<Cause>,
 }
 
-impl<'a> Container<'a> {
-    pub fn new(spec: &'a spec::Container, app: &'a App, image: &'a str) -> Self {
+impl Container {
+    pub fn spec(&self) -> &spec::Container {
+        &self.template.pod().containers[self.index]
+    }
+
+    pub fn new(template: &Rc<Template>, index: usize) -> Self {
         Container {
-            spec,
-            app,
-            name: spec.name.as_str().into(),
-            image,
+            template: template.clone(),
+            index,
+            name: template.names[index].clone(),
+            image: template.images[index].clone(),
             current: None,
             previous: None,
             last_exit_in_snapshot: None,
@@ -91,14 +97,14 @@ impl<'a> Container<'a> {
             .map_or(0, |instance| instance.run.saturating_add(1))
     }
 
-    pub fn process(&self) -> Option<&Process<'a>> {
+    pub fn process(&self) -> Option<&Process> {
         match &self.current.as_ref()?.life {
             Life::Running(process) => Some(process),
             Life::Exited { .. } => None,
         }
     }
 
-    pub fn process_mut(&mut self) -> Option<&mut Process<'a>> {
+    pub fn process_mut(&mut self) -> Option<&mut Process> {
         match &mut self.current.as_mut()?.life {
             Life::Running(process) => Some(process),
             Life::Exited { .. } => None,
@@ -120,7 +126,7 @@ impl<'a> Container<'a> {
         self.current.is_some() && self.seen_exit().is_none()
     }
 
-    pub fn worker(&self, kind: ProbeKind) -> Option<&Worker<'a>> {
+    pub fn worker(&self, kind: ProbeKind) -> Option<&Worker> {
         self.workers[kind as usize].as_ref()
     }
 
@@ -131,12 +137,13 @@ impl<'a> Container<'a> {
 
     pub fn has_started(&self) -> bool {
         self.seems_running()
-            && (self.spec.startup_probe.is_none() || self.result(ProbeKind::Startup) == Some(true))
+            && (self.spec().startup_probe.is_none()
+                || self.result(ProbeKind::Startup) == Some(true))
     }
 
     /// The container's own policy where the version honours it, or else the pod's.
     pub fn policy(&self, pod: RestartPolicy, traits: Traits) -> RestartPolicy {
-        self.spec
+        self.spec()
             .restart_policy
             .filter(|_| traits.restart_rules)
             .unwrap_or(pod)
@@ -145,7 +152,7 @@ impl<'a> Container<'a> {
     /// `ShouldContainerBeRestarted`. Before restart rules it did not know that a sidecar always restarts.
     pub fn restarts_after(&self, code: i32, pod: RestartPolicy, traits: Traits) -> bool {
         let mut rules = self
-            .spec
+            .spec()
             .restart_policy_rules
             .iter()
             .filter(|_| traits.restart_rules);
@@ -158,6 +165,6 @@ impl<'a> Container<'a> {
     }
 
     pub fn is(&self, role: Role) -> bool {
-        self.spec.role == role
+        self.spec().role == role
     }
 }

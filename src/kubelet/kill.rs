@@ -34,7 +34,7 @@ pub struct Stopping {
     hook_overran: bool,
 }
 
-impl Pod<'_> {
+impl Pod {
     pub(super) fn is_stopping(&self) -> bool {
         self.containers
             .iter()
@@ -43,7 +43,7 @@ impl Pod<'_> {
 
     pub(super) fn kill(&mut self, index: usize, cause: Cause, cx: &mut Context<'_>) {
         let (spec, restart) = (
-            self.containers[index].spec,
+            self.containers[index].spec().clone(),
             self.restarts_after_kill(index, cause, cx),
         );
         self.event(
@@ -70,7 +70,7 @@ impl Pod<'_> {
                 self.event(
                     Some(index),
                     &Message::Stopping {
-                        container: &container.spec.name,
+                        container: &container.name.clone(),
                     },
                     Some(cause),
                     cx,
@@ -113,28 +113,24 @@ impl Pod<'_> {
 
     fn begin_stop(&mut self, index: usize, cause: Cause, in_order: bool, cx: &mut Context<'_>) {
         let (container, grace) = (&self.containers[index], cause.grace().unwrap_or_default());
-        let Some(script) = container.process().map(|process| process.script) else {
+        let Some(plan) = container.process().map(|process| process.script.pre_stop()) else {
             return;
         };
         let (mut takes, mut code) = (Time::ZERO, 0);
         if let Some(hook) = container
-            .spec
+            .spec()
             .pre_stop
             .as_ref()
             .filter(|_| grace > Time::ZERO)
         {
-            let plan = script.pre_stop();
             (takes, code) = self.run_hook(index, &hook.handler, What::PreStop, plan, cx);
-            if let Some(process) = self.containers[index]
-                .process_mut()
-                .filter(|_| plan.1.exits)
-            {
+            if let Some(process) = self.containers[index].process_mut().filter(|_| plan.exits) {
                 process.exit_by(cx.now + takes, Ending::default());
             }
         }
         let container = &mut self.containers[index];
         let dies_with_container = container
-            .spec
+            .spec()
             .pre_stop
             .as_ref()
             .is_some_and(|hook| hook.handler.is_exec());
@@ -153,6 +149,7 @@ impl Pod<'_> {
 
     pub(super) fn fire_stop(&mut self, index: usize, cx: &mut Context<'_>) {
         let container = &mut self.containers[index];
+        let is_sidecar = container.is(Role::Sidecar);
         let Some(stopping) = &container.stopping else {
             return;
         };
@@ -162,7 +159,7 @@ impl Pod<'_> {
         );
         match stage {
             Stage::PreStop { fails } => {
-                let waits = stopping.in_order && container.is(Role::Sidecar);
+                let waits = stopping.in_order && is_sidecar;
                 if fails {
                     self.event(Some(index), &Message::FailedPreStopHook, None, cx);
                 }

@@ -1,5 +1,7 @@
 //! The lags and the periodic clocks of a node: drawn, pinned, or absent.
 
+use std::rc::Rc;
+
 use crate::kernel::{Draws, PagedDraws, Time};
 use crate::spec::{Lag, Settings, Stream, Timing};
 
@@ -38,14 +40,14 @@ impl Clocks {
     }
 }
 
-#[derive(Clone, Copy)]
-pub struct Lags<'a> {
-    pub settings: &'a Settings,
+#[derive(Clone)]
+pub struct Lags {
+    pub settings: Rc<Settings>,
     pub draws: Draws,
     pub clocks: Clocks,
 }
 
-impl Lags<'_> {
+impl Lags {
     fn fixed(&self, lag: Lag) -> Option<Time> {
         self.settings
             .pin

@@ -16,11 +16,13 @@ mod row;
 mod start;
 mod status;
 mod sync;
+mod template;
 mod warm;
 
 pub use api::PodSummary;
 pub use lags::{Clocks, Lags};
-pub use pod::{NewPod, Pod, Template, Timer};
+pub use pod::{NewPod, Pod, Timer};
+pub use template::Template;
 pub use warm::SETTLED_FOR;
 
 use crate::kernel::Time;

@@ -1,36 +1,27 @@
 //! A pod on a node: its timers, and what happens in the runtime without the kubelet's doing.
 
 use std::net::Ipv4Addr;
+use std::rc::Rc;
 use std::sync::Arc;
 
 use super::api::{Api, PodSummary};
 use super::container::{Container, Life, Terminated};
 use super::status::PodStatus;
 use super::sync::PodWorker;
-use super::{Context, Lags};
+use super::{Context, Lags, Template};
 use crate::app::Process;
 use crate::kernel::Time;
-use crate::spec::{Lag, PodSpec, ProbeKind, Word, Workload};
+use crate::spec::{Lag, ProbeKind, Word};
 use crate::trace::{self, Body, Cause, Detail, Message, ObjectRef, PodRef, Recorder, What};
 
-/// What a pod is made from: a workload as it was applied, and what `setImage` and `restart` have changed since.
-#[derive(Clone)]
-pub struct Template<'a> {
-    /// Into the scenario's workloads.
-    pub spec: usize,
-    pub workload: &'a Workload,
-    pub images: Vec<&'a str>,
-    pub restarts: u32,
-}
-
-pub struct NewPod<'a> {
+pub struct NewPod {
     /// Its place in the order of ties.
     pub number: u32,
     /// Among its workload's pods.
     pub ordinal: u32,
     pub id: PodRef,
     pub ip: Ipv4Addr,
-    pub lags: Lags<'a>,
+    pub lags: Lags,
 }
 
 /// Timers that are due at the same instant fire in this order, so a probe tick at the instant of a start finds no
@@ -62,20 +53,19 @@ impl Timer {
     }
 }
 
-pub struct Pod<'a> {
+pub struct Pod {
     pub id: Arc<PodRef>,
     /// As the API server has it.
     pub summary: PodSummary,
     /// A process has started, come up, been signalled or exited since the owner last cleared this.
     pub processes_changed: bool,
-    pub spec_index: usize,
-    pub(super) spec: &'a PodSpec,
+    pub template: Rc<Template>,
     pub(super) number: u32,
     pub(super) ordinal: u32,
     pub(super) ip: Ipv4Addr,
-    pub(super) lags: Lags<'a>,
+    pub(super) lags: Lags,
     pub(super) api: Api,
-    pub(super) containers: Vec<Container<'a>>,
+    pub(super) containers: Vec<Container>,
     pub(super) sandbox: bool,
     pub(super) status: PodStatus,
     pub(super) worker: PodWorker,
@@ -88,28 +78,21 @@ pub struct Pod<'a> {
     recorder: Option<Box<Recorder>>,
 }
 
-impl<'a> Pod<'a> {
-    pub fn new(template: &Template<'a>, birth: NewPod<'a>, now: Time) -> Self {
-        let workload = template.workload;
-        let parts = workload
-            .pod
-            .containers
-            .iter()
-            .zip(&workload.apps)
-            .zip(&template.images);
+impl Pod {
+    pub fn new(template: &Rc<Template>, birth: NewPod, now: Time) -> Self {
+        let workload = &template.workload;
         Pod {
             id: Arc::new(birth.id),
             summary: PodSummary::default(),
             processes_changed: false,
-            spec_index: template.spec,
-            spec: &workload.pod,
+            template: template.clone(),
             number: birth.number,
             ordinal: birth.ordinal,
             ip: birth.ip,
             lags: birth.lags,
             api: Api::new(now, workload.pod.readiness_gates.len()),
-            containers: parts
-                .map(|((spec, app), image)| Container::new(spec, app, image))
+            containers: (0..workload.apps.len())
+                .map(|index| Container::new(template, index))
                 .collect(),
             sandbox: false,
             status: PodStatus::default(),
@@ -198,20 +181,20 @@ impl<'a> Pod<'a> {
     }
 
     /// The processes that are running.
-    pub fn processes(&self) -> impl Iterator<Item = &Process<'a>> {
+    pub fn processes(&self) -> impl Iterator<Item = &Process> {
         self.containers.iter().filter_map(Container::process)
     }
 
     /// The process, if it is running, that would get a user's request to `port`.
-    pub fn serving(&self, port: Option<&crate::spec::Port>) -> (Option<&Process<'a>>, Option<u16>) {
+    pub fn serving(&self, port: Option<&crate::spec::Port>) -> (Option<&Process>, Option<u16>) {
         let number = port.and_then(|port| {
             self.containers
                 .iter()
-                .find_map(|container| container.spec.resolve(port))
+                .find_map(|container| container.spec().resolve(port))
         });
-        let declares = |container: &Container<'_>| {
+        let declares = |container: &Container| {
             container
-                .spec
+                .spec()
                 .ports
                 .iter()
                 .any(|port| Some(port.container_port) == number)
@@ -220,7 +203,7 @@ impl<'a> Pod<'a> {
             .containers
             .iter()
             .position(declares)
-            .unwrap_or(self.spec.init_count());
+            .unwrap_or(self.template.pod().init_count());
         (
             self.containers[number.map_or(owner, |number| self.listener(owner, number))].process(),
             number,

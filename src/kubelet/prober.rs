@@ -2,6 +2,8 @@
 //!
 //! A worker whose next attempts would change nothing sleeps, and wakes as if it had made them.
 
+use std::rc::Rc;
+
 use super::check::Outcome;
 use super::status::State;
 use super::{Context, Pod, Timer};
@@ -24,9 +26,9 @@ struct Sleep {
     server: usize,
 }
 
-pub struct Worker<'a> {
+pub struct Worker {
     pub kind: ProbeKind,
-    pub probe: &'a Probe,
+    pub probe: Rc<Probe>,
     pub due: Time,
     /// The first tick that has not been taken.
     next_tick: Time,
@@ -52,8 +54,8 @@ enum Gate {
     Check,
 }
 
-impl<'a> Worker<'a> {
-    pub fn new(kind: ProbeKind, probe: &'a Probe, first_tick: Time) -> Self {
+impl Worker {
+    pub fn new(kind: ProbeKind, probe: Rc<Probe>, first_tick: Time) -> Self {
         Worker {
             kind,
             probe,
@@ -127,13 +129,16 @@ impl<'a> Worker<'a> {
     }
 }
 
-impl<'a> Pod<'a> {
+impl Pod {
     /// Each worker makes an attempt at once, which finds no container.
     pub(super) fn create_workers(&mut self, cx: &mut Context<'_>) {
         for container in &mut self.containers {
-            for (kind, probe) in container.spec.probes() {
-                container.workers[kind as usize] =
-                    Some(Worker::new(kind, probe, cx.now + probe.period_seconds));
+            for (kind, probe) in container.spec().clone().probes() {
+                container.workers[kind as usize] = Some(Worker::new(
+                    kind,
+                    Rc::new(probe.clone()),
+                    cx.now + probe.period_seconds,
+                ));
             }
         }
         self.rouse_workers(cx);
@@ -153,7 +158,7 @@ impl<'a> Pod<'a> {
         }
     }
 
-    fn worker_mut(&mut self, index: usize, kind: ProbeKind) -> Option<&mut Worker<'a>> {
+    fn worker_mut(&mut self, index: usize, kind: ProbeKind) -> Option<&mut Worker> {
         self.containers[index].workers[kind as usize]
             .as_mut()
             .filter(|worker| !worker.stopped)
@@ -203,7 +208,7 @@ impl<'a> Pod<'a> {
         }
     }
 
-    fn gate(&self, index: usize, worker: &Worker<'_>, at: Time) -> Gate {
+    fn gate(&self, index: usize, worker: &Worker, at: Time) -> Gate {
         let (status, never) = (
             &self.containers[index].status,
             Gate::Skip { until: Time::NEVER },
@@ -338,7 +343,7 @@ impl<'a> Pod<'a> {
         let Some(worker) = self.worker_mut(index, kind) else {
             return;
         };
-        let (probe, was_failing) = (worker.probe, !worker.passing && worker.streak > 0);
+        let (probe, was_failing) = (worker.probe.clone(), !worker.passing && worker.streak > 0);
         let result = match flight.failure {
             None => ProbeResult::Success,
             Some(failure) if failure.is_error() => ProbeResult::Unknown,
@@ -385,7 +390,7 @@ impl<'a> Pod<'a> {
         flight
             .failure
             .into_iter()
-            .for_each(|failure| self.report_failure(index, kind, probe, failure, cx));
+            .for_each(|failure| self.report_failure(index, kind, &probe, failure, cx));
         if decides {
             self.publish_result(index, kind, passed, cx);
         }

@@ -8,7 +8,7 @@ use crate::trace::{
     Body, Conditions, ContainerState, ContainerStatus, Detail, LastState, Phase, Row, Text,
 };
 
-impl Pod<'_> {
+impl Pod {
     pub(super) fn write_row(&mut self, cx: &mut Context<'_>) {
         if self.summary.gone {
             return;
@@ -34,7 +34,7 @@ impl Pod<'_> {
                 .then_some(Reason::DeadlineExceeded),
             conditions: self.conditions(),
             containers,
-            spec: Some(self.spec_index),
+            spec: Some(self.template.spec),
             node: self.api.node.clone(),
             created_at: Some(self.lags.timestamp(self.api.created)),
             restarted_at: None,
@@ -42,7 +42,7 @@ impl Pod<'_> {
             cause: self.api.cause.take(),
             gone: self.api.gone,
         };
-        row.fill_cells(self.spec, cx.now);
+        row.fill_cells(self.template.pod(), cx.now);
         self.containers
             .iter_mut()
             .for_each(|container| container.ready_cause = None);
@@ -66,14 +66,16 @@ impl Pod<'_> {
         cx.emit(Body::Row(row));
     }
 
-    fn api_status(&self, container: &Container<'_>, detail: Detail) -> ContainerStatus {
+    fn api_status(&self, container: &Container, detail: Detail) -> ContainerStatus {
         let status = &container.status;
         let common = ContainerStatus {
             started: Some(status.started),
             ready: status.ready,
             restart_count: status.run.unwrap_or_default(),
-            image: (!std::ptr::eq(container.image, container.spec.image.as_str()))
-                .then(|| container.image.to_owned()),
+            image: container
+                .image
+                .is_changed
+                .then(|| container.image.name.to_string()),
             last_state: status.last.map(|last| LastState {
                 reason: last.ending.reason(),
                 exit_code: last.ending.code,
@@ -87,7 +89,7 @@ impl Pod<'_> {
             State::Waiting(waiting) => ContainerStatus {
                 reason: Some(waiting.reason()),
                 message: (detail >= Detail::Full)
-                    .then(|| waiting.message(&self.id, container.spec, container.image))
+                    .then(|| waiting.message(&self.id, container.spec(), &container.image.name))
                     .flatten(),
                 ..common
             },
@@ -120,7 +122,13 @@ impl Pod<'_> {
     fn conditions(&self) -> Conditions {
         use ConditionType::*;
         let mut conditions = Vec::with_capacity(5);
-        for (name, gate) in self.spec.readiness_gates.iter().zip(&self.api.gates) {
+        for (name, gate) in self
+            .template
+            .pod()
+            .readiness_gates
+            .iter()
+            .zip(&self.api.gates)
+        {
             conditions.extend(gate.map(|open| Condition::new(name.as_str().into(), open, None)));
         }
         let mut add = |kind, holds, reason: Option<Reason>| {
@@ -160,7 +168,7 @@ impl Pod<'_> {
             add(PodScheduled, true, None);
         } else if self.api.unschedulable {
             add(PodScheduled, false, Some(Reason::Unschedulable));
-        } else if self.spec.scheduling_gated {
+        } else if self.template.pod().scheduling_gated {
             add(PodScheduled, false, Some(Reason::SchedulingGated));
         }
         if self.api.evicted {

@@ -4,17 +4,17 @@ use super::backoff::{BackOff, IMAGE_BACK_OFF};
 use super::container::{Instance, Life};
 use super::sync::Step;
 use super::{Context, Pod};
-use crate::app::{Identity, Process, Script};
+use crate::app::{HookPlan, Identity, Process, Script};
 use crate::kernel::Time;
-use crate::spec::{Handler, HookRun, Lag, PullPolicy};
+use crate::spec::{Handler, Lag, PullPolicy};
 use crate::trace::{Cause, Detail, Message, Waiting, What};
 
-impl<'a> Pod<'a> {
-    pub(super) fn script(&self, index: usize) -> Script<'a> {
+impl Pod {
+    pub(super) fn script(&self, index: usize) -> Script {
         let container = &self.containers[index];
-        let (run, image) = (container.next_run(), container.image);
+        let (run, image) = (container.next_run(), container.image.name.clone());
         Script::new(
-            container.app,
+            container.template.workload.clone(),
             Identity {
                 draws: self.lags.draws,
                 pod: self.ordinal,
@@ -37,7 +37,7 @@ impl<'a> Pod<'a> {
                 );
                 self.note_crash_back_off(ends);
                 if cx.detail >= Detail::Full {
-                    let (pod, container) = (self.id.clone(), &self.containers[index].spec.name);
+                    let (pod, container) = (self.id.clone(), &self.containers[index].name.clone());
                     let cause = Cause::BackOff {
                         delay: entry.delay,
                         since,
@@ -90,12 +90,12 @@ impl<'a> Pod<'a> {
     /// image_manager.go `EnsureImageExists`.
     fn ensure_image(&mut self, index: usize, cause: Option<Cause>, cx: &mut Context<'_>) {
         let container = &self.containers[index];
-        let (image, pull) = (container.image, self.script(index).pull());
+        let (image, pull) = (&container.image.name.clone(), self.script(index).pull());
         let is_present = container.pulled || pull.is_none();
         let backing_off = container
             .pull_back_off
             .filter(|entry| cx.now - entry.last_update < entry.delay);
-        match (container.spec.image_pull_policy, backing_off) {
+        match (container.spec().image_pull_policy, backing_off) {
             (PullPolicy::IfNotPresent | PullPolicy::Never, _) if is_present => {
                 self.event(Some(index), &Message::Present { image }, None, cx);
                 self.create(index, cause);
@@ -120,7 +120,8 @@ impl<'a> Pod<'a> {
                 self.fail_pull(index, Waiting::ImagePullBackOff, since + delay, cx);
             }
             (_, None) => {
-                let (took, fails) = pull.unwrap_or_default();
+                let pull = pull.unwrap_or_default();
+                let (took, fails) = (pull.takes, pull.fails);
                 self.event(Some(index), &Message::Pulling { image }, None, cx);
                 self.worker.first([
                     Step::Wait(took),
@@ -144,7 +145,7 @@ impl<'a> Pod<'a> {
         cx: &mut Context<'_>,
     ) {
         let container = &mut self.containers[index];
-        let image = container.image;
+        let image = &container.image.name.clone();
         if fails {
             container.pull_back_off = Some(BackOff::advance(
                 container.pull_back_off,
@@ -183,7 +184,9 @@ impl<'a> Pod<'a> {
     pub(super) fn launch(&mut self, index: usize, cause: Option<Cause>, cx: &mut Context<'_>) {
         let script = self.script(index);
         let container = &mut self.containers[index];
-        let (spec, Identity { run, image, .. }) = (container.spec, script.identity);
+        let spec = container.spec().clone();
+        let (run, image) = (script.identity.run, script.identity.image.clone());
+        let post_start = script.post_start();
         let mut process = Process::start(script, cx.now, self.api.created);
         process.connect(cx.now, &cx.dependency_latency);
         let replaced = container.current.replace(Instance {
@@ -221,13 +224,8 @@ impl<'a> Pod<'a> {
         self.process_changed(cx);
 
         if let Some(hook) = &spec.post_start {
-            let (takes, code) = self.run_hook(
-                index,
-                &hook.handler,
-                What::PostStart,
-                script.post_start(),
-                cx,
-            );
+            let (takes, code) =
+                self.run_hook(index, &hook.handler, What::PostStart, post_start, cx);
             if code != 0 {
                 self.worker.first([Step::PostStartFailed(index, code)]);
             }
@@ -241,7 +239,7 @@ impl<'a> Pod<'a> {
         index: usize,
         handler: &Handler,
         what: What,
-        plan: (Time, HookRun),
+        plan: HookPlan,
         cx: &mut Context<'_>,
     ) -> (Time, i32) {
         let container = &self.containers[index];
@@ -252,7 +250,7 @@ impl<'a> Pod<'a> {
                 self.lags.draw(Lag::Hook, index, container.run().into()),
             ),
             Handler::HttpGet { port, .. } => {
-                let port = container.spec.resolve(port);
+                let port = container.spec().resolve(port);
                 let listener = port.and_then(|port| {
                     self.containers[self.listener(index, port)]
                         .process()
@@ -268,9 +266,9 @@ impl<'a> Pod<'a> {
         if handler.is_exec() {
             self.note_process(index, what, None, cx);
         }
-        match lag + plan.0 {
+        match lag + plan.takes {
             takes if server.exits_at < cx.now + takes => (server.exits_at - cx.now, 137),
-            takes => (takes, plan.1.code),
+            takes => (takes, plan.code),
         }
     }
 
@@ -280,7 +278,7 @@ impl<'a> Pod<'a> {
         self.kill(
             index,
             Cause::PostStartFailed {
-                grace: self.spec.termination_grace_period_seconds,
+                grace: self.template.pod().termination_grace_period_seconds,
             },
             cx,
         );

@@ -71,7 +71,7 @@ pub struct PodStatus {
     pub gates_open: bool,
 }
 
-impl Pod<'_> {
+impl Pod {
     /// `stopped` says that every container and the sandbox have been stopped for good.
     pub(super) fn publish_status(&mut self, stopped: bool, cx: &mut Context<'_>) {
         let mut changed = false;
@@ -119,7 +119,7 @@ impl Pod<'_> {
             let status = &self.containers[index].status;
             if status.started
                 && !status.ready
-                && self.containers[index].spec.readiness_probe.is_some()
+                && self.containers[index].spec().readiness_probe.is_some()
             {
                 self.worker.eventful = true;
                 self.trigger_readiness(index, cx);
@@ -154,7 +154,7 @@ impl Pod<'_> {
         let deadline = self
             .status
             .start_time
-            .zip(self.spec.active_deadline_seconds);
+            .zip(self.template.pod().active_deadline_seconds);
         let applies = self.status.past_deadline || !self.status.phase.is_terminal();
         if applies && deadline.is_some_and(|(start, deadline)| cx.now >= start + deadline) {
             self.status.past_deadline = true;
@@ -163,7 +163,7 @@ impl Pod<'_> {
     }
 
     /// `convertToAPIContainerStatuses`.
-    fn container_status(&self, container: &Container<'_>, cx: &Context<'_>) -> Status {
+    fn container_status(&self, container: &Container, cx: &Context<'_>) -> Status {
         let exit = container.seen_exit();
         let mut state = match (&container.current, exit) {
             (_, Some(terminated)) => State::Terminated(terminated),
@@ -184,17 +184,17 @@ impl Pod<'_> {
             .filter(|_| !container.seems_running() && !is_done)
             && self.api.deleted_at.is_none()
             && code.is_none_or(|code| {
-                container.restarts_after(code, self.spec.restart_policy, cx.traits)
+                container.restarts_after(code, self.template.pod().restart_policy, cx.traits)
             })
         {
             (state, last) = (State::Waiting(reason), exit);
         }
         let started = container.has_started();
-        let ready = match container.spec.role {
+        let ready = match container.spec().role {
             Role::Init => is_done,
             _ => {
                 started
-                    && (container.spec.readiness_probe.is_none()
+                    && (container.spec().readiness_probe.is_none()
                         || container.result(ProbeKind::Readiness) == Some(true))
             }
         };
@@ -209,7 +209,7 @@ impl Pod<'_> {
 
     /// generate.go `GeneratePodInitializedCondition`.
     fn is_initialized(&self) -> bool {
-        let (inits, regulars) = self.containers.split_at(self.spec.init_count());
+        let (inits, regulars) = self.containers.split_at(self.template.pod().init_count());
         self.status.initialized
             || regulars.iter().any(|container| container.current.is_some())
             || inits.iter().all(|init| {
@@ -223,8 +223,8 @@ impl Pod<'_> {
 
     /// `getPhase`.
     fn phase(&self, stopped: bool, cx: &Context<'_>) -> Phase {
-        let restarts = |container: &Container<'_>, ending: Ending| {
-            container.restarts_after(ending.code, self.spec.restart_policy, cx.traits)
+        let restarts = |container: &Container, ending: Ending| {
+            container.restarts_after(ending.code, self.template.pod().restart_policy, cx.traits)
         };
         let with_role = |role| {
             self.containers
@@ -284,9 +284,9 @@ impl Pod<'_> {
 }
 
 /// Why a sync finds that `ready` has changed. A readiness probe's own result does not wait for a sync.
-fn readiness_cause(container: &Container<'_>, status: &Status) -> Cause {
+fn readiness_cause(container: &Container, status: &Status) -> Cause {
     match (status.ready, status.is_running()) {
-        (true, _) if container.spec.startup_probe.is_some() => Cause::ProbePassed {
+        (true, _) if container.spec().startup_probe.is_some() => Cause::ProbePassed {
             probe: ProbeKind::Startup,
             successes: 1,
         },

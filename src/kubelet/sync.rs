@@ -125,7 +125,7 @@ impl PodWorker {
     }
 }
 
-impl Pod<'_> {
+impl Pod {
     pub(super) fn request_sync(&mut self, cx: &Context<'_>) {
         self.wake_worker(self.lags.snapshot(self.worker.last_sync, cx.now));
     }
@@ -186,9 +186,10 @@ impl Pod<'_> {
     fn sync_terminating_pod(&mut self, cx: &mut Context<'_>) {
         self.publish_status(false, cx);
         self.stop_liveness_and_startup();
-        let grace = self.spec.termination_grace_period_seconds;
+        let grace = self.template.pod().termination_grace_period_seconds;
         let cause = match self
-            .spec
+            .template
+            .pod()
             .active_deadline_seconds
             .filter(|_| self.status.past_deadline)
         {
@@ -224,9 +225,10 @@ impl Pod<'_> {
     }
 
     pub(super) fn watch_deadline(&mut self, now: Time) {
-        if let (Some(start), Some(deadline)) =
-            (self.status.start_time, self.spec.active_deadline_seconds)
-        {
+        if let (Some(start), Some(deadline)) = (
+            self.status.start_time,
+            self.template.pod().active_deadline_seconds,
+        ) {
             self.deadline = self.lags.tick(now.max(start + deadline));
         }
     }

@@ -1,5 +1,7 @@
 //! A pod that was running long before the scenario began.
 
+use std::rc::Rc;
+
 use super::container::{Instance, Life, Terminated};
 use super::prober::Worker;
 use super::{Clocks, Context, Pod};
@@ -11,7 +13,7 @@ use crate::trace::What;
 /// The age of a warm pod at time 0.
 pub const SETTLED_FOR: Time = Time::secs(3600);
 
-impl Pod<'_> {
+impl Pod {
     /// Takes the place of scheduling and of the syncs that start a pod.
     pub fn settle(&mut self, node: u32, clocks: Clocks, cx: &mut Context<'_>) {
         let started = Time::ZERO - SETTLED_FOR;
@@ -23,7 +25,7 @@ impl Pod<'_> {
         for index in 0..self.containers.len() {
             let script = self.script(index);
             let container = &mut self.containers[index];
-            let life = match container.spec.role {
+            let life = match container.spec().role {
                 Role::Init => Life::Exited {
                     terminated: Terminated {
                         ending: Ending::default(),
@@ -37,13 +39,13 @@ impl Pod<'_> {
             (container.current, container.pulled) = (
                 Some(Instance {
                     run: 0,
-                    image: container.image,
+                    image: container.image.name.clone(),
                     started,
                     life,
                 }),
                 true,
             );
-            for (kind, probe) in container.spec.probes() {
+            for (kind, probe) in container.spec().clone().probes() {
                 let stream = Stream::WarmProbePhase {
                     container: index,
                     probe: kind,
@@ -55,9 +57,9 @@ impl Pod<'_> {
                 let can_run = probe
                     .handler
                     .port()
-                    .is_none_or(|port| container.spec.resolve(port).is_some());
+                    .is_none_or(|port| container.spec().resolve(port).is_some());
                 container.workers[kind as usize] =
-                    Some(Worker::new(kind, probe, first_tick).settled(can_run));
+                    Some(Worker::new(kind, Rc::new(probe.clone()), first_tick).settled(can_run));
             }
         }
         self.publish_status(false, cx);

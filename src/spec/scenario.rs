@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::fmt;
+use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
@@ -25,7 +26,7 @@ pub struct Scenario {
     pub warm: bool,
     pub scheduling_delay: Span,
     /// Every workload and Service that is ever applied. `applied` and the actions say when.
-    pub workloads: Vec<Workload>,
+    pub workloads: Vec<Arc<Workload>>,
     pub services: Vec<Service>,
     pub applied: Manifests,
     pub traffic: Vec<Traffic>,
@@ -85,7 +86,7 @@ impl Scenario {
         }
         self.workloads
             .iter()
-            .filter_map(move |workload| Some((workload, sizes.remove(&workload.id)?.into())))
+            .filter_map(move |workload| Some((&**workload, sizes.remove(&workload.id)?.into())))
     }
 }
 

@@ -1,5 +1,7 @@
 //! The first line of a simulated trace.
 
+use std::sync::Arc;
+
 use serde::{Deserialize, Serialize};
 
 use crate::kernel::Time;
@@ -33,7 +35,7 @@ pub struct Header {
     pub settings: Settings,
     pub assumptions: Vec<Assumption>,
     /// A row's `spec` is an index into these.
-    pub specs: Vec<Workload>,
+    pub specs: Vec<Arc<Workload>>,
 }
 
 impl Header {

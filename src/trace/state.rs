@@ -70,7 +70,7 @@ impl State {
     }
 
     /// Pods that are being deleted count only when there is no other.
-    pub fn selected(&self, selection: &PodSelection, specs: &[Workload]) -> Vec<&Row> {
+    pub fn selected(&self, selection: &PodSelection, specs: &[Arc<Workload>]) -> Vec<&Row> {
         // A pod's name begins with its owner's, of which a long one is cut short.
         let (namespace, name) = (
             selection.owner.namespace.clone(),
@@ -96,7 +96,7 @@ impl State {
 }
 
 impl PodSelection {
-    pub fn includes(&self, pod: &PodRef, spec: Option<usize>, specs: &[Workload]) -> bool {
+    pub fn includes(&self, pod: &PodRef, spec: Option<usize>, specs: &[Arc<Workload>]) -> bool {
         let owned = spec
             .and_then(|spec| specs.get(spec))
             .is_some_and(|spec| spec.id == self.owner);

@@ -13,7 +13,7 @@ use crate::kernel::Time;
 use crate::spec::{ConditionType, Controller, ObjectId, Workload};
 
 pub struct Summary<'a> {
-    specs: &'a [Workload],
+    specs: &'a [Arc<Workload>],
     /// For each spec, its place in `owners`.
     places: Vec<Option<usize>>,
     index: BTreeMap<ObjectId, usize>,
@@ -83,7 +83,7 @@ impl ServiceTally {
 }
 
 impl<'a> Summary<'a> {
-    pub fn new(specs: &'a [Workload]) -> Self {
+    pub fn new(specs: &'a [Arc<Workload>]) -> Self {
         let (index, pods, services) = (BTreeMap::new(), HashMap::default(), BTreeMap::new());
         Summary {
             specs,

@@ -1,5 +1,7 @@
 //! Experiments on one container of one workload.
 
+use std::sync::Arc;
+
 use crate::cluster::simulate;
 use crate::kernel::Time;
 use crate::spec::{
@@ -138,7 +140,7 @@ impl<'a> Bench<'a> {
         }
         let scenario = Scenario {
             settings,
-            workloads: vec![own],
+            workloads: vec![Arc::new(own)],
             applied: Manifests {
                 workloads: 0..1,
                 services: 0..0,
@@ -154,7 +156,9 @@ impl<'a> Bench<'a> {
     }
 
     pub fn try_out(&mut self, container: Container) {
-        self.scenario.workloads[0].pod.containers[self.index] = container.clone();
+        Arc::make_mut(&mut self.scenario.workloads[0])
+            .pod
+            .containers[self.index] = container.clone();
         self.container = container;
     }
 
@@ -239,7 +243,7 @@ impl<'a> Bench<'a> {
         );
         scenario.services = Vec::from_iter(service.cloned());
         scenario.applied.services = 0..scenario.services.len();
-        let own = &mut scenario.workloads[0];
+        let own = Arc::make_mut(&mut scenario.workloads[0]);
         own.replicas = experiment.replicas.or(self.workload.replicas);
         own.apps.clone_from(&self.workload.apps);
         for (index, app) in &experiment.apps {

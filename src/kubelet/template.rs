@@ -1,0 +1,72 @@
+//! What a pod is made from.
+
+use std::rc::Rc;
+use std::sync::Arc;
+
+use crate::spec::{PodSpec, Workload};
+
+/// A workload as it was applied, with what `setImage` and `restart` have changed since.
+/// All the pods of one revision share it.
+#[derive(Clone)]
+pub struct Template {
+    /// The manifest that it came from, as a row's `spec` names it.
+    pub spec: usize,
+    pub workload: Arc<Workload>,
+    /// One for each container.
+    pub images: Rc<[Image]>,
+    /// How often `kubectl rollout restart` has changed it.
+    pub restarts: u32,
+    /// The containers' names, for every record to share.
+    pub(super) names: Vec<Arc<str>>,
+}
+
+/// A container's image.
+#[derive(Clone)]
+pub struct Image {
+    pub name: Rc<str>,
+    /// It does not come from the manifest that the pod was made from, so rows name it.
+    pub is_changed: bool,
+}
+
+impl Template {
+    pub fn new(spec: usize, workload: Arc<Workload>) -> Template {
+        let containers = workload.pod.containers.iter();
+        let images = containers.clone().map(|container| Image {
+            name: container.image.as_str().into(),
+            is_changed: false,
+        });
+        Template {
+            spec,
+            images: images.collect(),
+            restarts: 0,
+            names: containers
+                .map(|container| container.name.as_str().into())
+                .collect(),
+            workload,
+        }
+    }
+
+    pub fn pod(&self) -> &PodSpec {
+        &self.workload.pod
+    }
+
+    pub fn set_image(&mut self, container: &str, image: &str) {
+        if let Some(index) = self.workload.container(container) {
+            Rc::make_mut(&mut self.images)[index] = Image {
+                name: image.into(),
+                is_changed: true,
+            };
+        }
+    }
+
+    /// Whether pods of the two are alike, so that going from one to the other starts no rollout.
+    pub fn is_like(&self, other: &Template) -> bool {
+        let mut images = self.images.iter().zip(other.images.iter());
+        self.pod().can_become(other.pod())
+            && images.all(|(own, other)| own.name == other.name)
+            && self.restarts == other.restarts
+            && self.workload.mutable_rest == other.workload.mutable_rest
+            && self.workload.labels == other.workload.labels
+            && self.pod().active_deadline_seconds == other.pod().active_deadline_seconds
+    }
+}
