@@ -141,3 +141,18 @@ impl Lags {
         }
     }
 }
+
+#[cfg(test)]
+impl Lags {
+    pub fn ideal() -> Lags {
+        let settings = Settings {
+            timing: Timing::Ideal,
+            ..Settings::default()
+        };
+        Lags {
+            settings: Rc::new(settings),
+            draws: Draws::new(0, Default::default()),
+            clocks: Clocks::default(),
+        }
+    }
+}

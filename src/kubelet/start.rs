@@ -1,13 +1,18 @@
 //! Starting a container: crash back-off, the image, the process and postStart (`startContainer`).
 
-use super::backoff::{BackOff, IMAGE_BACK_OFF};
+use super::backoff::{BackOff, StartDecision, do_back_off};
 use super::container::{Instance, Life};
 use super::sync::Step;
 use super::{Context, Pod};
 use crate::app::{HookPlan, Identity, Process, Script};
 use crate::kernel::Time;
-use crate::spec::{Handler, Lag, PullPolicy};
+use crate::spec::{Handler, Lag, PullPolicy, Span};
 use crate::trace::{Cause, Detail, Message, Waiting, What};
+
+const IMAGE_BACK_OFF: Span = Span {
+    min: Time::secs(10),
+    max: Time::secs(300),
+};
 
 impl Pod {
     pub(super) fn script(&self, index: usize) -> Script {
@@ -26,9 +31,22 @@ impl Pod {
     }
 
     pub(super) fn start(&mut self, index: usize, cx: &mut Context<'_>) {
-        match self.do_back_off(index, cx.now) {
-            Ok(cause) => self.ensure_image(index, cause, cx),
-            Err((entry, since)) => {
+        let container = &mut self.containers[index];
+        match do_back_off(
+            container.back_off,
+            container.last_exit_in_snapshot,
+            cx.now,
+            &self.lags,
+        ) {
+            StartDecision::NoExitSeen => {
+                let cause = container.current.is_some().then_some(Cause::NoExitSeen);
+                self.ensure_image(index, cause, cx);
+            }
+            StartDecision::Restart { entry, cause } => {
+                container.back_off = Some(entry);
+                self.ensure_image(index, Some(cause), cx);
+            }
+            StartDecision::BackingOff { entry, since } => {
                 let ends = since + entry.delay;
                 self.fail_start(
                     index,
@@ -54,37 +72,6 @@ impl Pod {
                 }
             }
         }
-    }
-
-    /// kuberuntime_manager.go `doBackOff`. It goes by the snapshot from before the sync, in which a container that
-    /// this sync has killed is still running. Returns why a restart goes ahead, or the entry that refuses it.
-    fn do_back_off(&mut self, index: usize, now: Time) -> Result<Option<Cause>, (BackOff, Time)> {
-        let container = &mut self.containers[index];
-        let Some(since) = container.last_exit_in_snapshot else {
-            return Ok(container.current.is_some().then_some(Cause::NoExitSeen));
-        };
-        let holding = container
-            .back_off
-            .filter(|entry| entry.holds(since, now, &self.lags));
-        if let Some(entry) = holding.filter(|entry| now - since < entry.delay) {
-            return Err((entry, since));
-        }
-        let advanced = BackOff::advance(holding, self.lags.settings.crash_back_off(), now);
-        let next = advanced.delay;
-        Ok(Some(
-            match (holding, container.back_off.replace(advanced)) {
-                (Some(entry), _) => Cause::BackOffOver {
-                    delay: entry.delay,
-                    since,
-                    next,
-                },
-                (None, Some(expired)) => Cause::BackOffReset {
-                    last_start: expired.last_update,
-                    next,
-                },
-                (None, None) => Cause::NoBackOffYet { next },
-            },
-        ))
     }
 
     /// image_manager.go `EnsureImageExists`.
@@ -147,7 +134,7 @@ impl Pod {
         let container = &mut self.containers[index];
         let image = &container.image.name.clone();
         if fails {
-            container.pull_back_off = Some(BackOff::advance(
+            container.pull_back_off = Some(BackOff::next(
                 container.pull_back_off,
                 IMAGE_BACK_OFF,
                 cx.now,
