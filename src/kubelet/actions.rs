@@ -1,6 +1,7 @@
 //! What a sync decides to kill and to start (kuberuntime_manager.go `computePodActions`).
 
 use super::container::Container;
+use super::restart::{restart_policy, should_be_restarted};
 use super::sync::Step;
 use super::{Context, Pod};
 use crate::kernel::Time;
@@ -16,10 +17,7 @@ impl Pod {
                 .or(container.previous)
                 .map(|exit| exit.finished);
         }
-        let (policy, inits) = (
-            self.template.pod().restart_policy,
-            self.template.pod().init_count(),
-        );
+        let inits = self.template.pod().init_count();
         let reached = self.reached();
         let base = self.worker.plan.len();
         let (mut kills, mut regular_lives) = (0, false);
@@ -33,7 +31,12 @@ impl Pod {
                 (None, None) => container.current.is_none(),
                 (None, Some(_)) if container.is(Role::Sidecar) => true,
                 (None, Some(exit)) if container.is(Role::Init) && exit.ending.code == 0 => false,
-                (None, Some(exit)) => container.restarts_after(exit.ending.code, policy, cx.traits),
+                (None, Some(exit)) => should_be_restarted(
+                    self.template.pod(),
+                    container.spec(),
+                    exit.ending.code,
+                    cx.traits,
+                ),
             };
             regular_lives |=
                 index >= inits && (starts || kill.is_none() && container.seems_running());
@@ -128,7 +131,7 @@ impl Pod {
         let container = &self.containers[index];
         matches!(cause, Cause::ImageChanged { .. })
             || container.is(Role::Sidecar)
-            || container.policy(self.template.pod().restart_policy, cx.traits)
+            || restart_policy(self.template.pod(), container.spec(), cx.traits)
                 != RestartPolicy::Never
     }
 }

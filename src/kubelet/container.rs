@@ -10,7 +10,7 @@ use super::status::Status;
 use super::template::{Image, Template};
 use crate::app::{Ending, Process};
 use crate::kernel::Time;
-use crate::spec::{self, ProbeKind, RestartPolicy, Role, Traits};
+use crate::spec::{self, ProbeKind, Role};
 use crate::trace::{Cause, Waiting};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -139,29 +139,6 @@ impl Container {
         self.seems_running()
             && (self.spec().startup_probe.is_none()
                 || self.result(ProbeKind::Startup) == Some(true))
-    }
-
-    /// The container's own policy where the version honours it, or else the pod's.
-    pub fn policy(&self, pod: RestartPolicy, traits: Traits) -> RestartPolicy {
-        self.spec()
-            .restart_policy
-            .filter(|_| traits.restart_rules)
-            .unwrap_or(pod)
-    }
-
-    /// `ShouldContainerBeRestarted`. Before restart rules it did not know that a sidecar always restarts.
-    pub fn restarts_after(&self, code: i32, pod: RestartPolicy, traits: Traits) -> bool {
-        let mut rules = self
-            .spec()
-            .restart_policy_rules
-            .iter()
-            .filter(|_| traits.restart_rules);
-        let by_policy = match self.policy(pod, traits) {
-            RestartPolicy::Always => true,
-            RestartPolicy::OnFailure => code != 0,
-            RestartPolicy::Never => false,
-        };
-        by_policy || rules.any(|rule| rule.exit_codes.contains(&code) != rule.not_in)
     }
 
     pub fn is(&self, role: Role) -> bool {

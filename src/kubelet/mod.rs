@@ -10,13 +10,17 @@ mod check;
 mod container;
 mod kill;
 mod lags;
+mod phase;
 mod pod;
 mod prober;
+mod restart;
 mod row;
 mod start;
 mod status;
 mod sync;
 mod template;
+#[cfg(test)]
+mod testing;
 mod warm;
 
 pub use api::PodSummary;

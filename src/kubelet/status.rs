@@ -1,6 +1,8 @@
 //! The status that the kubelet computes from its snapshot and caches (kubelet_pods.go `generateAPIPodStatus`).
 
 use super::container::{Container, Terminated};
+use super::phase::{PodLife, get_phase};
+use super::restart::should_be_restarted;
 use super::{Context, Pod};
 use crate::app::Ending;
 use crate::kernel::Time;
@@ -51,7 +53,7 @@ impl Status {
         }
     }
 
-    fn is_running(&self) -> bool {
+    pub fn is_running(&self) -> bool {
         matches!(self.state, State::Running { .. })
     }
 }
@@ -72,8 +74,7 @@ pub struct PodStatus {
 }
 
 impl Pod {
-    /// `stopped` says that every container and the sandbox have been stopped for good.
-    pub(super) fn publish_status(&mut self, stopped: bool, cx: &mut Context<'_>) {
+    pub(super) fn publish_status(&mut self, life: PodLife, cx: &mut Context<'_>) {
         let mut changed = false;
         for index in 0..self.containers.len() {
             let status = self.container_status(&self.containers[index], cx);
@@ -95,7 +96,12 @@ impl Pod {
             self.status.phase = if self.status.past_deadline {
                 Phase::Failed
             } else {
-                self.phase(stopped, cx)
+                let statuses: Vec<Status> = self
+                    .containers
+                    .iter()
+                    .map(|container| container.status)
+                    .collect();
+                get_phase(self.template.pod(), &statuses, life, cx.traits)
             };
         }
         let status = &mut self.status;
@@ -106,7 +112,7 @@ impl Pod {
             self.api.cause = Some(Cause::ReadinessGate);
         }
         if changed || *status != before {
-            if stopped || !status.phase.is_terminal() {
+            if life == PodLife::Stopped || !status.phase.is_terminal() {
                 status.published_phase = status.phase;
             }
             self.worker.eventful = true;
@@ -184,7 +190,7 @@ impl Pod {
             .filter(|_| !container.seems_running() && !is_done)
             && self.api.deleted_at.is_none()
             && code.is_none_or(|code| {
-                container.restarts_after(code, self.template.pod().restart_policy, cx.traits)
+                should_be_restarted(self.template.pod(), container.spec(), code, cx.traits)
             })
         {
             (state, last) = (State::Waiting(reason), exit);
@@ -219,39 +225,6 @@ impl Pod {
                     init.status.ready
                 }
             })
-    }
-
-    /// `getPhase`.
-    fn phase(&self, stopped: bool, cx: &Context<'_>) -> Phase {
-        let restarts = |container: &Container, ending: Ending| {
-            container.restarts_after(ending.code, self.template.pod().restart_policy, cx.traits)
-        };
-        let with_role = |role| {
-            self.containers
-                .iter()
-                .filter(move |container| container.is(role))
-        };
-        let endings = |role| {
-            with_role(role).filter_map(|container| Some((container, container.status.ending()?)))
-        };
-
-        if endings(Role::Init).any(|(init, ending)| ending.code != 0 && !restarts(init, ending)) {
-            Phase::Failed
-        } else if with_role(Role::Regular).any(|container| container.current.is_none()) {
-            Phase::Pending
-        } else if self
-            .containers
-            .iter()
-            .any(|container| container.status.is_running())
-            || !stopped
-                && endings(Role::Regular).any(|(container, ending)| restarts(container, ending))
-        {
-            Phase::Running
-        } else if endings(Role::Regular).all(|(_, ending)| ending.code == 0) {
-            Phase::Succeeded
-        } else {
-            Phase::Failed
-        }
     }
 
     /// status_manager.go `SetContainerReadiness`: it does not wait for the pod worker.

@@ -2,6 +2,7 @@
 
 use std::collections::VecDeque;
 
+use super::phase::PodLife;
 use super::{Context, Pod, Timer};
 use crate::kernel::{PagedDraws, Time};
 use crate::spec::{Lag, Timing};
@@ -173,7 +174,7 @@ impl Pod {
                 Step::CreateProbeWorkers,
             ]);
         }
-        self.publish_status(false, cx);
+        self.publish_status(PodLife::Live, cx);
         if self.status.phase.is_terminal() {
             self.worker.plan.clear();
             (self.worker.stage, self.worker.pending) = (Stage::Terminating, true);
@@ -184,7 +185,7 @@ impl Pod {
 
     /// `SyncTerminatingPod`. The worker is busy until the last container is down, so only readiness changes meanwhile.
     fn sync_terminating_pod(&mut self, cx: &mut Context<'_>) {
-        self.publish_status(false, cx);
+        self.publish_status(PodLife::Live, cx);
         self.stop_liveness_and_startup();
         let grace = self.template.pod().termination_grace_period_seconds;
         let cause = match self
@@ -207,7 +208,7 @@ impl Pod {
     fn conclude(&mut self, cx: &mut Context<'_>) {
         self.take_snapshot();
         self.deadline = Time::NEVER;
-        self.publish_status(true, cx);
+        self.publish_status(PodLife::Stopped, cx);
         self.containers
             .iter_mut()
             .for_each(|container| container.workers = [None, None, None]);

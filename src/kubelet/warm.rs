@@ -3,6 +3,7 @@
 use std::rc::Rc;
 
 use super::container::{Instance, Life, Terminated};
+use super::phase::PodLife;
 use super::prober::Worker;
 use super::{Clocks, Context, Pod};
 use crate::app::{Ending, Process};
@@ -62,7 +63,7 @@ impl Pod {
                     Some(Worker::new(kind, Rc::new(probe.clone()), first_tick).settled(can_run));
             }
         }
-        self.publish_status(false, cx);
+        self.publish_status(PodLife::Live, cx);
         self.summary.ready_since = self.summary.ready_since.map(|_| Time::ZERO - Time::NEVER);
         for index in
             (0..self.containers.len()).filter(|&index| !self.containers[index].is(Role::Init))

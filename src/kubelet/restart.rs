@@ -1,0 +1,30 @@
+//! What the restart policy says of one container.
+
+use crate::spec::{Container, PodSpec, RestartPolicy, Traits};
+
+/// The container's own policy where the version honours it, or else the pod's.
+pub fn restart_policy(pod: &PodSpec, container: &Container, traits: Traits) -> RestartPolicy {
+    match container.restart_policy {
+        Some(own) if traits.restart_rules => own,
+        _ => pod.restart_policy,
+    }
+}
+
+/// `ShouldContainerBeRestarted`, for an exit with `code`. Before restart rules it did not know
+/// that a sidecar always restarts.
+pub fn should_be_restarted(
+    pod: &PodSpec,
+    container: &Container,
+    code: i32,
+    traits: Traits,
+) -> bool {
+    let mut rules = container.restart_policy_rules.iter();
+    if traits.restart_rules && rules.any(|rule| rule.exit_codes.contains(&code) != rule.not_in) {
+        return true;
+    }
+    match restart_policy(pod, container, traits) {
+        RestartPolicy::Always => true,
+        RestartPolicy::OnFailure => code != 0,
+        RestartPolicy::Never => false,
+    }
+}

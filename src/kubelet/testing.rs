@@ -1,0 +1,51 @@
+//! Specs and statuses for the table tests of the rules.
+
+use super::container::Terminated;
+use super::status::{State, Status};
+use crate::app::Ending;
+use crate::kernel::Time;
+use crate::spec::{Container, PodSpec, RestartPolicy, Role};
+
+pub fn pod(restart_policy: RestartPolicy, roles: &[Role]) -> PodSpec {
+    let container = |&role: &Role| Container {
+        role,
+        ..Container::default()
+    };
+    PodSpec {
+        restart_policy,
+        containers: roles.iter().map(container).collect(),
+        ..PodSpec::default()
+    }
+}
+
+pub fn exit(code: i32) -> Terminated {
+    Terminated {
+        ending: Ending { code, oom: false },
+        started: Time::ZERO,
+        finished: Time::SECOND,
+    }
+}
+
+pub fn waiting() -> Status {
+    Status::default()
+}
+
+/// The first run, since time 0.
+pub fn running() -> Status {
+    Status {
+        run: Some(0),
+        state: State::Running {
+            started: Time::ZERO,
+        },
+        started: true,
+        ..waiting()
+    }
+}
+
+pub fn exited(code: i32) -> Status {
+    Status {
+        run: Some(0),
+        state: State::Terminated(exit(code)),
+        ..waiting()
+    }
+}
