@@ -188,12 +188,10 @@ impl Cluster<'_, '_> {
                 self.agenda
                     .reschedule(&mut member.evict_at, Time::NEVER, Task::Evict(number));
                 let pod = member.pod.id.clone();
-                member.pod.event(
-                    None,
-                    &Message::CancelledEviction { pod: &pod },
-                    None,
-                    &mut self.cx,
-                );
+                member
+                    .pod
+                    .reporter
+                    .pod_event(&Message::CancelledEviction { pod: &pod }, &mut self.cx);
             }
             self.with_pod(number, Pod::node_came_back);
         }

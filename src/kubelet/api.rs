@@ -66,7 +66,8 @@ impl Pod {
     pub fn find_no_node(&mut self, nodes: u32, cx: &mut Context<'_>) {
         self.api.unschedulable = true;
         self.write_row(cx);
-        self.event(None, &Message::FailedScheduling { nodes }, None, cx);
+        self.reporter
+            .pod_event(&Message::FailedScheduling { nodes }, cx);
     }
 
     pub fn bind(&mut self, node: u32, clocks: Clocks, by_scheduler: bool, cx: &mut Context<'_>) {
@@ -74,13 +75,11 @@ impl Pod {
         (self.api.node, self.lags.clocks) = (Some(name.as_str().into()), clocks);
         self.write_row(cx);
         if by_scheduler {
-            self.event(
-                None,
+            self.reporter.pod_event(
                 &Message::Scheduled {
                     pod: &pod,
                     node: &name,
                 },
-                None,
                 cx,
             );
         }
@@ -105,7 +104,8 @@ impl Pod {
 
     pub fn evict(&mut self, cx: &mut Context<'_>) {
         let pod = self.id.clone();
-        self.event(None, &Message::Eviction { pod: &pod }, None, cx);
+        self.reporter
+            .pod_event(&Message::Eviction { pod: &pod }, cx);
         self.api.evicted = true;
         self.delete(cx);
     }
@@ -161,7 +161,7 @@ impl Pod {
         if self.summary.ready_since.is_some() {
             (self.api.node_lost, self.api.cause) = (true, Some(Cause::NodeLost));
             self.write_row(cx);
-            self.event(None, &Message::NodeNotReady, None, cx);
+            self.reporter.pod_event(&Message::NodeNotReady, cx);
         }
     }
 

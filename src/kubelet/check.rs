@@ -146,6 +146,7 @@ impl Pod {
             timeout: probe.timeout_seconds,
             exec_id,
         };
-        self.event(Some(index), &Message::Unhealthy(check, failure), None, cx);
+        self.reporter
+            .event(index, &Message::Unhealthy(check, failure), cx);
     }
 }

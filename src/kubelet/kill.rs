@@ -46,15 +46,15 @@ impl Pod {
             self.containers[index].spec().clone(),
             self.restarts_after_kill(index, cause, cx),
         );
-        self.event(
-            Some(index),
+        self.reporter.event_because(
+            index,
             &Message::Killing {
                 container: &spec.name,
                 role: spec.role,
                 cause,
                 restart,
             },
-            Some(cause),
+            cause,
             cx,
         );
         self.begin_stop(index, cause, false, cx);
@@ -67,12 +67,12 @@ impl Pod {
             let container = &self.containers[index];
             if container.seems_running() {
                 let cause = self.probe_behind(index, cause);
-                self.event(
-                    Some(index),
+                self.reporter.event_because(
+                    index,
                     &Message::Stopping {
                         container: &container.name.clone(),
                     },
-                    Some(cause),
+                    cause,
                     cx,
                 );
                 self.begin_stop(index, cause, true, cx);
@@ -161,7 +161,7 @@ impl Pod {
             Stage::PreStop { fails } => {
                 let waits = stopping.in_order && is_sidecar;
                 if fails {
-                    self.event(Some(index), &Message::FailedPreStopHook, None, cx);
+                    self.reporter.event(index, &Message::FailedPreStopHook, cx);
                 }
                 self.enter(
                     index,
@@ -202,7 +202,7 @@ impl Pod {
                     .take()
                     .is_some_and(|stopping| stopping.hook_overran)
                 {
-                    self.event(Some(index), &Message::FailedPreStopHook, None, cx);
+                    self.reporter.event(index, &Message::FailedPreStopHook, cx);
                 }
                 self.release_sidecars(cx.now);
                 if !self.is_stopping() {

@@ -13,6 +13,7 @@ mod lags;
 mod phase;
 mod pod;
 mod prober;
+mod reporter;
 mod restart;
 mod row;
 mod start;
@@ -26,6 +27,7 @@ mod warm;
 pub use api::PodSummary;
 pub use lags::{Clocks, Lags};
 pub use pod::{NewPod, Pod, Timer};
+use template::ContainerId;
 pub use template::Template;
 pub use warm::SETTLED_FOR;
 

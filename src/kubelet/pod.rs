@@ -6,13 +6,14 @@ use std::sync::Arc;
 
 use super::api::{Api, PodSummary};
 use super::container::{Container, Life, Terminated};
+use super::reporter::Reporter;
 use super::status::PodStatus;
 use super::sync::PodWorker;
 use super::{Context, Lags, Template};
 use crate::app::Process;
 use crate::kernel::Time;
 use crate::spec::{Lag, ProbeKind, Word};
-use crate::trace::{self, Body, Cause, Detail, Message, ObjectRef, PodRef, Recorder, What};
+use crate::trace::{Cause, PodRef, What};
 
 pub struct NewPod {
     /// Its place in the order of ties.
@@ -75,14 +76,16 @@ pub struct Pod {
     pub(super) node_down: bool,
     /// Processes whose start waits for a dependency have tried it up to this time.
     connected_until: Time,
-    recorder: Option<Box<Recorder>>,
+    pub reporter: Reporter,
 }
 
 impl Pod {
     pub fn new(template: &Rc<Template>, birth: NewPod, now: Time) -> Self {
         let workload = &template.workload;
+        let id = Arc::new(birth.id);
         Pod {
-            id: Arc::new(birth.id),
+            reporter: Reporter::new(id.clone(), template.clone()),
+            id,
             summary: PodSummary::default(),
             processes_changed: false,
             template: template.clone(),
@@ -101,7 +104,6 @@ impl Pod {
             deadline: Time::NEVER,
             node_down: false,
             connected_until: now - Time::MILLISECOND,
-            recorder: None,
         }
     }
 
@@ -291,46 +293,7 @@ impl Pod {
         cause: Option<Cause>,
         cx: &mut Context<'_>,
     ) {
-        let container = &self.containers[index];
-        let (pod, run, container) = (self.id.clone(), container.run(), container.name.clone());
-        cx.emit(Body::Process(trace::Process {
-            pod,
-            container,
-            run,
-            what,
-            cause,
-        }));
-    }
-
-    pub fn event(
-        &mut self,
-        container: Option<usize>,
-        message: &Message<'_>,
-        cause: Option<Cause>,
-        cx: &mut Context<'_>,
-    ) {
-        if cx.detail
-            < if cause.and_then(Cause::grace).is_some() {
-                Detail::Probes
-            } else {
-                Detail::Full
-            }
-        {
-            return;
-        }
-        let about = ObjectRef {
-            namespace: self.id.namespace.clone(),
-            object: format!("pod/{}", self.id.name),
-        };
-        let container = container.map(|index| self.containers[index].name.clone());
-        let event = self
-            .recorder
-            .get_or_insert_default()
-            .event(cx.now, about, container, message, cx.traits);
-        cx.emit(Body::Event(trace::Event {
-            uid: self.id.uid.clone(),
-            cause,
-            ..event
-        }));
+        self.reporter
+            .process(index, self.containers[index].run(), what, cause, cx);
     }
 }

@@ -60,13 +60,13 @@ impl Pod {
                         delay: entry.delay,
                         since,
                     };
-                    self.event(
-                        Some(index),
+                    self.reporter.event_because(
+                        index,
                         &Message::BackOff {
                             container,
                             pod: &pod,
                         },
-                        Some(cause),
+                        cause,
                         cx,
                     );
                 }
@@ -84,11 +84,12 @@ impl Pod {
             .filter(|entry| cx.now - entry.last_update < entry.delay);
         match (container.spec().image_pull_policy, backing_off) {
             (PullPolicy::IfNotPresent | PullPolicy::Never, _) if is_present => {
-                self.event(Some(index), &Message::Present { image }, None, cx);
+                self.reporter.event(index, &Message::Present { image }, cx);
                 self.create(index, cause);
             }
             (PullPolicy::Never, _) => {
-                self.event(Some(index), &Message::NeverPull { image }, None, cx);
+                self.reporter
+                    .event(index, &Message::NeverPull { image }, cx);
                 self.fail_pull(index, Waiting::ErrImageNeverPull, Time::NEVER, cx);
             }
             (
@@ -98,10 +99,10 @@ impl Pod {
                     last_update: since,
                 }),
             ) => {
-                self.event(
-                    Some(index),
+                self.reporter.event_because(
+                    index,
                     &Message::PullBackOff { image },
-                    Some(Cause::PullBackOff { delay, since }),
+                    Cause::PullBackOff { delay, since },
                     cx,
                 );
                 self.fail_pull(index, Waiting::ImagePullBackOff, since + delay, cx);
@@ -109,7 +110,7 @@ impl Pod {
             (_, None) => {
                 let pull = pull.unwrap_or_default();
                 let (took, fails) = (pull.takes, pull.fails);
-                self.event(Some(index), &Message::Pulling { image }, None, cx);
+                self.reporter.event(index, &Message::Pulling { image }, cx);
                 self.worker.first([
                     Step::Wait(took),
                     Step::Pulled {
@@ -139,22 +140,23 @@ impl Pod {
                 IMAGE_BACK_OFF,
                 cx.now,
             ));
-            self.event(Some(index), &Message::PullFailed { image }, None, cx);
+            self.reporter
+                .event(index, &Message::PullFailed { image }, cx);
             self.fail_pull(index, Waiting::ErrImagePull, Time::NEVER, cx);
         } else {
             container.pulled = true;
-            self.event(Some(index), &Message::Pulled { image, took }, None, cx);
+            self.reporter
+                .event(index, &Message::Pulled { image, took }, cx);
             self.create(index, cause);
         }
     }
 
     fn fail_pull(&mut self, index: usize, reason: Waiting, until: Time, cx: &mut Context<'_>) {
-        self.event(
-            Some(index),
+        self.reporter.event(
+            index,
             &Message::StartError {
                 reason: reason.reason(),
             },
-            None,
             cx,
         );
         self.fail_start(index, reason, until);
@@ -190,20 +192,18 @@ impl Pod {
             container.previous = Some(terminated);
         }
         container.start_error = None;
-        self.event(
-            Some(index),
+        self.reporter.event(
+            index,
             &Message::Created {
                 container: &spec.name,
             },
-            None,
             cx,
         );
-        self.event(
-            Some(index),
+        self.reporter.event(
+            index,
             &Message::Started {
                 container: &spec.name,
             },
-            None,
             cx,
         );
         self.note_process(index, What::Start, cause, cx);
@@ -260,7 +260,8 @@ impl Pod {
     }
 
     pub(super) fn post_start_failed(&mut self, index: usize, code: i32, cx: &mut Context<'_>) {
-        self.event(Some(index), &Message::FailedPostStartHook, None, cx);
+        self.reporter
+            .event(index, &Message::FailedPostStartHook, cx);
         self.fail_start(index, Waiting::PostStartHookError(code), Time::NEVER);
         self.kill(
             index,

@@ -164,7 +164,7 @@ impl Pod {
         let applies = self.status.past_deadline || !self.status.phase.is_terminal();
         if applies && deadline.is_some_and(|(start, deadline)| cx.now >= start + deadline) {
             self.status.past_deadline = true;
-            self.event(None, &Message::DeadlineExceeded, None, cx);
+            self.reporter.pod_event(&Message::DeadlineExceeded, cx);
         }
     }
 

@@ -5,6 +5,9 @@ use std::sync::Arc;
 
 use crate::spec::{PodSpec, Workload};
 
+/// A container's place in its pod's spec, where init containers and sidecars come first.
+pub type ContainerId = usize;
+
 /// A workload as it was applied, with what `setImage` and `restart` have changed since.
 /// All the pods of one revision share it.
 #[derive(Clone)]

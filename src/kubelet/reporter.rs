@@ -1,0 +1,102 @@
+//! Writes one pod's events, and the other records that tell what happened in it.
+
+use std::rc::Rc;
+use std::sync::Arc;
+
+use super::{ContainerId, Context, Template};
+use crate::trace::{self, Body, Cause, Detail, Message, ObjectRef, PodRef, Recorder, What};
+
+/// The event recorder of one pod. It has no effect on the simulation.
+pub struct Reporter {
+    pod: Arc<PodRef>,
+    template: Rc<Template>,
+    /// Made for the first event, since most simulations want none.
+    recorder: Option<Box<Recorder>>,
+}
+
+impl Reporter {
+    pub fn new(pod: Arc<PodRef>, template: Rc<Template>) -> Reporter {
+        Reporter {
+            pod,
+            template,
+            recorder: None,
+        }
+    }
+
+    pub fn pod(&self) -> Arc<PodRef> {
+        self.pod.clone()
+    }
+
+    pub fn name(&self, id: ContainerId) -> Arc<str> {
+        self.template.names[id].clone()
+    }
+
+    /// An event about the whole pod.
+    pub fn pod_event(&mut self, message: &Message<'_>, cx: &mut Context<'_>) {
+        self.write_event(None, message, None, cx);
+    }
+
+    /// An event about one container.
+    pub fn event(&mut self, id: ContainerId, message: &Message<'_>, cx: &mut Context<'_>) {
+        self.write_event(Some(id), message, None, cx);
+    }
+
+    /// The same, with the reason for a decision, which the kubelet's own message leaves out.
+    pub fn event_because(
+        &mut self,
+        id: ContainerId,
+        message: &Message<'_>,
+        cause: Cause,
+        cx: &mut Context<'_>,
+    ) {
+        self.write_event(Some(id), message, Some(cause), cx);
+    }
+
+    fn write_event(
+        &mut self,
+        id: Option<ContainerId>,
+        message: &Message<'_>,
+        cause: Option<Cause>,
+        cx: &mut Context<'_>,
+    ) {
+        let is_kill = matches!(message, Message::Killing { .. } | Message::Stopping { .. });
+        let needed = if is_kill {
+            Detail::Probes
+        } else {
+            Detail::Full
+        };
+        if cx.detail < needed {
+            return;
+        }
+        let about = ObjectRef {
+            namespace: self.pod.namespace.clone(),
+            object: format!("pod/{}", self.pod.name),
+        };
+        let container = id.map(|id| self.name(id));
+        let recorder = self.recorder.get_or_insert_default();
+        let event = recorder.event(cx.now, about, container, message, cx.traits);
+        cx.emit(Body::Event(trace::Event {
+            uid: self.pod.uid.clone(),
+            cause,
+            ..event
+        }));
+    }
+
+    /// Something that the process of this run sees.
+    pub fn process(
+        &self,
+        id: ContainerId,
+        run: u32,
+        what: What,
+        cause: Option<Cause>,
+        cx: &mut Context<'_>,
+    ) {
+        cx.emit(Body::Process(trace::Process {
+            pod: self.pod(),
+            container: self.name(id),
+            run,
+            what,
+            cause,
+        }));
+    }
+}
