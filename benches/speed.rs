@@ -1,16 +1,11 @@
 //! The figures in `docs/performance.md`. Most time the whole `podsim` process, as a user meets it.
 
-// The kernel is no part of the public interface, so it is compiled in here by itself.
-#[allow(dead_code, unused_imports)]
-#[path = "../src/kernel/mod.rs"]
-mod kernel;
-
 use std::process::{Child, Command, Stdio};
 
 use divan::Bencher;
 use divan::counter::ItemsCount;
-use kernel::{Due, Queue, Time};
 use podsim::Scenario;
+use podsim::benchmarked::{Due, Queue, Time};
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 

@@ -42,3 +42,9 @@ mod view;
 
 pub use api::{Container, Error, Run, Scenario, Totals, Trace};
 pub use spec::Timing;
+
+/// Public only so that the benchmarks can time the event queue. It is no part of the interface.
+#[doc(hidden)]
+pub mod benchmarked {
+    pub use crate::kernel::{Due, Queue, Time};
+}

@@ -133,8 +133,7 @@ impl Cluster<'_, '_> {
             draws: node.draws,
             clocks: node.clocks,
         };
-        let [lease, monitor] = [Lag::Lease, Lag::NodeMonitor]
-            .map(|lag| lags.draw(lag, 0, now.millis().unsigned_abs()));
+        let [lease, monitor] = [Lag::Lease, Lag::NodeMonitor].map(|lag| lags.of_moment(lag, now));
         self.agenda.reschedule(
             &mut node.not_ready_at,
             now - lease + NODE_MONITOR_GRACE_PERIOD + monitor,

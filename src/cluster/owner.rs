@@ -265,10 +265,7 @@ impl Cluster<'_, '_> {
             } else {
                 Lag::Controller
             };
-            self.owners[index].sync_due = now
-                + self
-                    .lags_of(index)
-                    .draw(lag, 0, now.millis().unsigned_abs());
+            self.owners[index].sync_due = now + self.lags_of(index).of_moment(lag, now);
             self.agenda
                 .add(self.owners[index].sync_due, Task::Sync(index));
         }

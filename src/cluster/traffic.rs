@@ -160,7 +160,10 @@ impl Cluster<'_, '_> {
             .spec
             .and_then(|spec| self.scenario.services[spec].target_ports.first());
         let mut losses = Losses::default();
-        match pod.map(|pod| (pod.is_node_down(), pod.serving(target))) {
+        match pod.map(|pod| {
+            let port = target.and_then(|target| pod.runtime.resolve(target));
+            (pod.is_node_down(), (pod.runtime.serving(port), port))
+        }) {
             Some((true, _)) => losses[Loss::Unreachable as usize] = CERTAIN.into(),
             Some((false, (Some(process), port))) => {
                 let request = Request {

@@ -3,8 +3,9 @@
 use super::container::Container;
 use super::restart::{restart_policy, should_be_restarted};
 use super::sync::Step;
+use super::template::ContainerId;
 use super::{Context, Pod};
-use crate::kernel::Time;
+use crate::kernel::{Id, Time};
 use crate::spec::{Lag, ProbeKind, RestartPolicy, Role};
 use crate::trace::Cause;
 
@@ -12,23 +13,20 @@ impl Pod {
     /// Adds to the plan: the kills one after another, then the sandbox, then the starts in the spec's order.
     pub(super) fn compute_actions(&mut self, cx: &Context<'_>) {
         for container in &mut self.containers {
-            container.last_exit_in_snapshot = container
-                .seen_exit()
-                .or(container.previous)
-                .map(|exit| exit.finished);
+            container.last_exit_in_snapshot = self.pleg.snapshot()[container.index].last_exit();
         }
         let inits = self.template.pod().init_count();
         let reached = self.reached();
         let base = self.worker.plan.len();
         let (mut kills, mut regular_lives) = (0, false);
-        for index in 0..reached {
+        for index in ContainerId::all(reached) {
             let container = &self.containers[index];
             let kill = self
                 .reason_to_kill(container)
                 .filter(|_| !self.is_heard_late(index, cx.now));
-            let starts = match (kill, container.seen_exit()) {
+            let starts = match (kill, self.pleg.snapshot()[container.index].exit()) {
                 (Some(cause), _) => self.restarts_after_kill(index, cause, cx),
-                (None, None) => container.current.is_none(),
+                (None, None) => self.pleg.snapshot()[container.index].latest.is_none(),
                 (None, Some(_)) if container.is(Role::Sidecar) => true,
                 (None, Some(exit)) if container.is(Role::Init) && exit.ending.code == 0 => false,
                 (None, Some(exit)) => should_be_restarted(
@@ -38,8 +36,9 @@ impl Pod {
                     cx.traits,
                 ),
             };
-            regular_lives |=
-                index >= inits && (starts || kill.is_none() && container.seems_running());
+            regular_lives |= index.index() >= inits
+                && (starts
+                    || kill.is_none() && self.pleg.snapshot()[container.index].seems_running());
             if let Some(cause) = kill {
                 self.worker
                     .plan
@@ -57,11 +56,11 @@ impl Pod {
             self.worker
                 .plan
                 .push_back(Step::KillPod(Cause::PodFinished { grace }));
-        } else if !self.sandbox {
+        } else if !self.runtime.has_sandbox {
             self.worker.plan.insert(base + kills, Step::SandboxUp);
             self.worker
                 .plan
-                .insert(base + kills, Step::Wait(self.lags.draw(Lag::Sandbox, 0, 0)));
+                .insert(base + kills, Step::Wait(self.lags.of_pod(Lag::Sandbox)));
         }
     }
 
@@ -72,15 +71,15 @@ impl Pod {
         let next = match self
             .containers
             .iter()
-            .rposition(|container| container.current.is_some())
+            .rposition(|container| self.pleg.snapshot()[container.index].latest.is_some())
         {
             Some(last) if last >= inits => return all,
             Some(last) => {
                 let container = &self.containers[last];
                 let is_done = match container.spec().role {
-                    Role::Sidecar => container.has_started(),
-                    _ => container
-                        .seen_exit()
+                    Role::Sidecar => container.has_started(&self.pleg.snapshot()[container.index]),
+                    _ => self.pleg.snapshot()[container.index]
+                        .exit()
                         .is_some_and(|exit| exit.ending.code == 0),
                 };
                 last + usize::from(is_done)
@@ -92,29 +91,35 @@ impl Pod {
 
     /// Of failures on one tick, the first wakes the sync and the rest wait for the next. A few milliseconds settle
     /// which is first, so each container's signal lag stands in for them.
-    fn is_heard_late(&self, index: usize, now: Time) -> bool {
-        let fails_now = |index: usize| self.containers[index].failed_at == now;
-        let delay = |index: usize| {
+    fn is_heard_late(&self, index: ContainerId, now: Time) -> bool {
+        let fails_now = |index: ContainerId| self.containers[index].failed_at == now;
+        let delay = |index: ContainerId| {
             self.lags
-                .draw(Lag::Signal, index, self.containers[index].run().into())
+                .of_run(Lag::Signal, index, self.runtime.run(index))
         };
         fails_now(index)
-            && (0..self.containers.len())
+            && self
+                .template
+                .container_ids()
                 .any(|other| fails_now(other) && delay(other) < delay(index))
     }
 
     pub(super) fn reason_to_kill(&self, container: &Container) -> Option<Cause> {
-        let instance = container
-            .current
+        let instance = self.pleg.snapshot()[container.index]
+            .latest
             .as_ref()
-            .filter(|_| container.seems_running() && !container.is(Role::Init))?;
+            .filter(|_| {
+                self.pleg.snapshot()[container.index].seems_running() && !container.is(Role::Init)
+            })?;
         let grace = self.template.pod().termination_grace_period_seconds;
         if instance.image != container.image.name {
             return Some(Cause::ImageChanged { grace });
         }
         let failed = [ProbeKind::Liveness, ProbeKind::Startup]
             .into_iter()
-            .find(|&kind| container.result(kind) == Some(false))?;
+            .find(|&kind| {
+                container.result(kind, &self.pleg.snapshot()[container.index]) == Some(false)
+            })?;
         let worker = container.worker(failed)?;
         Some(
             worker.failure(Some(
@@ -127,7 +132,12 @@ impl Pod {
     }
 
     /// The exit code plays no part: the restart is decided before the process has one.
-    pub(super) fn restarts_after_kill(&self, index: usize, cause: Cause, cx: &Context<'_>) -> bool {
+    pub(super) fn restarts_after_kill(
+        &self,
+        index: ContainerId,
+        cause: Cause,
+        cx: &Context<'_>,
+    ) -> bool {
         let container = &self.containers[index];
         matches!(cause, Cause::ImageChanged { .. })
             || container.is(Role::Sidecar)

@@ -83,7 +83,7 @@ impl Pod {
                 cx,
             );
         }
-        self.worker.admit(cx.now + self.lags.draw(Lag::Admit, 0, 0));
+        self.worker.admit(cx.now + self.lags.of_pod(Lag::Admit));
     }
 
     pub fn delete(&mut self, cx: &mut Context<'_>) {
@@ -189,7 +189,7 @@ impl Pod {
         let finishes = self
             .containers
             .iter()
-            .filter_map(|container| container.seen_exit());
+            .filter_map(|container| self.pleg.snapshot()[container.index].exit());
         finishes
             .map(|terminated| self.lags.timestamp(terminated.finished))
             .max()

@@ -1,6 +1,7 @@
 //! One check: what each kind of handler makes of the process's answer (prober/prober.go, pkg/probe).
 
 use super::prober::Worker;
+use super::template::ContainerId;
 use super::{Context, Pod};
 use crate::app::{Reply, Request};
 use crate::kernel::Time;
@@ -12,7 +13,7 @@ pub struct Outcome {
     pub failure: Option<ProbeFailure>,
     pub takes: Time,
     /// The container whose process was asked.
-    pub server: usize,
+    pub server: ContainerId,
     /// What the process did with it, if the check got that far.
     pub effect: Option<&'static str>,
     pub holds_until: Time,
@@ -22,7 +23,7 @@ impl Pod {
     /// What would come of a check at `at`. Its fate is fixed when it arrives.
     pub(super) fn check(
         &self,
-        index: usize,
+        index: ContainerId,
         worker: &Worker,
         at: Time,
         cx: &Context<'_>,
@@ -49,17 +50,17 @@ impl Pod {
         };
 
         let (server, port) = match handler.port().map(|port| container.spec().resolve(port)) {
-            Some(Some(port)) => (self.listener(index, port), Some(port)),
+            Some(Some(port)) => (self.runtime.listener(index, port), Some(port)),
             Some(None) => return unheard(ProbeFailure::UndeclaredPort, Time::ZERO),
             // An exec goes to the run that the status names, where a connection goes to whichever has the port.
-            None if container.process().is_some()
-                && container.status.run == Some(container.run()) =>
+            None if self.runtime.process(index).is_some()
+                && container.status.run == Some(self.runtime.run(index)) =>
             {
                 (index, None)
             }
             None => return unheard(ProbeFailure::NotRunning, Time::ZERO),
         };
-        let Some(process) = self.containers[server].process() else {
+        let Some(process) = self.runtime.process(server) else {
             return refused();
         };
         let request = Request {
@@ -117,7 +118,7 @@ impl Pod {
 
     pub(super) fn report_failure(
         &mut self,
-        index: usize,
+        index: ContainerId,
         kind: ProbeKind,
         probe: &Probe,
         failure: ProbeFailure,
@@ -141,7 +142,7 @@ impl Pod {
         let check = ProbeCall {
             probe: kind,
             handler,
-            ip: self.ip,
+            ip: self.runtime.ip,
             port,
             timeout: probe.timeout_seconds,
             exec_id,

@@ -1,254 +1,238 @@
-//! Stopping containers: preStop, the sidecars' order, SIGTERM and SIGKILL (`killContainer`).
+//! Killing containers: preStop, the sidecars' order, SIGTERM and SIGKILL (`killContainer`).
 
-use super::sync::Step;
-use super::{Context, Pod};
+use super::hook::{HookCall, HookOutcome};
+use super::reporter::Reporter;
+use super::runtime::Runtime;
+use super::timer::FirstTimer;
+use super::{ContainerId, Context, Lags, Timer};
 use crate::app::Ending;
-use crate::kernel::Time;
+use crate::kernel::{Deadline, Time};
 use crate::spec::{Lag, Role};
 use crate::trace::{Cause, Message, What};
 
+/// What a process gets after SIGTERM even when preStop has used up its grace period.
 const MINIMUM_GRACE: Time = Time::secs(2);
 
+/// What is being killed.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Scope {
+    Container,
+    /// All of the pod's containers at once. Sidecars then wait for their turn.
+    Pod,
+}
+
+/// The stages of a kill, in order. Each lasts until the kill's `due`.
 #[derive(Clone, Copy, PartialEq)]
 enum Stage {
-    PreStop {
-        fails: bool,
-    },
+    /// The hook runs, if there is one.
+    PreStop { fails: bool },
     /// A sidecar waits for those that must stop before it.
-    Turn,
+    AwaitingTurn,
+    /// SIGTERM is on its way.
     Signalling,
+    /// The process has had SIGTERM. At the end it gets SIGKILL.
     Signalled,
     /// The process is gone, and the runtime is about to say so.
     Reaping,
 }
 
-pub struct Stopping {
-    pub cause: Cause,
-    pub due: Time,
+/// One kill that is under way.
+struct Kill {
+    container: ContainerId,
+    cause: Cause,
+    scope: Scope,
     stage: Stage,
-    since: Time,
+    stage_began: Time,
+    due: Time,
+    /// What was left of the grace period when the stage began.
     grace_left: Time,
-    /// The whole pod is being stopped.
-    in_order: bool,
     /// preStop has outlasted the grace period, and fails when the container dies under it.
     hook_overran: bool,
 }
 
-impl Pod {
-    pub(super) fn is_stopping(&self) -> bool {
-        self.containers
-            .iter()
-            .any(|container| container.stopping.is_some())
+impl Kill {
+    fn enter(&mut self, stage: Stage, lasts: Time, now: Time) {
+        self.stage = stage;
+        self.stage_began = now;
+        self.due = now + lasts.max(Time::ZERO);
     }
 
-    pub(super) fn kill(&mut self, index: usize, cause: Cause, cx: &mut Context<'_>) {
-        let (spec, restart) = (
-            self.containers[index].spec().clone(),
-            self.restarts_after_kill(index, cause, cx),
+    fn reap(&mut self, runtime: &Runtime, lags: &Lags, now: Time) {
+        let lag = lags.of_run(Lag::Reap, self.container, runtime.run(self.container));
+        self.enter(Stage::Reaping, lag, now);
+    }
+}
+
+/// What the rest of the kubelet must know of a stage that has ended.
+pub enum KillProgress {
+    Nothing,
+    /// The process has had SIGTERM, which may change how it answers.
+    Signalled,
+    /// The last of the kills is over.
+    AllDone,
+}
+
+/// The kills that a pod's sync is waiting for, in the order of their containers.
+#[derive(Default)]
+pub struct Kills(Vec<Kill>);
+
+impl Kills {
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    fn position(&self, id: ContainerId) -> Option<usize> {
+        self.0.iter().position(|kill| kill.container == id)
+    }
+
+    /// Why the container is being killed, if it is.
+    pub fn cause(&self, id: ContainerId) -> Option<Cause> {
+        self.position(id).map(|position| self.0[position].cause)
+    }
+
+    pub fn offer_timers(&self, first: &mut FirstTimer) {
+        for kill in &self.0 {
+            first.offer(Deadline::at(kill.due), Timer::Kill(kill.container));
+        }
+    }
+
+    /// Begins with preStop, which may take the whole grace period and no more.
+    pub fn begin(
+        &mut self,
+        id: ContainerId,
+        cause: Cause,
+        scope: Scope,
+        host: Host<'_>,
+        cx: &mut Context<'_>,
+    ) {
+        assert!(
+            self.0.iter().all(|kill| kill.container < id),
+            "a sync kills in the spec's order"
         );
-        self.reporter.event_because(
-            index,
-            &Message::Killing {
-                container: &spec.name,
-                role: spec.role,
-                cause,
-                restart,
-            },
-            cause,
-            cx,
-        );
-        self.begin_stop(index, cause, false, cx);
-        self.worker.first([Step::AwaitKills]);
-    }
-
-    /// `killPodWithSyncResult`: every container at once, then the sandbox.
-    pub(super) fn kill_pod(&mut self, cause: Cause, cx: &mut Context<'_>) {
-        for index in 0..self.containers.len() {
-            let container = &self.containers[index];
-            if container.seems_running() {
-                let cause = self.probe_behind(index, cause);
-                self.reporter.event_because(
-                    index,
-                    &Message::Stopping {
-                        container: &container.name.clone(),
-                    },
-                    cause,
-                    cx,
-                );
-                self.begin_stop(index, cause, true, cx);
-            }
-        }
-        self.release_sidecars(cx.now);
-        if self.sandbox {
-            self.worker.first([
-                Step::Wait(self.lags.draw(Lag::Teardown, 0, 0)),
-                Step::SandboxDown,
-            ]);
-        }
-        self.worker.first([Step::AwaitKills]);
-    }
-
-    /// The trace names the probe that ended a pod, though the kubelet's own message does not.
-    fn probe_behind(&self, index: usize, cause: Cause) -> Cause {
-        match (cause, self.reason_to_kill(&self.containers[index])) {
-            (
-                Cause::PodFinished { grace },
-                Some(Cause::ProbeFailed {
-                    probe,
-                    failures,
-                    period,
-                    first,
-                    ..
-                }),
-            ) => Cause::ProbeFailed {
-                probe,
-                failures,
-                period,
-                first,
-                grace: Some(grace),
-            },
-            _ => cause,
-        }
-    }
-
-    fn begin_stop(&mut self, index: usize, cause: Cause, in_order: bool, cx: &mut Context<'_>) {
-        let (container, grace) = (&self.containers[index], cause.grace().unwrap_or_default());
-        let Some(plan) = container.process().map(|process| process.script.pre_stop()) else {
+        let Host {
+            runtime,
+            reporter,
+            lags,
+        } = host;
+        let grace = cause.grace().expect("every kill has a grace period");
+        // The snapshot may be behind: a process that has exited by itself needs no kill.
+        let Some(process) = runtime.process(id) else {
             return;
         };
-        let (mut takes, mut code) = (Time::ZERO, 0);
-        if let Some(hook) = container
-            .spec()
-            .pre_stop
-            .as_ref()
-            .filter(|_| grace > Time::ZERO)
+        let mut outcome = HookOutcome::default();
+        let mut hook_overran = false;
+        if let Some(hook) = &runtime.spec(id).pre_stop
+            && grace > Time::ZERO
         {
-            (takes, code) = self.run_hook(index, &hook.handler, What::PreStop, plan, cx);
-            if let Some(process) = self.containers[index].process_mut().filter(|_| plan.exits) {
-                process.exit_by(cx.now + takes, Ending::default());
+            let plan = process.script.pre_stop();
+            let call = HookCall {
+                container: id,
+                handler: &hook.handler,
+                what: What::PreStop,
+                plan,
+            };
+            outcome = call.run(runtime, reporter, lags, cx);
+            hook_overran = outcome.takes > grace && hook.handler.is_exec();
+            if plan.exits {
+                let process = runtime.process_mut(id).expect("it was running just now");
+                process.exit_by(cx.now + outcome.takes, Ending::default());
             }
         }
-        let container = &mut self.containers[index];
-        let dies_with_container = container
-            .spec()
-            .pre_stop
-            .as_ref()
-            .is_some_and(|hook| hook.handler.is_exec());
-        container.stopping = Some(Stopping {
+        self.0.push(Kill {
+            container: id,
             cause,
-            due: cx.now + takes.min(grace),
+            scope,
             stage: Stage::PreStop {
-                fails: code != 0 && takes <= grace,
+                fails: outcome.code != 0 && outcome.takes <= grace,
             },
-            since: cx.now,
+            stage_began: cx.now,
+            due: cx.now + outcome.takes.min(grace),
             grace_left: grace,
-            in_order,
-            hook_overran: takes > grace && dies_with_container,
+            hook_overran,
         });
     }
 
-    pub(super) fn fire_stop(&mut self, index: usize, cx: &mut Context<'_>) {
-        let container = &mut self.containers[index];
-        let is_sidecar = container.is(Role::Sidecar);
-        let Some(stopping) = &container.stopping else {
-            return;
-        };
-        let (stage, left) = (
-            stopping.stage,
-            stopping.grace_left - (cx.now - stopping.since).floor(Time::SECOND),
-        );
-        match stage {
+    /// Ends the stage of the container's kill, and begins the next.
+    pub fn advance(
+        &mut self,
+        id: ContainerId,
+        host: Host<'_>,
+        cx: &mut Context<'_>,
+    ) -> KillProgress {
+        let Host {
+            runtime,
+            reporter,
+            lags,
+        } = host;
+        let position = self.position(id).expect("only a kill sets this timer");
+        let kill = &mut self.0[position];
+        // The kubelet counts the grace period in whole seconds.
+        kill.grace_left = kill.grace_left - (cx.now - kill.stage_began).floor(Time::SECOND);
+        match kill.stage {
             Stage::PreStop { fails } => {
-                let waits = stopping.in_order && is_sidecar;
                 if fails {
-                    self.reporter.event(index, &Message::FailedPreStopHook, cx);
+                    reporter.event(id, &Message::FailedPreStopHook, cx);
                 }
-                self.enter(
-                    index,
-                    Stage::Turn,
-                    left,
-                    if waits { left } else { Time::ZERO },
-                    cx.now,
-                );
-                self.release_sidecars(cx.now);
+                let waits = kill.scope == Scope::Pod && runtime.spec(id).role == Role::Sidecar;
+                let longest_wait = if waits { kill.grace_left } else { Time::ZERO };
+                kill.enter(Stage::AwaitingTurn, longest_wait, cx.now);
+                self.release_next_sidecar(cx.now);
             }
-            Stage::Turn if container.process().is_none() => self.reap(index, cx.now),
-            Stage::Turn => {
-                let lag = self.lags.draw(Lag::Signal, index, container.run().into());
-                self.enter(index, Stage::Signalling, left, lag, cx.now);
+            Stage::AwaitingTurn if runtime.process(id).is_none() => {
+                kill.reap(runtime, lags, cx.now)
+            }
+            Stage::AwaitingTurn => {
+                let lag = lags.of_run(Lag::Signal, id, runtime.run(id));
+                kill.enter(Stage::Signalling, lag, cx.now);
             }
             Stage::Signalling => {
-                container
-                    .process_mut()
-                    .into_iter()
-                    .for_each(|process| process.sigterm(cx.now));
-                self.note_process(index, What::Sigterm, None, cx);
-                self.enter(
-                    index,
-                    Stage::Signalled,
-                    Time::ZERO,
-                    left.max(MINIMUM_GRACE),
-                    cx.now,
-                );
-                self.process_changed(cx);
+                let process = runtime.process_mut(id).expect("an exit ends this stage");
+                process.sigterm(cx.now);
+                reporter.process(id, runtime.run(id), What::Sigterm, None, cx);
+                kill.enter(Stage::Signalled, kill.grace_left.max(MINIMUM_GRACE), cx.now);
+                return KillProgress::Signalled;
             }
-            Stage::Signalled => container
-                .process_mut()
-                .into_iter()
-                .for_each(|process| process.exit_by(cx.now, Ending::KILLED)),
+            Stage::Signalled => {
+                let process = runtime.process_mut(id).expect("an exit ends this stage");
+                process.exit_by(cx.now, Ending::KILLED);
+            }
             Stage::Reaping => {
-                if container
-                    .stopping
-                    .take()
-                    .is_some_and(|stopping| stopping.hook_overran)
-                {
-                    self.reporter.event(index, &Message::FailedPreStopHook, cx);
+                if kill.hook_overran {
+                    reporter.event(id, &Message::FailedPreStopHook, cx);
                 }
-                self.release_sidecars(cx.now);
-                if !self.is_stopping() {
-                    self.worker.resume(cx.now);
+                self.0.remove(position);
+                self.release_next_sidecar(cx.now);
+                if self.is_empty() {
+                    return KillProgress::AllDone;
                 }
+            }
+        }
+        KillProgress::Nothing
+    }
+
+    /// An exit cuts short the wait for it. It does not cut short a hook, or the wait for a turn.
+    pub fn note_exit(&mut self, id: ContainerId, runtime: &Runtime, lags: &Lags, now: Time) {
+        for kill in &mut self.0 {
+            if kill.container == id && matches!(kill.stage, Stage::Signalling | Stage::Signalled) {
+                kill.reap(runtime, lags, now);
             }
         }
     }
 
-    pub(super) fn exited_while_stopping(&mut self, index: usize, cx: &Context<'_>) {
-        let stage = self.containers[index]
-            .stopping
-            .as_ref()
-            .map(|stopping| stopping.stage);
-        if matches!(stage, Some(Stage::Signalling | Stage::Signalled)) {
-            self.reap(index, cx.now);
+    /// A sidecar's turn comes when all that follow it in the spec are down
+    /// (kuberuntime_termination_order.go).
+    fn release_next_sidecar(&mut self, now: Time) {
+        if let Some(last) = self.0.last_mut()
+            && last.stage == Stage::AwaitingTurn
+        {
+            last.due = now;
         }
     }
+}
 
-    fn reap(&mut self, index: usize, now: Time) {
-        let lag = self
-            .lags
-            .draw(Lag::Reap, index, self.containers[index].run().into());
-        self.enter(index, Stage::Reaping, Time::ZERO, lag, now);
-    }
-
-    fn enter(&mut self, index: usize, stage: Stage, grace_left: Time, lasts: Time, now: Time) {
-        if let Some(stopping) = &mut self.containers[index].stopping {
-            (
-                stopping.stage,
-                stopping.grace_left,
-                stopping.since,
-                stopping.due,
-            ) = (stage, grace_left, now, now + lasts.max(Time::ZERO));
-        }
-    }
-
-    /// A sidecar's turn comes when all that follow it in the spec are down (kuberuntime_termination_order.go).
-    fn release_sidecars(&mut self, now: Time) {
-        let last = self
-            .containers
-            .iter_mut()
-            .rev()
-            .find_map(|container| container.stopping.as_mut());
-        if let Some(stopping) = last.filter(|stopping| stopping.stage == Stage::Turn) {
-            stopping.due = now;
-        }
-    }
+/// The parts of a pod that a kill works with.
+pub struct Host<'a> {
+    pub runtime: &'a mut Runtime,
+    pub reporter: &'a mut Reporter,
+    pub lags: &'a Lags,
 }

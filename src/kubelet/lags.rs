@@ -1,13 +1,18 @@
-//! The lags and the periodic clocks of a node: drawn, pinned, or absent.
+//! The lags and the periodic loops of a node: drawn from the seed, pinned, or absent.
 
 use std::rc::Rc;
 
-use crate::kernel::{Draws, PagedDraws, Time};
+use super::ContainerId;
+use crate::kernel::{Draws, Id, PagedDraws, Time};
 use crate::spec::{Lag, Settings, Stream, Timing};
 
 const HOUSEKEEPING_PERIOD: Time = Time::secs(2);
 /// PLEG sleeps a second between relists, and a relist takes a little time of its own.
 const SHORTEST_RELIST_PERIOD: Time = Time::ms(1004);
+/// The wait that the bounds of [`Lag::Jitter`] are given for.
+const JITTERED_WAIT: Time = Time::secs(60);
+/// Of two syncs this close only the later one's requeue counts, so they can share a draw.
+const SECONDS_PER_JITTER: u64 = 10;
 
 /// The phases of a node's periodic loops, whose ticks are computed and never scheduled.
 #[derive(Clone, Copy, Default)]
@@ -25,13 +30,14 @@ impl Clocks {
         let phase = |draws: Draws, lag: Lag| {
             draws.between(Stream::Clock(lag), 0, Time::ZERO, lag.bounds().max)
         };
+        let longest_period = Lag::Relist.bounds().max;
         Clocks {
             relist: phase(node, Lag::Relist),
             relist_period: node.between(
                 Stream::Clock(Lag::Relist),
                 1,
                 SHORTEST_RELIST_PERIOD,
-                Lag::Relist.bounds().max,
+                longest_period,
             ),
             tick: phase(node, Lag::Tick),
             housekeeping: phase(node, Lag::Housekeeping),
@@ -40,6 +46,7 @@ impl Clocks {
     }
 }
 
+/// How long things take for one pod, node or controller.
 #[derive(Clone)]
 pub struct Lags {
     pub settings: Rc<Settings>,
@@ -48,22 +55,19 @@ pub struct Lags {
 }
 
 impl Lags {
+    /// The lag's value where it is pinned, or where ideal timing makes it 0.
     fn fixed(&self, lag: Lag) -> Option<Time> {
-        self.settings
-            .pin
-            .get(lag)
-            .or((self.settings.timing == Timing::Ideal).then_some(Time::ZERO))
+        match self.settings.pin.get(lag) {
+            None if self.settings.timing == Timing::Ideal => Some(Time::ZERO),
+            pinned => pinned,
+        }
     }
 
-    /// `item` tells containers apart, and `index` is a run or a tick.
-    pub fn draw(&self, lag: Lag, item: usize, index: u64) -> Time {
+    fn draw(&self, lag: Lag, container: usize, index: u64) -> Time {
         self.fixed(lag).unwrap_or_else(|| {
             let bounds = lag.bounds();
             self.draws.between(
-                Stream::Lag {
-                    lag,
-                    container: item,
-                },
+                Stream::Lag { lag, container },
                 index,
                 bounds.min,
                 bounds.max,
@@ -71,34 +75,37 @@ impl Lags {
         })
     }
 
-    /// `wait.Jitter` with a factor of a half. Of two syncs close together only the later one's requeue counts, so
-    /// they can share a draw.
-    pub fn jitter(&self, wait: Time, now: Time, tape: &mut PagedDraws) -> Time {
-        let (purpose, tick) = (
-            Stream::Lag {
-                lag: Lag::Jitter,
-                container: 0,
-            },
-            now.whole_secs().unsigned_abs() / 10,
-        );
-        let drawn = || {
-            Time::ms(
-                tape.below(
-                    self.draws,
-                    purpose,
-                    tick,
-                    Lag::Jitter.bounds().max.millis() as u32,
-                )
-                .into(),
-            )
-        };
-        wait + Time::ms(
-            wait.millis() * self.fixed(Lag::Jitter).unwrap_or_else(drawn).millis() / 60_000,
-        )
+    /// A lag that comes once in a pod's life.
+    pub fn of_pod(&self, lag: Lag) -> Time {
+        self.draw(lag, 0, 0)
     }
 
-    /// When PLEG notices what happens at `time`. A sandbox has a `lag` of its own to pin, because a relist that sees
-    /// it before its containers costs the pod one more sync.
+    /// A lag that comes once in each run of a container.
+    pub fn of_run(&self, lag: Lag, container: ContainerId, run: u32) -> Time {
+        self.draw(lag, container.index(), run.into())
+    }
+
+    /// A lag that is drawn anew at each moment.
+    pub fn of_moment(&self, lag: Lag, now: Time) -> Time {
+        self.draw(lag, 0, now.millis().unsigned_abs())
+    }
+
+    /// `wait.Jitter` with a factor of a half: `wait`, and up to half as much again.
+    pub fn jitter(&self, wait: Time, now: Time, drawn: &mut PagedDraws) -> Time {
+        let jitter = self.fixed(Lag::Jitter).unwrap_or_else(|| {
+            let stream = Stream::Lag {
+                lag: Lag::Jitter,
+                container: 0,
+            };
+            let index = now.whole_secs().unsigned_abs() / SECONDS_PER_JITTER;
+            let most = Lag::Jitter.bounds().max.millis() as u32;
+            Time::ms(drawn.below(self.draws, stream, index, most).into())
+        });
+        wait + Time::ms(wait.millis() * jitter.millis() / JITTERED_WAIT.millis())
+    }
+
+    /// When PLEG notices what happens at `time`. A sandbox has a `lag` of its own to pin, because a
+    /// relist that sees it before its containers costs the pod one more sync.
     pub fn relist_after(&self, time: Time, lag: Lag) -> Time {
         match self.fixed(lag) {
             Some(lag) => time + lag,
@@ -108,29 +115,35 @@ impl Lags {
         }
     }
 
-    /// When a worker that is woken `now` has a snapshot newer than its last sync (`GetNewerThan`).
-    /// A pinned lag holds every sync back, since any one of them may follow closely on another.
-    pub fn snapshot(&self, last_sync: Time, now: Time) -> Time {
-        match self.fixed(Lag::Relist) {
-            Some(lag) => now + lag,
-            None if now - last_sync > self.clocks.relist_period => now,
-            None => self.relist_after(last_sync, Lag::Relist).max(now),
+    /// When a pod worker that is woken `now` has a snapshot newer than its last sync
+    /// (`GetNewerThan`).
+    pub fn snapshot_newer_than(&self, last_sync: Option<Time>, now: Time) -> Time {
+        // A pinned lag holds every sync back, since any one of them may follow closely on another.
+        if let Some(lag) = self.fixed(Lag::Relist) {
+            return now + lag;
+        }
+        match last_sync {
+            Some(last) if now - last <= self.clocks.relist_period => {
+                self.relist_after(last, Lag::Relist).max(now)
+            }
+            _ => now,
         }
     }
 
     /// When the sync loop's one-second tick finds that `time` has come.
     pub fn tick(&self, time: Time) -> Time {
-        self.fixed(Lag::Tick).map_or_else(
-            || time.next_on(self.clocks.tick, Time::SECOND),
-            |lag| time + lag,
-        )
+        match self.fixed(Lag::Tick) {
+            Some(lag) => time + lag,
+            None => time.next_on(self.clocks.tick, Time::SECOND),
+        }
     }
 
+    /// When housekeeping finds that `time` has come.
     pub fn housekeeping(&self, time: Time) -> Time {
-        self.fixed(Lag::Housekeeping).map_or_else(
-            || time.next_on(self.clocks.housekeeping, HOUSEKEEPING_PERIOD),
-            |lag| time + lag,
-        )
+        match self.fixed(Lag::Housekeeping) {
+            Some(lag) => time + lag,
+            None => time.next_on(self.clocks.housekeeping, HOUSEKEEPING_PERIOD),
+        }
     }
 
     /// `time` as the API stores it: cut to a whole second of the wall clock.

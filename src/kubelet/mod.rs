@@ -8,27 +8,32 @@ mod api;
 mod backoff;
 mod check;
 mod container;
+mod hook;
 mod kill;
 mod lags;
 mod phase;
+mod pleg;
 mod pod;
 mod prober;
 mod reporter;
 mod restart;
 mod row;
+mod runtime;
 mod start;
 mod status;
 mod sync;
 mod template;
 #[cfg(test)]
 mod testing;
+mod timer;
 mod warm;
 
 pub use api::PodSummary;
 pub use lags::{Clocks, Lags};
-pub use pod::{NewPod, Pod, Timer};
+pub use pod::{NewPod, Pod};
 use template::ContainerId;
 pub use template::Template;
+pub use timer::Timer;
 pub use warm::SETTLED_FOR;
 
 use crate::kernel::Time;

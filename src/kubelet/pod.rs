@@ -5,13 +5,17 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use super::api::{Api, PodSummary};
-use super::container::{Container, Life, Terminated};
+use super::container::Container;
+use super::kill::{Host, KillProgress, Kills};
+use super::pleg::Pleg;
 use super::reporter::Reporter;
+use super::runtime::Runtime;
 use super::status::PodStatus;
 use super::sync::PodWorker;
-use super::{Context, Lags, Template};
-use crate::app::Process;
-use crate::kernel::Time;
+use super::template::ContainerId;
+use super::timer::FirstTimer;
+use super::{Context, Lags, Template, Timer};
+use crate::kernel::{Deadline, Time};
 use crate::spec::{Lag, ProbeKind, Word};
 use crate::trace::{Cause, PodRef, What};
 
@@ -25,35 +29,6 @@ pub struct NewPod {
     pub lags: Lags,
 }
 
-/// Timers that are due at the same instant fire in this order, so a probe tick at the instant of a start finds no
-/// container, and a sync sees everything else that happened at its instant.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Timer {
-    Connect(u16),
-    Probe(u16, ProbeKind),
-    Exit(u16),
-    Stop(u16),
-    Step,
-    Relist,
-    Deadline,
-    Sync,
-}
-
-impl Timer {
-    pub fn kind(self) -> u8 {
-        match self {
-            Timer::Connect(_) => 0,
-            Timer::Probe(..) => 1,
-            Timer::Exit(_) => 2,
-            Timer::Stop(_) => 3,
-            Timer::Step => 4,
-            Timer::Relist => 5,
-            Timer::Deadline => 6,
-            Timer::Sync => 7,
-        }
-    }
-}
-
 pub struct Pod {
     pub id: Arc<PodRef>,
     /// As the API server has it.
@@ -63,19 +38,19 @@ pub struct Pod {
     pub template: Rc<Template>,
     pub(super) number: u32,
     pub(super) ordinal: u32,
-    pub(super) ip: Ipv4Addr,
+    pub runtime: Runtime,
+    pub(super) pleg: Pleg,
+    pub(super) kills: Kills,
     pub(super) lags: Lags,
     pub(super) api: Api,
     pub(super) containers: Vec<Container>,
-    pub(super) sandbox: bool,
+
     pub(super) status: PodStatus,
     pub(super) worker: PodWorker,
-    pub(super) relist: Time,
+
     pub(super) deadline: Time,
     /// The node is down: processes go on, and the kubelet does nothing.
     pub(super) node_down: bool,
-    /// Processes whose start waits for a dependency have tried it up to this time.
-    connected_until: Time,
     pub reporter: Reporter,
 }
 
@@ -91,19 +66,21 @@ impl Pod {
             template: template.clone(),
             number: birth.number,
             ordinal: birth.ordinal,
-            ip: birth.ip,
+            runtime: Runtime::new(template.clone(), birth.ip),
+            pleg: Pleg::new(workload.apps.len()),
+            kills: Kills::default(),
             lags: birth.lags,
             api: Api::new(now, workload.pod.readiness_gates.len()),
-            containers: (0..workload.apps.len())
+            containers: template
+                .container_ids()
                 .map(|index| Container::new(template, index))
                 .collect(),
-            sandbox: false,
+
             status: PodStatus::default(),
             worker: PodWorker::default(),
-            relist: Time::NEVER,
+
             deadline: Time::NEVER,
             node_down: false,
-            connected_until: now - Time::MILLISECOND,
         }
     }
 
@@ -113,55 +90,48 @@ impl Pod {
 
     /// The earliest timer. Its time is [`Time::NEVER`] while the pod sleeps. Those that a freeze made overdue are due `now`.
     pub fn next(&self, now: Time) -> (Time, Timer) {
-        let mut next = (Time::NEVER, Timer::Connect(0));
-        let mut offer = |time: Time, timer: Timer| {
-            let time = time.max(now);
-            if time <= next.0 && (time, timer) < next {
-                next = (time, timer);
-            }
-        };
-        for (index, container) in (0..).zip(&self.containers) {
-            if let Some(process) = container.process() {
-                offer(process.exits_at, Timer::Exit(index));
-                if let Some(time) = process
-                    .connects_at()
-                    .filter(|&time| time > self.connected_until)
-                {
-                    offer(time, Timer::Connect(index));
+        let mut first = FirstTimer::new(now);
+        self.runtime.offer_timers(&mut first);
+        if !self.node_down {
+            for container in &self.containers {
+                for worker in container.workers.iter().flatten() {
+                    first.offer(
+                        Deadline::at(worker.due),
+                        Timer::Probe(container.index, worker.kind),
+                    );
                 }
             }
-            if !self.node_down {
-                container
-                    .workers
-                    .iter()
-                    .flatten()
-                    .for_each(|worker| offer(worker.due, Timer::Probe(index, worker.kind)));
-                container
-                    .stopping
-                    .iter()
-                    .for_each(|stopping| offer(stopping.due, Timer::Stop(index)));
-            }
+            self.kills.offer_timers(&mut first);
+            first.offer(Deadline::at(self.worker.due), self.worker.timer());
+            first.offer(self.pleg.due, Timer::Relist);
+            first.offer(Deadline::at(self.deadline), Timer::ActiveDeadline);
         }
-        if !self.node_down {
-            offer(self.worker.due, self.worker.timer());
-            offer(self.relist, Timer::Relist);
-            offer(self.deadline, Timer::Deadline);
-        }
-        next
+        first.get().unwrap_or((Time::NEVER, Timer::Sync))
     }
 
     pub fn fire(&mut self, timer: Timer, cx: &mut Context<'_>) {
         match timer {
             Timer::Connect(_) => self.dependencies_changed(cx),
-            Timer::Probe(index, kind) => self.fire_probe(index.into(), kind, cx),
-            Timer::Exit(index) => self.exit(index.into(), cx),
-            Timer::Stop(index) => self.fire_stop(index.into(), cx),
+            Timer::Probe(index, kind) => self.fire_probe(index, kind, cx),
+            Timer::Exit(index) => self.exit(index, cx),
+            Timer::Kill(index) => {
+                let host = Host {
+                    runtime: &mut self.runtime,
+                    reporter: &mut self.reporter,
+                    lags: &self.lags,
+                };
+                match self.kills.advance(index, host, cx) {
+                    KillProgress::Nothing => {}
+                    KillProgress::Signalled => self.process_changed(cx),
+                    KillProgress::AllDone => self.worker.resume(cx.now),
+                }
+            }
             Timer::Step => self.proceed(cx),
             Timer::Relist => {
-                self.take_snapshot();
+                self.pleg.relist(&self.runtime);
                 self.request_sync_with_snapshot(cx);
             }
-            Timer::Deadline => {
+            Timer::ActiveDeadline => {
                 self.deadline = Time::NEVER;
                 self.request_sync(cx);
             }
@@ -171,58 +141,8 @@ impl Pod {
 
     /// A dependency has come, gone or changed its pace.
     pub fn dependencies_changed(&mut self, cx: &mut Context<'_>) {
-        for process in self
-            .containers
-            .iter_mut()
-            .filter_map(Container::process_mut)
-        {
-            process.connect(cx.now, &cx.dependency_latency);
-        }
-        self.connected_until = cx.now;
+        self.runtime.connect(cx);
         self.process_changed(cx);
-    }
-
-    /// The processes that are running.
-    pub fn processes(&self) -> impl Iterator<Item = &Process> {
-        self.containers.iter().filter_map(Container::process)
-    }
-
-    /// The process, if it is running, that would get a user's request to `port`.
-    pub fn serving(&self, port: Option<&crate::spec::Port>) -> (Option<&Process>, Option<u16>) {
-        let number = port.and_then(|port| {
-            self.containers
-                .iter()
-                .find_map(|container| container.spec().resolve(port))
-        });
-        let declares = |container: &Container| {
-            container
-                .spec()
-                .ports
-                .iter()
-                .any(|port| Some(port.container_port) == number)
-        };
-        let owner = self
-            .containers
-            .iter()
-            .position(declares)
-            .unwrap_or(self.template.pod().init_count());
-        (
-            self.containers[number.map_or(owner, |number| self.listener(owner, number))].process(),
-            number,
-        )
-    }
-
-    /// Containers share the pod's network, so a port that only another one's `listen` names is that one's.
-    pub(super) fn listener(&self, usual: usize, port: u16) -> usize {
-        let claims = |index: &usize| {
-            self.containers[*index]
-                .process()
-                .is_some_and(|process| process.claims(port))
-        };
-        std::iter::once(usual)
-            .chain(0..self.containers.len())
-            .find(claims)
-            .unwrap_or(usual)
     }
 
     pub(super) fn process_changed(&mut self, cx: &mut Context<'_>) {
@@ -230,43 +150,9 @@ impl Pod {
         self.rouse_workers(cx);
     }
 
-    /// Something in the runtime has changed that the next relist will report.
-    pub(super) fn await_relist(&mut self, now: Time, lag: Lag) {
-        if self.relist > now {
-            self.relist = self.lags.relist_after(now, lag);
-        }
-    }
-
-    pub(super) fn take_snapshot(&mut self) {
-        self.relist = Time::NEVER;
-        for instance in self
-            .containers
-            .iter_mut()
-            .filter_map(|container| container.current.as_mut())
-        {
-            if let Life::Exited { seen, .. } = &mut instance.life {
-                *seen = true;
-            }
-        }
-    }
-
-    fn exit(&mut self, index: usize, cx: &mut Context<'_>) {
-        let container = &mut self.containers[index];
-        let (Some(ending), Some(instance)) = (
-            container.process().map(|process| process.ending),
-            &mut container.current,
-        ) else {
-            return;
-        };
-        instance.life = Life::Exited {
-            terminated: Terminated {
-                ending,
-                started: instance.started,
-                finished: cx.now,
-            },
-            seen: false,
-        };
-        let cause = container.stopping.as_ref().map(|stopping| stopping.cause);
+    fn exit(&mut self, index: ContainerId, cx: &mut Context<'_>) {
+        let ending = self.runtime.exit(index, cx.now);
+        let cause = self.kills.cause(index);
         self.note_process(
             index,
             What::Exit {
@@ -276,24 +162,25 @@ impl Pod {
             cause,
             cx,
         );
-        self.await_relist(cx.now, Lag::Relist);
+        self.pleg.expect_change(Lag::Relist, cx.now, &self.lags);
         self.process_changed(cx);
-        for probed in 0..self.containers.len() {
+        for probed in self.template.container_ids() {
             ProbeKind::ALL
                 .iter()
                 .for_each(|&kind| self.cut_check(probed, kind, index, cx.now));
         }
-        self.exited_while_stopping(index, cx);
+        self.kills
+            .note_exit(index, &self.runtime, &self.lags, cx.now);
     }
 
     pub(super) fn note_process(
         &self,
-        index: usize,
+        index: ContainerId,
         what: What,
         cause: Option<Cause>,
         cx: &mut Context<'_>,
     ) {
         self.reporter
-            .process(index, self.containers[index].run(), what, cause, cx);
+            .process(index, self.runtime.run(index), what, cause, cx);
     }
 }

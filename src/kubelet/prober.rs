@@ -6,6 +6,7 @@ use std::rc::Rc;
 
 use super::check::Outcome;
 use super::status::State;
+use super::template::ContainerId;
 use super::{Context, Pod, Timer};
 use crate::kernel::Time;
 use crate::spec::{Probe, ProbeKind, Role, Word};
@@ -15,15 +16,15 @@ use crate::trace::{Body, Cause, Detail, ProbeAttempt, ProbeFailure, ProbeResult}
 #[derive(Clone, Copy)]
 struct Flight {
     began: Time,
-    server: usize,
+    server: ContainerId,
     failure: Option<ProbeFailure>,
 }
 
 /// The checks that a sleeping worker passes over. Those that are skipped take no time.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy)]
 struct Sleep {
     takes: Time,
-    server: usize,
+    server: ContainerId,
 }
 
 pub struct Worker {
@@ -158,7 +159,7 @@ impl Pod {
         }
     }
 
-    fn worker_mut(&mut self, index: usize, kind: ProbeKind) -> Option<&mut Worker> {
+    fn worker_mut(&mut self, index: ContainerId, kind: ProbeKind) -> Option<&mut Worker> {
         self.containers[index].workers[kind as usize]
             .as_mut()
             .filter(|worker| !worker.stopped)
@@ -166,7 +167,7 @@ impl Pod {
 
     /// To be called after any change to what an attempt would find.
     pub(super) fn rouse_workers(&mut self, cx: &Context<'_>) {
-        for index in 0..self.containers.len() {
+        for index in self.template.container_ids() {
             for &kind in ProbeKind::ALL {
                 if self.containers[index]
                     .worker(kind)
@@ -179,8 +180,8 @@ impl Pod {
         }
     }
 
-    fn wake(&mut self, index: usize, kind: ProbeKind, cx: &Context<'_>) {
-        let timer = Timer::Probe(index as u16, kind);
+    fn wake(&mut self, index: ContainerId, kind: ProbeKind, cx: &Context<'_>) {
+        let timer = Timer::Probe(index, kind);
         let passed = Some((timer.kind(), self.number, timer)) <= cx.fired;
         self.worker_mut(index, kind)
             .into_iter()
@@ -188,7 +189,7 @@ impl Pod {
     }
 
     /// The manual trigger: an attempt as soon as the worker is free, from which the period starts afresh.
-    pub(super) fn trigger_readiness(&mut self, index: usize, cx: &Context<'_>) {
+    pub(super) fn trigger_readiness(&mut self, index: ContainerId, cx: &Context<'_>) {
         self.wake(index, ProbeKind::Readiness, cx);
         self.worker_mut(index, ProbeKind::Readiness)
             .into_iter()
@@ -197,7 +198,13 @@ impl Pod {
     }
 
     /// A check that the container at `exited` has yet to answer fails at once.
-    pub(super) fn cut_check(&mut self, index: usize, kind: ProbeKind, exited: usize, now: Time) {
+    pub(super) fn cut_check(
+        &mut self,
+        index: ContainerId,
+        kind: ProbeKind,
+        exited: ContainerId,
+        now: Time,
+    ) {
         let Some(worker) = self.worker_mut(index, kind) else {
             return;
         };
@@ -208,7 +215,7 @@ impl Pod {
         }
     }
 
-    fn gate(&self, index: usize, worker: &Worker, at: Time) -> Gate {
+    fn gate(&self, index: ContainerId, worker: &Worker, at: Time) -> Gate {
         let (status, never) = (
             &self.containers[index].status,
             Gate::Skip { until: Time::NEVER },
@@ -231,7 +238,7 @@ impl Pod {
     }
 
     /// Sets when an awake worker with no check in flight next matters.
-    fn schedule(&mut self, index: usize, kind: ProbeKind, cx: &Context<'_>) {
+    fn schedule(&mut self, index: ContainerId, kind: ProbeKind, cx: &Context<'_>) {
         let Some(worker) = self.containers[index]
             .worker(kind)
             .filter(|worker| worker.flight.is_none())
@@ -247,7 +254,13 @@ impl Pod {
             {
                 None
             }
-            Gate::Skip { until } => Some((Sleep::default(), until)),
+            Gate::Skip { until } => Some((
+                Sleep {
+                    takes: Time::ZERO,
+                    server: index,
+                },
+                until,
+            )),
             Gate::Check
                 if worker.passing
                     && worker.published == Some(true)
@@ -276,7 +289,7 @@ impl Pod {
         };
     }
 
-    pub(super) fn fire_probe(&mut self, index: usize, kind: ProbeKind, cx: &mut Context<'_>) {
+    pub(super) fn fire_probe(&mut self, index: ContainerId, kind: ProbeKind, cx: &mut Context<'_>) {
         let Some(worker) = self.worker_mut(index, kind) else {
             return;
         };
@@ -296,7 +309,7 @@ impl Pod {
         self.schedule(index, kind, cx);
     }
 
-    fn attempt(&mut self, index: usize, kind: ProbeKind, cx: &mut Context<'_>) {
+    fn attempt(&mut self, index: ContainerId, kind: ProbeKind, cx: &mut Context<'_>) {
         let Some(worker) = self.containers[index].worker(kind) else {
             return;
         };
@@ -335,7 +348,7 @@ impl Pod {
 
     fn conclude_check(
         &mut self,
-        index: usize,
+        index: ContainerId,
         kind: ProbeKind,
         flight: Flight,
         cx: &mut Context<'_>,
@@ -399,7 +412,7 @@ impl Pod {
     /// results_manager.go `Set`, and what the sync loop does on hearing of a change.
     fn publish_result(
         &mut self,
-        index: usize,
+        index: ContainerId,
         kind: ProbeKind,
         passed: bool,
         cx: &mut Context<'_>,

@@ -1,12 +1,14 @@
 //! Starting a container: crash back-off, the image, the process and postStart (`startContainer`).
 
 use super::backoff::{BackOff, StartDecision, do_back_off};
-use super::container::{Instance, Life};
+use super::hook::{HookCall, HookOutcome};
+use super::pleg::ObservedRun;
 use super::sync::Step;
+use super::template::ContainerId;
 use super::{Context, Pod};
-use crate::app::{HookPlan, Identity, Process, Script};
-use crate::kernel::Time;
-use crate::spec::{Handler, Lag, PullPolicy, Span};
+use crate::app::{Identity, Process, Script};
+use crate::kernel::{Id, Time};
+use crate::spec::{Lag, PullPolicy, Span};
 use crate::trace::{Cause, Detail, Message, Waiting, What};
 
 const IMAGE_BACK_OFF: Span = Span {
@@ -15,22 +17,22 @@ const IMAGE_BACK_OFF: Span = Span {
 };
 
 impl Pod {
-    pub(super) fn script(&self, index: usize) -> Script {
+    pub(super) fn script(&self, index: ContainerId) -> Script {
         let container = &self.containers[index];
-        let (run, image) = (container.next_run(), container.image.name.clone());
+        let (run, image) = (self.runtime.next_run(index), container.image.name.clone());
         Script::new(
             container.template.workload.clone(),
             Identity {
                 draws: self.lags.draws,
                 pod: self.ordinal,
-                container: index,
+                container: index.index(),
                 run,
                 image,
             },
         )
     }
 
-    pub(super) fn start(&mut self, index: usize, cx: &mut Context<'_>) {
+    pub(super) fn start(&mut self, index: ContainerId, cx: &mut Context<'_>) {
         let container = &mut self.containers[index];
         match do_back_off(
             container.back_off,
@@ -39,7 +41,10 @@ impl Pod {
             &self.lags,
         ) {
             StartDecision::NoExitSeen => {
-                let cause = container.current.is_some().then_some(Cause::NoExitSeen);
+                let cause = self.pleg.snapshot()[container.index]
+                    .latest
+                    .is_some()
+                    .then_some(Cause::NoExitSeen);
                 self.ensure_image(index, cause, cx);
             }
             StartDecision::Restart { entry, cause } => {
@@ -75,7 +80,7 @@ impl Pod {
     }
 
     /// image_manager.go `EnsureImageExists`.
-    fn ensure_image(&mut self, index: usize, cause: Option<Cause>, cx: &mut Context<'_>) {
+    fn ensure_image(&mut self, index: ContainerId, cause: Option<Cause>, cx: &mut Context<'_>) {
         let container = &self.containers[index];
         let (image, pull) = (&container.image.name.clone(), self.script(index).pull());
         let is_present = container.pulled || pull.is_none();
@@ -126,7 +131,7 @@ impl Pod {
 
     pub(super) fn pulled(
         &mut self,
-        index: usize,
+        index: ContainerId,
         took: Time,
         fails: bool,
         cause: Option<Cause>,
@@ -151,7 +156,13 @@ impl Pod {
         }
     }
 
-    fn fail_pull(&mut self, index: usize, reason: Waiting, until: Time, cx: &mut Context<'_>) {
+    fn fail_pull(
+        &mut self,
+        index: ContainerId,
+        reason: Waiting,
+        until: Time,
+        cx: &mut Context<'_>,
+    ) {
         self.reporter.event(
             index,
             &Message::StartError {
@@ -162,15 +173,20 @@ impl Pod {
         self.fail_start(index, reason, until);
     }
 
-    fn create(&mut self, index: usize, cause: Option<Cause>) {
+    fn create(&mut self, index: ContainerId, cause: Option<Cause>) {
         let lag = self
             .lags
-            .draw(Lag::Start, index, self.containers[index].next_run().into());
+            .of_run(Lag::Start, index, self.runtime.next_run(index));
         self.worker
             .first([Step::Wait(lag), Step::Launch(index, cause)]);
     }
 
-    pub(super) fn launch(&mut self, index: usize, cause: Option<Cause>, cx: &mut Context<'_>) {
+    pub(super) fn launch(
+        &mut self,
+        index: ContainerId,
+        cause: Option<Cause>,
+        cx: &mut Context<'_>,
+    ) {
         let script = self.script(index);
         let container = &mut self.containers[index];
         let spec = container.spec().clone();
@@ -178,19 +194,15 @@ impl Pod {
         let post_start = script.post_start();
         let mut process = Process::start(script, cx.now, self.api.created);
         process.connect(cx.now, &cx.dependency_latency);
-        let replaced = container.current.replace(Instance {
+        let observed = ObservedRun {
             run,
             image,
             started: cx.now,
-            life: Life::Running(process),
-        });
-        if let Some(Instance {
-            life: Life::Exited { terminated, .. },
-            ..
-        }) = replaced
-        {
-            container.previous = Some(terminated);
-        }
+            exit: None,
+        };
+        self.pleg
+            .note_start(index, observed, self.runtime.terminated(index));
+        self.runtime.start(index, process, cx.now);
         container.start_error = None;
         self.reporter.event(
             index,
@@ -207,12 +219,18 @@ impl Pod {
             cx,
         );
         self.note_process(index, What::Start, cause, cx);
-        self.await_relist(cx.now, Lag::Relist);
+        self.pleg.expect_change(Lag::Relist, cx.now, &self.lags);
         self.process_changed(cx);
 
         if let Some(hook) = &spec.post_start {
-            let (takes, code) =
-                self.run_hook(index, &hook.handler, What::PostStart, post_start, cx);
+            let call = HookCall {
+                container: index,
+                handler: &hook.handler,
+                what: What::PostStart,
+                plan: post_start,
+            };
+            let HookOutcome { takes, code } =
+                call.run(&self.runtime, &self.reporter, &self.lags, cx);
             if code != 0 {
                 self.worker.first([Step::PostStartFailed(index, code)]);
             }
@@ -220,46 +238,12 @@ impl Pod {
         }
     }
 
-    /// lifecycle/handlers.go `Run`. Returns how long the hook takes, and its code, which is 0 unless it fails.
-    pub(super) fn run_hook(
-        &self,
-        index: usize,
-        handler: &Handler,
-        what: What,
-        plan: HookPlan,
+    pub(super) fn post_start_failed(
+        &mut self,
+        index: ContainerId,
+        code: i32,
         cx: &mut Context<'_>,
-    ) -> (Time, i32) {
-        let container = &self.containers[index];
-        let (server, lag) = match handler {
-            Handler::Sleep { seconds } => return (*seconds, 0),
-            Handler::Exec { .. } => (
-                container.process(),
-                self.lags.draw(Lag::Hook, index, container.run().into()),
-            ),
-            Handler::HttpGet { port, .. } => {
-                let port = container.spec().resolve(port);
-                let listener = port.and_then(|port| {
-                    self.containers[self.listener(index, port)]
-                        .process()
-                        .filter(|it| it.listens_on(port))
-                });
-                (listener.filter(|process| process.is_up(cx.now)), Time::ZERO)
-            }
-            Handler::TcpSocket { .. } | Handler::Grpc { .. } => (None, Time::ZERO),
-        };
-        let Some(server) = server else {
-            return (Time::ZERO, 1);
-        };
-        if handler.is_exec() {
-            self.note_process(index, what, None, cx);
-        }
-        match lag + plan.takes {
-            takes if server.exits_at < cx.now + takes => (server.exits_at - cx.now, 137),
-            takes => (takes, plan.code),
-        }
-    }
-
-    pub(super) fn post_start_failed(&mut self, index: usize, code: i32, cx: &mut Context<'_>) {
+    ) {
         self.reporter
             .event(index, &Message::FailedPostStartHook, cx);
         self.fail_start(index, Waiting::PostStartHookError(code), Time::NEVER);

@@ -1,9 +1,10 @@
 //! The status that the kubelet computes from its snapshot and caches (kubelet_pods.go `generateAPIPodStatus`).
 
-use super::container::{Container, Terminated};
+use super::container::Container;
 use super::phase::{PodLife, get_phase};
 use super::restart::should_be_restarted;
-use super::{Context, Pod};
+use super::runtime::Terminated;
+use super::{ContainerId, Context, Pod};
 use crate::app::Ending;
 use crate::kernel::Time;
 use crate::spec::{ProbeKind, Role};
@@ -76,19 +77,16 @@ pub struct PodStatus {
 impl Pod {
     pub(super) fn publish_status(&mut self, life: PodLife, cx: &mut Context<'_>) {
         let mut changed = false;
-        for index in 0..self.containers.len() {
+        for index in self.template.container_ids() {
             let status = self.container_status(&self.containers[index], cx);
             let container = &mut self.containers[index];
             if status.ready != container.status.ready && !container.is(Role::Init) {
                 container.ready_cause = Some(readiness_cause(container, &status));
             }
-            if container.seen_exit().is_some() {
-                // Only the newest dead container is kept (pod_container_deletor.go).
-                container.previous = None;
-            }
             changed |= std::mem::replace(&mut container.status, status) != status;
         }
 
+        self.pleg.remove_older_dead_containers();
         let before = self.status;
         self.check_deadline(cx);
         self.status.initialized = self.is_initialized();
@@ -105,8 +103,11 @@ impl Pod {
             };
         }
         let status = &mut self.status;
-        (status.exists, status.sandbox, status.has_ip) =
-            (true, self.sandbox, status.has_ip || self.sandbox);
+        (status.exists, status.sandbox, status.has_ip) = (
+            true,
+            self.runtime.has_sandbox,
+            status.has_ip || self.runtime.has_sandbox,
+        );
         status.gates_open = self.api.gates.iter().all(|gate| *gate == Some(true));
         if before.exists && status.gates_open != before.gates_open {
             self.api.cause = Some(Cause::ReadinessGate);
@@ -121,7 +122,7 @@ impl Pod {
         }
 
         // prober_manager.go `UpdatePodStatus`.
-        for index in 0..self.containers.len() {
+        for index in self.template.container_ids() {
             let status = &self.containers[index].status;
             if status.started
                 && !status.ready
@@ -170,8 +171,8 @@ impl Pod {
 
     /// `convertToAPIContainerStatuses`.
     fn container_status(&self, container: &Container, cx: &Context<'_>) -> Status {
-        let exit = container.seen_exit();
-        let mut state = match (&container.current, exit) {
+        let exit = self.pleg.snapshot()[container.index].exit();
+        let mut state = match (&self.pleg.snapshot()[container.index].latest, exit) {
             (_, Some(terminated)) => State::Terminated(terminated),
             (Some(instance), None) => State::Running {
                 started: self.lags.timestamp(instance.started),
@@ -181,13 +182,13 @@ impl Pod {
             }
             (None, _) => State::Waiting(Waiting::PodInitializing),
         };
-        let mut last = container.previous;
+        let mut last = self.pleg.snapshot()[container.index].previous;
         let code = exit.map(|exit| exit.ending.code);
         // An exit of 0 counts as the end of any init container here, even of a sidecar that will restart.
         let is_done = code == Some(0) && !container.is(Role::Regular);
         if let Some(reason) = container
             .start_error
-            .filter(|_| !container.seems_running() && !is_done)
+            .filter(|_| !self.pleg.snapshot()[container.index].seems_running() && !is_done)
             && self.api.deleted_at.is_none()
             && code.is_none_or(|code| {
                 should_be_restarted(self.template.pod(), container.spec(), code, cx.traits)
@@ -195,17 +196,22 @@ impl Pod {
         {
             (state, last) = (State::Waiting(reason), exit);
         }
-        let started = container.has_started();
+        let started = container.has_started(&self.pleg.snapshot()[container.index]);
         let ready = match container.spec().role {
             Role::Init => is_done,
             _ => {
                 started
                     && (container.spec().readiness_probe.is_none()
-                        || container.result(ProbeKind::Readiness) == Some(true))
+                        || container
+                            .result(ProbeKind::Readiness, &self.pleg.snapshot()[container.index])
+                            == Some(true))
             }
         };
         Status {
-            run: container.current.as_ref().map(|instance| instance.run),
+            run: self.pleg.snapshot()[container.index]
+                .latest
+                .as_ref()
+                .map(|instance| instance.run),
             state,
             last,
             started,
@@ -217,7 +223,9 @@ impl Pod {
     fn is_initialized(&self) -> bool {
         let (inits, regulars) = self.containers.split_at(self.template.pod().init_count());
         self.status.initialized
-            || regulars.iter().any(|container| container.current.is_some())
+            || regulars
+                .iter()
+                .any(|container| self.pleg.snapshot()[container.index].latest.is_some())
             || inits.iter().all(|init| {
                 if init.is(Role::Sidecar) {
                     init.status.started
@@ -230,7 +238,7 @@ impl Pod {
     /// status_manager.go `SetContainerReadiness`: it does not wait for the pod worker.
     pub(super) fn set_container_readiness(
         &mut self,
-        index: usize,
+        index: ContainerId,
         ready: bool,
         cause: Cause,
         cx: &mut Context<'_>,
@@ -245,7 +253,7 @@ impl Pod {
     /// `SetContainerStartup`.
     pub(super) fn set_container_startup(
         &mut self,
-        index: usize,
+        index: ContainerId,
         started: bool,
         cx: &mut Context<'_>,
     ) {

@@ -2,11 +2,13 @@
 
 use std::collections::VecDeque;
 
+use super::kill::{Host, Scope};
 use super::phase::PodLife;
+use super::template::ContainerId;
 use super::{Context, Pod, Timer};
-use crate::kernel::{PagedDraws, Time};
+use crate::kernel::{Deadline, PagedDraws, Time};
 use crate::spec::{Lag, Timing};
-use crate::trace::{Cause, Waiting};
+use crate::trace::{Cause, Message, Waiting};
 
 const RESYNC_INTERVAL: Time = Time::secs(60);
 const ERROR_REQUEUE: Time = Time::secs(10);
@@ -17,18 +19,18 @@ pub enum Step {
     CreateProbeWorkers,
     SandboxUp,
     SandboxDown,
-    Kill(usize, Cause),
+    Kill(ContainerId, Cause),
     KillPod(Cause),
     AwaitKills,
-    Start(usize),
+    Start(ContainerId),
     Pulled {
-        index: usize,
+        index: ContainerId,
         took: Time,
         fails: bool,
         cause: Option<Cause>,
     },
-    Launch(usize, Option<Cause>),
-    PostStartFailed(usize, i32),
+    Launch(ContainerId, Option<Cause>),
+    PostStartFailed(ContainerId, i32),
     Conclude,
 }
 
@@ -128,7 +130,10 @@ impl PodWorker {
 
 impl Pod {
     pub(super) fn request_sync(&mut self, cx: &Context<'_>) {
-        self.wake_worker(self.lags.snapshot(self.worker.last_sync, cx.now));
+        self.wake_worker(
+            self.lags
+                .snapshot_newer_than(Some(self.worker.last_sync), cx.now),
+        );
     }
 
     pub(super) fn request_sync_with_snapshot(&mut self, cx: &Context<'_>) {
@@ -170,7 +175,7 @@ impl Pod {
             self.status.start_time = Some(self.lags.timestamp(cx.now));
             self.watch_deadline(cx.now);
             self.worker.plan.extend([
-                Step::Wait(self.lags.draw(Lag::Mount, 0, 0)),
+                Step::Wait(self.lags.of_pod(Lag::Mount)),
                 Step::CreateProbeWorkers,
             ]);
         }
@@ -206,7 +211,7 @@ impl Pod {
     }
 
     fn conclude(&mut self, cx: &mut Context<'_>) {
-        self.take_snapshot();
+        self.pleg.relist(&self.runtime);
         self.deadline = Time::NEVER;
         self.publish_status(PodLife::Stopped, cx);
         self.containers
@@ -240,12 +245,13 @@ impl Pod {
             self.worker.eventful = true;
             match step {
                 Step::Wait(time) => return self.worker.due = cx.now + time,
-                Step::AwaitKills if self.is_stopping() => return self.worker.due = Time::NEVER,
+                Step::AwaitKills if !self.kills.is_empty() => return self.worker.due = Time::NEVER,
                 Step::AwaitKills => {}
                 Step::CreateProbeWorkers => self.create_workers(cx),
                 Step::SandboxUp | Step::SandboxDown => {
-                    self.sandbox = matches!(step, Step::SandboxUp);
-                    self.await_relist(cx.now, Lag::SandboxRelist);
+                    self.runtime.has_sandbox = matches!(step, Step::SandboxUp);
+                    self.pleg
+                        .expect_change(Lag::SandboxRelist, cx.now, &self.lags);
                 }
                 Step::Kill(index, cause) => self.kill(index, cause, cx),
                 Step::KillPod(cause) => self.kill_pod(cause, cx),
@@ -264,8 +270,76 @@ impl Pod {
         self.complete_work(cx);
     }
 
+    pub(super) fn kill(&mut self, index: ContainerId, cause: Cause, cx: &mut Context<'_>) {
+        let spec = self.runtime.spec(index);
+        let restart = self.restarts_after_kill(index, cause, cx);
+        let message = Message::Killing {
+            container: &spec.name,
+            role: spec.role,
+            cause,
+            restart,
+        };
+        self.reporter.event_because(index, &message, cause, cx);
+        let host = Host {
+            runtime: &mut self.runtime,
+            reporter: &mut self.reporter,
+            lags: &self.lags,
+        };
+        self.kills.begin(index, cause, Scope::Container, host, cx);
+        self.worker.first([Step::AwaitKills]);
+    }
+
+    /// `killPodWithSyncResult`: every container at once, then the sandbox.
+    fn kill_pod(&mut self, cause: Cause, cx: &mut Context<'_>) {
+        for index in self.template.container_ids() {
+            if self.pleg.snapshot()[index].seems_running() {
+                let cause = self.probe_behind(index, cause);
+                let message = Message::Stopping {
+                    container: &self.runtime.spec(index).name,
+                };
+                self.reporter.event_because(index, &message, cause, cx);
+                let host = Host {
+                    runtime: &mut self.runtime,
+                    reporter: &mut self.reporter,
+                    lags: &self.lags,
+                };
+                self.kills.begin(index, cause, Scope::Pod, host, cx);
+            }
+        }
+        if self.runtime.has_sandbox {
+            self.worker.first([
+                Step::Wait(self.lags.of_pod(Lag::Teardown)),
+                Step::SandboxDown,
+            ]);
+        }
+        self.worker.first([Step::AwaitKills]);
+    }
+
+    /// The trace names the probe that ended a pod, though the kubelet's own message does not.
+    fn probe_behind(&self, index: ContainerId, cause: Cause) -> Cause {
+        match (cause, self.reason_to_kill(&self.containers[index])) {
+            (
+                Cause::PodFinished { grace },
+                Some(Cause::ProbeFailed {
+                    probe,
+                    failures,
+                    period,
+                    first,
+                    ..
+                }),
+            ) => Cause::ProbeFailed {
+                probe,
+                failures,
+                period,
+                first,
+                grace: Some(grace),
+            },
+            _ => cause,
+        }
+    }
+
     /// Notes a start that failed, or that a back-off refuses until `until`.
-    pub(super) fn fail_start(&mut self, index: usize, reason: Waiting, until: Time) {
+    pub(super) fn fail_start(&mut self, index: ContainerId, reason: Waiting, until: Time) {
         self.containers[index].start_error = Some(reason);
         self.worker.failed = true;
         self.worker.refusal_ends = self.worker.refusal_ends.min(until);
@@ -293,12 +367,15 @@ impl Pod {
             worker.due = worker.due.min(worker.refusal_ends.max(cx.now));
         }
         (worker.activity, worker.last_sync) = (Activity::Idle, cx.now);
-        if cx.traits.prompt_relist && !worker.failed && self.relist != Time::NEVER {
-            self.relist = cx.now;
+        if cx.traits.prompt_relist && !worker.failed && self.pleg.due.is_set() {
+            self.pleg.due = Deadline::at(cx.now);
         }
         if std::mem::take(&mut worker.pending) {
             self.request_sync(cx);
-            self.worker.due = self.worker.due.min(self.relist);
+            self.worker.due = self
+                .worker
+                .due
+                .min(self.pleg.due.time().unwrap_or(Time::NEVER));
         }
     }
 }

@@ -3,10 +3,13 @@
 use std::rc::Rc;
 use std::sync::Arc;
 
+use crate::kernel::{Id, id};
 use crate::spec::{PodSpec, Workload};
 
+id!(
 /// A container's place in its pod's spec, where init containers and sidecars come first.
-pub type ContainerId = usize;
+ContainerId
+);
 
 /// A workload as it was applied, with what `setImage` and `restart` have changed since.
 /// All the pods of one revision share it.
@@ -51,6 +54,10 @@ impl Template {
 
     pub fn pod(&self) -> &PodSpec {
         &self.workload.pod
+    }
+
+    pub fn container_ids(&self) -> impl DoubleEndedIterator<Item = ContainerId> + Clone + use<> {
+        ContainerId::all(self.names.len())
     }
 
     pub fn set_image(&mut self, container: &str, image: &str) {

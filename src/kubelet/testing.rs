@@ -1,6 +1,6 @@
 //! Specs and statuses for the table tests of the rules.
 
-use super::container::Terminated;
+use super::runtime::Terminated;
 use super::status::{State, Status};
 use crate::app::Ending;
 use crate::kernel::Time;

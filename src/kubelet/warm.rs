@@ -2,12 +2,12 @@
 
 use std::rc::Rc;
 
-use super::container::{Instance, Life, Terminated};
 use super::phase::PodLife;
+use super::pleg::ObservedRun;
 use super::prober::Worker;
 use super::{Clocks, Context, Pod};
 use crate::app::{Ending, Process};
-use crate::kernel::Time;
+use crate::kernel::{Id, Time};
 use crate::spec::{Role, Stream, node_name};
 use crate::trace::What;
 
@@ -21,34 +21,30 @@ impl Pod {
         (self.api.created, self.api.node, self.lags.clocks) =
             (started, Some(node_name(node).into()), clocks);
         self.api.gates.fill(Some(true));
-        (self.sandbox, self.status.start_time) = (true, Some(Time::ZERO));
+        (self.runtime.has_sandbox, self.status.start_time) = (true, Some(Time::ZERO));
         self.watch_deadline(cx.now);
-        for index in 0..self.containers.len() {
+        for index in self.template.container_ids() {
             let script = self.script(index);
             let container = &mut self.containers[index];
-            let life = match container.spec().role {
-                Role::Init => Life::Exited {
-                    terminated: Terminated {
-                        ending: Ending::default(),
-                        started,
-                        finished: started,
-                    },
-                    seen: true,
-                },
-                _ => Life::Running(Process::settled(script)),
+            let observed = ObservedRun {
+                run: 0,
+                image: container.image.name.clone(),
+                started,
+                exit: None,
             };
-            (container.current, container.pulled) = (
-                Some(Instance {
-                    run: 0,
-                    image: container.image.name.clone(),
-                    started,
-                    life,
-                }),
-                true,
-            );
+            self.pleg.note_start(index, observed, None);
+            let mut process = Process::settled(script);
+            if container.is(Role::Init) {
+                process.ending = Ending::default();
+            }
+            self.runtime.start(index, process, started);
+            if container.is(Role::Init) {
+                self.runtime.exit(index, started);
+            }
+            container.pulled = true;
             for (kind, probe) in container.spec().clone().probes() {
                 let stream = Stream::WarmProbePhase {
-                    container: index,
+                    container: index.index(),
                     probe: kind,
                 };
                 let first_tick =
@@ -63,10 +59,13 @@ impl Pod {
                     Some(Worker::new(kind, Rc::new(probe.clone()), first_tick).settled(can_run));
             }
         }
+        self.pleg.relist(&self.runtime);
         self.publish_status(PodLife::Live, cx);
         self.summary.ready_since = self.summary.ready_since.map(|_| Time::ZERO - Time::NEVER);
-        for index in
-            (0..self.containers.len()).filter(|&index| !self.containers[index].is(Role::Init))
+        for index in self
+            .template
+            .container_ids()
+            .filter(|&index| !self.containers[index].is(Role::Init))
         {
             self.note_process(index, What::Start, None, cx);
         }

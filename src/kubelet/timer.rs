@@ -1,0 +1,72 @@
+//! What a pod may be waiting for.
+
+use super::ContainerId;
+use crate::kernel::{Deadline, Time};
+use crate::spec::ProbeKind;
+
+/// One pod's timers that are due at the same instant fire in this order. So a probe's tick at the
+/// instant of a start finds no container, and a sync sees all else that happened at its instant.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Timer {
+    /// A process first tries its dependencies.
+    Connect(ContainerId),
+    /// A probe worker's tick, or the answer to its check.
+    Probe(ContainerId, ProbeKind),
+    /// A process exits.
+    Exit(ContainerId),
+    /// A kill goes on to its next stage.
+    Kill(ContainerId),
+    /// A sync that was blocked goes on.
+    Step,
+    /// PLEG relists, and finds that something has changed.
+    Relist,
+    /// `activeDeadlineSeconds` have passed.
+    ActiveDeadline,
+    /// A sync begins, or is asked for by its requeue.
+    Sync,
+}
+
+/// Finds the first of the timers that it is offered.
+pub struct FirstTimer {
+    now: Time,
+    due: Deadline,
+    timer: Timer,
+}
+
+impl FirstTimer {
+    pub fn new(now: Time) -> FirstTimer {
+        FirstTimer {
+            now,
+            due: Deadline::UNSET,
+            timer: Timer::Sync,
+        }
+    }
+
+    /// A timer that became overdue while the node was down is due now.
+    pub fn offer(&mut self, due: Deadline, timer: Timer) {
+        let due = due.not_before(self.now);
+        if due < self.due || due == self.due && timer < self.timer {
+            self.due = due;
+            self.timer = timer;
+        }
+    }
+
+    pub fn get(self) -> Option<(Time, Timer)> {
+        Some((self.due.time()?, self.timer))
+    }
+}
+
+impl Timer {
+    pub fn kind(self) -> u8 {
+        match self {
+            Timer::Connect(_) => 0,
+            Timer::Probe(..) => 1,
+            Timer::Exit(_) => 2,
+            Timer::Kill(_) => 3,
+            Timer::Step => 4,
+            Timer::Relist => 5,
+            Timer::ActiveDeadline => 6,
+            Timer::Sync => 7,
+        }
+    }
+}
