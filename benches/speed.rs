@@ -83,7 +83,7 @@ fn event_of_the_kernel(bencher: Bencher<'_, '_>, depth: u32) {
     });
     bencher.counter(ItemsCount::new(EVENTS)).bench_local(|| {
         for _ in 0..EVENTS {
-            let Some(due) = queue.first(Time::NEVER) else {
+            let Some(due) = queue.first(Time::ms(i64::MAX)) else {
                 return;
             };
             queue.set(Due {

@@ -3,8 +3,8 @@
 use std::rc::Rc;
 
 use super::Cluster;
-use super::agenda::Task;
 use super::owner::Owner;
+use super::turn::Turn;
 use crate::kubelet::{Pod, Template};
 use crate::spec::{Change, Controller, Manifests, ObjectId, PodSelection, node_name};
 use crate::trace::{ActionTaken, Body, FORBIDDEN_POD_UPDATE};
@@ -232,7 +232,7 @@ impl<'a> Cluster<'a, '_> {
             _ => {}
         }
         if existed {
-            self.agenda.add(self.cx.now, Task::Sync(index))
+            self.agenda.add(self.cx.now, Turn::Sync(index))
         } else {
             self.sync(index)
         }

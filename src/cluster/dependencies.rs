@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::Cluster;
-use super::agenda::Task;
+use super::turn::Turn;
 use crate::kernel::Time;
 use crate::kubelet::Pod;
 use crate::spec::Workload;
@@ -42,7 +42,7 @@ impl Cluster<'_, '_> {
                 .iter()
                 .flat_map(|spell| [spell.from, spell.to])
             {
-                self.agenda.add(edge, Task::Dependency(index));
+                self.agenda.add(edge, Turn::Dependency(index));
             }
         }
     }
@@ -64,7 +64,7 @@ impl Cluster<'_, '_> {
             .enumerate()
             .filter(|(_, dependency)| dependency.service == Some(service))
         {
-            self.agenda.add(self.cx.now, Task::Dependency(index));
+            self.agenda.add(self.cx.now, Turn::Dependency(index));
         }
     }
 
@@ -97,7 +97,7 @@ impl Cluster<'_, '_> {
             loads
                 .iter()
                 .chain(&member.loads)
-                .for_each(|&index| self.agenda.add(now, Task::Dependency(index)));
+                .for_each(|&index| self.agenda.add(now, Turn::Dependency(index)));
             member.loads = loads;
         }
     }
@@ -115,7 +115,7 @@ impl Cluster<'_, '_> {
             Some(overload) if state.overloaded_until == Time::NEVER => {
                 state.overloaded_until = now + overload.lasts;
                 self.agenda
-                    .add(state.overloaded_until, Task::Dependency(index));
+                    .add(state.overloaded_until, Turn::Dependency(index));
             }
             _ => {}
         }

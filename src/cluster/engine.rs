@@ -5,15 +5,16 @@ use std::fmt;
 use std::rc::Rc;
 
 use super::actions::Applied;
-use super::agenda::{Agenda, Task};
+use super::agenda::Agenda;
 use super::dependencies::DependencyState;
 use super::endpoints::Services;
 use super::members::Member;
 use super::nodes::Nodes;
 use super::operator::Operator;
 use super::owner::Owner;
+use super::turn::Turn;
 use crate::kernel::{Queue, Time};
-use crate::kubelet::{Context, Timer};
+use crate::kubelet::Context;
 use crate::spec::{ObjectId, Scenario, Settings, limits};
 use crate::trace::Sink;
 
@@ -61,6 +62,8 @@ pub struct Cluster<'a, 's> {
     pub settings: Rc<Settings>,
     pub cx: Context<'s>,
     pub queue: Queue,
+    /// The last in order of the turns that have been taken at this instant.
+    pub furthest_turn: Option<Turn>,
     pub agenda: Agenda,
     /// By number, which is the order of creation.
     pub members: Vec<Option<Box<Member>>>,
@@ -84,6 +87,7 @@ pub fn simulate(scenario: &Scenario, sink: &mut dyn Sink) -> Result<u64, Exceede
         settings: Rc::new(scenario.settings),
         cx: Context::new(&scenario.settings, sink),
         queue: Queue::default(),
+        furthest_turn: None,
         agenda: Agenda::default(),
         members: Vec::new(),
         owners: Vec::new(),
@@ -110,7 +114,7 @@ impl Cluster<'_, '_> {
         self.begin_operators();
         self.warming = false;
         for (index, action) in self.scenario.actions.iter().enumerate() {
-            self.agenda.add(action.at, Task::Action(index));
+            self.agenda.add(action.at, Turn::Action(index));
         }
     }
 
@@ -124,15 +128,17 @@ impl Cluster<'_, '_> {
         let most_at_an_instant =
             limits::EVENTS_AT_AN_INSTANT.0 + limits::EVENTS_AT_AN_INSTANT.1 * containers;
         while self.exceeded.is_none() && !self.cx.sink.has_enough() {
-            let due = self.queue.first(end);
-            let task = self.agenda.first(end).filter(|&(time, task)| {
-                due.is_none_or(|due| (time, !task.precedes_pods()) < (due.time, true))
+            let of_pod = self.queue.first(end).and_then(|due| {
+                Some((
+                    due.time,
+                    Turn::of_pod(due.owner, self.member(due.owner)?.timer),
+                ))
             });
-            let Some(now) = task.map(|task| task.0).or(due.map(|due| due.time)) else {
+            let Some((now, turn)) = of_pod.into_iter().chain(self.agenda.first(end)).min() else {
                 break;
             };
             if now > self.cx.now {
-                (self.cx.now, self.cx.fired, before_instant) = (now, None, events);
+                (self.cx.now, self.furthest_turn, before_instant) = (now, None, events);
             }
             events += 1;
             if events > self.scenario.max_events {
@@ -144,43 +150,28 @@ impl Cluster<'_, '_> {
             if events - before_instant > most_at_an_instant {
                 return Err(Exceeded::EventsAtAnInstant(now));
             }
-            match (task, due) {
-                (Some((_, task)), _) => self.perform(task),
-                (None, Some(due)) => self.fire(due.owner),
-                (None, None) => {}
-            }
+            self.perform(turn);
         }
         self.exceeded.map_or(Ok(events), Err)
     }
 
-    fn fire(&mut self, number: u32) {
-        let Some(member) = &mut self.members[number as usize] else {
-            return;
-        };
-        self.cx.fired = self
-            .cx
-            .fired
-            .max(Some((member.timer.kind(), number, member.timer)));
-        member.pod.fire(member.timer, &mut self.cx);
-        self.observe(number);
-    }
-
-    fn perform(&mut self, task: Task) {
-        self.agenda.pop();
-        if !task.precedes_pods() {
-            self.cx.fired = Some((u8::MAX, u32::MAX, Timer::Sync));
+    fn perform(&mut self, turn: Turn) {
+        if !matches!(turn, Turn::Pod { .. }) {
+            self.agenda.pop();
         }
-        match task {
-            Task::Action(index) => self.act(&self.scenario.actions[index].change),
-            Task::Dependency(dependency) => self.assess_dependency(dependency),
-            Task::NodeNotReady(node) => self.mark_not_ready(node),
-            Task::Evict(pod) => self.evict(pod),
-            Task::Schedule(pod) => self.schedule(pod),
-            Task::Available(pod) => self.recount(pod),
-            Task::Sync(owner) => self.sync(owner),
-            Task::Serve { service, pod } => self.assess_route(service, pod),
-            Task::Proxy(service) => self.update_proxy(service),
-            Task::Reconcile(operator) => self.reconcile(operator),
+        self.furthest_turn = self.furthest_turn.max(Some(turn));
+        match turn {
+            Turn::Pod { pod, timer, .. } => self.with_pod(pod, |pod, cx| pod.fire(timer, cx)),
+            Turn::Action(index) => self.act(&self.scenario.actions[index].change),
+            Turn::Dependency(dependency) => self.assess_dependency(dependency),
+            Turn::NodeNotReady(node) => self.mark_not_ready(node),
+            Turn::Evict(pod) => self.evict(pod),
+            Turn::Schedule(pod) => self.schedule(pod),
+            Turn::Available(pod) => self.recount(pod),
+            Turn::Sync(owner) => self.sync(owner),
+            Turn::Serve { service, pod } => self.assess_route(service, pod),
+            Turn::Proxy(service) => self.update_proxy(service),
+            Turn::Reconcile(operator) => self.reconcile(operator),
         }
     }
 }

@@ -1,9 +1,9 @@
 //! Making pods, and telling the rest of the cluster what has become of each.
 
-use super::agenda::Task;
+use super::turn::{TimerKind, Turn};
 use super::{Cluster, Exceeded, names};
 use crate::kernel::{Draws, Due, Time};
-use crate::kubelet::{Context, Lags, NewPod, Pod, PodSummary, Timer};
+use crate::kubelet::{Context, Lags, NewPod, Pod, PodSummary, TicksPassed, Timer};
 use crate::spec::{Controller, PodSelection, Stream, limits, node_name};
 use crate::trace::{EndpointConditions, PodRef};
 
@@ -42,6 +42,9 @@ impl<'a> Cluster<'a, '_> {
     /// Does something to a pod, and lets everyone see what came of it.
     pub fn with_pod(&mut self, number: u32, change: impl FnOnce(&mut Pod, &mut Context<'_>)) {
         if let Some(member) = &mut self.members[number as usize] {
+            self.cx.ticks_passed = self
+                .furthest_turn
+                .map_or(TicksPassed::None, |turn| turn.ticks_passed(number));
             change(&mut member.pod, &mut self.cx);
             self.observe(number);
         }
@@ -136,7 +139,7 @@ impl<'a> Cluster<'a, '_> {
                 delay if delay == Time::ZERO || !self.needs_scheduler(workload) => {
                     self.schedule(number)
                 }
-                delay => self.agenda.add(now + delay, Task::Schedule(number)),
+                delay => self.agenda.add(now + delay, Turn::Schedule(number)),
             }
         }
         true
@@ -177,13 +180,17 @@ impl<'a> Cluster<'a, '_> {
         let Some(member) = &mut self.members[number as usize] else {
             return;
         };
-        let (time, timer) = member.pod.next(self.cx.now);
-        member.timer = timer;
-        self.queue.set(Due {
-            time,
-            kind: timer.kind(),
-            owner: number,
-        });
+        match member.pod.next(self.cx.now) {
+            Some((time, timer)) => {
+                member.timer = timer;
+                self.queue.set(Due {
+                    time,
+                    kind: TimerKind::of(timer) as u8,
+                    owner: number,
+                });
+            }
+            None => self.queue.clear(number),
+        }
         let (processes_changed, is_forgotten) = (
             std::mem::take(&mut member.pod.processes_changed),
             member.pod.is_forgotten(),
@@ -200,11 +207,7 @@ impl<'a> Cluster<'a, '_> {
             self.assess_routes(number);
         }
         if is_forgotten && let Some(member) = self.members[number as usize].take() {
-            self.queue.set(Due {
-                time: Time::NEVER,
-                kind: 0,
-                owner: number,
-            });
+            self.queue.clear(number);
             self.nodes.release(number, member.node);
             self.dependencies
                 .iter_mut()

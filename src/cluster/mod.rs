@@ -16,6 +16,7 @@ mod owner;
 mod replicas;
 mod statefulset;
 mod traffic;
+mod turn;
 
 use engine::Cluster;
 pub use engine::{Exceeded, simulate};

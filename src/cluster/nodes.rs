@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::Cluster;
-use super::agenda::Task;
+use super::turn::Turn;
 use crate::kernel::{Draws, Fingerprint, Time};
 use crate::kubelet::{Clocks, Lags, Pod};
 use crate::spec::{Controller, Lag, Scenario, Workload, node_named};
@@ -137,7 +137,7 @@ impl Cluster<'_, '_> {
         self.agenda.reschedule(
             &mut node.not_ready_at,
             now - lease + NODE_MONITOR_GRACE_PERIOD + monitor,
-            Task::NodeNotReady(index),
+            Turn::NodeNotReady(index),
         );
         self.pods_on(index)
             .into_iter()
@@ -157,7 +157,7 @@ impl Cluster<'_, '_> {
                     .filter(|_| !member.pod.summary.deleting)
                     .unwrap_or(Time::NEVER);
             self.agenda
-                .reschedule(&mut member.evict_at, evict_at, Task::Evict(number));
+                .reschedule(&mut member.evict_at, evict_at, Turn::Evict(number));
         }
     }
 
@@ -177,7 +177,7 @@ impl Cluster<'_, '_> {
         self.agenda.reschedule(
             &mut node.not_ready_at,
             Time::NEVER,
-            Task::NodeNotReady(index),
+            Turn::NodeNotReady(index),
         );
         for number in self.pods_on(index) {
             let Some(member) = &mut self.members[number as usize] else {
@@ -185,7 +185,7 @@ impl Cluster<'_, '_> {
             };
             if member.evict_at != Time::NEVER {
                 self.agenda
-                    .reschedule(&mut member.evict_at, Time::NEVER, Task::Evict(number));
+                    .reschedule(&mut member.evict_at, Time::NEVER, Turn::Evict(number));
                 let pod = member.pod.id.clone();
                 member
                     .pod

@@ -1,7 +1,7 @@
 //! Operators' objects: conditions that are derived from the cluster, a reconcile late.
 
 use super::Cluster;
-use super::agenda::Task;
+use super::turn::Turn;
 use crate::kernel::Time;
 use crate::spec::{Count, CustomObject, ObjectId, Term};
 use crate::trace::{Body, ObjectCondition, ObjectStatus};
@@ -54,7 +54,7 @@ impl Cluster<'_, '_> {
             {
                 self.operators[index].due = self.cx.now + operator.spec.reconcile;
                 self.agenda
-                    .add(self.operators[index].due, Task::Reconcile(index));
+                    .add(self.operators[index].due, Turn::Reconcile(index));
             }
         }
     }

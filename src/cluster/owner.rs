@@ -4,12 +4,12 @@ use std::collections::BTreeSet;
 use std::rc::Rc;
 use std::sync::Arc;
 
-use super::agenda::Task;
 use super::deployment::Progress;
 use super::job::JobState;
 use super::members::Counted;
 use super::replicas::Rank;
 use super::statefulset::Slots;
+use super::turn::Turn;
 use super::{Cluster, names};
 use crate::kernel::{Fingerprint, Time};
 use crate::kubelet::{Lags, SETTLED_FOR, Template};
@@ -201,7 +201,7 @@ impl Cluster<'_, '_> {
             since + owner.workload.min_ready_seconds
         });
         if available_at > now {
-            self.agenda.add(available_at, Task::Available(number));
+            self.agenda.add(available_at, Turn::Available(number));
         }
         let counted = Counted {
             summary,
@@ -267,15 +267,15 @@ impl Cluster<'_, '_> {
             };
             self.owners[index].sync_due = now + self.lags_of(index).of_moment(lag, now);
             self.agenda
-                .add(self.owners[index].sync_due, Task::Sync(index));
+                .add(self.owners[index].sync_due, Turn::Sync(index));
         }
     }
 
     pub fn wake_at(&mut self, index: usize, time: Time) {
         let owner = &mut self.owners[index];
         self.agenda
-            .reschedule(&mut owner.wake_at, time, Task::Sync(index));
-        self.agenda.add(owner.sync_due, Task::Sync(index));
+            .reschedule(&mut owner.wake_at, time, Turn::Sync(index));
+        self.agenda.add(owner.sync_due, Turn::Sync(index));
     }
 
     pub fn sync(&mut self, index: usize) {

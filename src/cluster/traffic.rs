@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, VecDeque};
 
 use super::Cluster;
-use super::agenda::Task;
+use super::turn::Turn;
 use crate::app::{Reply, Request};
 use crate::kernel::Time;
 use crate::spec::{CERTAIN, Effect, Traffic, Word};
@@ -79,7 +79,7 @@ impl Cluster<'_, '_> {
                 totals,
                 written: None,
             });
-            self.agenda.add(traffic.from, Task::Proxy(slot));
+            self.agenda.add(traffic.from, Turn::Proxy(slot));
         }
     }
 
@@ -101,7 +101,7 @@ impl Cluster<'_, '_> {
                 proxy.traffic.proxy_lag
             };
         proxy.news.push_back((arrives, pod, tier));
-        self.agenda.add(arrives, Task::Proxy(service));
+        self.agenda.add(arrives, Turn::Proxy(service));
     }
 
     pub fn update_proxy(&mut self, service: usize) {
@@ -189,7 +189,7 @@ impl Cluster<'_, '_> {
                 );
                 self.agenda.add(
                     changes,
-                    Task::Serve {
+                    Turn::Serve {
                         service,
                         pod: number,
                     },
@@ -198,6 +198,6 @@ impl Cluster<'_, '_> {
             _ => losses[Loss::Stopped as usize] = CERTAIN.into(),
         }
         proxy.set_route(number, Some((tier, losses)));
-        self.agenda.add(now, Task::Proxy(service));
+        self.agenda.add(now, Turn::Proxy(service));
     }
 }

@@ -5,8 +5,11 @@ use super::Time;
 /// A deadline. Deadlines fire in the order of these fields, never in the order in which they were set.
 #[derive(Clone, Copy, Debug)]
 pub struct Due {
+    /// When it fires.
     pub time: Time,
+    /// Of two at one time, the lower kind fires first.
     pub kind: u8,
+    /// Whose it is. Each owner has at most one.
     pub owner: u32,
 }
 
@@ -32,26 +35,32 @@ impl Queue {
         self.heap.first().copied().filter(|due| due.time <= end)
     }
 
-    /// Replaces the owner's deadline. [`Time::NEVER`] clears it.
+    /// Replaces the owner's deadline.
     pub fn set(&mut self, due: Due) {
         let owner = due.owner as usize;
         if owner >= self.positions.len() {
             self.positions.resize(owner + 1, ABSENT);
         }
-        match (self.positions[owner], due.time) {
-            (ABSENT, Time::NEVER) => {}
-            (ABSENT, _) => {
+        match self.positions[owner] {
+            ABSENT => {
                 self.heap.push(due);
                 self.settle(self.heap.len() - 1, due);
             }
-            (position, Time::NEVER) => {
-                self.positions[owner] = ABSENT;
-                self.heap.swap_remove(position as usize);
-                if let Some(&moved) = self.heap.get(position as usize) {
-                    self.settle(position as usize, moved);
-                }
+            position => self.settle(position as usize, due),
+        }
+    }
+
+    /// Removes the owner's deadline, if it has one.
+    pub fn clear(&mut self, owner: u32) {
+        let Some(position) = self.positions.get_mut(owner as usize) else {
+            return;
+        };
+        let position = std::mem::replace(position, ABSENT);
+        if position != ABSENT {
+            self.heap.swap_remove(position as usize);
+            if let Some(&moved) = self.heap.get(position as usize) {
+                self.settle(position as usize, moved);
             }
-            (position, _) => self.settle(position as usize, due),
         }
     }
 
@@ -94,10 +103,7 @@ mod tests {
         }
         std::iter::from_fn(|| {
             let due = queue.first(Time::ms(end))?;
-            queue.set(Due {
-                time: Time::NEVER,
-                ..due
-            });
+            queue.clear(due.owner);
             Some(due.owner)
         })
         .collect()

@@ -12,44 +12,54 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 pub struct Time(i64);
 
 impl Time {
+    /// When the manifests were applied, or no time at all.
     pub const ZERO: Time = Time(0);
-    pub const MILLISECOND: Time = Time(1);
-    pub const SECOND: Time = Time(1000);
-    /// Later than anything: the deadline of a timer that is not set.
-    pub const NEVER: Time = Time(i64::MAX);
+    pub(crate) const MILLISECOND: Time = Time(1);
+    pub(crate) const SECOND: Time = Time(1000);
+    /// Later than anything: the end of an open range, or the length of a hang.
+    pub(crate) const NEVER: Time = Time(i64::MAX);
 
+    /// This many milliseconds.
     pub const fn ms(millis: i64) -> Time {
         Time(millis)
     }
 
+    /// This many seconds.
     pub const fn secs(seconds: i64) -> Time {
         Time(seconds.saturating_mul(1000))
     }
 
+    /// In milliseconds. A moment in the life of a warm pod may be negative.
     pub const fn millis(self) -> i64 {
         self.0
     }
 
+    /// In seconds, rounded down.
     pub const fn whole_secs(self) -> i64 {
         self.0.div_euclid(1000)
     }
 
-    pub fn floor(self, step: Time) -> Time {
+    /// In seconds.
+    pub fn as_secs_f64(self) -> f64 {
+        self.0 as f64 / 1000.0
+    }
+
+    pub(crate) fn floor(self, step: Time) -> Time {
         self - Time(self.0.rem_euclid(step.0))
     }
 
     /// The first of `anchor + k * period`, for any whole `k`, that is not before `self`.
-    pub fn next_on(self, anchor: Time, period: Time) -> Time {
+    pub(crate) fn next_on(self, anchor: Time, period: Time) -> Time {
         self + Time((anchor - self).0.rem_euclid(period.0))
     }
 
     /// To the nearest tenth of a second, which is all that prose needs.
-    pub fn rounded(self) -> Time {
+    pub(crate) fn rounded(self) -> Time {
         (self + Time(50)).floor(Time(100))
     }
 
     /// Seconds as a decimal with no trailing zeros.
-    pub fn decimal(self) -> String {
+    pub(crate) fn decimal(self) -> String {
         let text = format!(
             "{}{}.{:03}",
             if self.0 < 0 { "-" } else { "" },
@@ -142,7 +152,7 @@ impl Serialize for Time {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         match self.0 % 1000 {
             0 => serializer.serialize_i64(self.0 / 1000),
-            _ => serializer.serialize_f64(self.0 as f64 / 1000.0),
+            _ => serializer.serialize_f64(self.as_secs_f64()),
         }
     }
 }

@@ -7,7 +7,7 @@ use super::template::ContainerId;
 use super::{Context, Pod};
 use crate::kernel::{Id, Time};
 use crate::spec::{Lag, ProbeKind, RestartPolicy, Role};
-use crate::trace::Cause;
+use crate::trace::{Cause, ProbeResult};
 
 impl Pod {
     /// Adds to the plan: the kills one after another, then the sandbox, then the starts in the spec's order.
@@ -77,7 +77,10 @@ impl Pod {
             Some(last) => {
                 let container = &self.containers[last];
                 let is_done = match container.spec().role {
-                    Role::Sidecar => container.has_started(&self.pleg.snapshot()[container.index]),
+                    Role::Sidecar => container.has_started(
+                        &self.pleg.snapshot()[container.index],
+                        &self.prober.results()[container.index],
+                    ),
                     _ => self.pleg.snapshot()[container.index]
                         .exit()
                         .is_some_and(|exit| exit.ending.code == 0),
@@ -92,7 +95,7 @@ impl Pod {
     /// Of failures on one tick, the first wakes the sync and the rest wait for the next. A few milliseconds settle
     /// which is first, so each container's signal lag stands in for them.
     fn is_heard_late(&self, index: ContainerId, now: Time) -> bool {
-        let fails_now = |index: ContainerId| self.containers[index].failed_at == now;
+        let fails_now = |index: ContainerId| self.prober.results()[index].failed_at == Some(now);
         let delay = |index: ContainerId| {
             self.lags
                 .of_run(Lag::Signal, index, self.runtime.run(index))
@@ -115,20 +118,19 @@ impl Pod {
         if instance.image != container.image.name {
             return Some(Cause::ImageChanged { grace });
         }
-        let failed = [ProbeKind::Liveness, ProbeKind::Startup]
+        [ProbeKind::Liveness, ProbeKind::Startup]
             .into_iter()
-            .find(|&kind| {
-                container.result(kind, &self.pleg.snapshot()[container.index]) == Some(false)
-            })?;
-        let worker = container.worker(failed)?;
-        Some(
-            worker.failure(Some(
-                worker
-                    .probe
-                    .termination_grace_period_seconds
-                    .unwrap_or(grace),
-            )),
-        )
+            .find_map(|kind| {
+                let cached = self.prober.results()[container.index]
+                    .get(kind, Some(instance.run))
+                    .filter(|cached| cached.result == ProbeResult::Failure)?;
+                let probe = container.spec().probe(kind)?;
+                Some(cached.failure(
+                    kind,
+                    probe,
+                    Some(probe.termination_grace_period_seconds.unwrap_or(grace)),
+                ))
+            })
     }
 
     /// The exit code plays no part: the restart is decided before the process has one.

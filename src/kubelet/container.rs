@@ -5,13 +5,12 @@ use std::sync::Arc;
 
 use super::backoff::BackOff;
 use super::pleg::Observed;
+use super::prober::Results;
 
-use super::prober::Worker;
-use super::status::Status;
 use super::template::{ContainerId, Image, Template};
 use crate::kernel::Time;
 use crate::spec::{self, ProbeKind, Role};
-use crate::trace::{Cause, Waiting};
+use crate::trace::{Cause, ProbeResult, Waiting};
 
 pub struct Container {
     pub template: Rc<Template>,
@@ -21,17 +20,12 @@ pub struct Container {
 
     /// The last exit in the snapshot that the sync under way began with.
     pub last_exit_in_snapshot: Option<Time>,
-    /// When a liveness or startup probe last reached its threshold.
-    pub failed_at: Time,
     pub back_off: Option<BackOff>,
     pub pull_back_off: Option<BackOff>,
     pub pulled: bool,
     /// The reason cache: why the last start failed.
     pub start_error: Option<Waiting>,
 
-    /// By [`ProbeKind`].
-    pub workers: [Option<Worker>; 3],
-    pub status: Status,
     /// Why `status.ready` has changed since the last row.
     pub ready_cause: Option<Cause>,
 }
@@ -49,31 +43,20 @@ impl Container {
             image: template.images[index].clone(),
 
             last_exit_in_snapshot: None,
-            failed_at: Time::NEVER,
+
             back_off: None,
             pull_back_off: None,
             pulled: false,
             start_error: None,
 
-            workers: [None, None, None],
-            status: Status::default(),
             ready_cause: None,
         }
     }
 
-    pub fn worker(&self, kind: ProbeKind) -> Option<&Worker> {
-        self.workers[kind as usize].as_ref()
-    }
-
-    /// What a probe has published about the current run.
-    pub fn result(&self, kind: ProbeKind, seen: &Observed) -> Option<bool> {
-        self.worker(kind)?.result_for(seen.run()?)
-    }
-
-    pub fn has_started(&self, seen: &Observed) -> bool {
+    pub fn has_started(&self, seen: &Observed, results: &Results) -> bool {
         seen.seems_running()
             && (self.spec().startup_probe.is_none()
-                || self.result(ProbeKind::Startup, seen) == Some(true))
+                || results.is(ProbeKind::Startup, seen.run(), ProbeResult::Success))
     }
 
     pub fn is(&self, role: Role) -> bool {

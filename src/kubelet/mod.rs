@@ -6,7 +6,7 @@
 mod actions;
 mod api;
 mod backoff;
-mod check;
+
 mod container;
 mod hook;
 mod kill;
@@ -31,6 +31,7 @@ mod warm;
 pub use api::PodSummary;
 pub use lags::{Clocks, Lags};
 pub use pod::{NewPod, Pod};
+pub use prober::TicksPassed;
 use template::ContainerId;
 pub use template::Template;
 pub use timer::Timer;
@@ -47,9 +48,8 @@ pub struct Context<'s> {
     pub detail: Detail,
     /// See [`crate::app::DependencyLatency`].
     pub dependency_latency: Vec<Option<Time>>,
-    /// The last in order of the timers that have fired at this instant. It tells a waking probe worker whether a
-    /// tick at this very instant is behind it.
-    pub fired: Option<(u8, u32, Timer)>,
+    /// Only probe workers that have slept go by this.
+    pub ticks_passed: TicksPassed,
     pub sink: &'s mut dyn Sink,
 }
 
@@ -61,7 +61,7 @@ impl<'s> Context<'s> {
             traits,
             detail,
             dependency_latency: Vec::new(),
-            fired: None,
+            ticks_passed: TicksPassed::None,
             sink,
         }
     }

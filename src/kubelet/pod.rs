@@ -8,16 +8,17 @@ use super::api::{Api, PodSummary};
 use super::container::Container;
 use super::kill::{Host, KillProgress, Kills};
 use super::pleg::Pleg;
+use super::prober::{Prober, Target};
 use super::reporter::Reporter;
 use super::runtime::Runtime;
-use super::status::PodStatus;
+use super::status::{PodStatus, Status};
 use super::sync::PodWorker;
 use super::template::ContainerId;
 use super::timer::FirstTimer;
 use super::{Context, Lags, Template, Timer};
 use crate::kernel::{Deadline, Time};
-use crate::spec::{Lag, ProbeKind, Word};
-use crate::trace::{Cause, PodRef, What};
+use crate::spec::{Lag, ProbeKind};
+use crate::trace::{Cause, PodRef, ProbeResult, What};
 
 pub struct NewPod {
     /// Its place in the order of ties.
@@ -41,6 +42,8 @@ pub struct Pod {
     pub runtime: Runtime,
     pub(super) pleg: Pleg,
     pub(super) kills: Kills,
+    pub(super) prober: Prober,
+    pub(super) statuses: Vec<Status>,
     pub(super) lags: Lags,
     pub(super) api: Api,
     pub(super) containers: Vec<Container>,
@@ -69,6 +72,8 @@ impl Pod {
             runtime: Runtime::new(template.clone(), birth.ip),
             pleg: Pleg::new(workload.apps.len()),
             kills: Kills::default(),
+            prober: Prober::new(workload.apps.len()),
+            statuses: vec![Status::default(); workload.apps.len()],
             lags: birth.lags,
             api: Api::new(now, workload.pod.readiness_gates.len()),
             containers: template
@@ -89,24 +94,17 @@ impl Pod {
     }
 
     /// The earliest timer. Its time is [`Time::NEVER`] while the pod sleeps. Those that a freeze made overdue are due `now`.
-    pub fn next(&self, now: Time) -> (Time, Timer) {
+    pub fn next(&self, now: Time) -> Option<(Time, Timer)> {
         let mut first = FirstTimer::new(now);
         self.runtime.offer_timers(&mut first);
         if !self.node_down {
-            for container in &self.containers {
-                for worker in container.workers.iter().flatten() {
-                    first.offer(
-                        Deadline::at(worker.due),
-                        Timer::Probe(container.index, worker.kind),
-                    );
-                }
-            }
+            self.prober.offer_timers(&mut first);
             self.kills.offer_timers(&mut first);
             first.offer(Deadline::at(self.worker.due), self.worker.timer());
             first.offer(self.pleg.due, Timer::Relist);
             first.offer(Deadline::at(self.deadline), Timer::ActiveDeadline);
         }
-        first.get().unwrap_or((Time::NEVER, Timer::Sync))
+        first.get()
     }
 
     pub fn fire(&mut self, timer: Timer, cx: &mut Context<'_>) {
@@ -145,9 +143,75 @@ impl Pod {
         self.process_changed(cx);
     }
 
+    pub(super) fn reschedule_probes(&mut self, cx: &Context<'_>) {
+        self.prober.reschedule_all(
+            Target {
+                runtime: &self.runtime,
+                lags: &self.lags,
+                phase: self.status.phase,
+                statuses: &self.statuses,
+                node_down: self.node_down,
+            },
+            cx,
+        );
+    }
+
+    fn fire_probe(&mut self, id: ContainerId, kind: ProbeKind, cx: &mut Context<'_>) {
+        let updates = self.prober.fire(
+            id,
+            kind,
+            Target {
+                runtime: &self.runtime,
+                lags: &self.lags,
+                phase: self.status.phase,
+                statuses: &self.statuses,
+                node_down: self.node_down,
+            },
+            &mut self.reporter,
+            cx,
+        );
+        if updates.initial && kind != ProbeKind::Liveness {
+            self.request_sync(cx);
+        }
+        if let Some(cached) = updates.changed {
+            let passed = cached.result == ProbeResult::Success;
+            if self.statuses[id].run == Some(cached.run) {
+                let probe = self.runtime.spec(id).probe(kind).expect("it has a worker");
+                let cause = if passed {
+                    Cause::ProbePassed {
+                        probe: kind,
+                        successes: probe.success_threshold,
+                    }
+                } else {
+                    cached.failure(kind, probe, None)
+                };
+                match kind {
+                    ProbeKind::Readiness => self.set_container_readiness(id, passed, cause, cx),
+                    ProbeKind::Startup => self.set_container_startup(id, passed, cx),
+                    ProbeKind::Liveness => {}
+                }
+            }
+            if kind != ProbeKind::Liveness || !passed {
+                self.request_sync(cx);
+            }
+        }
+        self.prober.schedule(
+            id,
+            kind,
+            Target {
+                runtime: &self.runtime,
+                lags: &self.lags,
+                phase: self.status.phase,
+                statuses: &self.statuses,
+                node_down: self.node_down,
+            },
+            cx,
+        );
+    }
+
     pub(super) fn process_changed(&mut self, cx: &mut Context<'_>) {
         self.processes_changed = true;
-        self.rouse_workers(cx);
+        self.reschedule_probes(cx);
     }
 
     fn exit(&mut self, index: ContainerId, cx: &mut Context<'_>) {
@@ -164,11 +228,7 @@ impl Pod {
         );
         self.pleg.expect_change(Lag::Relist, cx.now, &self.lags);
         self.process_changed(cx);
-        for probed in self.template.container_ids() {
-            ProbeKind::ALL
-                .iter()
-                .for_each(|&kind| self.cut_check(probed, kind, index, cx.now));
-        }
+        self.prober.note_exit(index, cx.now);
         self.kills
             .note_exit(index, &self.runtime, &self.lags, cx.now);
     }

@@ -58,7 +58,7 @@ impl Pod {
             restarts: self
                 .containers
                 .iter()
-                .filter_map(|container| container.status.run)
+                .filter_map(|container| self.statuses[container.index].run)
                 .fold(0, u32::saturating_add),
             deleting: self.api.deleted_at.is_some(),
             gone: self.api.gone,
@@ -67,7 +67,7 @@ impl Pod {
     }
 
     fn api_status(&self, container: &Container, detail: Detail) -> ContainerStatus {
-        let status = &container.status;
+        let status = &self.statuses[container.index];
         let common = ContainerStatus {
             started: Some(status.started),
             ready: status.ready,
@@ -139,7 +139,7 @@ impl Pod {
             let all_ready = self
                 .containers
                 .iter()
-                .all(|container| container.is(Role::Init) || container.status.ready);
+                .all(|container| container.is(Role::Init) || self.statuses[container.index].ready);
             let unready = match status.phase {
                 Phase::Succeeded => Some(Reason::PodCompleted),
                 Phase::Failed => Some(Reason::PodFailed),

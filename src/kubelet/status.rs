@@ -2,13 +2,14 @@
 
 use super::container::Container;
 use super::phase::{PodLife, get_phase};
+use super::prober::Target;
 use super::restart::should_be_restarted;
 use super::runtime::Terminated;
 use super::{ContainerId, Context, Pod};
 use crate::app::Ending;
 use crate::kernel::Time;
 use crate::spec::{ProbeKind, Role};
-use crate::trace::{Cause, Message, Phase, Waiting};
+use crate::trace::{Cause, Message, Phase, ProbeResult, Waiting};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum State {
@@ -54,6 +55,11 @@ impl Status {
         }
     }
 
+    /// It has started, and only its readiness probe can make it ready.
+    pub fn awaits_readiness(&self) -> bool {
+        self.started && !self.ready
+    }
+
     pub fn is_running(&self) -> bool {
         matches!(self.state, State::Running { .. })
     }
@@ -80,10 +86,10 @@ impl Pod {
         for index in self.template.container_ids() {
             let status = self.container_status(&self.containers[index], cx);
             let container = &mut self.containers[index];
-            if status.ready != container.status.ready && !container.is(Role::Init) {
+            if status.ready != self.statuses[container.index].ready && !container.is(Role::Init) {
                 container.ready_cause = Some(readiness_cause(container, &status));
             }
-            changed |= std::mem::replace(&mut container.status, status) != status;
+            changed |= std::mem::replace(&mut self.statuses[container.index], status) != status;
         }
 
         self.pleg.remove_older_dead_containers();
@@ -97,7 +103,7 @@ impl Pod {
                 let statuses: Vec<Status> = self
                     .containers
                     .iter()
-                    .map(|container| container.status)
+                    .map(|container| self.statuses[container.index])
                     .collect();
                 get_phase(self.template.pod(), &statuses, life, cx.traits)
             };
@@ -118,20 +124,27 @@ impl Pod {
             }
             self.worker.eventful = true;
             self.write_row(cx);
-            self.rouse_workers(cx);
+            self.reschedule_probes(cx);
         }
 
         // prober_manager.go `UpdatePodStatus`.
         for index in self.template.container_ids() {
-            let status = &self.containers[index].status;
-            if status.started
-                && !status.ready
-                && self.containers[index].spec().readiness_probe.is_some()
+            let status = &self.statuses[index];
+            if status.awaits_readiness() && self.containers[index].spec().readiness_probe.is_some()
             {
                 self.worker.eventful = true;
-                self.trigger_readiness(index, cx);
             }
         }
+        self.prober.trigger_readiness(
+            Target {
+                runtime: &self.runtime,
+                lags: &self.lags,
+                phase: self.status.phase,
+                statuses: &self.statuses,
+                node_down: self.node_down,
+            },
+            cx,
+        );
     }
 
     /// status_manager.go `TerminatePod`.
@@ -143,8 +156,10 @@ impl Pod {
             .iter_mut()
             .filter(|container| container.is(Role::Regular))
         {
-            if self.status.initialized && matches!(container.status.state, State::Waiting(_)) {
-                (container.status.state, changed) = (State::NotLocated, true);
+            if self.status.initialized
+                && matches!(self.statuses[container.index].state, State::Waiting(_))
+            {
+                (self.statuses[container.index].state, changed) = (State::NotLocated, true);
             }
         }
         if !self.status.phase.is_terminal() {
@@ -196,15 +211,20 @@ impl Pod {
         {
             (state, last) = (State::Waiting(reason), exit);
         }
-        let started = container.has_started(&self.pleg.snapshot()[container.index]);
+        let started = container.has_started(
+            &self.pleg.snapshot()[container.index],
+            &self.prober.results()[container.index],
+        );
         let ready = match container.spec().role {
             Role::Init => is_done,
             _ => {
                 started
                     && (container.spec().readiness_probe.is_none()
-                        || container
-                            .result(ProbeKind::Readiness, &self.pleg.snapshot()[container.index])
-                            == Some(true))
+                        || self.prober.results()[container.index].is(
+                            ProbeKind::Readiness,
+                            self.pleg.snapshot()[container.index].run(),
+                            ProbeResult::Success,
+                        ))
             }
         };
         Status {
@@ -228,9 +248,9 @@ impl Pod {
                 .any(|container| self.pleg.snapshot()[container.index].latest.is_some())
             || inits.iter().all(|init| {
                 if init.is(Role::Sidecar) {
-                    init.status.started
+                    self.statuses[init.index].started
                 } else {
-                    init.status.ready
+                    self.statuses[init.index].ready
                 }
             })
     }
@@ -244,8 +264,8 @@ impl Pod {
         cx: &mut Context<'_>,
     ) {
         let container = &mut self.containers[index];
-        if container.status.ready != ready {
-            (container.status.ready, container.ready_cause) = (ready, Some(cause));
+        if self.statuses[container.index].ready != ready {
+            (self.statuses[container.index].ready, container.ready_cause) = (ready, Some(cause));
             self.write_row(cx);
         }
     }
@@ -257,9 +277,9 @@ impl Pod {
         started: bool,
         cx: &mut Context<'_>,
     ) {
-        if std::mem::replace(&mut self.containers[index].status.started, started) != started {
+        if std::mem::replace(&mut self.statuses[index].started, started) != started {
             self.write_row(cx);
-            self.rouse_workers(cx);
+            self.reschedule_probes(cx);
         }
     }
 }

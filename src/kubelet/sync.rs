@@ -191,7 +191,7 @@ impl Pod {
     /// `SyncTerminatingPod`. The worker is busy until the last container is down, so only readiness changes meanwhile.
     fn sync_terminating_pod(&mut self, cx: &mut Context<'_>) {
         self.publish_status(PodLife::Live, cx);
-        self.stop_liveness_and_startup();
+        self.prober.stop_liveness_and_startup(self.template.pod());
         let grace = self.template.pod().termination_grace_period_seconds;
         let cause = match self
             .template
@@ -214,9 +214,7 @@ impl Pod {
         self.pleg.relist(&self.runtime);
         self.deadline = Time::NEVER;
         self.publish_status(PodLife::Stopped, cx);
-        self.containers
-            .iter_mut()
-            .for_each(|container| container.workers = [None, None, None]);
+        self.prober.remove_workers();
         (self.worker.stage, self.worker.pending) = (Stage::Terminated, true);
     }
 
@@ -247,7 +245,10 @@ impl Pod {
                 Step::Wait(time) => return self.worker.due = cx.now + time,
                 Step::AwaitKills if !self.kills.is_empty() => return self.worker.due = Time::NEVER,
                 Step::AwaitKills => {}
-                Step::CreateProbeWorkers => self.create_workers(cx),
+                Step::CreateProbeWorkers => {
+                    self.prober.add_workers(self.runtime.pod_spec(), cx.now);
+                    self.reschedule_probes(cx);
+                }
                 Step::SandboxUp | Step::SandboxDown => {
                     self.runtime.has_sandbox = matches!(step, Step::SandboxUp);
                     self.pleg

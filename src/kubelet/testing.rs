@@ -4,7 +4,7 @@ use super::runtime::Terminated;
 use super::status::{State, Status};
 use crate::app::Ending;
 use crate::kernel::Time;
-use crate::spec::{Container, PodSpec, RestartPolicy, Role};
+use crate::spec::{Container, Handler, PodSpec, Probe, RestartPolicy, Role};
 
 pub fn pod(restart_policy: RestartPolicy, roles: &[Role]) -> PodSpec {
     let container = |&role: &Role| Container {
@@ -47,5 +47,21 @@ pub fn exited(code: i32) -> Status {
         run: Some(0),
         state: State::Terminated(exit(code)),
         ..waiting()
+    }
+}
+
+/// The API server's defaults, with an initial delay of 5 s.
+pub fn probe() -> Probe {
+    Probe {
+        handler: Handler::Exec {
+            command: Vec::new(),
+        },
+        initial_delay_seconds: Time::secs(5),
+        timeout_seconds: Time::SECOND,
+        period_seconds: Time::secs(10),
+        success_threshold: 1,
+        failure_threshold: 3,
+        termination_grace_period_seconds: None,
+        origin: Default::default(),
     }
 }

@@ -55,18 +55,3 @@ impl FirstTimer {
         Some((self.due.time()?, self.timer))
     }
 }
-
-impl Timer {
-    pub fn kind(self) -> u8 {
-        match self {
-            Timer::Connect(_) => 0,
-            Timer::Probe(..) => 1,
-            Timer::Exit(_) => 2,
-            Timer::Kill(_) => 3,
-            Timer::Step => 4,
-            Timer::Relist => 5,
-            Timer::ActiveDeadline => 6,
-            Timer::Sync => 7,
-        }
-    }
-}

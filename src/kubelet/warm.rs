@@ -1,14 +1,12 @@
 //! A pod that was running long before the scenario began.
 
-use std::rc::Rc;
-
 use super::phase::PodLife;
 use super::pleg::ObservedRun;
-use super::prober::Worker;
+
 use super::{Clocks, Context, Pod};
 use crate::app::{Ending, Process};
-use crate::kernel::{Id, Time};
-use crate::spec::{Role, Stream, node_name};
+use crate::kernel::Time;
+use crate::spec::{Role, node_name};
 use crate::trace::What;
 
 /// The age of a warm pod at time 0.
@@ -42,23 +40,9 @@ impl Pod {
                 self.runtime.exit(index, started);
             }
             container.pulled = true;
-            for (kind, probe) in container.spec().clone().probes() {
-                let stream = Stream::WarmProbePhase {
-                    container: index.index(),
-                    probe: kind,
-                };
-                let first_tick =
-                    self.lags
-                        .draws
-                        .between(stream, 0, Time::MILLISECOND, probe.period_seconds);
-                let can_run = probe
-                    .handler
-                    .port()
-                    .is_none_or(|port| container.spec().resolve(port).is_some());
-                container.workers[kind as usize] =
-                    Some(Worker::new(kind, Rc::new(probe.clone()), first_tick).settled(can_run));
-            }
         }
+        self.prober
+            .add_settled_workers(self.runtime.pod_spec(), &self.lags);
         self.pleg.relist(&self.runtime);
         self.publish_status(PodLife::Live, cx);
         self.summary.ready_since = self.summary.ready_since.map(|_| Time::ZERO - Time::NEVER);

@@ -2,7 +2,7 @@
 
 use std::net::Ipv4Addr;
 
-use super::{Cause, EventReason, EventType, PodRef};
+use super::{Cause, EventReason, EventType, PodRef, ProbeResult};
 use crate::kernel::Time;
 use crate::spec::{Handler, ProbeKind, Reason, Role, Traits, Word};
 
@@ -25,6 +25,17 @@ pub enum ProbeFailure {
     Unrunnable,
     NotRunning,
     UndeclaredPort,
+}
+
+impl ProbeResult {
+    /// Of a check that went wrong in this way, or in none.
+    pub(crate) fn of(failure: Option<ProbeFailure>) -> ProbeResult {
+        match failure {
+            None => ProbeResult::Success,
+            Some(failure) if failure.is_error() => ProbeResult::Unknown,
+            Some(_) => ProbeResult::Failure,
+        }
+    }
 }
 
 impl ProbeFailure {

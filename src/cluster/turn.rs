@@ -1,0 +1,94 @@
+//! The order in which things happen at one instant. Goldens depend on it.
+
+use crate::kubelet::{TicksPassed, Timer};
+
+/// Everything that can be due. What is due at the same instant happens in the order of this type:
+/// its variants from first to last, and within one its fields.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Turn {
+    /// The scenario's action with this index.
+    Action(usize),
+    /// A dependency may have come, gone or changed its pace.
+    Dependency(usize),
+    /// The node controller gives up on a node that is down.
+    NodeNotReady(u32),
+    /// A pod's toleration of its unreachable node runs out.
+    Evict(u32),
+    /// A pod's scheduling delay is over.
+    Schedule(u32),
+    /// A timer of a pod. All pods' probes come before any pod's exit, and so on.
+    Pod {
+        kind: TimerKind,
+        pod: u32,
+        timer: Timer,
+    },
+    /// A pod has been ready for `minReadySeconds`.
+    Available(u32),
+    /// A workload's controller syncs.
+    Sync(usize),
+    /// How a pod answers a Service's requests changes.
+    Serve { service: usize, pod: u32 },
+    /// The proxies hear of endpoints, and requests are counted anew.
+    Proxy(usize),
+    /// An operator writes its object's status.
+    Reconcile(usize),
+}
+
+/// A [`Timer`] without its container.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum TimerKind {
+    Connect,
+    Probe,
+    Exit,
+    Kill,
+    Step,
+    Relist,
+    ActiveDeadline,
+    Sync,
+}
+
+impl TimerKind {
+    pub fn of(timer: Timer) -> TimerKind {
+        match timer {
+            Timer::Connect(_) => TimerKind::Connect,
+            Timer::Probe(..) => TimerKind::Probe,
+            Timer::Exit(_) => TimerKind::Exit,
+            Timer::Kill(_) => TimerKind::Kill,
+            Timer::Step => TimerKind::Step,
+            Timer::Relist => TimerKind::Relist,
+            Timer::ActiveDeadline => TimerKind::ActiveDeadline,
+            Timer::Sync => TimerKind::Sync,
+        }
+    }
+}
+
+impl Turn {
+    pub fn of_pod(pod: u32, timer: Timer) -> Turn {
+        Turn::Pod {
+            kind: TimerKind::of(timer),
+            pod,
+            timer,
+        }
+    }
+
+    /// Which of the pod's probe ticks at an instant come no later than this turn.
+    pub fn ticks_passed(self, of: u32) -> TicksPassed {
+        match self {
+            Turn::Pod {
+                kind: TimerKind::Probe,
+                pod,
+                timer,
+            } if pod == of => TicksPassed::UpTo(timer),
+            turn if turn
+                < Turn::Pod {
+                    kind: TimerKind::Probe,
+                    pod: of,
+                    timer: Timer::Sync,
+                } =>
+            {
+                TicksPassed::None
+            }
+            _ => TicksPassed::All,
+        }
+    }
+}

@@ -1,0 +1,316 @@
+//! A pod's probes (prober/prober_manager.go): one worker for each, and their cached results.
+//!
+//! The prober kills nothing. It caches a result and tells the sync loop, and a sync acts on it.
+//! Kubernetes' rule is in `worker`, and its timing in `ticker`. A reader may skip `sleep`.
+
+mod handler;
+mod report;
+mod results;
+mod sleep;
+mod ticker;
+mod worker;
+
+pub use results::{Cached, Results};
+pub use sleep::TicksPassed;
+
+use super::reporter::Reporter;
+use super::runtime::Runtime;
+use super::status::Status;
+use super::timer::FirstTimer;
+use super::{ContainerId, Context, Lags, Timer};
+use crate::kernel::{Id, Time};
+use crate::spec::{PodSpec, Probe, ProbeKind, Role, Stream};
+use crate::trace::{Phase, ProbeResult};
+use ticker::{Awaiting, InFlightProbe, Ticker};
+use worker::{DoProbe, ProbeWorker};
+
+/// What probes read of their pod. They change none of it.
+#[derive(Clone, Copy)]
+pub struct Target<'a> {
+    pub runtime: &'a Runtime,
+    pub lags: &'a Lags,
+    /// As the last sync found them.
+    pub phase: Phase,
+    pub statuses: &'a [Status],
+    pub node_down: bool,
+}
+
+/// One probe of one container.
+struct Worker {
+    container: ContainerId,
+    rule: ProbeWorker,
+    ticker: Ticker,
+}
+
+impl Worker {
+    fn probe<'a>(&self, target: Target<'a>) -> &'a Probe {
+        let probe = target.runtime.spec(self.container).probe(self.rule.kind);
+        probe.expect("a worker is made for a probe of the spec")
+    }
+
+    fn run(&self) -> u32 {
+        self.rule
+            .run
+            .expect("a worker has results only for a run that it has seen")
+    }
+
+    fn do_probe(&self, target: Target<'_>, now: Time) -> DoProbe {
+        let status = &target.statuses[self.container];
+        self.rule
+            .do_probe(self.probe(target), target.phase, status, now)
+    }
+
+    /// Sets when it next acts, unless that is when its check is answered.
+    fn schedule(&mut self, results: &Results, target: Target<'_>, cx: &Context<'_>) {
+        sleep::wake(self, cx);
+        if !matches!(self.ticker.awaiting, Awaiting::Answer(_)) {
+            self.ticker.await_tick(cx.now);
+            sleep::try_sleep(self, results, target, cx);
+        }
+    }
+}
+
+/// What the sync loop hears from a worker that has acted.
+#[derive(Default)]
+pub struct Updates {
+    /// It has cached the initial result of a new run.
+    pub initial: bool,
+    /// It has cached a result that differs from the last.
+    pub changed: Option<Cached>,
+}
+
+/// The probe manager, as far as it concerns one pod.
+pub struct Prober {
+    /// In the order of their containers and kinds.
+    workers: Vec<Worker>,
+    /// By container.
+    results: Vec<Results>,
+}
+
+impl Prober {
+    pub fn new(containers: usize) -> Prober {
+        Prober {
+            workers: Vec::new(),
+            results: vec![Results::default(); containers],
+        }
+    }
+
+    pub fn results(&self) -> &[Results] {
+        &self.results
+    }
+
+    /// `AddPod`. Each worker probes at once, which finds no container, and then every period.
+    pub fn add_workers(&mut self, spec: &PodSpec, now: Time) {
+        self.workers.reserve_exact(probes(spec).count());
+        for (container, kind, probe) in probes(spec) {
+            let ticker = Ticker::new(probe.period_seconds, now + probe.period_seconds);
+            self.workers.push(Worker {
+                container,
+                rule: ProbeWorker::new(kind),
+                ticker,
+            });
+        }
+    }
+
+    /// The workers of a warm pod: each has long passed if it can run at all, at a phase of its own.
+    pub fn add_settled_workers(&mut self, spec: &PodSpec, lags: &Lags) {
+        self.workers.reserve_exact(probes(spec).count());
+        for (container, kind, probe) in probes(spec) {
+            let port = probe.handler.port();
+            let can_run =
+                port.is_none_or(|port| spec.containers[container].resolve(port).is_some());
+            if can_run {
+                let passed = Cached {
+                    run: 0,
+                    result: ProbeResult::Success,
+                    first_check: Time::ZERO,
+                };
+                self.results[container].set(kind, passed);
+            }
+            let stream = Stream::WarmProbePhase {
+                container: container.index(),
+                probe: kind,
+            };
+            let first_tick = lags
+                .draws
+                .between(stream, 0, Time::MILLISECOND, probe.period_seconds);
+            let rule = ProbeWorker::settled(kind, probe, can_run);
+            self.workers.push(Worker {
+                container,
+                rule,
+                ticker: Ticker::new(probe.period_seconds, first_tick),
+            });
+        }
+    }
+
+    /// `StopLivenessAndStartup`, which leaves sidecars alone.
+    pub fn stop_liveness_and_startup(&mut self, spec: &PodSpec) {
+        self.workers.retain(|worker| {
+            worker.rule.kind == ProbeKind::Readiness
+                || spec.containers[worker.container].role != Role::Regular
+        });
+    }
+
+    /// `RemovePod`.
+    pub fn remove_workers(&mut self) {
+        self.workers = Vec::new();
+    }
+
+    pub fn offer_timers(&self, first: &mut FirstTimer) {
+        for worker in &self.workers {
+            first.offer(
+                worker.ticker.due,
+                Timer::Probe(worker.container, worker.rule.kind),
+            );
+        }
+    }
+
+    fn find(&self, id: ContainerId, kind: ProbeKind) -> usize {
+        let found = self
+            .workers
+            .binary_search_by_key(&(id, kind), |worker| (worker.container, worker.rule.kind));
+        found.expect("the probe has a worker")
+    }
+
+    /// Takes the worker's tick, or the answer to its check. The pod is to act on the updates, and
+    /// then to call [`Prober::schedule`].
+    pub fn fire(
+        &mut self,
+        id: ContainerId,
+        kind: ProbeKind,
+        target: Target<'_>,
+        reporter: &mut Reporter,
+        cx: &mut Context<'_>,
+    ) -> Updates {
+        let index = self.find(id, kind);
+        let worker = &mut self.workers[index];
+        let results = &mut self.results[id];
+        let mut updates = Updates::default();
+
+        let awaited = std::mem::replace(&mut worker.ticker.awaiting, Awaiting::Tick);
+        let result = if let Awaiting::Answer(check) = awaited {
+            conclude(worker, check, target, reporter, cx)
+        } else {
+            worker.ticker.take_tick(cx.now);
+            let mut decision = worker.do_probe(target, cx.now);
+            if let DoProbe::NewContainer(run) = decision {
+                let result = worker.rule.begin_run(run);
+                results.set(
+                    kind,
+                    Cached {
+                        run,
+                        result,
+                        first_check: cx.now,
+                    },
+                );
+                updates.initial = true;
+                decision = worker.do_probe(target, cx.now);
+            }
+            match decision {
+                DoProbe::Idle | DoProbe::WaitUntil(_) => None,
+                DoProbe::NewContainer(_) => unreachable!("the worker has just taken it up"),
+                DoProbe::NotRunning => Some(ProbeResult::Failure),
+                DoProbe::Run => send(worker, target, reporter, cx),
+            }
+        };
+
+        // results_manager.go `Set` tells the sync loop only of a change.
+        if let Some(result) = result
+            && !results.is(kind, worker.rule.run, result)
+        {
+            let cached = Cached {
+                run: worker.run(),
+                result,
+                first_check: worker.rule.result_run_began(),
+            };
+            results.set(kind, cached);
+            updates.changed = Some(cached);
+            if result == ProbeResult::Failure && kind != ProbeKind::Readiness {
+                results.failed_at = Some(cx.now);
+            }
+        }
+        updates
+    }
+
+    /// Sets when one worker next acts.
+    pub fn schedule(
+        &mut self,
+        id: ContainerId,
+        kind: ProbeKind,
+        target: Target<'_>,
+        cx: &Context<'_>,
+    ) {
+        let index = self.find(id, kind);
+        self.workers[index].schedule(&self.results[id], target, cx);
+    }
+
+    /// To be called after any change to what a tick would find, since workers may be asleep.
+    pub fn reschedule_all(&mut self, target: Target<'_>, cx: &Context<'_>) {
+        for worker in &mut self.workers {
+            worker.schedule(&self.results[worker.container], target, cx);
+        }
+    }
+
+    /// `UpdatePodStatus`: each sync gives a container that has started and is unready a readiness
+    /// check out of turn, as soon as its worker is free.
+    pub fn trigger_readiness(&mut self, target: Target<'_>, cx: &Context<'_>) {
+        for worker in &mut self.workers {
+            if worker.rule.kind == ProbeKind::Readiness
+                && target.statuses[worker.container].awaits_readiness()
+            {
+                worker.ticker.triggered = true;
+                worker.schedule(&self.results[worker.container], target, cx);
+            }
+        }
+    }
+
+    /// Fails the checks that the container has yet to answer.
+    pub fn note_exit(&mut self, exited: ContainerId, now: Time) {
+        for worker in &mut self.workers {
+            worker.ticker.note_exit(exited, now);
+        }
+    }
+}
+
+fn probes(spec: &PodSpec) -> impl Iterator<Item = (ContainerId, ProbeKind, &Probe)> {
+    ContainerId::enumerate(&spec.containers).flat_map(|(id, container)| {
+        container
+            .probes()
+            .map(move |(kind, probe)| (id, kind, probe))
+    })
+}
+
+/// Sends a check. Returns a result to cache, if the answer comes at once and decides one.
+fn send(
+    worker: &mut Worker,
+    target: Target<'_>,
+    reporter: &mut Reporter,
+    cx: &mut Context<'_>,
+) -> Option<ProbeResult> {
+    let outcome = handler::run_probe(worker, target, cx.now, cx);
+    report::sent(worker, &outcome, target, reporter, cx);
+    let check = InFlightProbe {
+        began: cx.now,
+        server: outcome.server,
+        failure: outcome.failure,
+    };
+    if outcome.takes > Time::ZERO {
+        worker.ticker.await_answer(check, outcome.takes);
+        return None;
+    }
+    conclude(worker, check, target, reporter, cx)
+}
+
+/// Counts a check that is over. Returns its result if that has reached its threshold.
+fn conclude(
+    worker: &mut Worker,
+    check: InFlightProbe,
+    target: Target<'_>,
+    reporter: &mut Reporter,
+    cx: &mut Context<'_>,
+) -> Option<ProbeResult> {
+    let result = ProbeResult::of(check.failure);
+    let count = worker.rule.count(worker.probe(target), result, check.began);
+    report::counted(worker, check, &count, target, reporter, cx);
+    count.reaches_threshold.then_some(result)
+}

@@ -1,0 +1,118 @@
+//! An optimisation, and no part of Kubernetes: a worker whose next ticks would change nothing
+//! sleeps, and wakes as if it had taken them. So a healthy pod costs the same for a year as for an
+//! hour. Under `--checks` no worker sleeps, and a property test holds the two traces equal.
+
+use super::handler::run_probe;
+use super::ticker::{Awaiting, InFlightProbe};
+use super::worker::DoProbe;
+use super::{Results, Target, Worker};
+use crate::kernel::{Deadline, Time};
+use crate::kubelet::{ContainerId, Context, Timer};
+use crate::trace::{Detail, ProbeResult};
+
+/// What the ticks that are slept through would have done.
+#[derive(Clone, Copy)]
+pub enum Sleep {
+    Idle,
+    /// Each would have sent a check that `server` passes after this long.
+    Passing {
+        takes: Time,
+        server: ContainerId,
+    },
+}
+
+/// Puts a worker that awaits a tick to sleep, if it can be.
+pub fn try_sleep(worker: &mut Worker, results: &Results, target: Target<'_>, cx: &Context<'_>) {
+    let is_due = worker.ticker.due.has_come(cx.now);
+    if is_due || target.node_down || cx.detail == Detail::Checks {
+        return;
+    }
+    if let Some((sleep, until)) = plan(worker, results, target, cx) {
+        let ticker = &mut worker.ticker;
+        ticker.awaiting = Awaiting::Sleep(sleep);
+        ticker.due = until.time().map(|time| ticker.first_tick_from(time)).into();
+    }
+}
+
+/// How the worker may sleep from its next tick on, and until when if nothing wakes it.
+fn plan(
+    worker: &Worker,
+    results: &Results,
+    target: Target<'_>,
+    cx: &Context<'_>,
+) -> Option<(Sleep, Deadline)> {
+    let tick = worker.ticker.next_tick;
+    let probe = worker.probe(target);
+    let has_cached = |result| results.is(worker.rule.kind, worker.rule.run, result);
+    match worker.do_probe(target, tick) {
+        DoProbe::Idle => Some((Sleep::Idle, Deadline::UNSET)),
+        DoProbe::WaitUntil(time) => Some((Sleep::Idle, Deadline::at(time))),
+        DoProbe::NotRunning if has_cached(ProbeResult::Failure) => {
+            Some((Sleep::Idle, Deadline::UNSET))
+        }
+        DoProbe::Run
+            if has_cached(ProbeResult::Success) && worker.rule.is_steadily_passing(probe) =>
+        {
+            let outcome = run_probe(worker, target, tick, cx);
+            let passes_in_time = outcome.failure.is_none() && outcome.takes < probe.period_seconds;
+            let sleep = Sleep::Passing {
+                takes: outcome.takes,
+                server: outcome.server,
+            };
+            passes_in_time.then_some((sleep, Deadline::at(outcome.holds_until)))
+        }
+        DoProbe::NewContainer(_) | DoProbe::NotRunning | DoProbe::Run => None,
+    }
+}
+
+/// Catches up with the ticks that were slept through. The last may have left a check in flight.
+pub fn wake(worker: &mut Worker, cx: &Context<'_>) {
+    let Awaiting::Sleep(sleep) = worker.ticker.awaiting else {
+        return;
+    };
+    let has_ticked_now = cx
+        .ticks_passed
+        .includes(Timer::Probe(worker.container, worker.rule.kind));
+    let awake_from = if has_ticked_now {
+        cx.now + Time::MILLISECOND
+    } else {
+        cx.now
+    };
+    let ticker = &mut worker.ticker;
+    let first_slept = ticker.next_tick;
+    ticker.next_tick = ticker.first_tick_from(awake_from);
+    ticker.await_tick(cx.now);
+
+    let began = ticker.next_tick - ticker.period;
+    if let Sleep::Passing { takes, server } = sleep
+        && began >= first_slept
+        && began + takes >= awake_from
+    {
+        ticker.await_answer(
+            InFlightProbe {
+                began,
+                server,
+                failure: None,
+            },
+            takes,
+        );
+    }
+}
+
+/// Which of a pod's ticks at this very instant have had their turn, had their workers been awake.
+#[derive(Clone, Copy)]
+pub enum TicksPassed {
+    None,
+    UpTo(Timer),
+    All,
+}
+
+impl TicksPassed {
+    fn includes(self, tick: Timer) -> bool {
+        match self {
+            TicksPassed::None => false,
+            TicksPassed::UpTo(last) => tick <= last,
+            TicksPassed::All => true,
+        }
+    }
+}
