@@ -120,9 +120,9 @@ impl Pod {
     pub fn update(&mut self, template: &Rc<Template>, cx: &mut Context<'_>) {
         self.template = template.clone();
         for (container, image) in self.containers.iter_mut().zip(template.images.iter()) {
-            if container.image.name != image.name {
-                container.image.name = image.name.clone();
-                container.image.is_changed = true;
+            if Rc::make_mut(&mut self.images)[container.index].name != image.name {
+                Rc::make_mut(&mut self.images)[container.index].name = image.name.clone();
+                Rc::make_mut(&mut self.images)[container.index].is_changed = true;
                 // The image is part of the key of both back-off tables.
                 container.back_off = None;
                 container.pull_back_off = None;

@@ -7,8 +7,7 @@ use super::backoff::BackOff;
 use super::pleg::Observed;
 use super::prober::Results;
 
-use super::template::{ContainerId, Image, Template};
-use crate::kernel::Time;
+use super::template::{ContainerId, Template};
 use crate::spec::{self, ProbeKind, Role};
 use crate::trace::{Cause, ProbeResult, Waiting};
 
@@ -16,10 +15,7 @@ pub struct Container {
     pub template: Rc<Template>,
     pub index: ContainerId,
     pub name: Arc<str>,
-    pub image: Image,
 
-    /// The last exit in the snapshot that the sync under way began with.
-    pub last_exit_in_snapshot: Option<Time>,
     pub back_off: Option<BackOff>,
     pub pull_back_off: Option<BackOff>,
     pub pulled: bool,
@@ -40,9 +36,6 @@ impl Container {
             template: template.clone(),
             index,
             name: template.names[index].clone(),
-            image: template.images[index].clone(),
-
-            last_exit_in_snapshot: None,
 
             back_off: None,
             pull_back_off: None,

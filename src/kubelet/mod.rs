@@ -26,6 +26,7 @@ mod template;
 #[cfg(test)]
 mod testing;
 mod timer;
+mod view;
 mod warm;
 
 pub use api::PodSummary;

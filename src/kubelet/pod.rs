@@ -13,8 +13,9 @@ use super::reporter::Reporter;
 use super::runtime::Runtime;
 use super::status::{PodStatus, Status};
 use super::sync::PodWorker;
-use super::template::ContainerId;
+use super::template::{ContainerId, Image};
 use super::timer::FirstTimer;
+use super::view::PodView;
 use super::{Context, Lags, Template, Timer};
 use crate::kernel::{Deadline, Time};
 use crate::spec::{Lag, ProbeKind};
@@ -42,6 +43,7 @@ pub struct Pod {
     pub runtime: Runtime,
     pub(super) pleg: Pleg,
     pub(super) kills: Kills,
+    pub(super) images: Rc<[Image]>,
     pub(super) prober: Prober,
     pub(super) statuses: Vec<Status>,
     pub(super) lags: Lags,
@@ -72,6 +74,7 @@ impl Pod {
             runtime: Runtime::new(template.clone(), birth.ip),
             pleg: Pleg::new(workload.apps.len()),
             kills: Kills::default(),
+            images: template.images.clone(),
             prober: Prober::new(workload.apps.len()),
             statuses: vec![Status::default(); workload.apps.len()],
             lags: birth.lags,
@@ -86,6 +89,15 @@ impl Pod {
 
             deadline: Time::NEVER,
             node_down: false,
+        }
+    }
+
+    pub(super) fn view(&self) -> PodView<'_> {
+        PodView {
+            spec: self.runtime.pod_spec(),
+            images: &self.images,
+            snapshot: self.pleg.snapshot(),
+            results: self.prober.results(),
         }
     }
 

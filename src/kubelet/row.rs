@@ -72,10 +72,9 @@ impl Pod {
             started: Some(status.started),
             ready: status.ready,
             restart_count: status.run.unwrap_or_default(),
-            image: container
-                .image
+            image: self.images[container.index]
                 .is_changed
-                .then(|| container.image.name.to_string()),
+                .then(|| self.images[container.index].name.to_string()),
             last_state: status.last.map(|last| LastState {
                 reason: last.ending.reason(),
                 exit_code: last.ending.code,
@@ -89,7 +88,13 @@ impl Pod {
             State::Waiting(waiting) => ContainerStatus {
                 reason: Some(waiting.reason()),
                 message: (detail >= Detail::Full)
-                    .then(|| waiting.message(&self.id, container.spec(), &container.image.name))
+                    .then(|| {
+                        waiting.message(
+                            &self.id,
+                            container.spec(),
+                            &self.images[container.index].name,
+                        )
+                    })
                     .flatten(),
                 ..common
             },

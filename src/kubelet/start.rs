@@ -1,5 +1,6 @@
 //! Starting a container: crash back-off, the image, the process and postStart (`startContainer`).
 
+use super::actions::{ToKill, ToStart};
 use super::backoff::{BackOff, StartDecision, do_back_off};
 use super::hook::{HookCall, HookOutcome};
 use super::pleg::ObservedRun;
@@ -19,7 +20,10 @@ const IMAGE_BACK_OFF: Span = Span {
 impl Pod {
     pub(super) fn script(&self, index: ContainerId) -> Script {
         let container = &self.containers[index];
-        let (run, image) = (self.runtime.next_run(index), container.image.name.clone());
+        let (run, image) = (
+            self.runtime.next_run(index),
+            self.images[container.index].name.clone(),
+        );
         Script::new(
             container.template.workload.clone(),
             Identity {
@@ -32,14 +36,16 @@ impl Pod {
         )
     }
 
-    pub(super) fn start(&mut self, index: ContainerId, cx: &mut Context<'_>) {
+    pub(super) fn start(
+        &mut self,
+        ToStart {
+            container: index,
+            last_exit,
+        }: ToStart,
+        cx: &mut Context<'_>,
+    ) {
         let container = &mut self.containers[index];
-        match do_back_off(
-            container.back_off,
-            container.last_exit_in_snapshot,
-            cx.now,
-            &self.lags,
-        ) {
+        match do_back_off(container.back_off, last_exit, cx.now, &self.lags) {
             StartDecision::NoExitSeen => {
                 let cause = self.pleg.snapshot()[container.index]
                     .latest
@@ -82,7 +88,10 @@ impl Pod {
     /// image_manager.go `EnsureImageExists`.
     fn ensure_image(&mut self, index: ContainerId, cause: Option<Cause>, cx: &mut Context<'_>) {
         let container = &self.containers[index];
-        let (image, pull) = (&container.image.name.clone(), self.script(index).pull());
+        let (image, pull) = (
+            &self.images[container.index].name.clone(),
+            self.script(index).pull(),
+        );
         let is_present = container.pulled || pull.is_none();
         let backing_off = container
             .pull_back_off
@@ -138,7 +147,7 @@ impl Pod {
         cx: &mut Context<'_>,
     ) {
         let container = &mut self.containers[index];
-        let image = &container.image.name.clone();
+        let image = &self.images[container.index].name.clone();
         if fails {
             container.pull_back_off = Some(BackOff::next(
                 container.pull_back_off,
@@ -248,9 +257,12 @@ impl Pod {
             .event(index, &Message::FailedPostStartHook, cx);
         self.fail_start(index, Waiting::PostStartHookError(code), Time::NEVER);
         self.kill(
-            index,
-            Cause::PostStartFailed {
-                grace: self.template.pod().termination_grace_period_seconds,
+            ToKill {
+                container: index,
+                cause: Cause::PostStartFailed {
+                    grace: self.template.pod().termination_grace_period_seconds,
+                },
+                restart: false,
             },
             cx,
         );

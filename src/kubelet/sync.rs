@@ -2,6 +2,7 @@
 
 use std::collections::VecDeque;
 
+use super::actions::{PodActions, ToKill, ToStart, compute_pod_actions, reason_to_kill};
 use super::kill::{Host, Scope};
 use super::phase::PodLife;
 use super::template::ContainerId;
@@ -19,10 +20,10 @@ pub enum Step {
     CreateProbeWorkers,
     SandboxUp,
     SandboxDown,
-    Kill(ContainerId, Cause),
+    Kill(ToKill),
     KillPod(Cause),
     AwaitKills,
-    Start(ContainerId),
+    Start(ToStart),
     Pulled {
         index: ContainerId,
         took: Time,
@@ -184,8 +185,37 @@ impl Pod {
             self.worker.plan.clear();
             (self.worker.stage, self.worker.pending) = (Stage::Terminating, true);
         } else {
-            self.compute_actions(cx);
+            match compute_pod_actions(self.view(), cx.traits, |id| !self.is_heard_late(id, cx.now))
+            {
+                PodActions::KillPod => {
+                    let grace = self.template.pod().termination_grace_period_seconds;
+                    self.worker
+                        .plan
+                        .push_back(Step::KillPod(Cause::PodFinished { grace }));
+                }
+                PodActions::Sync { to_kill, to_start } => {
+                    self.worker.plan.extend(to_kill.into_iter().map(Step::Kill));
+                    if !self.runtime.has_sandbox {
+                        self.worker
+                            .plan
+                            .extend([Step::Wait(self.lags.of_pod(Lag::Sandbox)), Step::SandboxUp]);
+                    }
+                    self.worker
+                        .plan
+                        .extend(to_start.into_iter().map(Step::Start));
+                }
+            }
         }
+    }
+
+    fn is_heard_late(&self, id: ContainerId, now: Time) -> bool {
+        let fails_now = |id: ContainerId| self.prober.results()[id].failed_at == Some(now);
+        let delay = |id| self.lags.of_run(Lag::Signal, id, self.runtime.run(id));
+        fails_now(id)
+            && self
+                .template
+                .container_ids()
+                .any(|other| fails_now(other) && delay(other) < delay(id))
     }
 
     /// `SyncTerminatingPod`. The worker is busy until the last container is down, so only readiness changes meanwhile.
@@ -254,9 +284,9 @@ impl Pod {
                     self.pleg
                         .expect_change(Lag::SandboxRelist, cx.now, &self.lags);
                 }
-                Step::Kill(index, cause) => self.kill(index, cause, cx),
+                Step::Kill(kill) => self.kill(kill, cx),
                 Step::KillPod(cause) => self.kill_pod(cause, cx),
-                Step::Start(index) => self.start(index, cx),
+                Step::Start(start) => self.start(start, cx),
                 Step::Pulled {
                     index,
                     took,
@@ -271,9 +301,17 @@ impl Pod {
         self.complete_work(cx);
     }
 
-    pub(super) fn kill(&mut self, index: ContainerId, cause: Cause, cx: &mut Context<'_>) {
+    pub(super) fn kill(
+        &mut self,
+        ToKill {
+            container: index,
+            cause,
+            restart,
+        }: ToKill,
+        cx: &mut Context<'_>,
+    ) {
         let spec = self.runtime.spec(index);
-        let restart = self.restarts_after_kill(index, cause, cx);
+
         let message = Message::Killing {
             container: &spec.name,
             role: spec.role,
@@ -318,7 +356,10 @@ impl Pod {
 
     /// The trace names the probe that ended a pod, though the kubelet's own message does not.
     fn probe_behind(&self, index: ContainerId, cause: Cause) -> Cause {
-        match (cause, self.reason_to_kill(&self.containers[index])) {
+        match (
+            cause,
+            reason_to_kill(self.template.pod(), self.view().container(index)),
+        ) {
             (
                 Cause::PodFinished { grace },
                 Some(Cause::ProbeFailed {

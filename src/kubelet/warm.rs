@@ -26,7 +26,7 @@ impl Pod {
             let container = &mut self.containers[index];
             let observed = ObservedRun {
                 run: 0,
-                image: container.image.name.clone(),
+                image: self.images[container.index].name.clone(),
                 started,
                 exit: None,
             };

@@ -1,0 +1,64 @@
+//! What a sync knows when it begins. The status and the actions are both computed from this.
+
+use super::ContainerId;
+use super::pleg::Observed;
+use super::prober::Results;
+use super::template::Image;
+use crate::kernel::Id;
+use crate::spec::{Container, PodSpec, ProbeKind};
+use crate::trace::ProbeResult;
+
+/// The spec, PLEG's snapshot and the probes' cached results. The lists go by container.
+#[derive(Clone, Copy)]
+pub struct PodView<'a> {
+    pub spec: &'a PodSpec,
+    pub images: &'a [Image],
+    pub snapshot: &'a [Observed],
+    pub results: &'a [Results],
+}
+
+/// The same, for one container.
+#[derive(Clone, Copy)]
+pub struct ContainerView<'a> {
+    pub id: ContainerId,
+    pub spec: &'a Container,
+    pub image: &'a Image,
+    pub observed: &'a Observed,
+    pub results: &'a Results,
+}
+
+impl<'a> PodView<'a> {
+    pub fn container(self, id: ContainerId) -> ContainerView<'a> {
+        ContainerView {
+            id,
+            spec: &self.spec.containers[id],
+            image: &self.images[id],
+            observed: &self.snapshot[id],
+            results: &self.results[id],
+        }
+    }
+
+    pub fn containers(self) -> impl DoubleEndedIterator<Item = ContainerView<'a>> {
+        ContainerId::all(self.snapshot.len()).map(move |id| self.container(id))
+    }
+}
+
+impl ContainerView<'_> {
+    /// Whether it has no such probe, or the probe has passed for this run.
+    pub fn passes(self, kind: ProbeKind) -> bool {
+        self.spec.probe(kind).is_none()
+            || self
+                .results
+                .is(kind, self.observed.run(), ProbeResult::Success)
+    }
+
+    /// `isContainerStarted`.
+    pub fn has_started(self) -> bool {
+        self.observed.seems_running() && self.passes(ProbeKind::Startup)
+    }
+
+    /// The code of its latest run, if that is known to have exited.
+    pub fn exit_code(self) -> Option<i32> {
+        self.observed.exit().map(|exit| exit.ending.code)
+    }
+}
