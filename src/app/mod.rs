@@ -5,7 +5,7 @@ mod fault;
 mod process;
 
 pub use answer::{Reply, Request};
-pub use process::{Ending, HookPlan, Identity, Process, Script};
+pub use process::{Ending, HookPlan, Identity, Process, PullPlan, Script};
 
 use crate::kernel::Time;
 

@@ -83,7 +83,8 @@ impl Pod {
                 cx,
             );
         }
-        self.worker.admit(cx.now + self.lags.of_pod(Lag::Admit));
+        self.worker
+            .request_sync_at(cx.now + self.lags.of_pod(Lag::Admit));
     }
 
     pub fn delete(&mut self, cx: &mut Context<'_>) {
@@ -98,7 +99,7 @@ impl Pod {
             || self.status.published_phase.is_terminal();
         self.write_row(cx);
         if self.api.node.is_some() {
-            self.request_sync(cx);
+            self.worker.request_sync(cx.now, &self.lags);
         }
     }
 
@@ -123,16 +124,13 @@ impl Pod {
             if Rc::make_mut(&mut self.images)[container.index].name != image.name {
                 Rc::make_mut(&mut self.images)[container.index].name = image.name.clone();
                 Rc::make_mut(&mut self.images)[container.index].is_changed = true;
-                // The image is part of the key of both back-off tables.
-                container.back_off = None;
-                container.pull_back_off = None;
-                container.pulled = false;
+                self.starts[container.index].note_new_image();
             }
         }
         self.write_row(cx);
         if self.api.node.is_some() {
-            self.watch_deadline(cx.now);
-            self.request_sync(cx);
+            self.watch_active_deadline(cx.now);
+            self.worker.request_sync(cx.now, &self.lags);
         }
     }
 
@@ -147,14 +145,14 @@ impl Pod {
             self.api.gates[gate] = Some(status);
             self.write_row(cx);
             if self.api.node.is_some() {
-                self.request_sync(cx);
+                self.worker.request_sync(cx.now, &self.lags);
             }
         }
     }
 
     pub fn node_went_down(&mut self, cx: &mut Context<'_>) {
         self.node_down = true;
-        self.process_changed(cx);
+        self.note_process_change(cx);
     }
 
     pub fn mark_not_ready(&mut self, cx: &mut Context<'_>) {
@@ -168,7 +166,7 @@ impl Pod {
     /// The kubelet is back. It restores the status that it last computed, and its overdue timers fire.
     pub fn node_came_back(&mut self, cx: &mut Context<'_>) {
         (self.node_down, self.processes_changed) = (false, true);
-        self.worker.interrupted(cx.now);
+        self.worker.note_absence(cx.now);
         if std::mem::take(&mut self.api.node_lost) {
             self.api.cause = Some(Cause::NodeBack);
             self.write_row(cx);
@@ -181,7 +179,9 @@ impl Pod {
 
     /// Gone from the API, with nothing left to stop.
     pub fn is_forgotten(&self) -> bool {
-        self.api.gone && (self.api.node.is_none() || self.worker.is_finished())
+        self.api.gone
+            && (self.api.node.is_none()
+                || self.worker.stage() == super::pod_worker::Stage::Finished)
     }
 
     /// When its last container finished, as the API has it.

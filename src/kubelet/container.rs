@@ -3,24 +3,17 @@
 use std::rc::Rc;
 use std::sync::Arc;
 
-use super::backoff::BackOff;
 use super::pleg::Observed;
 use super::prober::Results;
 
 use super::template::{ContainerId, Template};
 use crate::spec::{self, ProbeKind, Role};
-use crate::trace::{Cause, ProbeResult, Waiting};
+use crate::trace::{Cause, ProbeResult};
 
 pub struct Container {
     pub template: Rc<Template>,
     pub index: ContainerId,
     pub name: Arc<str>,
-
-    pub back_off: Option<BackOff>,
-    pub pull_back_off: Option<BackOff>,
-    pub pulled: bool,
-    /// The reason cache: why the last start failed.
-    pub start_error: Option<Waiting>,
 
     /// Why `status.ready` has changed since the last row.
     pub ready_cause: Option<Cause>,
@@ -36,11 +29,6 @@ impl Container {
             template: template.clone(),
             index,
             name: template.names[index].clone(),
-
-            back_off: None,
-            pull_back_off: None,
-            pulled: false,
-            start_error: None,
 
             ready_cause: None,
         }

@@ -9,11 +9,13 @@ mod backoff;
 
 mod container;
 mod hook;
+mod image;
 mod kill;
 mod lags;
 mod phase;
 mod pleg;
 mod pod;
+mod pod_worker;
 mod prober;
 mod reporter;
 mod restart;
@@ -21,6 +23,7 @@ mod row;
 mod runtime;
 mod start;
 mod status;
+mod steps;
 mod sync;
 mod template;
 #[cfg(test)]

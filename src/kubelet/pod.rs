@@ -8,11 +8,12 @@ use super::api::{Api, PodSummary};
 use super::container::Container;
 use super::kill::{Host, KillProgress, Kills};
 use super::pleg::Pleg;
+use super::pod_worker::PodWorker;
 use super::prober::{Prober, Target};
 use super::reporter::Reporter;
 use super::runtime::Runtime;
+use super::start::StartRecord;
 use super::status::{PodStatus, Status};
-use super::sync::PodWorker;
 use super::template::{ContainerId, Image};
 use super::timer::FirstTimer;
 use super::view::PodView;
@@ -53,7 +54,8 @@ pub struct Pod {
     pub(super) status: PodStatus,
     pub(super) worker: PodWorker,
 
-    pub(super) deadline: Time,
+    pub(super) active_deadline: Deadline,
+    pub(super) starts: Vec<StartRecord>,
     /// The node is down: processes go on, and the kubelet does nothing.
     pub(super) node_down: bool,
     pub reporter: Reporter,
@@ -87,7 +89,8 @@ impl Pod {
             status: PodStatus::default(),
             worker: PodWorker::default(),
 
-            deadline: Time::NEVER,
+            active_deadline: Deadline::UNSET,
+            starts: vec![StartRecord::default(); workload.apps.len()],
             node_down: false,
         }
     }
@@ -112,9 +115,9 @@ impl Pod {
         if !self.node_down {
             self.prober.offer_timers(&mut first);
             self.kills.offer_timers(&mut first);
-            first.offer(Deadline::at(self.worker.due), self.worker.timer());
+            self.worker.offer_timer(&mut first);
             first.offer(self.pleg.due, Timer::Relist);
-            first.offer(Deadline::at(self.deadline), Timer::ActiveDeadline);
+            first.offer(self.active_deadline, Timer::ActiveDeadline);
         }
         first.get()
     }
@@ -132,27 +135,31 @@ impl Pod {
                 };
                 match self.kills.advance(index, host, cx) {
                     KillProgress::Nothing => {}
-                    KillProgress::Signalled => self.process_changed(cx),
-                    KillProgress::AllDone => self.worker.resume(cx.now),
+                    KillProgress::Signalled => self.note_process_change(cx),
+                    KillProgress::AllDone => self.worker.block_until(Deadline::at(cx.now)),
                 }
             }
-            Timer::Step => self.proceed(cx),
+            Timer::Step => self.take_steps(cx),
             Timer::Relist => {
                 self.pleg.relist(&self.runtime);
-                self.request_sync_with_snapshot(cx);
+                self.worker.request_sync_at(cx.now);
             }
             Timer::ActiveDeadline => {
-                self.deadline = Time::NEVER;
-                self.request_sync(cx);
+                self.active_deadline = Deadline::UNSET;
+                self.worker.request_sync(cx.now, &self.lags);
             }
-            Timer::Sync => self.fire_sync(cx),
+            Timer::Sync => {
+                if self.worker.begin_sync(cx.now, &self.lags) {
+                    self.sync(cx);
+                }
+            }
         }
     }
 
     /// A dependency has come, gone or changed its pace.
     pub fn dependencies_changed(&mut self, cx: &mut Context<'_>) {
         self.runtime.connect(cx);
-        self.process_changed(cx);
+        self.note_process_change(cx);
     }
 
     pub(super) fn reschedule_probes(&mut self, cx: &Context<'_>) {
@@ -183,7 +190,7 @@ impl Pod {
             cx,
         );
         if updates.initial && kind != ProbeKind::Liveness {
-            self.request_sync(cx);
+            self.worker.request_sync(cx.now, &self.lags);
         }
         if let Some(cached) = updates.changed {
             let passed = cached.result == ProbeResult::Success;
@@ -204,7 +211,7 @@ impl Pod {
                 }
             }
             if kind != ProbeKind::Liveness || !passed {
-                self.request_sync(cx);
+                self.worker.request_sync(cx.now, &self.lags);
             }
         }
         self.prober.schedule(
@@ -221,7 +228,7 @@ impl Pod {
         );
     }
 
-    pub(super) fn process_changed(&mut self, cx: &mut Context<'_>) {
+    pub(super) fn note_process_change(&mut self, cx: &mut Context<'_>) {
         self.processes_changed = true;
         self.reschedule_probes(cx);
     }
@@ -239,7 +246,7 @@ impl Pod {
             cx,
         );
         self.pleg.expect_change(Lag::Relist, cx.now, &self.lags);
-        self.process_changed(cx);
+        self.note_process_change(cx);
         self.prober.note_exit(index, cx.now);
         self.kills
             .note_exit(index, &self.runtime, &self.lags, cx.now);

@@ -7,7 +7,7 @@ use std::rc::Rc;
 
 use super::timer::FirstTimer;
 use super::{ContainerId, Context, Template, Timer};
-use crate::app::{Ending, Process};
+use crate::app::{Ending, Identity, Process, Script};
 use crate::kernel::{Deadline, Id, Time};
 use crate::spec::{Container, PodSpec, Port};
 
@@ -76,6 +76,10 @@ impl Runtime {
 
     pub fn next_run(&self, id: ContainerId) -> u32 {
         self.latest_run(id).map_or(0, |run| run.saturating_add(1))
+    }
+
+    pub fn script(&self, identity: Identity) -> Script {
+        Script::new(self.template.workload.clone(), identity)
     }
 
     /// The container's process, if it is running.

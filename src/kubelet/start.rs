@@ -1,136 +1,114 @@
-//! Starting a container: crash back-off, the image, the process and postStart (`startContainer`).
+//! What stands between a sync's wish to start a container and its process: the crash back-off and
+//! the image (kuberuntime_manager.go `SyncPod`, `startContainer`).
 
-use super::actions::{ToKill, ToStart};
 use super::backoff::{BackOff, StartDecision, do_back_off};
-use super::hook::{HookCall, HookOutcome};
-use super::pleg::ObservedRun;
-use super::sync::Step;
-use super::template::ContainerId;
-use super::{Context, Pod};
-use crate::app::{Identity, Process, Script};
-use crate::kernel::{Id, Time};
-use crate::spec::{Lag, PullPolicy, Span};
-use crate::trace::{Cause, Detail, Message, Waiting, What};
+use super::image::{ImageDecision, ImageState};
+use super::pod_worker::{PodWorker, Step};
+use super::reporter::Reporter;
+use super::runtime::Runtime;
+use super::{ContainerId, Context, Lags};
+use crate::app::{PullPlan, Script};
+use crate::kernel::{Deadline, Time};
+use crate::spec::Lag;
+use crate::trace::{Cause, Detail, Message, Waiting};
 
-const IMAGE_BACK_OFF: Span = Span {
-    min: Time::secs(10),
-    max: Time::secs(300),
-};
+/// What the kubelet remembers of its tries to start one container.
+#[derive(Clone, Default)]
+pub struct StartRecord {
+    back_off: Option<BackOff>,
+    pub image: ImageState,
+    /// The reason cache: why the last start failed. The status of the *next* sync shows it.
+    pub error: Option<Waiting>,
+}
 
-impl Pod {
-    pub(super) fn script(&self, index: ContainerId) -> Script {
-        let container = &self.containers[index];
-        let (run, image) = (
-            self.runtime.next_run(index),
-            self.images[container.index].name.clone(),
-        );
-        Script::new(
-            container.template.workload.clone(),
-            Identity {
-                draws: self.lags.draws,
-                pod: self.ordinal,
-                container: index.index(),
-                run,
-                image,
-            },
-        )
+impl StartRecord {
+    /// The image is part of the key of both back-off tables.
+    pub fn note_new_image(&mut self) {
+        self.back_off = None;
+        self.image = ImageState::default();
     }
+}
 
-    pub(super) fn start(
-        &mut self,
-        ToStart {
-            container: index,
-            last_exit,
-        }: ToStart,
-        cx: &mut Context<'_>,
-    ) {
-        let container = &mut self.containers[index];
-        match do_back_off(container.back_off, last_exit, cx.now, &self.lags) {
+/// One try to start a container. It ends in a [`Step::Launch`], or in a reason for waiting.
+pub struct Start<'a> {
+    pub id: ContainerId,
+    /// The run that it would be.
+    pub script: Script,
+    pub record: &'a mut StartRecord,
+    pub worker: &'a mut PodWorker,
+    pub reporter: &'a mut Reporter,
+    pub runtime: &'a Runtime,
+    pub lags: &'a Lags,
+}
+
+impl Start<'_> {
+    pub fn begin(mut self, last_exit: Option<Time>, cx: &mut Context<'_>) {
+        match do_back_off(self.record.back_off, last_exit, cx.now, self.lags) {
             StartDecision::NoExitSeen => {
-                let cause = self.pleg.snapshot()[container.index]
-                    .latest
-                    .is_some()
-                    .then_some(Cause::NoExitSeen);
-                self.ensure_image(index, cause, cx);
+                let is_restart = self.script.identity.run > 0;
+                self.ensure_image(is_restart.then_some(Cause::NoExitSeen), cx);
             }
             StartDecision::Restart { entry, cause } => {
-                container.back_off = Some(entry);
-                self.ensure_image(index, Some(cause), cx);
+                self.record.back_off = Some(entry);
+                self.ensure_image(Some(cause), cx);
             }
-            StartDecision::BackingOff { entry, since } => {
-                let ends = since + entry.delay;
-                self.fail_start(
-                    index,
-                    Waiting::CrashLoopBackOff(entry.delay),
-                    ends.min(entry.collected_at(&self.lags)),
-                );
-                self.note_crash_back_off(ends);
-                if cx.detail >= Detail::Full {
-                    let (pod, container) = (self.id.clone(), &self.containers[index].name.clone());
-                    let cause = Cause::BackOff {
-                        delay: entry.delay,
-                        since,
-                    };
-                    self.reporter.event_because(
-                        index,
-                        &Message::BackOff {
-                            container,
-                            pod: &pod,
-                        },
-                        cause,
-                        cx,
-                    );
-                }
-            }
+            StartDecision::BackingOff { entry, since } => self.refuse(entry, since, cx),
         }
     }
 
-    /// image_manager.go `EnsureImageExists`.
-    fn ensure_image(&mut self, index: ContainerId, cause: Option<Cause>, cx: &mut Context<'_>) {
-        let container = &self.containers[index];
-        let (image, pull) = (
-            &self.images[container.index].name.clone(),
-            self.script(index).pull(),
-        );
-        let is_present = container.pulled || pull.is_none();
-        let backing_off = container
-            .pull_back_off
-            .filter(|entry| cx.now - entry.last_update < entry.delay);
-        match (container.spec().image_pull_policy, backing_off) {
-            (PullPolicy::IfNotPresent | PullPolicy::Never, _) if is_present => {
-                self.reporter.event(index, &Message::Present { image }, cx);
-                self.create(index, cause);
-            }
-            (PullPolicy::Never, _) => {
+    /// The event comes at once. The status of this sync has been published already, so STATUS says
+    /// CrashLoopBackOff only from the next sync on.
+    fn refuse(&mut self, entry: BackOff, since: Time, cx: &mut Context<'_>) {
+        let ends = Deadline::at(since + entry.delay);
+        let collected = Deadline::at(entry.collected_at(self.lags));
+        self.fail(Waiting::CrashLoopBackOff(entry.delay), ends.min(collected));
+        let result = &mut self.worker.result;
+        result.crash_back_off_ends = result.crash_back_off_ends.min(ends);
+        if cx.detail >= Detail::Full {
+            let message = Message::BackOff {
+                container: &self.runtime.spec(self.id).name,
+                pod: &self.reporter.pod(),
+            };
+            let cause = Cause::BackOff {
+                delay: entry.delay,
+                since,
+            };
+            self.reporter.event_because(self.id, &message, cause, cx);
+        }
+    }
+
+    fn ensure_image(&mut self, cause: Option<Cause>, cx: &mut Context<'_>) {
+        let container = self.id;
+        let image = &*self.script.identity.image;
+        let policy = self.runtime.spec(container).image_pull_policy;
+        match self.record.image.decide(policy, self.script.pull(), cx.now) {
+            ImageDecision::Present => {
                 self.reporter
-                    .event(index, &Message::NeverPull { image }, cx);
-                self.fail_pull(index, Waiting::ErrImageNeverPull, Time::NEVER, cx);
+                    .event(container, &Message::Present { image }, cx);
+                self.create(cause);
             }
-            (
-                _,
-                Some(BackOff {
-                    delay,
-                    last_update: since,
-                }),
-            ) => {
-                self.reporter.event_because(
-                    index,
-                    &Message::PullBackOff { image },
-                    Cause::PullBackOff { delay, since },
-                    cx,
-                );
-                self.fail_pull(index, Waiting::ImagePullBackOff, since + delay, cx);
+            ImageDecision::NeverPull => {
+                self.reporter
+                    .event(container, &Message::NeverPull { image }, cx);
+                self.fail_pull(Waiting::ErrImageNeverPull, Deadline::UNSET, cx);
             }
-            (_, None) => {
-                let pull = pull.unwrap_or_default();
-                let (took, fails) = (pull.takes, pull.fails);
-                self.reporter.event(index, &Message::Pulling { image }, cx);
-                self.worker.first([
-                    Step::Wait(took),
+            ImageDecision::BackingOff(BackOff {
+                delay,
+                last_update: since,
+            }) => {
+                let cause = Cause::PullBackOff { delay, since };
+                self.reporter
+                    .event_because(container, &Message::PullBackOff { image }, cause, cx);
+                self.fail_pull(Waiting::ImagePullBackOff, Deadline::at(since + delay), cx);
+            }
+            ImageDecision::Pull(pull) => {
+                self.reporter
+                    .event(container, &Message::Pulling { image }, cx);
+                self.worker.plan_next([
+                    Step::Wait(pull.takes),
                     Step::Pulled {
-                        index,
-                        took,
-                        fails,
+                        container,
+                        pull,
                         cause,
                     },
                 ]);
@@ -138,133 +116,57 @@ impl Pod {
         }
     }
 
-    pub(super) fn pulled(
-        &mut self,
-        index: ContainerId,
-        took: Time,
-        fails: bool,
-        cause: Option<Cause>,
-        cx: &mut Context<'_>,
-    ) {
-        let container = &mut self.containers[index];
-        let image = &self.images[container.index].name.clone();
-        if fails {
-            container.pull_back_off = Some(BackOff::next(
-                container.pull_back_off,
-                IMAGE_BACK_OFF,
-                cx.now,
-            ));
+    /// Goes on after a pull.
+    pub fn pulled(mut self, pull: PullPlan, cause: Option<Cause>, cx: &mut Context<'_>) {
+        let image = &*self.script.identity.image;
+        if pull.fails {
+            self.record.image.note_failed_pull(cx.now);
             self.reporter
-                .event(index, &Message::PullFailed { image }, cx);
-            self.fail_pull(index, Waiting::ErrImagePull, Time::NEVER, cx);
+                .event(self.id, &Message::PullFailed { image }, cx);
+            self.fail_pull(Waiting::ErrImagePull, Deadline::UNSET, cx);
         } else {
-            container.pulled = true;
-            self.reporter
-                .event(index, &Message::Pulled { image, took }, cx);
-            self.create(index, cause);
+            self.record.image.is_pulled = true;
+            self.reporter.event(
+                self.id,
+                &Message::Pulled {
+                    image,
+                    took: pull.takes,
+                },
+                cx,
+            );
+            self.create(cause);
         }
     }
 
-    fn fail_pull(
-        &mut self,
-        index: ContainerId,
-        reason: Waiting,
-        until: Time,
-        cx: &mut Context<'_>,
-    ) {
-        self.reporter.event(
-            index,
-            &Message::StartError {
-                reason: reason.reason(),
-            },
-            cx,
-        );
-        self.fail_start(index, reason, until);
-    }
-
-    fn create(&mut self, index: ContainerId, cause: Option<Cause>) {
+    fn create(&mut self, cause: Option<Cause>) {
         let lag = self
             .lags
-            .of_run(Lag::Start, index, self.runtime.next_run(index));
-        self.worker
-            .first([Step::Wait(lag), Step::Launch(index, cause)]);
+            .of_run(Lag::Start, self.id, self.script.identity.run);
+        self.worker.plan_next([
+            Step::Wait(lag),
+            Step::Launch {
+                container: self.id,
+                cause,
+            },
+        ]);
     }
 
-    pub(super) fn launch(
-        &mut self,
-        index: ContainerId,
-        cause: Option<Cause>,
-        cx: &mut Context<'_>,
-    ) {
-        let script = self.script(index);
-        let container = &mut self.containers[index];
-        let spec = container.spec().clone();
-        let (run, image) = (script.identity.run, script.identity.image.clone());
-        let post_start = script.post_start();
-        let mut process = Process::start(script, cx.now, self.api.created);
-        process.connect(cx.now, &cx.dependency_latency);
-        let observed = ObservedRun {
-            run,
-            image,
-            started: cx.now,
-            exit: None,
-        };
-        self.pleg
-            .note_start(index, observed, self.runtime.terminated(index));
-        self.runtime.start(index, process, cx.now);
-        container.start_error = None;
+    fn fail_pull(&mut self, waiting: Waiting, refused_until: Deadline, cx: &mut Context<'_>) {
         self.reporter.event(
-            index,
-            &Message::Created {
-                container: &spec.name,
+            self.id,
+            &Message::StartError {
+                reason: waiting.reason(),
             },
             cx,
         );
-        self.reporter.event(
-            index,
-            &Message::Started {
-                container: &spec.name,
-            },
-            cx,
-        );
-        self.note_process(index, What::Start, cause, cx);
-        self.pleg.expect_change(Lag::Relist, cx.now, &self.lags);
-        self.process_changed(cx);
-
-        if let Some(hook) = &spec.post_start {
-            let call = HookCall {
-                container: index,
-                handler: &hook.handler,
-                what: What::PostStart,
-                plan: post_start,
-            };
-            let HookOutcome { takes, code } =
-                call.run(&self.runtime, &self.reporter, &self.lags, cx);
-            if code != 0 {
-                self.worker.first([Step::PostStartFailed(index, code)]);
-            }
-            self.worker.first([Step::Wait(takes)]);
-        }
+        self.fail(waiting, refused_until);
     }
 
-    pub(super) fn post_start_failed(
-        &mut self,
-        index: ContainerId,
-        code: i32,
-        cx: &mut Context<'_>,
-    ) {
-        self.reporter
-            .event(index, &Message::FailedPostStartHook, cx);
-        self.fail_start(index, Waiting::PostStartHookError(code), Time::NEVER);
-        self.kill(
-            ToKill {
-                container: index,
-                cause: Cause::PostStartFailed {
-                    grace: self.template.pod().termination_grace_period_seconds,
-                },
-                restart: false,
-            },
-            cx,
-        );
+    /// Notes a start that has failed, or that a back-off refuses.
+    pub fn fail(&mut self, waiting: Waiting, refused_until: Deadline) {
+        self.record.error = Some(waiting);
+        let result = &mut self.worker.result;
+        result.failed = true;
+        result.refusal_ends = result.refusal_ends.min(refused_until);
     }
 }

@@ -122,7 +122,7 @@ impl Pod {
             if life == PodLife::Stopped || !status.phase.is_terminal() {
                 status.published_phase = status.phase;
             }
-            self.worker.eventful = true;
+            self.worker.result.needs_resync = true;
             self.write_row(cx);
             self.reschedule_probes(cx);
         }
@@ -132,7 +132,7 @@ impl Pod {
             let status = &self.statuses[index];
             if status.awaits_readiness() && self.containers[index].spec().readiness_probe.is_some()
             {
-                self.worker.eventful = true;
+                self.worker.result.needs_resync = true;
             }
         }
         self.prober.trigger_readiness(
@@ -201,8 +201,8 @@ impl Pod {
         let code = exit.map(|exit| exit.ending.code);
         // An exit of 0 counts as the end of any init container here, even of a sidecar that will restart.
         let is_done = code == Some(0) && !container.is(Role::Regular);
-        if let Some(reason) = container
-            .start_error
+        if let Some(reason) = self.starts[container.index]
+            .error
             .filter(|_| !self.pleg.snapshot()[container.index].seems_running() && !is_done)
             && self.api.deleted_at.is_none()
             && code.is_none_or(|code| {

@@ -20,7 +20,7 @@ impl Pod {
             (started, Some(node_name(node).into()), clocks);
         self.api.gates.fill(Some(true));
         (self.runtime.has_sandbox, self.status.start_time) = (true, Some(Time::ZERO));
-        self.watch_deadline(cx.now);
+        self.watch_active_deadline(cx.now);
         for index in self.template.container_ids() {
             let script = self.script(index);
             let container = &mut self.containers[index];
@@ -39,7 +39,7 @@ impl Pod {
             if container.is(Role::Init) {
                 self.runtime.exit(index, started);
             }
-            container.pulled = true;
+            self.starts[index].image.is_pulled = true;
         }
         self.prober
             .add_settled_workers(self.runtime.pod_spec(), &self.lags);
@@ -53,6 +53,6 @@ impl Pod {
         {
             self.note_process(index, What::Start, None, cx);
         }
-        self.process_changed(cx);
+        self.note_process_change(cx);
     }
 }

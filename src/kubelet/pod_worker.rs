@@ -1,0 +1,223 @@
+//! The pod worker: when a pod is synced (pod_workers.go `podWorkerLoop`).
+//!
+//! It runs one sync at a time. A sync is a plan of steps, and one that blocks, such as a kill with
+//! its grace period, holds back every other sync of the pod. What the steps do is in `sync.rs`.
+
+use std::collections::VecDeque;
+
+use super::actions::{ToKill, ToStart};
+use super::timer::FirstTimer;
+use super::{ContainerId, Lags, Timer};
+use crate::app::PullPlan;
+use crate::kernel::{Deadline, PagedDraws, Time};
+use crate::spec::{Timing, Traits};
+use crate::trace::Cause;
+
+/// The requeue of a sync that went well, and of one in which a start failed or was refused.
+pub const RESYNC_INTERVAL: Time = Time::secs(60);
+const ERROR_REQUEUE: Time = Time::secs(10);
+
+/// One thing that a sync does.
+#[derive(Clone, Copy)]
+pub enum Step {
+    /// Blocks for this long.
+    Wait(Time),
+    /// Blocks until the kills that the sync has begun are over.
+    AwaitKills,
+    AddProbeWorkers,
+    SandboxUp,
+    SandboxDown,
+    Kill(ToKill),
+    KillPod(Cause),
+    /// Asks the back-off, and then for the image.
+    Start(ToStart),
+    /// A pull is over. `cause` here and below is why the container is restarted.
+    Pulled {
+        container: ContainerId,
+        pull: PullPlan,
+        cause: Option<Cause>,
+    },
+    /// The process begins.
+    Launch {
+        container: ContainerId,
+        cause: Option<Cause>,
+    },
+    PostStartFailed {
+        container: ContainerId,
+        code: i32,
+    },
+    /// Everything has been stopped.
+    CompleteTerminating,
+}
+
+/// Which kind of sync the pod gets. It only ever moves on to a later one.
+#[derive(Clone, Copy, Default, PartialEq, PartialOrd)]
+pub enum Stage {
+    #[default]
+    Running,
+    Terminating,
+    Terminated,
+    Finished,
+}
+
+/// What the worker's `due` is the end of.
+#[derive(Clone, Copy, Default, PartialEq)]
+enum Activity {
+    /// The requeue.
+    #[default]
+    Idle,
+    /// The wait for a snapshot that is newer than the last sync.
+    Woken,
+    /// A step that blocks.
+    Syncing,
+}
+
+/// What has come of the sync under way, which decides its requeue.
+#[derive(Default)]
+pub struct SyncResult {
+    /// It has acted, changed the status or triggered a probe. After one that has not, the resync
+    /// would do nothing either, so it is left out.
+    pub needs_resync: bool,
+    /// A start has failed or was refused.
+    pub failed: bool,
+    /// The earliest end of a crash back-off that refused a start.
+    pub crash_back_off_ends: Deadline,
+    /// The earliest moment at which any refused start would be let through.
+    pub refusal_ends: Deadline,
+}
+
+/// The worker of one pod.
+#[derive(Default)]
+pub struct PodWorker {
+    pub result: SyncResult,
+    stage: Stage,
+    activity: Activity,
+    due: Deadline,
+    plan: VecDeque<Step>,
+    /// Requests that arrive while the worker is not idle merge into one more sync.
+    has_pending_update: bool,
+    last_sync: Option<Time>,
+    jitter: PagedDraws,
+}
+
+impl PodWorker {
+    pub fn stage(&self) -> Stage {
+        self.stage
+    }
+
+    /// Moves on to a later stage.
+    pub fn enter(&mut self, stage: Stage) {
+        assert!(stage > self.stage, "a pod is never started again");
+        self.stage = stage;
+    }
+
+    /// Moves on to a later stage, whose sync follows this one at once.
+    pub fn enter_and_sync(&mut self, stage: Stage) {
+        self.enter(stage);
+        self.has_pending_update = true;
+    }
+
+    pub fn offer_timer(&self, first: &mut FirstTimer) {
+        let timer = if self.activity == Activity::Syncing {
+            Timer::Step
+        } else {
+            Timer::Sync
+        };
+        first.offer(self.due, timer);
+    }
+
+    /// `UpdatePod`. The sync begins once PLEG has relisted since the last one.
+    pub fn request_sync(&mut self, now: Time, lags: &Lags) {
+        self.request_sync_at(lags.snapshot_newer_than(self.last_sync, now));
+    }
+
+    /// The same, where the caller knows when there is a new snapshot.
+    pub fn request_sync_at(&mut self, time: Time) {
+        match self.activity {
+            Activity::Idle => {
+                self.activity = Activity::Woken;
+                self.due = Deadline::at(time);
+            }
+            Activity::Woken | Activity::Syncing => self.has_pending_update = true,
+        }
+    }
+
+    /// The kubelet has been away, so its snapshot is old and must be waited for anew.
+    pub fn note_absence(&mut self, now: Time) {
+        self.last_sync = Some(now);
+        if self.activity == Activity::Woken {
+            self.activity = Activity::Idle;
+        }
+    }
+
+    /// Takes [`Timer::Sync`]. Returns whether a sync begins now: a requeue only asks for one.
+    pub fn begin_sync(&mut self, now: Time, lags: &Lags) -> bool {
+        if self.activity == Activity::Idle {
+            self.request_sync(now, lags);
+        }
+        if !self.due.has_come(now) {
+            return false;
+        }
+        assert!(self.plan.is_empty(), "one sync ends before the next begins");
+        self.activity = Activity::Syncing;
+        self.result = SyncResult::default();
+        true
+    }
+
+    /// Adds steps to the end of the plan.
+    pub fn plan(&mut self, steps: impl IntoIterator<Item = Step>) {
+        self.plan.extend(steps);
+    }
+
+    /// Puts steps ahead of the rest of the plan.
+    pub fn plan_next<const N: usize>(&mut self, steps: [Step; N]) {
+        for step in steps.into_iter().rev() {
+            self.plan.push_front(step);
+        }
+    }
+
+    pub fn next_step(&mut self) -> Option<Step> {
+        let step = self.plan.pop_front()?;
+        self.result.needs_resync = true;
+        Some(step)
+    }
+
+    /// Sets when a sync that is blocked goes on.
+    pub fn block_until(&mut self, due: Deadline) {
+        assert!(self.activity == Activity::Syncing, "only a sync blocks");
+        self.due = due;
+    }
+
+    /// `completeWork`: requeues the pod. `relist` is PLEG's next relist that has news.
+    pub fn complete_work(&mut self, now: Time, relist: Deadline, lags: &Lags, traits: Traits) {
+        self.due = match self.requeue_after(now, traits) {
+            Some(wait) => Deadline::at(lags.tick(now + lags.jitter(wait, now, &mut self.jitter))),
+            None => Deadline::UNSET,
+        };
+        if lags.settings.timing == Timing::Ideal {
+            self.due = self.due.min(self.result.refusal_ends.not_before(now));
+        }
+        self.activity = Activity::Idle;
+        self.last_sync = Some(now);
+        if self.has_pending_update {
+            self.has_pending_update = false;
+            self.request_sync(now, lags);
+            self.due = self.due.min(relist);
+        }
+    }
+
+    /// Before 1.35 nothing wakes a pod when its back-off ends. It is tried every 10 to 15 s.
+    fn requeue_after(&self, now: Time, traits: Traits) -> Option<Time> {
+        if let Some(ends) = self.result.crash_back_off_ends.time()
+            && traits.wakes_at_expiry
+        {
+            Some((ends - now).clamp(Time::ZERO, RESYNC_INTERVAL))
+        } else if self.result.failed {
+            Some(ERROR_REQUEUE)
+        } else if self.result.needs_resync && self.stage == Stage::Running {
+            Some(RESYNC_INTERVAL)
+        } else {
+            None
+        }
+    }
+}

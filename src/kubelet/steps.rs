@@ -1,0 +1,221 @@
+//! Carries out the plan of a sync, a step at a time (kuberuntime_manager.go `SyncPod`).
+
+use super::actions::{ToKill, reason_to_kill};
+use super::hook::HookCall;
+use super::kill::{Host, Scope};
+use super::pleg::ObservedRun;
+use super::pod_worker::Step;
+use super::start::Start;
+use super::{ContainerId, Context, Pod};
+use crate::app::{Identity, Process, Script};
+use crate::kernel::{Deadline, Id};
+use crate::spec::Lag;
+use crate::trace::{Cause, Message, Waiting, What};
+
+impl Pod {
+    /// Takes steps until one blocks or the sync is over.
+    pub(super) fn take_steps(&mut self, cx: &mut Context<'_>) {
+        while let Some(step) = self.worker.next_step() {
+            match step {
+                Step::Wait(time) => {
+                    self.worker.block_until(Deadline::at(cx.now + time));
+                    return;
+                }
+                Step::AwaitKills if self.kills.is_empty() => {}
+                Step::AwaitKills => {
+                    self.worker.block_until(Deadline::UNSET);
+                    return;
+                }
+                Step::AddProbeWorkers => {
+                    self.prober.add_workers(self.runtime.pod_spec(), cx.now);
+                    self.reschedule_probes(cx);
+                }
+                Step::SandboxUp | Step::SandboxDown => {
+                    self.runtime.has_sandbox = matches!(step, Step::SandboxUp);
+                    self.pleg
+                        .expect_change(Lag::SandboxRelist, cx.now, &self.lags);
+                }
+                Step::Kill(kill) => self.kill_container(kill, cx),
+                Step::KillPod(cause) => self.kill_pod(cause, cx),
+                Step::Start(start) => self.start(start.container).begin(start.last_exit, cx),
+                Step::Pulled {
+                    container,
+                    pull,
+                    cause,
+                } => self.start(container).pulled(pull, cause, cx),
+                Step::Launch { container, cause } => self.launch(container, cause, cx),
+                Step::PostStartFailed { container, code } => {
+                    self.post_start_failed(container, code, cx)
+                }
+                Step::CompleteTerminating => self.complete_terminating(cx),
+            }
+        }
+        if cx.traits.prompt_relist && !self.worker.result.failed && self.pleg.due.is_set() {
+            self.pleg.due = Deadline::at(cx.now);
+        }
+        self.worker
+            .complete_work(cx.now, self.pleg.due, &self.lags, cx.traits);
+    }
+
+    /// `killContainer`. The sync waits for it before its next step.
+    fn kill_container(&mut self, kill: ToKill, cx: &mut Context<'_>) {
+        let ToKill {
+            container: id,
+            cause,
+            restart,
+        } = kill;
+        let spec = self.runtime.spec(id);
+        let message = Message::Killing {
+            container: &spec.name,
+            role: spec.role,
+            cause,
+            restart,
+        };
+        self.reporter.event_because(id, &message, cause, cx);
+        self.begin_kill(id, cause, Scope::Container, cx);
+        self.worker.plan_next([Step::AwaitKills]);
+    }
+
+    /// `killPodWithSyncResult`: every container at once, and then the sandbox.
+    fn kill_pod(&mut self, cause: Cause, cx: &mut Context<'_>) {
+        for id in self.template.container_ids() {
+            let pod = self.view();
+            let container = pod.container(id);
+            if container.observed.seems_running() {
+                let cause = with_probe_behind(cause, reason_to_kill(pod.spec, container));
+                let message = Message::Stopping {
+                    container: &self.runtime.spec(id).name,
+                };
+                self.reporter.event_because(id, &message, cause, cx);
+                self.begin_kill(id, cause, Scope::Pod, cx);
+            }
+        }
+        if self.runtime.has_sandbox {
+            let teardown = self.lags.of_pod(Lag::Teardown);
+            self.worker
+                .plan_next([Step::AwaitKills, Step::Wait(teardown), Step::SandboxDown]);
+        } else {
+            self.worker.plan_next([Step::AwaitKills]);
+        }
+    }
+
+    fn begin_kill(&mut self, id: ContainerId, cause: Cause, scope: Scope, cx: &mut Context<'_>) {
+        let host = Host {
+            runtime: &mut self.runtime,
+            reporter: &mut self.reporter,
+            lags: &self.lags,
+        };
+        self.kills.begin(id, cause, scope, host, cx);
+    }
+
+    /// How the container's next run will behave.
+    pub(super) fn script(&self, id: ContainerId) -> Script {
+        self.runtime.script(Identity {
+            draws: self.lags.draws,
+            pod: self.ordinal,
+            container: id.index(),
+            run: self.runtime.next_run(id),
+            image: self.images[id].name.clone(),
+        })
+    }
+
+    fn start(&mut self, id: ContainerId) -> Start<'_> {
+        Start {
+            id,
+            script: self.script(id),
+            record: &mut self.starts[id],
+            worker: &mut self.worker,
+            reporter: &mut self.reporter,
+            runtime: &self.runtime,
+            lags: &self.lags,
+        }
+    }
+
+    /// The end of `startContainer`. The sync waits for postStart, but the process does not.
+    fn launch(&mut self, id: ContainerId, cause: Option<Cause>, cx: &mut Context<'_>) {
+        let script = self.script(id);
+        let run = script.identity.run;
+        let plan = script.post_start();
+        let observed = ObservedRun {
+            run,
+            image: script.identity.image.clone(),
+            started: cx.now,
+            exit: None,
+        };
+        let mut process = Process::start(script, cx.now, self.api.created);
+        process.connect(cx.now, &cx.dependency_latency);
+
+        self.pleg
+            .note_start(id, observed, self.runtime.terminated(id));
+        self.pleg.expect_change(Lag::Relist, cx.now, &self.lags);
+        self.runtime.start(id, process, cx.now);
+        self.starts[id].error = None;
+        let container = &self.runtime.spec(id).name;
+        self.reporter.event(id, &Message::Created { container }, cx);
+        self.reporter.event(id, &Message::Started { container }, cx);
+        self.reporter.process(id, run, What::Start, cause, cx);
+        self.note_process_change(cx);
+
+        if let Some(hook) = &self.runtime.spec(id).post_start {
+            let call = HookCall {
+                container: id,
+                handler: &hook.handler,
+                what: What::PostStart,
+                plan,
+            };
+            let outcome = call.run(&self.runtime, &self.reporter, &self.lags, cx);
+            let wait = Step::Wait(outcome.takes);
+            match outcome.code {
+                0 => self.worker.plan_next([wait]),
+                code => self.worker.plan_next([
+                    wait,
+                    Step::PostStartFailed {
+                        container: id,
+                        code,
+                    },
+                ]),
+            }
+        }
+    }
+
+    /// The start has failed after all, and the container is killed. A later sync restarts it.
+    fn post_start_failed(&mut self, id: ContainerId, code: i32, cx: &mut Context<'_>) {
+        self.reporter.event(id, &Message::FailedPostStartHook, cx);
+        self.start(id)
+            .fail(Waiting::PostStartHookError(code), Deadline::UNSET);
+        let grace = self.runtime.pod_spec().termination_grace_period_seconds;
+        let cause = Cause::PostStartFailed { grace };
+        self.kill_container(
+            ToKill {
+                container: id,
+                cause,
+                restart: false,
+            },
+            cx,
+        );
+    }
+}
+
+/// The trace names the probe that ended a pod, though the kubelet's own message does not. The
+/// grace period stays the pod's.
+fn with_probe_behind(of_pod: Cause, of_container: Option<Cause>) -> Cause {
+    match (of_pod, of_container) {
+        (
+            Cause::PodFinished { grace },
+            Some(Cause::ProbeFailed {
+                probe,
+                failures,
+                period,
+                first,
+                ..
+            }),
+        ) => Cause::ProbeFailed {
+            probe,
+            failures,
+            period,
+            first,
+            grace: Some(grace),
+        },
+        _ => of_pod,
+    }
+}
