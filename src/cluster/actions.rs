@@ -162,7 +162,7 @@ impl<'a> Cluster<'a, '_> {
     fn bare_pod(&self, index: usize) -> Option<u32> {
         self.owners[index].pods.first().copied().filter(|&pod| {
             self.member(pod)
-                .is_some_and(|member| !member.pod.summary.deleting)
+                .is_some_and(|member| !member.pod.summary().deleting)
         })
     }
 
@@ -226,7 +226,7 @@ impl<'a> Cluster<'a, '_> {
                 self.with_pod(pod, Pod::delete);
             }
             (Controller::Pod { .. }, Some(pod)) if changed => {
-                self.with_pod(pod, |pod, cx| pod.update(&Rc::new(template), cx));
+                self.with_pod(pod, |pod, cx| pod.update(Rc::new(template), cx));
                 self.list_in_endpoints(pod);
             }
             _ => {}
@@ -304,14 +304,10 @@ impl<'a> Cluster<'a, '_> {
         let victim = pods
             .iter()
             .filter_map(|&pod| self.member(pod))
-            .min_by_key(|member| !member.pod.summary.is_active());
-        let Some((pod, name, owner)) = victim.map(|member| {
-            (
-                member.pod.number(),
-                member.pod.id.name.clone(),
-                member.owner,
-            )
-        }) else {
+            .min_by_key(|member| !member.pod.summary().is_active());
+        let Some((pod, name, owner)) =
+            victim.map(|member| (member.number, member.pod.id().name.clone(), member.owner))
+        else {
             let name = selection.name.as_ref().unwrap_or(&selection.owner.name);
             return self.announce(
                 "delete",

@@ -79,7 +79,7 @@ impl Cluster<'_, '_> {
         };
         let starting = member
             .pod
-            .runtime
+            .runtime()
             .processes()
             .filter(|process| process.connects_at() > Some(now));
         let loads: Vec<usize> = starting

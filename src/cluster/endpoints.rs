@@ -78,14 +78,14 @@ impl<'a> Cluster<'a, '_> {
         let Some(member) = &mut self.members[number as usize] else {
             return;
         };
-        let summary = member.pod.summary;
+        let summary = member.pod.summary();
         let is_listed = summary.has_ip && !summary.phase.is_terminal() && !summary.gone;
-        let selecting = self.services.selecting[member.pod.template.spec]
+        let selecting = self.services.selecting[member.pod.template().spec]
             .iter()
             .filter(|(_, spec)| {
                 self.scenario.services[*spec]
                     .selector
-                    .admits(&member.pod.id.name)
+                    .admits(&member.pod.id().name)
             });
         let applied = selecting
             .filter(|(slot, spec)| is_listed && self.services.states[*slot].spec == Some(*spec));
@@ -107,7 +107,7 @@ impl<'a> Cluster<'a, '_> {
         let after: Vec<_> = listed.collect();
         let (before, pod) = (
             std::mem::replace(&mut member.endpoints, after.clone()),
-            member.pod.id.clone(),
+            member.pod.id().clone(),
         );
         let find = |list: &[(usize, EndpointConditions)], slot| {
             list.iter()

@@ -10,12 +10,12 @@ use crate::trace::{EndpointConditions, PodRef};
 /// A pod with what the control plane knows of it.
 pub struct Member {
     pub pod: Pod,
+    pub number: u32,
     /// The one that the queue holds the deadline of.
     pub timer: Timer,
     pub owner: usize,
     pub revision: usize,
-    /// Among its owner's pods.
-    pub ordinal: u32,
+
     /// Its index in a StatefulSet, or its node in a DaemonSet.
     pub slot: u32,
     pub node: Option<u32>,
@@ -93,7 +93,6 @@ impl<'a> Cluster<'a, '_> {
         let pod = Pod::new(
             &set.template,
             NewPod {
-                number,
                 ordinal,
                 id,
                 ip,
@@ -111,10 +110,10 @@ impl<'a> Cluster<'a, '_> {
             (Timer::Sync, Time::NEVER, Vec::new(), Vec::new());
         let member = Member {
             pod,
+            number,
             timer,
             owner: index,
             revision,
-            ordinal,
             slot,
             node: None,
             counted: None,
@@ -151,7 +150,7 @@ impl<'a> Cluster<'a, '_> {
             owner, revision, ..
         }) = self
             .member(number)
-            .filter(|member| !member.pod.summary.deleting)
+            .filter(|member| !member.pod.summary().deleting)
         {
             self.report_pod(owner, revision, number, false);
             self.with_pod(number, Pod::delete);
@@ -169,7 +168,7 @@ impl<'a> Cluster<'a, '_> {
             selection
                 .name
                 .as_ref()
-                .is_none_or(|name| *name == member.pod.id.name)
+                .is_none_or(|name| *name == member.pod.id().name)
         };
         pods.copied()
             .filter(|&number| self.member(number).is_some_and(is_named))
@@ -191,13 +190,11 @@ impl<'a> Cluster<'a, '_> {
             }
             None => self.queue.clear(number),
         }
-        let (processes_changed, is_forgotten) = (
-            std::mem::take(&mut member.pod.processes_changed),
-            member.pod.is_forgotten(),
-        );
+        let (processes_changed, is_forgotten) =
+            (member.pod.take_process_change(), member.pod.is_forgotten());
         if member
             .counted
-            .is_none_or(|counted| counted.summary != member.pod.summary)
+            .is_none_or(|counted| counted.summary != member.pod.summary())
         {
             self.recount(number);
             self.list_in_endpoints(number);
@@ -214,7 +211,7 @@ impl<'a> Cluster<'a, '_> {
                 .filter(|_| member.has_needs)
                 .for_each(|dependency| dependency.release(number));
             self.live_pods -= 1;
-            self.live_containers -= member.pod.template.workload.apps.len() as u64;
+            self.live_containers -= member.pod.template().workload.apps.len() as u64;
         }
     }
 }

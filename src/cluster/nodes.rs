@@ -6,6 +6,7 @@ use super::Cluster;
 use super::turn::Turn;
 use crate::kernel::{Draws, Fingerprint, Time};
 use crate::kubelet::{Clocks, Lags, Pod};
+use crate::spec::node_name;
 use crate::spec::{Controller, Lag, Scenario, Workload, node_named};
 use crate::trace::Message;
 
@@ -75,13 +76,13 @@ impl Cluster<'_, '_> {
     /// A workload's pods take the nodes in turn, so where one lands depends on no other workload.
     fn place(&mut self, number: u32) -> Option<u32> {
         let (member, count) = (self.members[number as usize].as_mut()?, self.scenario.nodes);
-        let workload = &member.pod.template.workload;
+        let workload = &member.pod.template().workload;
         let node = match (workload.controller, &workload.pod.node_name) {
             (Controller::DaemonSet { .. }, _) => member.slot,
             (Controller::Pod { is_static: true }, _) => 0,
             (_, Some(name)) => node_named(name, count).unwrap_or(0),
             _ => (0..count)
-                .map(|step| (member.ordinal + step) % count)
+                .map(|step| (member.pod.ordinal() + step) % count)
                 .find(|&node| self.nodes.is_schedulable(node))?,
         };
         self.nodes.nodes[node as usize].pods.insert(number);
@@ -93,15 +94,28 @@ impl Cluster<'_, '_> {
         let Some(member) = self.member(number) else {
             return;
         };
-        let by_scheduler = self.needs_scheduler(&member.pod.template.workload);
+        let by_scheduler = self.needs_scheduler(&member.pod.template().workload);
         let Some(node) = self.place(number) else {
             self.nodes.unschedulable.insert(number);
             let nodes = self.scenario.nodes;
-            return self.with_pod(number, |pod, cx| pod.find_no_node(nodes, cx));
+            return self.with_pod(number, |pod, cx| {
+                pod.mark_unschedulable(cx);
+                pod.event(&Message::FailedScheduling { nodes }, cx);
+            });
         };
         let Node { clocks, down, .. } = self.nodes.nodes[node as usize];
         self.with_pod(number, |pod, cx| {
-            pod.bind(node, clocks, by_scheduler, cx);
+            let node = node_name(node);
+            pod.bind(&node, clocks, cx);
+            if by_scheduler {
+                pod.event(
+                    &Message::Scheduled {
+                        pod: &pod.id().clone(),
+                        node: &node,
+                    },
+                    cx,
+                );
+            }
             if down {
                 pod.node_went_down(cx);
             }
@@ -111,7 +125,7 @@ impl Cluster<'_, '_> {
     pub fn settle(&mut self, number: u32) {
         let node = self.place(number).unwrap_or_default();
         let clocks = self.nodes.clocks(node);
-        self.with_pod(number, |pod, cx| pod.settle(node, clocks, cx));
+        self.with_pod(number, |pod, cx| pod.settle(&node_name(node), clocks, cx));
     }
 
     fn pods_on(&self, node: u32) -> Vec<u32> {
@@ -151,10 +165,10 @@ impl Cluster<'_, '_> {
             let Some(member) = &mut self.members[number as usize] else {
                 continue;
             };
-            let toleration = member.pod.template.workload.pod.toleration_seconds;
+            let toleration = member.pod.template().workload.pod.toleration_seconds;
             let evict_at = self.cx.now
                 + toleration
-                    .filter(|_| !member.pod.summary.deleting)
+                    .filter(|_| !member.pod.summary().deleting)
                     .unwrap_or(Time::NEVER);
             self.agenda
                 .reschedule(&mut member.evict_at, evict_at, Turn::Evict(number));
@@ -164,7 +178,15 @@ impl Cluster<'_, '_> {
     pub fn evict(&mut self, number: u32) {
         if let Some(member) = &mut self.members[number as usize] {
             member.evict_at = Time::NEVER;
-            self.with_pod(number, Pod::evict);
+            self.with_pod(number, |pod, cx| {
+                pod.event(
+                    &Message::Eviction {
+                        pod: &pod.id().clone(),
+                    },
+                    cx,
+                );
+                pod.evict(cx);
+            });
         }
     }
 
@@ -186,11 +208,10 @@ impl Cluster<'_, '_> {
             if member.evict_at != Time::NEVER {
                 self.agenda
                     .reschedule(&mut member.evict_at, Time::NEVER, Turn::Evict(number));
-                let pod = member.pod.id.clone();
+                let pod = member.pod.id().clone();
                 member
                     .pod
-                    .reporter
-                    .pod_event(&Message::CancelledEviction { pod: &pod }, &mut self.cx);
+                    .event(&Message::CancelledEviction { pod: &pod }, &mut self.cx);
             }
             self.with_pod(number, Pod::node_came_back);
         }

@@ -12,6 +12,7 @@ use super::statefulset::Slots;
 use super::turn::Turn;
 use super::{Cluster, names};
 use crate::kernel::{Fingerprint, Time};
+use crate::kubelet::ReadySince;
 use crate::kubelet::{Lags, SETTLED_FOR, Template};
 use crate::spec::{Controller, Lag, Workload};
 use crate::trace::{
@@ -194,11 +195,12 @@ impl Cluster<'_, '_> {
         let Some(member) = &mut self.members[number as usize] else {
             return;
         };
-        let (index, summary, now) = (member.owner, member.pod.summary, self.cx.now);
+        let (index, summary, now) = (member.owner, member.pod.summary(), self.cx.now);
         let owner = &mut self.owners[index];
         let ready_since = summary.ready_since.filter(|_| summary.is_active());
-        let available_at = ready_since.map_or(Time::NEVER, |since| {
-            since + owner.workload.min_ready_seconds
+        let available_at = ready_since.map_or(Time::NEVER, |since| match since {
+            ReadySince::LongAgo => Time::ZERO,
+            ReadySince::At(since) => since + owner.workload.min_ready_seconds,
         });
         if available_at > now {
             self.agenda.add(available_at, Turn::Available(number));
@@ -360,7 +362,7 @@ impl Cluster<'_, '_> {
         let Some(pod) = self
             .member(number)
             .filter(|_| self.cx.detail >= Detail::Full)
-            .map(|member| member.pod.id.clone())
+            .map(|member| member.pod.id().clone())
         else {
             return;
         };

@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 
 use super::Cluster;
 use super::members::Counted;
-use crate::kernel::Time;
+use crate::kubelet::ReadySince;
 use crate::trace::{Conditions, Phase};
 
 /// The least is deleted first (controller_utils.go `ActivePodsWithRanks`).
@@ -12,7 +12,7 @@ use crate::trace::{Conditions, Phase};
 pub struct Rank {
     bound: bool,
     phase: Phase,
-    ready_since: Option<Reverse<Time>>,
+    ready_since: Option<Reverse<ReadySince>>,
     restarts: Reverse<u32>,
     pub pod: Reverse<u32>,
 }

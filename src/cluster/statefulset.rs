@@ -33,7 +33,7 @@ impl Slots {
     pub fn note(&mut self, member: &Member, counted: Counted, replicas: u32, current: usize) {
         let (slot, present) = (member.slot, !counted.summary.gone);
         if present {
-            self.pods.insert(slot, member.pod.number())
+            self.pods.insert(slot, member.number)
         } else {
             self.pods.remove(&slot)
         };
@@ -111,7 +111,7 @@ impl Cluster<'_, '_> {
             let blocking = blocker.map(|slot| owner.slots.pods[&slot]);
             if let Some(pod) = blocking.filter(|&pod| {
                 self.member(pod).is_some_and(|it| {
-                    it.pod.summary.phase.is_terminal() && !it.pod.summary.deleting
+                    it.pod.summary().phase.is_terminal() && !it.pod.summary().deleting
                 })
             }) {
                 self.delete_pod(pod);

@@ -135,7 +135,7 @@ impl Cluster<'_, '_> {
         let Some(spec) = self
             .member(pod)
             .filter(|_| !self.scenario.traffic.is_empty())
-            .map(|member| member.pod.template.spec)
+            .map(|member| member.pod.template().spec)
         else {
             return;
         };
@@ -161,8 +161,11 @@ impl Cluster<'_, '_> {
             .and_then(|spec| self.scenario.services[spec].target_ports.first());
         let mut losses = Losses::default();
         match pod.map(|pod| {
-            let port = target.and_then(|target| pod.runtime.resolve(target));
-            (pod.is_node_down(), (pod.runtime.serving(port), port))
+            let port = target.and_then(|target| pod.runtime().resolve(target));
+            (
+                pod.runtime().is_node_down,
+                (pod.runtime().serving(port), port),
+            )
         }) {
             Some((true, _)) => losses[Loss::Unreachable as usize] = CERTAIN.into(),
             Some((false, (Some(process), port))) => {

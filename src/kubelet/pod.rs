@@ -1,19 +1,19 @@
-//! A pod on a node: its timers, and what happens in the runtime without the kubelet's doing.
+//! One pod with all the kubelet's parts, and what passes between them when a timer fires
+//! (kubelet.go `syncLoopIteration`).
 
 use std::net::Ipv4Addr;
 use std::rc::Rc;
 use std::sync::Arc;
 
-use super::api::{Api, PodSummary};
-use super::container::Container;
+use super::api::{ApiPod, PodSummary};
 use super::kill::{Host, KillProgress, Kills};
 use super::pleg::Pleg;
-use super::pod_worker::PodWorker;
-use super::prober::{Prober, Target};
+use super::pod_worker::{PodWorker, Stage};
+use super::prober::{Cached, Prober, Target};
 use super::reporter::Reporter;
 use super::runtime::Runtime;
 use super::start::StartRecord;
-use super::status::{PodStatus, Status};
+use super::status::StatusManager;
 use super::template::{ContainerId, Image};
 use super::timer::FirstTimer;
 use super::view::PodView;
@@ -22,97 +22,109 @@ use crate::kernel::{Deadline, Time};
 use crate::spec::{Lag, ProbeKind};
 use crate::trace::{Cause, PodRef, ProbeResult, What};
 
+/// What a pod gets from whoever makes it, besides its template.
 pub struct NewPod {
-    /// Its place in the order of ties.
-    pub number: u32,
-    /// Among its workload's pods.
+    /// Among its workload's pods, in the order of creation.
     pub ordinal: u32,
     pub id: PodRef,
     pub ip: Ipv4Addr,
     pub lags: Lags,
 }
 
+/// A pod. Its parts hold the state and the rules, and know nothing of one another. Its own methods
+/// carry news from one to the next.
 pub struct Pod {
-    pub id: Arc<PodRef>,
-    /// As the API server has it.
-    pub summary: PodSummary,
-    /// A process has started, come up, been signalled or exited since the owner last cleared this.
-    pub processes_changed: bool,
-    pub template: Rc<Template>,
-    pub(super) number: u32,
-    pub(super) ordinal: u32,
-    pub runtime: Runtime,
-    pub(super) pleg: Pleg,
-    pub(super) kills: Kills,
+    pub(super) template: Rc<Template>,
+    /// The template's, until someone changes them on the live pod.
     pub(super) images: Rc<[Image]>,
-    pub(super) prober: Prober,
-    pub(super) statuses: Vec<Status>,
+    pub(super) ordinal: u32,
     pub(super) lags: Lags,
-    pub(super) api: Api,
-    pub(super) containers: Vec<Container>,
 
-    pub(super) status: PodStatus,
+    pub(super) api: ApiPod,
+    pub(super) runtime: Runtime,
+    pub(super) pleg: Pleg,
+    pub(super) prober: Prober,
+    pub(super) status: StatusManager,
     pub(super) worker: PodWorker,
+    pub(super) kills: Kills,
+    /// By container.
+    pub(super) starts: Vec<StartRecord>,
+    pub(super) reporter: Reporter,
 
     pub(super) active_deadline: Deadline,
-    pub(super) starts: Vec<StartRecord>,
-    /// The node is down: processes go on, and the kubelet does nothing.
-    pub(super) node_down: bool,
-    pub reporter: Reporter,
+    /// See [`Pod::take_process_change`].
+    pub(super) processes_changed: bool,
 }
 
+/// What the cluster may ask of a pod.
 impl Pod {
-    pub fn new(template: &Rc<Template>, birth: NewPod, now: Time) -> Self {
-        let workload = &template.workload;
-        let id = Arc::new(birth.id);
+    pub fn new(template: &Rc<Template>, new: NewPod, now: Time) -> Pod {
+        let id = Arc::new(new.id);
+        let containers = template.images.len();
         Pod {
-            reporter: Reporter::new(id.clone(), template.clone()),
-            id,
-            summary: PodSummary::default(),
-            processes_changed: false,
             template: template.clone(),
-            number: birth.number,
-            ordinal: birth.ordinal,
-            runtime: Runtime::new(template.clone(), birth.ip),
-            pleg: Pleg::new(workload.apps.len()),
-            kills: Kills::default(),
             images: template.images.clone(),
-            prober: Prober::new(workload.apps.len()),
-            statuses: vec![Status::default(); workload.apps.len()],
-            lags: birth.lags,
-            api: Api::new(now, workload.pod.readiness_gates.len()),
-            containers: template
-                .container_ids()
-                .map(|index| Container::new(template, index))
-                .collect(),
-
-            status: PodStatus::default(),
+            ordinal: new.ordinal,
+            lags: new.lags,
+            api: ApiPod::new(id.clone(), now, template.pod().readiness_gates.len()),
+            runtime: Runtime::new(template.clone(), new.ip),
+            pleg: Pleg::new(containers),
+            prober: Prober::new(containers),
+            status: StatusManager::new(containers),
             worker: PodWorker::default(),
-
+            kills: Kills::default(),
+            starts: vec![StartRecord::default(); containers],
+            reporter: Reporter::new(id, template.clone()),
             active_deadline: Deadline::UNSET,
-            starts: vec![StartRecord::default(); workload.apps.len()],
-            node_down: false,
+            processes_changed: false,
         }
     }
 
-    pub(super) fn view(&self) -> PodView<'_> {
-        PodView {
-            spec: self.runtime.pod_spec(),
-            images: &self.images,
-            snapshot: self.pleg.snapshot(),
-            results: self.prober.results(),
-        }
+    pub fn id(&self) -> &Arc<PodRef> {
+        &self.api.id
     }
 
-    pub fn number(&self) -> u32 {
-        self.number
+    pub fn template(&self) -> &Template {
+        &self.template
     }
 
-    /// The earliest timer. Its time is [`Time::NEVER`] while the pod sleeps. Those that a freeze made overdue are due `now`.
+    pub fn ordinal(&self) -> u32 {
+        self.ordinal
+    }
+
+    pub fn summary(&self) -> PodSummary {
+        self.api.summary()
+    }
+
+    pub fn runtime(&self) -> &Runtime {
+        &self.runtime
+    }
+
+    /// Whether a process has started, come up, been signalled or exited since this was last asked.
+    pub fn take_process_change(&mut self) -> bool {
+        std::mem::take(&mut self.processes_changed)
+    }
+
+    /// Gone from the API, with nothing left to stop.
+    pub fn is_forgotten(&self) -> bool {
+        self.api.gone && (self.api.node.is_none() || self.worker.stage() == Stage::Finished)
+    }
+
+    /// When its last container finished, as the API has it.
+    pub fn finished_at(&self) -> Option<Time> {
+        let exits = self
+            .pleg
+            .snapshot()
+            .iter()
+            .filter_map(|observed| observed.exit());
+        exits.map(|exit| self.lags.timestamp(exit.finished)).max()
+    }
+
+    /// The earliest timer. A pod in which nothing will change by itself has none.
     pub fn next(&self, now: Time) -> Option<(Time, Timer)> {
         let mut first = FirstTimer::new(now);
         self.runtime.offer_timers(&mut first);
-        if !self.node_down {
+        if !self.runtime.is_node_down {
             self.prober.offer_timers(&mut first);
             self.kills.offer_timers(&mut first);
             self.worker.offer_timer(&mut first);
@@ -125,20 +137,9 @@ impl Pod {
     pub fn fire(&mut self, timer: Timer, cx: &mut Context<'_>) {
         match timer {
             Timer::Connect(_) => self.dependencies_changed(cx),
-            Timer::Probe(index, kind) => self.fire_probe(index, kind, cx),
-            Timer::Exit(index) => self.exit(index, cx),
-            Timer::Kill(index) => {
-                let host = Host {
-                    runtime: &mut self.runtime,
-                    reporter: &mut self.reporter,
-                    lags: &self.lags,
-                };
-                match self.kills.advance(index, host, cx) {
-                    KillProgress::Nothing => {}
-                    KillProgress::Signalled => self.note_process_change(cx),
-                    KillProgress::AllDone => self.worker.block_until(Deadline::at(cx.now)),
-                }
-            }
+            Timer::Probe(id, kind) => self.fire_probe(id, kind, cx),
+            Timer::Exit(id) => self.exit(id, cx),
+            Timer::Kill(id) => self.advance_kill(id, cx),
             Timer::Step => self.take_steps(cx),
             Timer::Relist => {
                 self.pleg.relist(&self.runtime);
@@ -149,7 +150,8 @@ impl Pod {
                 self.worker.request_sync(cx.now, &self.lags);
             }
             Timer::Sync => {
-                if self.worker.begin_sync(cx.now, &self.lags) {
+                let begins = self.worker.begin_sync(cx.now, &self.lags);
+                if begins {
                     self.sync(cx);
                 }
             }
@@ -161,41 +163,51 @@ impl Pod {
         self.runtime.connect(cx);
         self.note_process_change(cx);
     }
+}
 
-    pub(super) fn reschedule_probes(&mut self, cx: &Context<'_>) {
-        self.prober.reschedule_all(
-            Target {
-                runtime: &self.runtime,
-                lags: &self.lags,
-                phase: self.status.phase,
-                statuses: &self.statuses,
-                node_down: self.node_down,
-            },
-            cx,
-        );
+impl Pod {
+    pub(super) fn view(&self) -> PodView<'_> {
+        PodView {
+            spec: self.runtime.pod_spec(),
+            images: &self.images,
+            snapshot: self.pleg.snapshot(),
+            results: self.prober.results(),
+        }
     }
 
+    /// Every result that a worker caches asks for a sync, but for a liveness probe's success.
     fn fire_probe(&mut self, id: ContainerId, kind: ProbeKind, cx: &mut Context<'_>) {
-        let updates = self.prober.fire(
-            id,
-            kind,
-            Target {
-                runtime: &self.runtime,
-                lags: &self.lags,
-                phase: self.status.phase,
-                statuses: &self.statuses,
-                node_down: self.node_down,
-            },
-            &mut self.reporter,
-            cx,
-        );
+        let target = Target::new(&self.runtime, &self.status, &self.lags);
+        let updates = self.prober.fire(id, kind, target, &mut self.reporter, cx);
         if updates.initial && kind != ProbeKind::Liveness {
             self.worker.request_sync(cx.now, &self.lags);
         }
         if let Some(cached) = updates.changed {
-            let passed = cached.result == ProbeResult::Success;
-            if self.statuses[id].run == Some(cached.run) {
-                let probe = self.runtime.spec(id).probe(kind).expect("it has a worker");
+            self.show_probe_result(id, kind, cached, cx);
+            if kind != ProbeKind::Liveness || cached.result == ProbeResult::Failure {
+                self.worker.request_sync(cx.now, &self.lags);
+            }
+        }
+        let target = Target::new(&self.runtime, &self.status, &self.lags);
+        self.prober.schedule(id, kind, target, cx);
+    }
+
+    /// Readiness and startup results reach the status at once, even while a sync is blocked.
+    fn show_probe_result(
+        &mut self,
+        id: ContainerId,
+        kind: ProbeKind,
+        cached: Cached,
+        cx: &mut Context<'_>,
+    ) {
+        // The run may have been replaced while its check was in flight.
+        if self.status.containers()[id].run != Some(cached.run) {
+            return;
+        }
+        let probe = self.runtime.spec(id).probe(kind).expect("it has a worker");
+        let passed = cached.result == ProbeResult::Success;
+        match kind {
+            ProbeKind::Readiness => {
                 let cause = if passed {
                     Cause::ProbePassed {
                         probe: kind,
@@ -204,62 +216,55 @@ impl Pod {
                 } else {
                     cached.failure(kind, probe, None)
                 };
-                match kind {
-                    ProbeKind::Readiness => self.set_container_readiness(id, passed, cause, cx),
-                    ProbeKind::Startup => self.set_container_startup(id, passed, cx),
-                    ProbeKind::Liveness => {}
+                if self.status.set_readiness(id, passed, cause) {
+                    self.write_row(cx);
                 }
             }
-            if kind != ProbeKind::Liveness || !passed {
-                self.worker.request_sync(cx.now, &self.lags);
+            ProbeKind::Startup => {
+                if self.status.set_startup(id, passed) {
+                    self.write_row(cx);
+                    self.reschedule_probes(cx);
+                }
             }
+            ProbeKind::Liveness => {}
         }
-        self.prober.schedule(
-            id,
-            kind,
-            Target {
-                runtime: &self.runtime,
-                lags: &self.lags,
-                phase: self.status.phase,
-                statuses: &self.statuses,
-                node_down: self.node_down,
-            },
-            cx,
-        );
     }
 
-    pub(super) fn note_process_change(&mut self, cx: &mut Context<'_>) {
+    fn advance_kill(&mut self, id: ContainerId, cx: &mut Context<'_>) {
+        let host = Host {
+            runtime: &mut self.runtime,
+            reporter: &mut self.reporter,
+            lags: &self.lags,
+        };
+        match self.kills.advance(id, host, cx) {
+            KillProgress::Nothing => {}
+            KillProgress::Signalled => self.note_process_change(cx),
+            KillProgress::AllDone => self.worker.block_until(Deadline::at(cx.now)),
+        }
+    }
+
+    /// A kill that waits for the exit hears of it at once. The snapshot does at the next relist.
+    fn exit(&mut self, id: ContainerId, cx: &mut Context<'_>) {
+        let ending = self.runtime.exit(id, cx.now);
+        let what = What::Exit {
+            code: ending.code,
+            oom: ending.oom,
+        };
+        self.reporter
+            .process(id, self.runtime.run(id), what, self.kills.cause(id), cx);
+        self.pleg.expect_change(Lag::Relist, cx.now, &self.lags);
+        self.note_process_change(cx);
+        self.prober.note_exit(id, cx.now);
+        self.kills.note_exit(id, &self.runtime, &self.lags, cx.now);
+    }
+
+    pub(super) fn note_process_change(&mut self, cx: &Context<'_>) {
         self.processes_changed = true;
         self.reschedule_probes(cx);
     }
 
-    fn exit(&mut self, index: ContainerId, cx: &mut Context<'_>) {
-        let ending = self.runtime.exit(index, cx.now);
-        let cause = self.kills.cause(index);
-        self.note_process(
-            index,
-            What::Exit {
-                code: ending.code,
-                oom: ending.oom,
-            },
-            cause,
-            cx,
-        );
-        self.pleg.expect_change(Lag::Relist, cx.now, &self.lags);
-        self.note_process_change(cx);
-        self.prober.note_exit(index, cx.now);
-        self.kills
-            .note_exit(index, &self.runtime, &self.lags, cx.now);
-    }
-
-    pub(super) fn note_process(
-        &self,
-        index: ContainerId,
-        what: What,
-        cause: Option<Cause>,
-        cx: &mut Context<'_>,
-    ) {
-        self.reporter
-            .process(index, self.runtime.run(index), what, cause, cx);
+    pub(super) fn reschedule_probes(&mut self, cx: &Context<'_>) {
+        let target = Target::new(&self.runtime, &self.status, &self.lags);
+        self.prober.reschedule_all(target, cx);
     }
 }

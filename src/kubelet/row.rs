@@ -1,184 +1,102 @@
-//! The pod's status as the API server gets it: conditions, container statuses and kubectl's cells.
+//! The pod as a row of the trace. Nothing here decides anything.
 
-use super::container::Container;
-use super::status::State;
-use super::{Context, Pod, PodSummary};
-use crate::spec::{Condition, ConditionType, Reason, Role};
-use crate::trace::{
-    Body, Conditions, ContainerState, ContainerStatus, Detail, LastState, Phase, Row, Text,
-};
+use super::api::ApiPod;
+use super::conditions::conditions;
+use super::status::{State, StatusManager};
+use super::template::Image;
+use super::{ContainerId, Lags, Template};
+use crate::app::Ending;
+use crate::kernel::Id;
+use crate::kernel::Time;
+use crate::spec::Reason;
+use crate::trace::{ContainerState, ContainerStatus, Detail, LastState, Phase, Row};
 
-impl Pod {
-    pub(super) fn write_row(&mut self, cx: &mut Context<'_>) {
-        if self.summary.gone {
-            return;
-        }
-        let shown = self.containers.iter().filter(|_| self.status.exists);
-        let containers = shown
-            .map(|container| {
-                (
-                    container.name.clone(),
-                    self.api_status(container, cx.detail),
-                )
-            })
+const NOT_LOCATED: &str = "The container could not be located when the pod was terminated";
+
+/// What a row is made from.
+pub struct RowSource<'a> {
+    pub api: &'a ApiPod,
+    pub status: &'a StatusManager,
+    pub template: &'a Template,
+    pub images: &'a [Image],
+    pub lags: &'a Lags,
+}
+
+impl RowSource<'_> {
+    pub fn row(&self, now: Time, detail: Detail) -> Row {
+        let status = &self.status.pod;
+        let phase = status.published_phase;
+        let has_timed_out = status.past_deadline && phase == Phase::Failed;
+        let shown = if status.exists { self.images.len() } else { 0 };
+        let containers = ContainerId::all(shown)
+            .map(|id| (self.template.names[id].clone(), self.container(id, detail)))
             .collect();
-        let phase = self.status.published_phase;
         let mut row = Row {
-            pod: self.id.clone(),
+            pod: self.api.id.clone(),
             ready: Default::default(),
-            status: Text::default(),
+            status: Default::default(),
             restarts: Default::default(),
             age: Default::default(),
             phase,
-            reason: (self.status.past_deadline && phase == Phase::Failed)
-                .then_some(Reason::DeadlineExceeded),
-            conditions: self.conditions(),
+            reason: has_timed_out.then_some(Reason::DeadlineExceeded),
+            conditions: conditions(self.template.pod(), self.api, self.status),
             containers,
             spec: Some(self.template.spec),
             node: self.api.node.clone(),
             created_at: Some(self.lags.timestamp(self.api.created)),
             restarted_at: None,
             deleted_at: self.api.deleted_at,
-            cause: self.api.cause.take(),
+            cause: self.api.cause,
             gone: self.api.gone,
         };
-        row.fill_cells(self.template.pod(), cx.now);
-        self.containers
-            .iter_mut()
-            .for_each(|container| container.ready_cause = None);
-        self.summary = PodSummary {
-            bound: self.api.node.is_some(),
-            phase,
-            has_ip: self.status.has_ip,
-            ready_since: row.is_ready().then(|| {
-                self.summary
-                    .ready_since
-                    .unwrap_or_else(|| self.lags.timestamp(cx.now))
-            }),
-            restarts: self
-                .containers
-                .iter()
-                .filter_map(|container| self.statuses[container.index].run)
-                .fold(0, u32::saturating_add),
-            deleting: self.api.deleted_at.is_some(),
-            gone: self.api.gone,
-        };
-        cx.emit(Body::Row(row));
+        row.fill_cells(self.template.pod(), now);
+        row
     }
 
-    fn api_status(&self, container: &Container, detail: Detail) -> ContainerStatus {
-        let status = &self.statuses[container.index];
-        let common = ContainerStatus {
+    fn container(&self, id: ContainerId, detail: Detail) -> ContainerStatus {
+        let status = &self.status.containers()[id];
+        let image = &self.images[id];
+        let mut shown = ContainerStatus {
             started: Some(status.started),
             ready: status.ready,
             restart_count: status.run.unwrap_or_default(),
-            image: self.images[container.index]
-                .is_changed
-                .then(|| self.images[container.index].name.to_string()),
+            image: image.is_changed.then(|| image.name.to_string()),
             last_state: status.last.map(|last| LastState {
                 reason: last.ending.reason(),
                 exit_code: last.ending.code,
                 started_at: self.lags.timestamp(last.started),
                 finished_at: self.lags.timestamp(last.finished),
             }),
-            cause: container.ready_cause,
+            cause: self.status.ready_causes[id],
             ..ContainerStatus::default()
         };
         match status.state {
-            State::Waiting(waiting) => ContainerStatus {
-                reason: Some(waiting.reason()),
-                message: (detail >= Detail::Full)
-                    .then(|| {
-                        waiting.message(
-                            &self.id,
-                            container.spec(),
-                            &self.images[container.index].name,
-                        )
-                    })
-                    .flatten(),
-                ..common
-            },
-            State::Running { started } => ContainerStatus {
-                state: ContainerState::Running,
-                started_at: Some(started),
-                ..common
-            },
-            State::Terminated(terminated) => ContainerStatus {
-                state: ContainerState::Terminated,
-                reason: Some(terminated.ending.reason()),
-                exit_code: Some(terminated.ending.code),
-                started_at: Some(self.lags.timestamp(terminated.started)),
-                finished_at: Some(self.lags.timestamp(terminated.finished)),
-                ..common
-            },
-            State::NotLocated => ContainerStatus {
-                state: ContainerState::Terminated,
-                reason: Some(Reason::ContainerStatusUnknown),
-                exit_code: Some(137),
-                message: Some(
-                    "The container could not be located when the pod was terminated".into(),
-                ),
-                ..common
-            },
-        }
-    }
-
-    /// status/generate.go.
-    fn conditions(&self) -> Conditions {
-        use ConditionType::*;
-        let mut conditions = Vec::with_capacity(5);
-        for (name, gate) in self
-            .template
-            .pod()
-            .readiness_gates
-            .iter()
-            .zip(&self.api.gates)
-        {
-            conditions.extend(gate.map(|open| Condition::new(name.as_str().into(), open, None)));
-        }
-        let mut add = |kind, holds, reason: Option<Reason>| {
-            conditions.push(Condition::new(kind, holds, reason))
-        };
-        let status = &self.status;
-        if status.exists {
-            let all_ready = self
-                .containers
-                .iter()
-                .all(|container| container.is(Role::Init) || self.statuses[container.index].ready);
-            let unready = match status.phase {
-                Phase::Succeeded => Some(Reason::PodCompleted),
-                Phase::Failed => Some(Reason::PodFailed),
-                _ => (!all_ready).then_some(Reason::ContainersNotReady),
-            };
-            add(PodReadyToStartContainers, status.sandbox, None);
-            if status.phase == Phase::Succeeded {
-                add(Initialized, true, Some(Reason::PodCompleted));
-            } else {
-                add(
-                    Initialized,
-                    status.initialized,
-                    (!status.initialized).then_some(Reason::ContainersNotInitialized),
-                );
+            State::Waiting(waiting) => {
+                shown.state = ContainerState::Waiting;
+                shown.reason = Some(waiting.reason());
+                if detail >= Detail::Full {
+                    let spec = &self.template.pod().containers[id];
+                    shown.message = waiting.message(&self.api.id, spec, &image.name);
+                }
             }
-            if self.api.node_lost {
-                add(Ready, false, None);
-            } else if unready.is_none() && !status.gates_open {
-                add(Ready, false, Some(Reason::ReadinessGatesNotReady));
-            } else {
-                add(Ready, unready.is_none(), unready.clone());
+            State::Running { started } => {
+                shown.state = ContainerState::Running;
+                shown.started_at = Some(started);
             }
-            add(ContainersReady, unready.is_none(), unready);
+            State::Terminated(terminated) => {
+                shown.state = ContainerState::Terminated;
+                shown.reason = Some(terminated.ending.reason());
+                shown.exit_code = Some(terminated.ending.code);
+                shown.started_at = Some(self.lags.timestamp(terminated.started));
+                shown.finished_at = Some(self.lags.timestamp(terminated.finished));
+            }
+            State::NotLocated => {
+                shown.state = ContainerState::Terminated;
+                shown.reason = Some(Reason::ContainerStatusUnknown);
+                shown.exit_code = Some(Ending::KILLED.code);
+                shown.message = Some(NOT_LOCATED.to_owned());
+            }
         }
-        if self.api.node.is_some() {
-            add(PodScheduled, true, None);
-        } else if self.api.unschedulable {
-            add(PodScheduled, false, Some(Reason::Unschedulable));
-        } else if self.template.pod().scheduling_gated {
-            add(PodScheduled, false, Some(Reason::SchedulingGated));
-        }
-        if self.api.evicted {
-            add(DisruptionTarget, true, Some(Reason::DeletionByTaintManager));
-        }
-        conditions.into()
+        shown
     }
 }

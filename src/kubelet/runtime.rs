@@ -31,6 +31,8 @@ pub struct Runtime {
     template: Rc<Template>,
     pub ip: Ipv4Addr,
     pub has_sandbox: bool,
+    /// Processes go on, but nothing reaches them and the kubelet does nothing.
+    pub is_node_down: bool,
     instances: Vec<Instance>,
     /// When the processes last tried the dependencies that their start waits for.
     last_connect: Option<Time>,
@@ -46,6 +48,7 @@ impl Runtime {
             template,
             ip,
             has_sandbox: false,
+            is_node_down: false,
             instances,
             last_connect: None,
         }

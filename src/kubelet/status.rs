@@ -1,16 +1,15 @@
-//! The status that the kubelet computes from its snapshot and caches (kubelet_pods.go `generateAPIPodStatus`).
+//! The status that the kubelet last computed for a pod (status/status_manager.go).
+//!
+//! Probe workers and the API server both go by it. Only a sync computes it anew, in `generate.rs`.
 
-use super::container::Container;
-use super::phase::{PodLife, get_phase};
-use super::prober::Target;
-use super::restart::should_be_restarted;
+use super::ContainerId;
 use super::runtime::Terminated;
-use super::{ContainerId, Context, Pod};
 use crate::app::Ending;
 use crate::kernel::Time;
-use crate::spec::{ProbeKind, Role};
-use crate::trace::{Cause, Message, Phase, ProbeResult, Waiting};
+use crate::spec::{PodSpec, Role};
+use crate::trace::{Cause, Phase, Waiting};
 
+/// A container's `state`.
 #[derive(Clone, Copy, PartialEq)]
 pub enum State {
     Waiting(Waiting),
@@ -22,6 +21,7 @@ pub enum State {
     NotLocated,
 }
 
+/// One container's status.
 #[derive(Clone, Copy, PartialEq)]
 pub struct Status {
     /// Stands for the container ID.
@@ -65,6 +65,7 @@ impl Status {
     }
 }
 
+/// What a status says of the pod as a whole.
 #[derive(Clone, Copy, Default, PartialEq)]
 pub struct PodStatus {
     /// The kubelet has published a status.
@@ -74,225 +75,91 @@ pub struct PodStatus {
     /// A terminal phase reaches the API only once no container can be running (`mergePodStatus`).
     pub published_phase: Phase,
     pub past_deadline: bool,
-    pub sandbox: bool,
+    pub has_sandbox: bool,
     pub has_ip: bool,
     pub initialized: bool,
     pub gates_open: bool,
 }
 
-impl Pod {
-    pub(super) fn publish_status(&mut self, life: PodLife, cx: &mut Context<'_>) {
-        let mut changed = false;
-        for index in self.template.container_ids() {
-            let status = self.container_status(&self.containers[index], cx);
-            let container = &mut self.containers[index];
-            if status.ready != self.statuses[container.index].ready && !container.is(Role::Init) {
-                container.ready_cause = Some(readiness_cause(container, &status));
-            }
-            changed |= std::mem::replace(&mut self.statuses[container.index], status) != status;
-        }
-
-        self.pleg.remove_older_dead_containers();
-        let before = self.status;
-        self.check_deadline(cx);
-        self.status.initialized = self.is_initialized();
-        if !self.status.phase.is_terminal() {
-            self.status.phase = if self.status.past_deadline {
-                Phase::Failed
-            } else {
-                let statuses: Vec<Status> = self
-                    .containers
-                    .iter()
-                    .map(|container| self.statuses[container.index])
-                    .collect();
-                get_phase(self.template.pod(), &statuses, life, cx.traits)
-            };
-        }
-        let status = &mut self.status;
-        (status.exists, status.sandbox, status.has_ip) = (
-            true,
-            self.runtime.has_sandbox,
-            status.has_ip || self.runtime.has_sandbox,
-        );
-        status.gates_open = self.api.gates.iter().all(|gate| *gate == Some(true));
-        if before.exists && status.gates_open != before.gates_open {
-            self.api.cause = Some(Cause::ReadinessGate);
-        }
-        if changed || *status != before {
-            if life == PodLife::Stopped || !status.phase.is_terminal() {
-                status.published_phase = status.phase;
-            }
-            self.worker.result.needs_resync = true;
-            self.write_row(cx);
-            self.reschedule_probes(cx);
-        }
-
-        // prober_manager.go `UpdatePodStatus`.
-        for index in self.template.container_ids() {
-            let status = &self.statuses[index];
-            if status.awaits_readiness() && self.containers[index].spec().readiness_probe.is_some()
-            {
-                self.worker.result.needs_resync = true;
-            }
-        }
-        self.prober.trigger_readiness(
-            Target {
-                runtime: &self.runtime,
-                lags: &self.lags,
-                phase: self.status.phase,
-                statuses: &self.statuses,
-                node_down: self.node_down,
-            },
-            cx,
-        );
-    }
-
-    /// status_manager.go `TerminatePod`.
-    pub(super) fn finalize_status(&mut self, cx: &mut Context<'_>) {
-        self.check_deadline(cx);
-        let mut changed = false;
-        for container in self
-            .containers
-            .iter_mut()
-            .filter(|container| container.is(Role::Regular))
-        {
-            if self.status.initialized
-                && matches!(self.statuses[container.index].state, State::Waiting(_))
-            {
-                (self.statuses[container.index].state, changed) = (State::NotLocated, true);
-            }
-        }
-        if !self.status.phase.is_terminal() {
-            self.status.phase = Phase::Failed;
-        }
-        if changed || self.status.published_phase != self.status.phase {
-            self.status.published_phase = self.status.phase;
-            self.write_row(cx);
-        }
-    }
-
-    /// active_deadline.go `ShouldEvict`, which reports it each time that it is asked.
-    fn check_deadline(&mut self, cx: &mut Context<'_>) {
-        let deadline = self
-            .status
-            .start_time
-            .zip(self.template.pod().active_deadline_seconds);
-        let applies = self.status.past_deadline || !self.status.phase.is_terminal();
-        if applies && deadline.is_some_and(|(start, deadline)| cx.now >= start + deadline) {
-            self.status.past_deadline = true;
-            self.reporter.pod_event(&Message::DeadlineExceeded, cx);
-        }
-    }
-
-    /// `convertToAPIContainerStatuses`.
-    fn container_status(&self, container: &Container, cx: &Context<'_>) -> Status {
-        let exit = self.pleg.snapshot()[container.index].exit();
-        let mut state = match (&self.pleg.snapshot()[container.index].latest, exit) {
-            (_, Some(terminated)) => State::Terminated(terminated),
-            (Some(instance), None) => State::Running {
-                started: self.lags.timestamp(instance.started),
-            },
-            (None, _) if self.containers[0].is(Role::Regular) => {
-                State::Waiting(Waiting::ContainerCreating)
-            }
-            (None, _) => State::Waiting(Waiting::PodInitializing),
-        };
-        let mut last = self.pleg.snapshot()[container.index].previous;
-        let code = exit.map(|exit| exit.ending.code);
-        // An exit of 0 counts as the end of any init container here, even of a sidecar that will restart.
-        let is_done = code == Some(0) && !container.is(Role::Regular);
-        if let Some(reason) = self.starts[container.index]
-            .error
-            .filter(|_| !self.pleg.snapshot()[container.index].seems_running() && !is_done)
-            && self.api.deleted_at.is_none()
-            && code.is_none_or(|code| {
-                should_be_restarted(self.template.pod(), container.spec(), code, cx.traits)
-            })
-        {
-            (state, last) = (State::Waiting(reason), exit);
-        }
-        let started = container.has_started(
-            &self.pleg.snapshot()[container.index],
-            &self.prober.results()[container.index],
-        );
-        let ready = match container.spec().role {
-            Role::Init => is_done,
-            _ => {
-                started
-                    && (container.spec().readiness_probe.is_none()
-                        || self.prober.results()[container.index].is(
-                            ProbeKind::Readiness,
-                            self.pleg.snapshot()[container.index].run(),
-                            ProbeResult::Success,
-                        ))
-            }
-        };
-        Status {
-            run: self.pleg.snapshot()[container.index]
-                .latest
-                .as_ref()
-                .map(|instance| instance.run),
-            state,
-            last,
-            started,
-            ready,
-        }
-    }
-
-    /// generate.go `GeneratePodInitializedCondition`.
-    fn is_initialized(&self) -> bool {
-        let (inits, regulars) = self.containers.split_at(self.template.pod().init_count());
-        self.status.initialized
-            || regulars
-                .iter()
-                .any(|container| self.pleg.snapshot()[container.index].latest.is_some())
-            || inits.iter().all(|init| {
-                if init.is(Role::Sidecar) {
-                    self.statuses[init.index].started
-                } else {
-                    self.statuses[init.index].ready
-                }
-            })
-    }
-
-    /// status_manager.go `SetContainerReadiness`: it does not wait for the pod worker.
-    pub(super) fn set_container_readiness(
-        &mut self,
-        index: ContainerId,
-        ready: bool,
-        cause: Cause,
-        cx: &mut Context<'_>,
-    ) {
-        let container = &mut self.containers[index];
-        if self.statuses[container.index].ready != ready {
-            (self.statuses[container.index].ready, container.ready_cause) = (ready, Some(cause));
-            self.write_row(cx);
-        }
-    }
-
-    /// `SetContainerStartup`.
-    pub(super) fn set_container_startup(
-        &mut self,
-        index: ContainerId,
-        started: bool,
-        cx: &mut Context<'_>,
-    ) {
-        if std::mem::replace(&mut self.statuses[index].started, started) != started {
-            self.write_row(cx);
-            self.reschedule_probes(cx);
-        }
-    }
+/// The status manager, as far as it concerns one pod. A method that returns `bool` says whether it
+/// changed anything, which the API server is then to be told.
+pub struct StatusManager {
+    pub pod: PodStatus,
+    containers: Vec<Status>,
+    /// For the trace: why each container's `ready` has changed since the last row.
+    pub ready_causes: Vec<Option<Cause>>,
 }
 
-/// Why a sync finds that `ready` has changed. A readiness probe's own result does not wait for a sync.
-fn readiness_cause(container: &Container, status: &Status) -> Cause {
-    match (status.ready, status.is_running()) {
-        (true, _) if container.spec().startup_probe.is_some() => Cause::ProbePassed {
-            probe: ProbeKind::Startup,
-            successes: 1,
-        },
-        (true, _) => Cause::Running,
-        (false, true) => Cause::Replaced,
-        (false, false) => Cause::Exited,
+impl StatusManager {
+    pub fn new(containers: usize) -> StatusManager {
+        StatusManager {
+            pod: PodStatus::default(),
+            containers: vec![Status::default(); containers],
+            ready_causes: vec![None; containers],
+        }
+    }
+
+    pub fn containers(&self) -> &[Status] {
+        &self.containers
+    }
+
+    /// `SetPodStatus`, for one container. `cause` is kept if `ready` changes.
+    pub fn set_container(&mut self, id: ContainerId, status: Status, cause: Option<Cause>) -> bool {
+        let before = self.containers[id];
+        if status.ready != before.ready {
+            self.ready_causes[id] = cause;
+        }
+        self.containers[id] = status;
+        status != before
+    }
+
+    /// `SetContainerReadiness`, which does not wait for the pod worker.
+    pub fn set_readiness(&mut self, id: ContainerId, ready: bool, cause: Cause) -> bool {
+        self.set_container(
+            id,
+            Status {
+                ready,
+                ..self.containers[id]
+            },
+            Some(cause),
+        )
+    }
+
+    /// `SetContainerStartup`, which does not either.
+    pub fn set_startup(&mut self, id: ContainerId, started: bool) -> bool {
+        self.set_container(
+            id,
+            Status {
+                started,
+                ..self.containers[id]
+            },
+            None,
+        )
+    }
+
+    /// `TerminatePod`: the last status, in which nothing is left waiting.
+    pub fn terminate(&mut self, spec: &PodSpec) -> bool {
+        let mut changed = false;
+        for (container, status) in spec.containers.iter().zip(&mut self.containers) {
+            let had_its_turn = container.role == Role::Regular && self.pod.initialized;
+            if had_its_turn && matches!(status.state, State::Waiting(_)) {
+                status.state = State::NotLocated;
+                changed = true;
+            }
+        }
+        if !self.pod.phase.is_terminal() {
+            self.pod.phase = Phase::Failed;
+        }
+        changed |= self.pod.published_phase != self.pod.phase;
+        self.pod.published_phase = self.pod.phase;
+        changed
+    }
+
+    /// Of all containers, init containers included.
+    pub fn restarts(&self) -> u32 {
+        self.containers
+            .iter()
+            .filter_map(|status| status.run)
+            .fold(0, u32::saturating_add)
     }
 }

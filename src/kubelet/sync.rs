@@ -11,7 +11,7 @@ use crate::trace::Cause;
 impl Pod {
     /// Makes the plan that fits the pod's stage, and begins on it.
     pub(super) fn sync(&mut self, cx: &mut Context<'_>) {
-        if self.worker.stage() == Stage::Running && self.api.deleted_at.is_some() {
+        if self.worker.stage() == Stage::Running && self.api.is_deleted() {
             self.worker.enter(Stage::Terminating);
         }
         match self.worker.stage() {
@@ -25,13 +25,13 @@ impl Pod {
 
     /// `SyncPod`. It publishes the status before it does anything, so the status is a sync behind.
     fn sync_pod(&mut self, cx: &mut Context<'_>) {
-        let is_first = self.status.start_time.is_none();
+        let is_first = self.status.pod.start_time.is_none();
         if is_first {
-            self.status.start_time = Some(self.lags.timestamp(cx.now));
+            self.status.pod.start_time = Some(self.lags.timestamp(cx.now));
             self.watch_active_deadline(cx.now);
         }
         self.publish_status(PodLife::Live, cx);
-        if self.status.phase.is_terminal() {
+        if self.status.pod.phase.is_terminal() {
             self.worker.enter_and_sync(Stage::Terminating);
             return;
         }
@@ -73,10 +73,10 @@ impl Pod {
             .stop_liveness_and_startup(self.runtime.pod_spec());
         let grace = self.runtime.pod_spec().termination_grace_period_seconds;
         let cause = if let Some(deadline) = self.template.pod().active_deadline_seconds
-            && self.status.past_deadline
+            && self.status.pod.past_deadline
         {
             Cause::DeadlineExceeded { deadline, grace }
-        } else if self.api.deleted_at.is_some() {
+        } else if self.api.is_deleted() {
             // `calculateEffectiveGracePeriod` leaves even a forced deletion a second.
             Cause::Deleted {
                 grace: grace.max(Time::SECOND),
@@ -100,8 +100,11 @@ impl Pod {
     /// `SyncTerminatedPod`. With the last status written, a deleted pod leaves the API.
     fn sync_terminated_pod(&mut self, cx: &mut Context<'_>) {
         self.worker.enter(Stage::Finished);
-        self.finalize_status(cx);
-        if self.api.deleted_at.is_some() {
+        self.check_active_deadline(cx);
+        if self.status.terminate(self.runtime.pod_spec()) {
+            self.write_row(cx);
+        }
+        if self.api.is_deleted() {
             self.api.gone = true;
             self.write_row(cx);
         }
@@ -109,7 +112,7 @@ impl Pod {
 
     /// The sync loop looks at `activeDeadlineSeconds` on its one-second tick.
     pub(super) fn watch_active_deadline(&mut self, now: Time) {
-        if let Some(start) = self.status.start_time
+        if let Some(start) = self.status.pod.start_time
             && let Some(allowed) = self.template.pod().active_deadline_seconds
         {
             self.active_deadline = Deadline::at(self.lags.tick(now.max(start + allowed)));

@@ -19,6 +19,7 @@ use super::status::Status;
 use super::timer::FirstTimer;
 use super::{ContainerId, Context, Lags, Timer};
 use crate::kernel::{Id, Time};
+use crate::kubelet::status::StatusManager;
 use crate::spec::{PodSpec, Probe, ProbeKind, Role, Stream};
 use crate::trace::{Phase, ProbeResult};
 use ticker::{Awaiting, InFlightProbe, Ticker};
@@ -32,7 +33,17 @@ pub struct Target<'a> {
     /// As the last sync found them.
     pub phase: Phase,
     pub statuses: &'a [Status],
-    pub node_down: bool,
+}
+
+impl<'a> Target<'a> {
+    pub fn new(runtime: &'a Runtime, status: &'a StatusManager, lags: &'a Lags) -> Self {
+        Target {
+            runtime,
+            lags,
+            phase: status.pod.phase,
+            statuses: status.containers(),
+        }
+    }
 }
 
 /// One probe of one container.
@@ -252,16 +263,19 @@ impl Prober {
     }
 
     /// `UpdatePodStatus`: each sync gives a container that has started and is unready a readiness
-    /// check out of turn, as soon as its worker is free.
-    pub fn trigger_readiness(&mut self, target: Target<'_>, cx: &Context<'_>) {
+    /// check out of turn, as soon as its worker is free. Returns whether there is such a container.
+    pub fn trigger_readiness(&mut self, target: Target<'_>, cx: &Context<'_>) -> bool {
+        let mut has_triggered = false;
         for worker in &mut self.workers {
             if worker.rule.kind == ProbeKind::Readiness
                 && target.statuses[worker.container].awaits_readiness()
             {
                 worker.ticker.triggered = true;
                 worker.schedule(&self.results[worker.container], target, cx);
+                has_triggered = true;
             }
         }
+        has_triggered
     }
 
     /// Fails the checks that the container has yet to answer.

@@ -1,0 +1,76 @@
+//! A pod's conditions, in the order in which the API has them (status/generate.go).
+
+use super::api::ApiPod;
+use super::status::StatusManager;
+use crate::spec::ConditionType::{
+    ContainersReady, DisruptionTarget, Initialized, PodReadyToStartContainers, PodScheduled, Ready,
+};
+use crate::spec::{Condition, ConditionType, PodSpec, Reason, Role};
+use crate::trace::{Conditions, Phase};
+
+pub fn conditions(spec: &PodSpec, api: &ApiPod, status: &StatusManager) -> Conditions {
+    let mut conditions = Vec::with_capacity(5);
+    for (name, gate) in spec.readiness_gates.iter().zip(&api.gates) {
+        if let Some(is_open) = *gate {
+            conditions.push(Condition::new(name.as_str().into(), is_open, None));
+        }
+    }
+    if status.pod.exists {
+        let unready = why_unready(spec, status);
+        conditions.push(Condition::new(
+            PodReadyToStartContainers,
+            status.pod.has_sandbox,
+            None,
+        ));
+        conditions.push(initialized(status));
+        conditions.push(if api.node_lost {
+            Condition::new(Ready, false, None)
+        } else if unready.is_none() && !status.pod.gates_open {
+            Condition::new(Ready, false, Reason::ReadinessGatesNotReady)
+        } else {
+            true_unless(Ready, unready.clone())
+        });
+        conditions.push(true_unless(ContainersReady, unready));
+    }
+    if api.node.is_some() {
+        conditions.push(Condition::new(PodScheduled, true, None));
+    } else if api.unschedulable {
+        conditions.push(Condition::new(PodScheduled, false, Reason::Unschedulable));
+    } else if spec.scheduling_gated {
+        conditions.push(Condition::new(PodScheduled, false, Reason::SchedulingGated));
+    }
+    if api.evicted {
+        conditions.push(Condition::new(
+            DisruptionTarget,
+            true,
+            Reason::DeletionByTaintManager,
+        ));
+    }
+    conditions.into()
+}
+
+fn true_unless(kind: ConditionType, objection: Option<Reason>) -> Condition {
+    Condition::new(kind, objection.is_none(), objection)
+}
+
+fn initialized(status: &StatusManager) -> Condition {
+    if status.pod.phase == Phase::Succeeded {
+        Condition::new(Initialized, true, Reason::PodCompleted)
+    } else if status.pod.initialized {
+        Condition::new(Initialized, true, None)
+    } else {
+        Condition::new(Initialized, false, Reason::ContainersNotInitialized)
+    }
+}
+
+/// `GenerateContainersReadyCondition`. Sidecars count, and other init containers do not.
+fn why_unready(spec: &PodSpec, status: &StatusManager) -> Option<Reason> {
+    let mut containers = spec.containers.iter().zip(status.containers());
+    let all_ready = containers.all(|(spec, status)| spec.role == Role::Init || status.ready);
+    match status.pod.phase {
+        Phase::Succeeded => Some(Reason::PodCompleted),
+        Phase::Failed => Some(Reason::PodFailed),
+        _ if all_ready => None,
+        _ => Some(Reason::ContainersNotReady),
+    }
+}

@@ -1,0 +1,90 @@
+//! How a sync computes the status from what it knows (kubelet_pods.go `generateAPIPodStatus`).
+
+use super::Lags;
+use super::restart::should_be_restarted;
+use super::status::{State, Status};
+use super::view::{ContainerView, PodView};
+use crate::spec::{Container, ProbeKind, Role, Traits};
+use crate::trace::{Cause, Waiting};
+
+/// `convertToAPIContainerStatuses`. `start_error` is why an *earlier* sync did not start it.
+///
+/// That is why `CrashLoopBackOff` shows late. The sync that first sees an exit publishes `Error` or
+/// `Completed`, and only then asks the back-off, whose refusal goes into the reason cache. The next
+/// sync reads it here. A refusal wakes nothing, so that sync is as a rule the requeue.
+pub fn container_status(
+    pod: PodView<'_>,
+    container: ContainerView<'_>,
+    start_error: Option<Waiting>,
+    lags: &Lags,
+    traits: Traits,
+) -> Status {
+    let observed = container.observed;
+    let mut state = match (&observed.latest, observed.exit()) {
+        (_, Some(terminated)) => State::Terminated(terminated),
+        (Some(latest), None) => State::Running {
+            started: lags.timestamp(latest.started),
+        },
+        (None, None) if pod.spec.init_count() > 0 => State::Waiting(Waiting::PodInitializing),
+        (None, None) => State::Waiting(Waiting::ContainerCreating),
+    };
+    let mut last = observed.previous;
+
+    // An exit of 0 counts as the end of any init container here, even of a sidecar that will restart.
+    let is_done = container.exit_code() == Some(0) && container.spec.role != Role::Regular;
+    let awaits_start = match container.exit_code() {
+        Some(code) => !is_done && should_be_restarted(pod.spec, container.spec, code, traits),
+        None => observed.latest.is_none(),
+    };
+    if let Some(reason) = start_error
+        && awaits_start
+    {
+        state = State::Waiting(reason);
+        last = observed.exit();
+    }
+
+    let started = container.has_started();
+    let ready = match container.spec.role {
+        Role::Init => is_done,
+        Role::Sidecar | Role::Regular => started && container.passes(ProbeKind::Readiness),
+    };
+    Status {
+        run: observed.run(),
+        state,
+        last,
+        started,
+        ready,
+    }
+}
+
+/// generate.go `GeneratePodInitializedCondition`.
+pub fn is_initialized(pod: PodView<'_>, statuses: &[Status]) -> bool {
+    let has_run_regular = pod.containers().any(|container| {
+        container.spec.role == Role::Regular && container.observed.latest.is_some()
+    });
+    has_run_regular
+        || pod.containers().all(|container| match container.spec.role {
+            Role::Init => statuses[container.id].ready,
+            Role::Sidecar => statuses[container.id].started,
+            Role::Regular => true,
+        })
+}
+
+/// For the trace: why `ready` is as a sync has found it, should that be a change.
+pub fn readiness_cause(container: &Container, status: &Status) -> Option<Cause> {
+    if container.role == Role::Init {
+        return None;
+    }
+    Some(if status.ready && container.startup_probe.is_some() {
+        Cause::ProbePassed {
+            probe: ProbeKind::Startup,
+            successes: 1,
+        }
+    } else if status.ready {
+        Cause::Running
+    } else if status.is_running() {
+        Cause::Replaced
+    } else {
+        Cause::Exited
+    })
+}

@@ -1,0 +1,109 @@
+//! The first half of every sync: computes the pod's status, and sends it to the API server.
+
+use super::generate::{container_status, is_initialized, readiness_cause};
+use super::phase::{PodLife, get_phase};
+use super::prober::Target;
+use super::row::RowSource;
+use super::{Context, Pod};
+use crate::trace::{Body, Cause, Message, Phase};
+
+impl Pod {
+    /// `generateAPIPodStatus` and `SetPodStatus`.
+    pub(super) fn publish_status(&mut self, life: PodLife, cx: &mut Context<'_>) {
+        let before = self.status.pod;
+        let containers_changed = self.generate_container_statuses(cx);
+        self.pleg.remove_older_dead_containers();
+        self.check_active_deadline(cx);
+        self.generate_pod_status(life, cx);
+
+        let status = &mut self.status.pod;
+        if before.exists && status.gates_open != before.gates_open {
+            self.api.cause = Some(Cause::ReadinessGate);
+        }
+        if containers_changed || *status != before {
+            if life == PodLife::Stopped || !status.phase.is_terminal() {
+                status.published_phase = status.phase;
+            }
+            self.worker.result.needs_resync = true;
+            self.write_row(cx);
+            self.reschedule_probes(cx);
+        }
+
+        let target = Target::new(&self.runtime, &self.status, &self.lags);
+        if self.prober.trigger_readiness(target, cx) {
+            self.worker.result.needs_resync = true;
+        }
+    }
+
+    /// Returns whether any has changed.
+    fn generate_container_statuses(&mut self, cx: &Context<'_>) -> bool {
+        let mut changed = false;
+        for id in self.template.container_ids() {
+            // Nothing is restarted in a pod that is being deleted, so nothing waits to be.
+            let start_error = if self.api.is_deleted() {
+                None
+            } else {
+                self.starts[id].error
+            };
+            let pod = self.view();
+            let container = pod.container(id);
+            let status = container_status(pod, container, start_error, &self.lags, cx.traits);
+            let cause = readiness_cause(container.spec, &status);
+            changed |= self.status.set_container(id, status, cause);
+        }
+        changed
+    }
+
+    fn generate_pod_status(&mut self, life: PodLife, cx: &Context<'_>) {
+        let mut status = self.status.pod;
+        let containers = self.status.containers();
+        status.exists = true;
+        status.initialized |= is_initialized(self.view(), containers);
+        status.has_sandbox = self.runtime.has_sandbox;
+        status.has_ip |= self.runtime.has_sandbox;
+        status.gates_open = self.api.gates.iter().all(|gate| *gate == Some(true));
+        // A terminal phase is final.
+        if !status.phase.is_terminal() {
+            status.phase = if status.past_deadline {
+                Phase::Failed
+            } else {
+                get_phase(self.template.pod(), containers, life, cx.traits)
+            };
+        }
+        self.status.pod = status;
+    }
+
+    /// active_deadline.go `ShouldEvict`, which reports it each time that it is asked.
+    pub(super) fn check_active_deadline(&mut self, cx: &mut Context<'_>) {
+        let status = &mut self.status.pod;
+        let has_ended_in_time = status.phase.is_terminal() && !status.past_deadline;
+        if let Some(start) = status.start_time
+            && let Some(allowed) = self.template.pod().active_deadline_seconds
+            && cx.now >= start + allowed
+            && !has_ended_in_time
+        {
+            status.past_deadline = true;
+            self.reporter.pod_event(&Message::DeadlineExceeded, cx);
+        }
+    }
+
+    /// Tells the API server, and so the trace and the controllers, how the pod stands now.
+    pub(super) fn write_row(&mut self, cx: &mut Context<'_>) {
+        // After a forced deletion the kubelet goes on, and has nothing to write to.
+        if self.api.summary().gone {
+            return;
+        }
+        let source = RowSource {
+            api: &self.api,
+            status: &self.status,
+            template: &self.template,
+            images: &self.images,
+            lags: &self.lags,
+        };
+        let row = source.row(cx.now, cx.detail);
+        self.api
+            .accept(&row, &self.status, self.lags.timestamp(cx.now));
+        self.status.ready_causes.fill(None);
+        cx.emit(Body::Row(row));
+    }
+}
