@@ -4,7 +4,7 @@ mod answer;
 mod fault;
 mod process;
 
-pub use answer::{Reply, Request};
+pub use answer::{Answer, Reply, Request};
 pub use process::{Ending, HookPlan, Identity, Process, PullPlan, Script};
 
 use crate::kernel::Time;

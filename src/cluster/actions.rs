@@ -64,7 +64,12 @@ impl<'a> Cluster<'a, '_> {
                 });
             }
             Change::Edit(id) => {
-                let found = self.change_object(id, false);
+                let found = self.operators.find(id);
+                if let Some(object) = found {
+                    self.operators.edit(object, &mut self.cx);
+                    self.notify_operators();
+                }
+                let found = found.is_some();
                 self.announce(
                     "edit",
                     id.qualified(),
@@ -115,7 +120,7 @@ impl<'a> Cluster<'a, '_> {
             if is_action {
                 self.announce("apply", service.id.qualified(), "", None);
             }
-            self.set_service(&service.id, Some(version));
+            self.set_service(self.services.find(&service.id).unwrap(), Some(version));
         }
         for spec in manifests.workloads.clone() {
             let workload = &self.scenario.workloads[spec];
@@ -141,7 +146,7 @@ impl<'a> Cluster<'a, '_> {
                 let owner = &mut self.owners[index];
                 owner.workload = workload.clone();
                 if !existed {
-                    owner.create(self.cx.now, self.warming);
+                    owner.create(self.cx.now, self.is_warming);
                 }
                 owner.replicas = workload.replicas.unwrap_or(owner.replicas);
                 self.update(index, template, existed);
@@ -227,12 +232,12 @@ impl<'a> Cluster<'a, '_> {
             }
             (Controller::Pod { .. }, Some(pod)) if changed => {
                 self.with_pod(pod, |pod, cx| pod.update(Rc::new(template), cx));
-                self.list_in_endpoints(pod);
+                self.relist(pod);
             }
             _ => {}
         }
         if existed {
-            self.agenda.add(self.cx.now, Turn::Sync(index))
+            self.queue.add(self.cx.now, Turn::Sync(index))
         } else {
             self.sync(index)
         }
@@ -279,7 +284,17 @@ impl<'a> Cluster<'a, '_> {
             .copied()
             .filter(|&index| self.owners[index].exists)
         else {
-            let found = self.set_service(id, None) || self.change_object(id, true);
+            let mut found = true;
+            if let Some(service) = self.services.find(id)
+                && self.services.spec(service).is_some()
+            {
+                self.set_service(service, None);
+            } else if let Some(object) = self.operators.find(id) {
+                self.operators.delete(object, &mut self.cx);
+                self.notify_operators();
+            } else {
+                found = false;
+            }
             return self.announce(
                 "delete",
                 id.qualified(),
@@ -296,7 +311,7 @@ impl<'a> Cluster<'a, '_> {
             .for_each(|status| self.write_status(index, status.counts, status.conditions));
         pods.into_iter()
             .for_each(|pod| self.with_pod(pod, Pod::delete));
-        self.poke_operators();
+        self.notify_operators();
     }
 
     fn delete_selected(&mut self, selection: &PodSelection) {

@@ -2,154 +2,176 @@
 
 use std::collections::BTreeSet;
 
-use super::Cluster;
+use super::PodId;
+use super::services::{ServiceId, Services};
 use super::turn::Turn;
-use crate::kernel::Time;
+use super::work_queue::WorkQueue;
+use crate::kernel::{Id, Time, id};
 use crate::kubelet::Pod;
-use crate::spec::Workload;
-use crate::trace::{self, Body, Health};
+use crate::spec::{Dependency, Workload};
+use crate::trace::Health;
 
-#[derive(Default)]
-pub struct DependencyState {
-    pub health: Option<Health>,
+id!(
+    /// A place in the scenario's `dependencies`.
+    DependencyId
+);
+
+/// Where a dependency stands with its `overload` rule.
+#[derive(Clone, Copy, PartialEq)]
+enum Overloaded {
+    /// Too many of its dependants are starting.
+    Now,
+    Until(Time),
+}
+
+struct DependencyEntry<'a> {
+    spec: &'a Dependency,
     /// The Service that it is, if it is one.
-    service: Option<usize>,
-    dependants: BTreeSet<u32>,
+    service: Option<ServiceId>,
+    /// As the trace has it.
+    health: Option<Health>,
+    dependants: BTreeSet<PodId>,
+    /// Containers that are starting against it.
     starting: u32,
-    overloaded_until: Time,
+    overloaded: Overloaded,
 }
 
-impl DependencyState {
-    pub fn release(&mut self, pod: u32) {
-        self.dependants.remove(&pod);
-    }
+/// What one pod that has dependencies puts on them: each that it is starting against, once for
+/// each container.
+#[derive(Default)]
+pub struct Load(Vec<DependencyId>);
+
+/// How a dependency is now.
+pub struct Assessment {
+    /// `None` while it does not answer.
+    pub latency: Option<Time>,
+    /// Its health, if the trace has yet to say so.
+    pub new_health: Option<Health>,
 }
 
-impl Cluster<'_, '_> {
-    pub fn begin_dependencies(&mut self) {
-        for (index, dependency) in self.scenario.dependencies.iter().enumerate() {
-            let service = dependency
-                .service
-                .as_ref()
-                .and_then(|id| self.services.index.get(id).copied());
-            self.dependencies.push(DependencyState {
-                service,
-                ..DependencyState::default()
-            });
-            self.cx.dependency_latency.push(None);
-            for edge in dependency
-                .spells
-                .iter()
-                .flat_map(|spell| [spell.from, spell.to])
-            {
-                self.agenda.add(edge, Turn::Dependency(index));
+/// All of the scenario's dependencies.
+pub struct Dependencies<'a>(Vec<DependencyEntry<'a>>);
+
+impl<'a> Dependencies<'a> {
+    pub fn new(specs: &'a [Dependency], services: &Services<'_>, queue: &mut WorkQueue) -> Self {
+        let mut entries = Vec::new();
+        for (id, spec) in DependencyId::enumerate(specs) {
+            for spell in &spec.spells {
+                queue.add(spell.from, Turn::Dependency(id));
+                queue.add(spell.to, Turn::Dependency(id));
             }
+            entries.push(DependencyEntry {
+                spec,
+                service: spec.service.as_ref().and_then(|name| services.find(name)),
+                health: None,
+                dependants: BTreeSet::new(),
+                starting: 0,
+                overloaded: Overloaded::Until(Time::ZERO),
+            });
+        }
+        Dependencies(entries)
+    }
+
+    pub fn dependants(&self, id: DependencyId) -> BTreeSet<PodId> {
+        self.0[id].dependants.clone()
+    }
+
+    /// Returns `None` for a pod that depends on nothing in any of its runs.
+    pub fn register(&mut self, pod: PodId, workload: &Workload) -> Option<Load> {
+        let mut load = None;
+        for layer in workload.apps.iter().flat_map(|app| app.layers()) {
+            for need in layer.depends_on.iter().flatten() {
+                self.0[need.dependency].dependants.insert(pod);
+                load = Some(Load::default());
+            }
+        }
+        load
+    }
+
+    pub fn release(&mut self, pod: PodId) {
+        for entry in &mut self.0 {
+            entry.dependants.remove(&pod);
         }
     }
 
-    /// Returns whether the pod depends on anything.
-    pub fn register_needs(&mut self, pod: u32, workload: &Workload) -> bool {
-        let layers = workload.apps.iter().flat_map(|app| app.layers());
-        let needs = layers.flat_map(|layer| layer.depends_on.iter().flatten());
-        needs
-            .map(|need| self.dependencies[need.dependency].dependants.insert(pod))
-            .count()
-            > 0
-    }
-
-    pub fn service_changed(&mut self, service: usize) {
-        for (index, _) in self
-            .dependencies
-            .iter()
-            .enumerate()
-            .filter(|(_, dependency)| dependency.service == Some(service))
-        {
-            self.agenda.add(self.cx.now, Turn::Dependency(index));
+    pub fn note_endpoints(&self, service: ServiceId, now: Time, queue: &mut WorkQueue) {
+        for (id, entry) in DependencyId::enumerate(&self.0) {
+            if entry.service == Some(service) {
+                queue.add(now, Turn::Dependency(id));
+            }
         }
     }
 
     /// A container loads its dependencies from its start until its `startup` time is over.
-    pub fn count_load(&mut self, pod: u32) {
-        let now = self.cx.now;
-        let Some(member) = self.members[pod as usize]
-            .as_mut()
-            .filter(|member| member.has_needs)
-        else {
-            return;
-        };
-        let starting = member
-            .pod
+    pub fn count_load(&mut self, pod: &Pod, load: &mut Load, now: Time, queue: &mut WorkQueue) {
+        let starting = pod
             .runtime()
             .processes()
             .filter(|process| process.connects_at() > Some(now));
-        let loads: Vec<usize> = starting
+        let current: Vec<DependencyId> = starting
             .flat_map(|process| process.needs())
-            .map(|need| need.dependency)
+            .map(|need| DependencyId::new(need.dependency))
             .collect();
-        if loads != member.loads {
-            loads
-                .iter()
-                .for_each(|&index| self.dependencies[index].starting += 1);
-            member
-                .loads
-                .iter()
-                .for_each(|&index| self.dependencies[index].starting -= 1);
-            loads
-                .iter()
-                .chain(&member.loads)
-                .for_each(|&index| self.agenda.add(now, Turn::Dependency(index)));
-            member.loads = loads;
+        if current == load.0 {
+            return;
         }
+        for &id in &current {
+            self.0[id].starting += 1;
+            queue.add(now, Turn::Dependency(id));
+        }
+        for &id in &load.0 {
+            self.0[id].starting -= 1;
+            queue.add(now, Turn::Dependency(id));
+        }
+        *load = Load(current);
     }
 
-    pub fn assess_dependency(&mut self, index: usize) {
-        let (now, spec, state) = (
-            self.cx.now,
-            &self.scenario.dependencies[index],
-            &mut self.dependencies[index],
-        );
-        match spec.overload {
-            Some(overload) if state.starting > overload.above => {
-                state.overloaded_until = Time::NEVER
+    pub fn assess(
+        &mut self,
+        id: DependencyId,
+        services: &Services<'_>,
+        now: Time,
+        queue: &mut WorkQueue,
+    ) -> Assessment {
+        let entry = &mut self.0[id];
+        if let Some(overload) = entry.spec.overload {
+            if entry.starting > overload.above {
+                entry.overloaded = Overloaded::Now;
+            } else if entry.overloaded == Overloaded::Now {
+                entry.overloaded = Overloaded::Until(now + overload.lasts);
+                queue.add(now + overload.lasts, Turn::Dependency(id));
             }
-            Some(overload) if state.overloaded_until == Time::NEVER => {
-                state.overloaded_until = now + overload.lasts;
-                self.agenda
-                    .add(state.overloaded_until, Turn::Dependency(index));
-            }
-            _ => {}
         }
-        let mut spells = spec
-            .spells
-            .iter()
-            .filter(|spell| (spell.from..spell.to).contains(&now));
-        let latency = spells.try_fold(Time::ZERO, |slowest, spell| {
-            Some(slowest.max(spell.latency?))
-        });
-        let latency = latency.filter(|_| {
-            state
-                .service
-                .is_none_or(|service| self.services.states[service].counts[0] > 0)
-        });
-        let (health, latency) = match latency {
-            None => (Health::Down, None),
-            _ if now < state.overloaded_until => (Health::Overloaded, None),
-            Some(Time::ZERO) => (Health::Up, latency),
-            Some(_) => (Health::Slow, latency),
+        let is_overloaded = match entry.overloaded {
+            Overloaded::Now => true,
+            Overloaded::Until(time) => now < time,
         };
-        let has_changed =
-            std::mem::replace(&mut self.cx.dependency_latency[index], latency) != latency;
-        if state.health.replace(health) != Some(health) {
-            self.cx.emit(Body::Dependency(trace::DependencyState {
-                dependency: spec.name.clone(),
-                state: health,
-            }));
-            self.poke_operators();
-        }
-        if has_changed {
-            for pod in self.dependencies[index].dependants.clone() {
-                self.with_pod(pod, Pod::dependencies_changed);
-            }
+        let has_endpoint = entry
+            .service
+            .is_none_or(|service| services.ready_endpoints(service) > 0);
+        let (health, latency) = match latency_by_spells(entry.spec, now) {
+            None => (Health::Down, None),
+            Some(_) if !has_endpoint => (Health::Down, None),
+            Some(_) if is_overloaded => (Health::Overloaded, None),
+            Some(Time::ZERO) => (Health::Up, Some(Time::ZERO)),
+            Some(latency) => (Health::Slow, Some(latency)),
+        };
+        let is_news = entry.health != Some(health);
+        entry.health = Some(health);
+        Assessment {
+            latency,
+            new_health: is_news.then_some(health),
         }
     }
+}
+
+/// That of the slowest spell in force, or `None` in an outage.
+fn latency_by_spells(spec: &Dependency, now: Time) -> Option<Time> {
+    let mut slowest = Time::ZERO;
+    for spell in &spec.spells {
+        if (spell.from..spell.to).contains(&now) {
+            slowest = slowest.max(spell.latency?);
+        }
+    }
+    Some(slowest)
 }

@@ -5,15 +5,19 @@ use std::fmt;
 use std::rc::Rc;
 
 use super::actions::Applied;
-use super::agenda::Agenda;
-use super::dependencies::DependencyState;
-use super::endpoints::Services;
+use super::dependencies::Dependencies;
+use super::dependencies::DependencyId;
 use super::members::Member;
 use super::nodes::Nodes;
-use super::operator::Operator;
+use super::operators::Operators;
 use super::owner::Owner;
+use super::proxy::Proxy;
+use super::services::ServiceId;
+use super::services::Services;
 use super::turn::Turn;
-use crate::kernel::{Queue, Time};
+use super::work_queue::WorkQueue;
+use crate::kernel::Id;
+use crate::kernel::Time;
 use crate::kubelet::Context;
 use crate::spec::{ObjectId, Scenario, Settings, limits};
 use crate::trace::Sink;
@@ -61,20 +65,21 @@ pub struct Cluster<'a, 's> {
     pub scenario: &'a Scenario,
     pub settings: Rc<Settings>,
     pub cx: Context<'s>,
-    pub queue: Queue,
+
     /// The last in order of the turns that have been taken at this instant.
     pub furthest_turn: Option<Turn>,
-    pub agenda: Agenda,
+    pub queue: WorkQueue,
     /// By number, which is the order of creation.
     pub members: Vec<Option<Box<Member>>>,
     pub owners: Vec<Owner>,
     pub owner_index: BTreeMap<ObjectId, usize>,
     pub nodes: Nodes,
     pub services: Services<'a>,
-    pub dependencies: Vec<DependencyState>,
-    pub operators: Vec<Operator<'a>>,
+    pub proxies: BTreeMap<ServiceId, Proxy<'a>>,
+    pub dependencies: Dependencies<'a>,
+    pub operators: Operators<'a>,
     /// The manifests are being applied to a cluster that is to be long settled.
-    pub warming: bool,
+    pub is_warming: bool,
     pub live_pods: u64,
     pub live_containers: u64,
     pub exceeded: Option<Exceeded>,
@@ -82,21 +87,25 @@ pub struct Cluster<'a, 's> {
 
 /// Plays the scenario into `sink`, up to and including its last instant. Returns how many events that took.
 pub fn simulate(scenario: &Scenario, sink: &mut dyn Sink) -> Result<u64, Exceeded> {
+    let mut queue = WorkQueue::default();
+    let services = Services::new(scenario);
+    let dependencies = Dependencies::new(&scenario.dependencies, &services, &mut queue);
     let mut cluster = Cluster {
         scenario,
         settings: Rc::new(scenario.settings),
         cx: Context::new(&scenario.settings, sink),
-        queue: Queue::default(),
+        queue,
         furthest_turn: None,
-        agenda: Agenda::default(),
+
         members: Vec::new(),
         owners: Vec::new(),
         owner_index: BTreeMap::new(),
         nodes: Nodes::new(scenario),
-        services: Services::new(scenario),
-        dependencies: Vec::new(),
-        operators: scenario.objects.iter().map(Operator::new).collect(),
-        warming: scenario.warm,
+        services,
+        proxies: BTreeMap::new(),
+        dependencies,
+        operators: Operators::new(&scenario.objects),
+        is_warming: scenario.warm,
         live_pods: 0,
         live_containers: 0,
         exceeded: None,
@@ -107,14 +116,24 @@ pub fn simulate(scenario: &Scenario, sink: &mut dyn Sink) -> Result<u64, Exceede
 
 impl Cluster<'_, '_> {
     fn begin(&mut self) {
-        self.begin_dependencies();
-        self.begin_traffic();
+        self.cx.dependency_latency = vec![None; self.scenario.dependencies.len()];
+        for traffic in &self.scenario.traffic {
+            if let Some(service) = self.services.find(&traffic.service) {
+                self.proxies.insert(
+                    service,
+                    Proxy::new(service, self.services.about(service), traffic),
+                );
+                self.queue.add(traffic.from, Turn::Proxy(service));
+            }
+        }
         self.apply(&self.scenario.applied, Applied::AtTheStart);
-        (0..self.dependencies.len()).for_each(|dependency| self.assess_dependency(dependency));
+        for id in DependencyId::all(self.scenario.dependencies.len()) {
+            self.assess_dependency(id);
+        }
         self.begin_operators();
-        self.warming = false;
+        self.is_warming = false;
         for (index, action) in self.scenario.actions.iter().enumerate() {
-            self.agenda.add(action.at, Turn::Action(index));
+            self.queue.add(action.at, Turn::Action(index));
         }
     }
 
@@ -128,13 +147,7 @@ impl Cluster<'_, '_> {
         let most_at_an_instant =
             limits::EVENTS_AT_AN_INSTANT.0 + limits::EVENTS_AT_AN_INSTANT.1 * containers;
         while self.exceeded.is_none() && !self.cx.sink.has_enough() {
-            let of_pod = self.queue.first(end).and_then(|due| {
-                Some((
-                    due.time,
-                    Turn::of_pod(due.owner, self.member(due.owner)?.timer),
-                ))
-            });
-            let Some((now, turn)) = of_pod.into_iter().chain(self.agenda.first(end)).min() else {
+            let Some((now, turn)) = self.queue.next(end) else {
                 break;
             };
             if now > self.cx.now {
@@ -156,9 +169,6 @@ impl Cluster<'_, '_> {
     }
 
     fn perform(&mut self, turn: Turn) {
-        if !matches!(turn, Turn::Pod { .. }) {
-            self.agenda.pop();
-        }
         self.furthest_turn = self.furthest_turn.max(Some(turn));
         match turn {
             Turn::Pod { pod, timer, .. } => self.with_pod(pod, |pod, cx| pod.fire(timer, cx)),

@@ -1,18 +1,20 @@
 //! Making pods, and telling the rest of the cluster what has become of each.
 
-use super::turn::{TimerKind, Turn};
+use super::dependencies::Load;
+use super::services::Listings;
+use super::turn::Turn;
 use super::{Cluster, Exceeded, names};
-use crate::kernel::{Draws, Due, Time};
-use crate::kubelet::{Context, Lags, NewPod, Pod, PodSummary, TicksPassed, Timer};
+use crate::kernel::Deadline;
+use crate::kernel::{Draws, Time};
+use crate::kubelet::{Context, Lags, NewPod, Pod, PodSummary, TicksPassed};
 use crate::spec::{Controller, PodSelection, Stream, limits, node_name};
-use crate::trace::{EndpointConditions, PodRef};
+use crate::trace::PodRef;
 
 /// A pod with what the control plane knows of it.
 pub struct Member {
     pub pod: Pod,
     pub number: u32,
-    /// The one that the queue holds the deadline of.
-    pub timer: Timer,
+
     pub owner: usize,
     pub revision: usize,
 
@@ -21,11 +23,9 @@ pub struct Member {
     pub node: Option<u32>,
     /// What its owner has counted it as.
     pub counted: Option<Counted>,
-    pub evict_at: Time,
-    pub endpoints: Vec<(usize, EndpointConditions)>,
-    /// The dependencies that it is starting against, once for each container.
-    pub loads: Vec<usize>,
-    pub has_needs: bool,
+    pub evict_at: Deadline,
+    pub listings: Listings,
+    pub load: Option<Load>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -105,26 +105,22 @@ impl<'a> Cluster<'a, '_> {
         self.live_pods += 1;
         self.live_containers += workload.apps.len() as u64;
 
-        let has_needs = self.register_needs(number, workload);
-        let (timer, evict_at, endpoints, loads) =
-            (Timer::Sync, Time::NEVER, Vec::new(), Vec::new());
+        let load = self.dependencies.register(number, workload);
         let member = Member {
             pod,
             number,
-            timer,
             owner: index,
             revision,
             slot,
             node: None,
             counted: None,
-            evict_at,
-            endpoints,
-            loads,
-            has_needs,
+            evict_at: Deadline::UNSET,
+            listings: Listings::default(),
+            load,
         };
         self.members.push(Some(Box::new(member)));
 
-        if self.warming && !workload.is_job() && !workload.pod.scheduling_gated {
+        if self.is_warming && !workload.is_job() && !workload.pod.scheduling_gated {
             self.settle(number);
         } else {
             self.with_pod(number, Pod::announce);
@@ -138,7 +134,7 @@ impl<'a> Cluster<'a, '_> {
                 delay if delay == Time::ZERO || !self.needs_scheduler(workload) => {
                     self.schedule(number)
                 }
-                delay => self.agenda.add(now + delay, Turn::Schedule(number)),
+                delay => self.queue.add(now + delay, Turn::Schedule(number)),
             }
         }
         true
@@ -179,17 +175,8 @@ impl<'a> Cluster<'a, '_> {
         let Some(member) = &mut self.members[number as usize] else {
             return;
         };
-        match member.pod.next(self.cx.now) {
-            Some((time, timer)) => {
-                member.timer = timer;
-                self.queue.set(Due {
-                    time,
-                    kind: TimerKind::of(timer) as u8,
-                    owner: number,
-                });
-            }
-            None => self.queue.clear(number),
-        }
+        self.queue
+            .set_pod_timer(number, member.pod.next(self.cx.now));
         let (processes_changed, is_forgotten) =
             (member.pod.take_process_change(), member.pod.is_forgotten());
         if member
@@ -197,19 +184,17 @@ impl<'a> Cluster<'a, '_> {
             .is_none_or(|counted| counted.summary != member.pod.summary())
         {
             self.recount(number);
-            self.list_in_endpoints(number);
+            self.relist(number);
         }
         if processes_changed {
-            self.count_load(number);
-            self.assess_routes(number);
+            self.note_processes(number);
         }
         if is_forgotten && let Some(member) = self.members[number as usize].take() {
-            self.queue.clear(number);
+            self.queue.set_pod_timer(number, None);
             self.nodes.release(number, member.node);
-            self.dependencies
-                .iter_mut()
-                .filter(|_| member.has_needs)
-                .for_each(|dependency| dependency.release(number));
+            if member.load.is_some() {
+                self.dependencies.release(number);
+            }
             self.live_pods -= 1;
             self.live_containers -= member.pod.template().workload.apps.len() as u64;
         }

@@ -1,22 +1,25 @@
 //! Controllers, endpoints, nodes, dependencies and actions, and the main loop that drives them and the pods.
 
 mod actions;
-mod agenda;
 mod daemonset;
 mod dependencies;
 mod deployment;
-mod endpoints;
 mod engine;
 mod job;
 mod members;
 mod names;
 mod nodes;
-mod operator;
+mod operators;
 mod owner;
+mod proxy;
 mod replicas;
+mod services;
 mod statefulset;
-mod traffic;
 mod turn;
+mod watches;
+mod work_queue;
 
 use engine::Cluster;
 pub use engine::{Exceeded, simulate};
+
+type PodId = u32;

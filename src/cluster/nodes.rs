@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use super::Cluster;
 use super::turn::Turn;
+use crate::kernel::Deadline;
 use crate::kernel::{Draws, Fingerprint, Time};
 use crate::kubelet::{Clocks, Lags, Pod};
 use crate::spec::node_name;
@@ -18,7 +19,7 @@ struct Node {
     pods: BTreeSet<u32>,
     down: bool,
     not_ready: bool,
-    not_ready_at: Time,
+    not_ready_at: Deadline,
 }
 
 pub struct Nodes {
@@ -41,7 +42,7 @@ impl Nodes {
                 pods: BTreeSet::new(),
                 down: false,
                 not_ready: false,
-                not_ready_at: Time::NEVER,
+                not_ready_at: Deadline::UNSET,
             }
         });
         Nodes {
@@ -148,9 +149,9 @@ impl Cluster<'_, '_> {
             clocks: node.clocks,
         };
         let [lease, monitor] = [Lag::Lease, Lag::NodeMonitor].map(|lag| lags.of_moment(lag, now));
-        self.agenda.reschedule(
+        self.queue.reschedule(
             &mut node.not_ready_at,
-            now - lease + NODE_MONITOR_GRACE_PERIOD + monitor,
+            Deadline::at(now - lease + NODE_MONITOR_GRACE_PERIOD + monitor),
             Turn::NodeNotReady(index),
         );
         self.pods_on(index)
@@ -170,14 +171,17 @@ impl Cluster<'_, '_> {
                 + toleration
                     .filter(|_| !member.pod.summary().deleting)
                     .unwrap_or(Time::NEVER);
-            self.agenda
-                .reschedule(&mut member.evict_at, evict_at, Turn::Evict(number));
+            self.queue.reschedule(
+                &mut member.evict_at,
+                Deadline::at(evict_at),
+                Turn::Evict(number),
+            );
         }
     }
 
     pub fn evict(&mut self, number: u32) {
         if let Some(member) = &mut self.members[number as usize] {
-            member.evict_at = Time::NEVER;
+            member.evict_at = Deadline::UNSET;
             self.with_pod(number, |pod, cx| {
                 pod.event(
                     &Message::Eviction {
@@ -196,18 +200,18 @@ impl Cluster<'_, '_> {
             return;
         }
         node.not_ready = false;
-        self.agenda.reschedule(
+        self.queue.reschedule(
             &mut node.not_ready_at,
-            Time::NEVER,
+            Deadline::UNSET,
             Turn::NodeNotReady(index),
         );
         for number in self.pods_on(index) {
             let Some(member) = &mut self.members[number as usize] else {
                 continue;
             };
-            if member.evict_at != Time::NEVER {
-                self.agenda
-                    .reschedule(&mut member.evict_at, Time::NEVER, Turn::Evict(number));
+            if member.evict_at != Deadline::UNSET {
+                self.queue
+                    .reschedule(&mut member.evict_at, Deadline::UNSET, Turn::Evict(number));
                 let pod = member.pod.id().clone();
                 member
                     .pod

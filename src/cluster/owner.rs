@@ -11,6 +11,7 @@ use super::replicas::Rank;
 use super::statefulset::Slots;
 use super::turn::Turn;
 use super::{Cluster, names};
+use crate::kernel::Deadline;
 use crate::kernel::{Fingerprint, Time};
 use crate::kubelet::ReadySince;
 use crate::kubelet::{Lags, SETTLED_FOR, Template};
@@ -90,7 +91,7 @@ pub struct Owner {
     pub status: Option<WorkloadStatus>,
     sync_due: Time,
     /// The controller's own timer: a deadline or the end of a back-off.
-    pub wake_at: Time,
+    pub wake_at: Deadline,
     recorder: Recorder,
 }
 
@@ -116,7 +117,7 @@ impl Owner {
             job: JobState::default(),
             status: None,
             sync_due: Time::NEVER,
-            wake_at: Time::NEVER,
+            wake_at: Deadline::UNSET,
             recorder: Recorder::default(),
         }
     }
@@ -203,7 +204,7 @@ impl Cluster<'_, '_> {
             ReadySince::At(since) => since + owner.workload.min_ready_seconds,
         });
         if available_at > now {
-            self.agenda.add(available_at, Turn::Available(number));
+            self.queue.add(available_at, Turn::Available(number));
         }
         let counted = Counted {
             summary,
@@ -268,16 +269,16 @@ impl Cluster<'_, '_> {
                 Lag::Controller
             };
             self.owners[index].sync_due = now + self.lags_of(index).of_moment(lag, now);
-            self.agenda
+            self.queue
                 .add(self.owners[index].sync_due, Turn::Sync(index));
         }
     }
 
     pub fn wake_at(&mut self, index: usize, time: Time) {
         let owner = &mut self.owners[index];
-        self.agenda
-            .reschedule(&mut owner.wake_at, time, Turn::Sync(index));
-        self.agenda.add(owner.sync_due, Turn::Sync(index));
+        self.queue
+            .reschedule(&mut owner.wake_at, Deadline::at(time), Turn::Sync(index));
+        self.queue.add(owner.sync_due, Turn::Sync(index));
     }
 
     pub fn sync(&mut self, index: usize) {
@@ -336,12 +337,12 @@ impl Cluster<'_, '_> {
         } else {
             Body::Controller
         }(status.clone()));
-        self.poke_operators();
+        self.notify_operators();
     }
 
     /// An event on the workload, or on the object called `on`.
     pub fn owner_event(&mut self, index: usize, on: Option<String>, message: &Message<'_>) {
-        if self.cx.detail >= Detail::Full && !self.warming {
+        if self.cx.detail >= Detail::Full && !self.is_warming {
             let owner = &mut self.owners[index];
             let about = ObjectRef {
                 namespace: owner.about.namespace.clone(),

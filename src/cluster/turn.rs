@@ -1,5 +1,8 @@
 //! The order in which things happen at one instant. Goldens depend on it.
 
+use super::dependencies::DependencyId;
+use super::operators::OperatorId;
+use super::services::ServiceId;
 use crate::kubelet::{TicksPassed, Timer};
 
 /// Everything that can be due. What is due at the same instant happens in the order of this type:
@@ -9,7 +12,7 @@ pub enum Turn {
     /// The scenario's action with this index.
     Action(usize),
     /// A dependency may have come, gone or changed its pace.
-    Dependency(usize),
+    Dependency(DependencyId),
     /// The node controller gives up on a node that is down.
     NodeNotReady(u32),
     /// A pod's toleration of its unreachable node runs out.
@@ -27,11 +30,11 @@ pub enum Turn {
     /// A workload's controller syncs.
     Sync(usize),
     /// How a pod answers a Service's requests changes.
-    Serve { service: usize, pod: u32 },
+    Serve { service: ServiceId, pod: u32 },
     /// The proxies hear of endpoints, and requests are counted anew.
-    Proxy(usize),
+    Proxy(ServiceId),
     /// An operator writes its object's status.
-    Reconcile(usize),
+    Reconcile(OperatorId),
 }
 
 /// A [`Timer`] without its container.

@@ -1,0 +1,76 @@
+//! All that is due, in the order of time and then of [`Turn`].
+
+use std::collections::BTreeSet;
+
+use super::PodId;
+use super::turn::{TimerKind, Turn};
+use crate::kernel::{Deadline, Due, Queue, Time};
+use crate::kubelet::Timer;
+
+/// Pods' timers are many and move often, so they have a heap of their own.
+#[derive(Default)]
+pub struct WorkQueue {
+    control_plane: BTreeSet<(Time, Turn)>,
+    pods: Queue,
+    /// By pod: the timer that its place in `pods` stands for.
+    pod_timers: Vec<Timer>,
+}
+
+impl WorkQueue {
+    /// The same turn at the same time is taken once.
+    pub fn add(&mut self, time: Time, turn: Turn) {
+        self.add_if_set(Deadline::at(time), turn);
+    }
+
+    pub fn add_if_set(&mut self, due: Deadline, turn: Turn) {
+        if let Some(time) = due.time() {
+            self.control_plane.insert((time, turn));
+        }
+    }
+
+    /// Moves a turn whose time the caller keeps in `kept`.
+    pub fn reschedule(&mut self, kept: &mut Deadline, due: Deadline, turn: Turn) {
+        if *kept == due {
+            return;
+        }
+        if let Some(time) = kept.time() {
+            self.control_plane.remove(&(time, turn));
+        }
+        *kept = due;
+        self.add_if_set(due, turn);
+    }
+
+    /// Replaces the pod's one timer.
+    pub fn set_pod_timer(&mut self, pod: PodId, next: Option<(Time, Timer)>) {
+        let owner = pod;
+        let Some((time, timer)) = next else {
+            self.pods.clear(owner);
+            return;
+        };
+        if self.pod_timers.len() <= pod as usize {
+            self.pod_timers.resize(pod as usize + 1, timer);
+        }
+        self.pod_timers[pod as usize] = timer;
+        self.pods.set(Due {
+            time,
+            kind: TimerKind::of(timer) as u8,
+            owner,
+        });
+    }
+
+    /// The next turn, if it is not after `end`. A pod's stays until its timer is set anew.
+    pub fn next(&mut self, end: Time) -> Option<(Time, Turn)> {
+        let of_pod = self.pods.first(end).map(|due| {
+            let pod = due.owner;
+            (due.time, Turn::of_pod(pod, self.pod_timers[pod as usize]))
+        });
+        match self.control_plane.first() {
+            Some(&first @ (time, _))
+                if time <= end && of_pod.is_none_or(|of_pod| first < of_pod) =>
+            {
+                self.control_plane.pop_first()
+            }
+            _ => of_pod,
+        }
+    }
+}
