@@ -41,7 +41,13 @@ impl From<Diagnostics> for Failure {
 
 impl From<Exceeded> for Failure {
     fn from(exceeded: Exceeded) -> Failure {
-        failure(exceeded)
+        match exceeded {
+            Exceeded::Events { .. } => failure(format!(
+                "{exceeded}; shorten --duration or raise --max-events"
+            )),
+            Exceeded::Pods(_) => failure(format!("{exceeded}; shorten --duration")),
+            _ => failure(exceeded),
+        }
     }
 }
 

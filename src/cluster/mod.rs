@@ -1,25 +1,31 @@
-//! Controllers, endpoints, nodes, dependencies and actions, and the main loop that drives them and the pods.
+//! The control plane, and the main loop that drives it and the pods.
+//!
+//! [`Cluster`] owns every object. Each part keeps its own state: `pods.rs`, `workloads.rs`,
+//! `nodes.rs`, `services.rs`, `proxy.rs`, `dependencies.rs` and `operators.rs`. What one part
+//! changes reaches the others through `watches.rs`. The controllers see only a `Client`.
 
 mod actions;
-mod daemonset;
+mod api_server;
+mod controllers;
 mod dependencies;
-mod deployment;
 mod engine;
-mod job;
-mod members;
+mod exceeded;
 mod names;
+mod node_lifecycle;
 mod nodes;
 mod operators;
-mod owner;
+mod pods;
 mod proxy;
-mod replicas;
+mod replica_counts;
+mod scheduler;
 mod services;
-mod statefulset;
 mod turn;
+mod update_rules;
 mod watches;
 mod work_queue;
+mod workloads;
 
 use engine::Cluster;
-pub use engine::{Exceeded, simulate};
-
-type PodId = u32;
+pub use engine::simulate;
+pub use exceeded::Exceeded;
+use pods::PodId;

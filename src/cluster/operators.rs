@@ -3,6 +3,7 @@
 use super::services::Services;
 use super::turn::Turn;
 use super::work_queue::WorkQueue;
+use super::workloads::Workloads;
 use crate::kernel::{Id, id};
 use crate::kubelet::Context;
 use crate::spec::{ConditionRule, Count, CustomObject, Dependency, ObjectId, Term};
@@ -16,7 +17,7 @@ id!(
 /// What a condition may go by.
 #[derive(Clone, Copy)]
 pub struct Facts<'a> {
-    pub workloads: &'a dyn Fn(&ObjectId) -> u32,
+    pub workloads: &'a Workloads,
     pub services: &'a Services<'a>,
     pub dependencies: &'a [Dependency],
 }
@@ -169,7 +170,7 @@ fn objection(
     };
     match term {
         Term::ReadyReplicas(name, wanted) => {
-            let ready = (facts.workloads)(name);
+            let ready = facts.workloads.ready_replicas(name);
             unless_within(wanted, ready, "WaitingForReplicas", "replicas", name)
         }
         Term::ReadyEndpoints(name, wanted) => {

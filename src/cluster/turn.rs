@@ -1,9 +1,12 @@
 //! The order in which things happen at one instant. Goldens depend on it.
 
+use super::PodId;
 use super::dependencies::DependencyId;
 use super::operators::OperatorId;
 use super::services::ServiceId;
+use super::workloads::WorkloadId;
 use crate::kubelet::{TicksPassed, Timer};
+use crate::spec::NodeId;
 
 /// Everything that can be due. What is due at the same instant happens in the order of this type:
 /// its variants from first to last, and within one its fields.
@@ -14,23 +17,23 @@ pub enum Turn {
     /// A dependency may have come, gone or changed its pace.
     Dependency(DependencyId),
     /// The node controller gives up on a node that is down.
-    NodeNotReady(u32),
+    NodeNotReady(NodeId),
     /// A pod's toleration of its unreachable node runs out.
-    Evict(u32),
+    Evict(PodId),
     /// A pod's scheduling delay is over.
-    Schedule(u32),
+    Schedule(PodId),
     /// A timer of a pod. All pods' probes come before any pod's exit, and so on.
     Pod {
         kind: TimerKind,
-        pod: u32,
+        pod: PodId,
         timer: Timer,
     },
     /// A pod has been ready for `minReadySeconds`.
-    Available(u32),
+    Available(PodId),
     /// A workload's controller syncs.
-    Sync(usize),
+    Sync(WorkloadId),
     /// How a pod answers a Service's requests changes.
-    Serve { service: ServiceId, pod: u32 },
+    Serve { service: ServiceId, pod: PodId },
     /// The proxies hear of endpoints, and requests are counted anew.
     Proxy(ServiceId),
     /// An operator writes its object's status.
@@ -66,7 +69,7 @@ impl TimerKind {
 }
 
 impl Turn {
-    pub fn of_pod(pod: u32, timer: Timer) -> Turn {
+    pub fn of_pod(pod: PodId, timer: Timer) -> Turn {
         Turn::Pod {
             kind: TimerKind::of(timer),
             pod,
@@ -75,7 +78,7 @@ impl Turn {
     }
 
     /// Which of the pod's probe ticks at an instant come no later than this turn.
-    pub fn ticks_passed(self, of: u32) -> TicksPassed {
+    pub fn ticks_passed(self, of: PodId) -> TicksPassed {
         match self {
             Turn::Pod {
                 kind: TimerKind::Probe,

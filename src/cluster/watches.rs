@@ -1,21 +1,93 @@
 //! Who hears of what. Each part of the cluster keeps its own state, and learns of the others' here.
 
+use super::controllers::PodChange;
 use super::dependencies::DependencyId;
 use super::operators::{Facts, OperatorId};
+use super::replica_counts::Counted;
 use super::services::ServiceId;
+use super::turn::Turn;
 use super::{Cluster, PodId};
 use crate::kernel::Time;
 use crate::kubelet::Pod;
+use crate::kubelet::{Context, TicksPassed};
 use crate::trace::{Body, DependencyState};
 
 impl Cluster<'_, '_> {
+    /// Does something to a pod, and lets everyone see what came of it.
+    pub fn with_pod(&mut self, id: PodId, change: impl FnOnce(&mut Pod, &mut Context<'_>)) {
+        self.cx.ticks_passed = match self.furthest_turn {
+            Some(turn) => turn.ticks_passed(id),
+            None => TicksPassed::None,
+        };
+        let entry = &mut self.pods[id];
+        change(&mut entry.pod, &mut self.cx);
+
+        self.queue.set_pod_timer(id, entry.pod.next(self.cx.now));
+        let processes_changed = entry.pod.take_process_change();
+        let is_forgotten = entry.pod.is_forgotten();
+        if entry.counted.summary != entry.pod.summary() {
+            self.recount(id);
+            self.relist(id);
+        }
+        if processes_changed {
+            self.note_processes(id);
+        }
+        if is_forgotten {
+            self.forget(id);
+        }
+    }
+
+    fn forget(&mut self, id: PodId) {
+        let entry = self.pods.remove(id);
+        self.queue.set_pod_timer(id, None);
+        self.nodes.release(id, entry.node);
+        if entry.load.is_some() {
+            self.dependencies.release(id);
+        }
+    }
+
+    /// Tells the pod's owner what has become of it.
+    pub fn recount(&mut self, id: PodId) {
+        let now = self.cx.now;
+        let entry = &mut self.pods[id];
+        let owner = &mut self.workloads[entry.owner];
+        let summary = entry.pod.summary();
+        let available_at = summary.available_at(owner.spec.min_ready_seconds);
+        let available = available_at.has_come(now);
+        if !available {
+            self.queue.add_if_set(available_at, Turn::Available(id));
+        }
+        let before = entry.counted;
+        let after = Counted { summary, available };
+        entry.counted = after;
+        // A kubelet may still be stopping a pod that the API server has dropped.
+        if before.summary.gone && summary.gone {
+            return;
+        }
+
+        let counts_changed = owner.count(id, entry.revision, before, after);
+        let change = PodChange {
+            pod: id,
+            slot: entry.slot,
+            revision: entry.revision,
+            before,
+            after,
+            finished_at: entry.pod.finished_at().unwrap_or(now),
+        };
+        if owner
+            .controller
+            .note_pod(owner.spec.controller, change, counts_changed)
+        {
+            let owner = entry.owner;
+            self.request_sync(owner);
+        }
+    }
+
     /// Brings the pod's endpoints up to date.
     pub fn relist(&mut self, id: PodId) {
-        let Some(entry) = &mut self.members[id as usize] else {
-            return;
-        };
+        let entry = &mut self.pods[id];
         for change in self.services.relist(&entry.pod, &mut entry.listings) {
-            let name = &self.members[id as usize].as_ref().unwrap().pod.id().name;
+            let name = &self.pods[id].pod.id().name;
             self.services.count(change, name, &mut self.cx);
             self.note_endpoints(change.service);
             if let Some(proxy) = self.proxies.get_mut(&change.service) {
@@ -33,7 +105,7 @@ impl Cluster<'_, '_> {
     pub fn set_service(&mut self, id: ServiceId, applied: Option<usize>) {
         let existed = self.services.spec(id).is_some();
         self.services.set(id, applied);
-        for pod in 0..self.members.len() as u32 {
+        for pod in self.pods.ids() {
             self.relist(pod);
         }
         if existed != applied.is_some() {
@@ -49,8 +121,8 @@ impl Cluster<'_, '_> {
     }
 
     /// A process of the pod has changed, and with it maybe its load and its answers.
-    pub fn note_processes(&mut self, id: PodId) {
-        let entry = self.members[id as usize].as_mut().unwrap();
+    fn note_processes(&mut self, id: PodId) {
+        let entry = &mut self.pods[id];
         if let Some(load) = &mut entry.load {
             self.dependencies
                 .count_load(&entry.pod, load, self.cx.now, &mut self.queue);
@@ -69,7 +141,7 @@ impl Cluster<'_, '_> {
             .proxies
             .get_mut(&service)
             .expect("only a proxy has routes");
-        let pod = self.members[id as usize].as_ref().map(|entry| &entry.pod);
+        let pod = self.pods.get(id).map(|entry| &entry.pod);
         proxy.assess(
             id,
             pod,
@@ -85,7 +157,7 @@ impl Cluster<'_, '_> {
             .get_mut(&service)
             .expect("only a proxy asks for this turn");
         while let Some(id) = proxy.hear(self.cx.now) {
-            let pod = self.members[id as usize].as_ref().map(|entry| &entry.pod);
+            let pod = self.pods.get(id).map(|entry| &entry.pod);
             proxy.assess(
                 id,
                 pod,
@@ -119,11 +191,7 @@ impl Cluster<'_, '_> {
     pub fn begin_operators(&mut self) {
         if self.is_warming {
             let facts = Facts {
-                workloads: &|name| {
-                    self.owner_index
-                        .get(name)
-                        .map_or(0, |&owner| self.owners[owner].tally.ready)
-                },
+                workloads: &self.workloads,
                 services: &self.services,
                 dependencies: &self.scenario.dependencies,
             };
@@ -137,11 +205,7 @@ impl Cluster<'_, '_> {
     pub fn notify_operators(&mut self) {
         if !self.is_warming {
             let facts = Facts {
-                workloads: &|name| {
-                    self.owner_index
-                        .get(name)
-                        .map_or(0, |&owner| self.owners[owner].tally.ready)
-                },
+                workloads: &self.workloads,
                 services: &self.services,
                 dependencies: &self.scenario.dependencies,
             };
@@ -151,11 +215,7 @@ impl Cluster<'_, '_> {
 
     pub fn reconcile(&mut self, id: OperatorId) {
         let facts = Facts {
-            workloads: &|name| {
-                self.owner_index
-                    .get(name)
-                    .map_or(0, |&owner| self.owners[owner].tally.ready)
-            },
+            workloads: &self.workloads,
             services: &self.services,
             dependencies: &self.scenario.dependencies,
         };

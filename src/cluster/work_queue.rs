@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use super::PodId;
 use super::turn::{TimerKind, Turn};
+use crate::kernel::Id;
 use crate::kernel::{Deadline, Due, Queue, Time};
 use crate::kubelet::Timer;
 
@@ -42,15 +43,15 @@ impl WorkQueue {
 
     /// Replaces the pod's one timer.
     pub fn set_pod_timer(&mut self, pod: PodId, next: Option<(Time, Timer)>) {
-        let owner = pod;
+        let owner = pod.index() as u32;
         let Some((time, timer)) = next else {
             self.pods.clear(owner);
             return;
         };
-        if self.pod_timers.len() <= pod as usize {
-            self.pod_timers.resize(pod as usize + 1, timer);
+        if self.pod_timers.len() <= pod.index() {
+            self.pod_timers.resize(pod.index() + 1, timer);
         }
-        self.pod_timers[pod as usize] = timer;
+        self.pod_timers[pod] = timer;
         self.pods.set(Due {
             time,
             kind: TimerKind::of(timer) as u8,
@@ -61,8 +62,8 @@ impl WorkQueue {
     /// The next turn, if it is not after `end`. A pod's stays until its timer is set anew.
     pub fn next(&mut self, end: Time) -> Option<(Time, Turn)> {
         let of_pod = self.pods.first(end).map(|due| {
-            let pod = due.owner;
-            (due.time, Turn::of_pod(pod, self.pod_timers[pod as usize]))
+            let pod = PodId::new(due.owner as usize);
+            (due.time, Turn::of_pod(pod, self.pod_timers[pod]))
         });
         match self.control_plane.first() {
             Some(&first @ (time, _))

@@ -5,9 +5,8 @@ use super::catalog::{Catalog, Entry};
 use super::diagnostic::suggest;
 use super::field::Field;
 use super::keys;
-use crate::spec::{
-    Action, Change, Manifests, Scenario, canonical_kind, limits, node_name, node_named,
-};
+use crate::kernel::Id;
+use crate::spec::{Action, Change, Manifests, NodeId, Scenario, canonical_kind, limits};
 
 /// `applied` is what the action's `apply` holds, if it has one.
 pub fn action(
@@ -46,18 +45,20 @@ pub fn action(
                 .clone(),
         ),
         _ => {
-            let node = node_named(what.text()?, scenario.nodes);
+            let node = NodeId::named(what.text()?, scenario.nodes);
             if node.is_none() {
                 let help = format!(
                     "the nodes are {} to {}; `nodes` sets how many there are",
-                    node_name(0),
-                    node_name(scenario.nodes - 1)
+                    NodeId::FIRST.name(),
+                    NodeId::new(scenario.nodes as usize - 1).name()
                 );
                 what.error_with(format!("`{}` matches no node", what.text()?), help);
             }
-            Change::Node {
-                node: node?,
-                up: verb == "nodeUp",
+            let node = node?;
+            if verb == "nodeUp" {
+                Change::NodeUp(node)
+            } else {
+                Change::NodeDown(node)
             }
         }
     };

@@ -300,7 +300,7 @@ pub fn assume_one_node(scenario: &mut Scenario) {
         || scenario
             .actions
             .iter()
-            .any(|action| matches!(action.change, Change::Node { .. }))
+            .any(|action| matches!(action.change, Change::NodeDown(_) | Change::NodeUp(_)))
     {
         scenario.assumptions.push(Assumption {
             text: "the cluster: it has one node".into(),

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::status::StatusManager;
+use crate::kernel::Deadline;
 use crate::kernel::Time;
 use crate::trace::{Cause, Phase, PodRef, Row};
 
@@ -34,6 +35,17 @@ impl PodSummary {
 
     pub fn is_ready(&self) -> bool {
         self.ready_since.is_some()
+    }
+
+    /// When it is available, if it stays as it is (`IsPodAvailable`).
+    pub fn available_at(&self, min_ready: Time) -> Deadline {
+        if !self.is_active() {
+            return Deadline::UNSET;
+        }
+        Deadline::from(self.ready_since.map(|since| match since {
+            ReadySince::LongAgo => Time::ZERO,
+            ReadySince::At(since) => since + min_ready,
+        }))
     }
 }
 

@@ -15,8 +15,6 @@ pub const LIVE_CONTAINERS: u64 = 1_000_000;
 pub const PODS_EVER: u64 = 1_000_000;
 pub const DURATION: Time = Time::secs(366 * 86_400);
 pub const DEFAULT_EVENTS: u64 = 200_000_000;
-/// At one instant: this many, and this many more for each container that is asked for.
-pub const EVENTS_AT_AN_INSTANT: (u64, u64) = (100_000, 200);
 pub const SWEEP_RUNS: u64 = 1_000_000;
 pub const SWEEP_VARIANTS: usize = 1000;
 /// Failures in a row that `check` waits for.
@@ -30,4 +28,9 @@ pub fn check_duration(duration: Time) -> Result<Time, String> {
         ));
     }
     Ok(duration)
+}
+
+/// Past this many events at one instant, the clock is taken to be stuck.
+pub fn events_at_an_instant(containers: u64) -> u64 {
+    100_000 + 200 * containers
 }

@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
+use super::NodeId;
 use super::{
     CustomObject, Dependency, Expectation, ObjectId, PodSelection, Service, Settings, Span,
     Traffic, Workload, limits,
@@ -63,6 +64,14 @@ impl Default for Scenario {
 }
 
 impl Scenario {
+    /// The most containers that it ever asks for.
+    pub fn containers(&self) -> u64 {
+        let sizes = self.sizes();
+        sizes
+            .map(|(workload, size)| size * workload.apps.len() as u64)
+            .sum()
+    }
+
     /// Each workload once, with the most pods that it is ever asked for.
     pub fn sizes(&self) -> impl Iterator<Item = (&Workload, u64)> {
         let scaled = self.actions.iter().filter_map(|action| {
@@ -140,20 +149,6 @@ pub enum Change {
     },
     /// Raises an operator's object's generation.
     Edit(ObjectId),
-    Node {
-        node: u32,
-        up: bool,
-    },
-}
-
-pub fn node_name(node: u32) -> String {
-    format!("node-{}", node + 1)
-}
-
-pub fn node_named(name: &str, nodes: u32) -> Option<u32> {
-    name.strip_prefix("node-")?
-        .parse::<u32>()
-        .ok()?
-        .checked_sub(1)
-        .filter(|&node| node < nodes)
+    NodeDown(NodeId),
+    NodeUp(NodeId),
 }

@@ -121,6 +121,14 @@ impl Workload {
         }
     }
 
+    pub fn is_bare_pod(&self) -> bool {
+        matches!(self.controller, Controller::Pod { .. })
+    }
+
+    pub fn is_static_pod(&self) -> bool {
+        self.controller == Controller::Pod { is_static: true }
+    }
+
     pub fn is_job(&self) -> bool {
         matches!(self.controller, Controller::Job(_))
     }
@@ -185,14 +193,24 @@ pub enum Amount {
 }
 
 impl Amount {
-    pub fn of(self, total: u32, round_up: bool) -> u32 {
+    /// The pods that it comes to, of `total`.
+    pub fn rounded_up(self, total: u32) -> u32 {
+        self.hundredths(total)
+            .div_ceil(100)
+            .try_into()
+            .unwrap_or(u32::MAX)
+    }
+
+    pub fn rounded_down(self, total: u32) -> u32 {
+        (self.hundredths(total) / 100)
+            .try_into()
+            .unwrap_or(u32::MAX)
+    }
+
+    fn hundredths(self, total: u32) -> u64 {
         match self {
-            Amount::Pods(pods) => pods,
-            Amount::Percent(percent) => {
-                let hundredths =
-                    u64::from(percent) * u64::from(total) + if round_up { 99 } else { 0 };
-                (hundredths / 100).try_into().unwrap_or(u32::MAX)
-            }
+            Amount::Pods(pods) => u64::from(pods) * 100,
+            Amount::Percent(percent) => u64::from(percent) * u64::from(total),
         }
     }
 

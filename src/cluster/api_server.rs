@@ -1,0 +1,290 @@
+//! Creating, updating and deleting pods and workloads, for users and controllers alike.
+
+use std::rc::Rc;
+
+use super::pods::{PodEntry, Slot};
+use super::replica_counts::Counted;
+use super::services::Listings;
+use super::turn::Turn;
+use super::workloads::Status;
+use super::workloads::{RevisionId, TemplateChange, WorkloadEntry, WorkloadId};
+use super::{Cluster, Exceeded, PodId, names};
+use crate::kernel::Deadline;
+use crate::kubelet::{NewPod, Pod, SETTLED_FOR, Template};
+use crate::spec::{Controller, NodeId};
+use crate::trace::{Body, Detail, Message, ObjectRef, PodRef};
+
+impl Cluster<'_, '_> {
+    /// Creates a workload whose name is free. With an `owner`, it goes when that does.
+    pub fn create_workload(
+        &mut self,
+        template: &Template,
+        owner: Option<WorkloadId>,
+    ) -> Result<WorkloadId, Exceeded> {
+        let spec = &template.workload;
+        let id = self.workloads.entry(spec);
+        assert!(!self.exists(id), "{} is created twice", spec.id);
+        let entry = &mut self.workloads[id];
+        if self.is_warming && !spec.is_job() {
+            entry.create(self.cx.now - SETTLED_FOR);
+        } else {
+            entry.create(self.cx.now);
+        }
+        entry.spec = spec.clone();
+        entry.owner = owner;
+        entry.replicas = spec.replicas.unwrap_or(1);
+        entry.generation = 1;
+        entry.adopt(template);
+        entry.controller.begin(spec.controller, entry.current);
+        if let Some(owner) = owner {
+            self.workloads[owner].dependents.insert(id);
+        }
+        self.sync(id)?;
+        Ok(id)
+    }
+
+    /// Stores an update that [`super::update_rules`] allow.
+    pub fn update_workload(&mut self, id: WorkloadId, template: &Template, replicas: u32) {
+        let entry = &mut self.workloads[id];
+        entry.replicas = replicas;
+        entry.generation += 1;
+        let change = entry.adopt(template);
+        entry
+            .controller
+            .note_update(entry.spec.controller, entry.current, change);
+        if change != TemplateChange::None
+            && let Some(pod) = self.bare_pod(id)
+        {
+            self.update_bare_pod(id, pod, template);
+        }
+        self.queue.add(self.cx.now, Turn::Sync(id));
+    }
+
+    fn update_bare_pod(&mut self, id: WorkloadId, pod: PodId, template: &Template) {
+        let entry = &mut self.workloads[id];
+        if entry.spec.is_static_pod() {
+            // The kubelet takes a changed file for a new pod.
+            entry.controller.begin(entry.spec.controller, entry.current);
+            self.with_pod(pod, Pod::delete);
+        } else {
+            self.with_pod(pod, |pod, cx| pod.update(Rc::new(template.clone()), cx));
+            self.relist(pod);
+        }
+    }
+
+    /// Deletes a workload, and as the garbage collector would, all that it owns.
+    pub fn delete_workload(&mut self, id: WorkloadId) {
+        let entry = &mut self.workloads[id];
+        entry.exists = false;
+        let pods = entry.pods.clone();
+        let dependents = entry.dependents.clone();
+        if let Some(status) = entry.status.clone() {
+            let last = Status {
+                counts: status.counts,
+                conditions: status.conditions,
+                held_back: entry.held_back,
+            };
+            self.store_status(id, last);
+        }
+        for dependent in dependents {
+            self.delete_workload(dependent);
+        }
+        for pod in pods {
+            self.with_pod(pod, Pod::delete);
+        }
+        if let Some(owner) = self.workloads[id].owner {
+            self.workloads[owner].dependents.remove(&id);
+        }
+        self.notify_operators();
+    }
+
+    /// Whether an apply would update the workload, and not create it. The name of a bare pod that
+    /// is being deleted counts as free: the new pod waits for it, as after a `kubectl delete`.
+    pub fn exists(&self, id: WorkloadId) -> bool {
+        let entry = &self.workloads[id];
+        if entry.spec.is_bare_pod() {
+            entry.exists && (entry.controller.awaits_name() || self.bare_pod(id).is_some())
+        } else {
+            entry.exists
+        }
+    }
+
+    /// The pod that a manifest of kind Pod stands for, unless it is being deleted.
+    fn bare_pod(&self, id: WorkloadId) -> Option<PodId> {
+        let entry = &self.workloads[id];
+        let &pod = entry.pods.first()?;
+        (entry.spec.is_bare_pod() && !self.pods[pod].pod.summary().deleting).then_some(pod)
+    }
+
+    /// Writes a workload's status, unless it is the same as before.
+    pub fn store_status(&mut self, id: WorkloadId, status: Status) {
+        let entry = &mut self.workloads[id];
+        entry.held_back = status.held_back;
+        let status = entry.record(status);
+        if entry.status.as_ref() == Some(&status) {
+            return;
+        }
+        entry.status = Some(status.clone());
+        self.cx.emit(match entry.spec.controller {
+            Controller::Deployment { .. } | Controller::Job(_) => Body::Workload(status),
+            _ => Body::Controller(status),
+        });
+        if let Some(owner) = entry.owner {
+            self.request_sync(owner);
+        }
+        self.notify_operators();
+    }
+
+    /// Creates a pod, and hands it to the scheduler.
+    pub fn create_pod(
+        &mut self,
+        owner: WorkloadId,
+        revision: RevisionId,
+        slot: Slot,
+    ) -> Result<(), Exceeded> {
+        let id = self.pods.next_id(self.cx.now)?;
+        let new = self.new_pod(&self.workloads[owner], revision, slot);
+        let draws = new.lags.draws;
+        let workload = &mut self.workloads[owner];
+        workload.pods_made += 1;
+        workload.pods.insert(id);
+        let template = &workload.revisions[revision].template;
+        let spec = &template.workload;
+        let is_settled = self.is_warming && !spec.is_job() && !spec.pod.scheduling_gated;
+        let entry = PodEntry {
+            pod: Pod::new(template, new, self.cx.now),
+            owner,
+            revision,
+            slot,
+            node: None,
+            counted: Counted::unseen(),
+            evict_at: Deadline::UNSET,
+            listings: Listings::default(),
+            load: self.dependencies.register(id, spec),
+        };
+        self.pods.insert(id, entry);
+
+        if is_settled {
+            self.settle(id);
+        } else {
+            self.with_pod(id, Pod::announce);
+            self.report_pod(id, |pod, stateful_set| Message::CreatedPod {
+                pod,
+                stateful_set,
+            });
+            self.enqueue_for_scheduling(id, draws);
+        }
+        Ok(())
+    }
+
+    fn new_pod(&self, owner: &WorkloadEntry, revision: RevisionId, slot: Slot) -> NewPod {
+        let ordinal = owner.pods_made;
+        let key = owner.key.number(ordinal.into());
+        let prefix = &owner.revisions[revision].name;
+        let spec = &owner.revisions[revision].template.workload;
+        let name = match (spec.controller, slot) {
+            (Controller::Pod { is_static: false }, _) => prefix.clone(),
+            (Controller::Pod { is_static: true }, _) => {
+                format!("{prefix}-{}", NodeId::FIRST.name())
+            }
+            (Controller::StatefulSet { first_ordinal, .. }, Slot::Ordinal(place)) => {
+                format!("{prefix}-{}", u64::from(first_ordinal) + u64::from(place))
+            }
+            _ => names::with_suffix(prefix, owner.key, ordinal),
+        };
+        let (uid, ip) = names::uid_and_ip(key);
+        NewPod {
+            ordinal,
+            id: PodRef {
+                namespace: spec.id.namespace.clone(),
+                name,
+                uid,
+            },
+            ip,
+            lags: self.lags(key),
+        }
+    }
+
+    /// Records an event of the pod's controller, made from the names of the pod and of its
+    /// StatefulSet. A Deployment's goes on its ReplicaSet.
+    pub fn report_pod(
+        &mut self,
+        id: PodId,
+        message: for<'m> fn(&'m str, Option<&'m str>) -> Message<'m>,
+    ) {
+        if !self.records_events() {
+            return;
+        }
+        let entry = &self.pods[id];
+        let owner = &self.workloads[entry.owner];
+        let pod = entry.pod.id().clone();
+        let spec = owner.spec.clone();
+        let mut about = ObjectRef::clone(&owner.about);
+        let mut stateful_set = None;
+        match spec.controller {
+            Controller::Pod { .. } => return,
+            Controller::Deployment { .. } => {
+                about.object = format!("replicaset/{}", owner.revisions[entry.revision].name);
+            }
+            Controller::StatefulSet { .. } => stateful_set = Some(spec.id.name.as_str()),
+            _ => {}
+        }
+        self.record_event(entry.owner, about, &message(&pod.name, stateful_set));
+    }
+
+    pub fn records_events(&self) -> bool {
+        self.cx.detail >= Detail::Full && !self.is_warming
+    }
+
+    /// Records an event of a workload's controller.
+    pub fn record_event(&mut self, of: WorkloadId, about: ObjectRef, message: &Message<'_>) {
+        let recorder = &mut self.workloads[of].recorder;
+        let event = recorder.event(self.cx.now, about, None, message, self.cx.traits);
+        self.cx.emit(Body::Event(event));
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::sync::Arc;
+
+    use super::*;
+    use crate::input::{self, Files, Options};
+    use crate::kernel::Time;
+    use crate::spec::Workload;
+    use crate::trace::Timeline;
+
+    #[test]
+    fn a_job_can_be_made_at_run_time_and_goes_with_its_owner() {
+        let text = "
+apiVersion: batch/v1
+kind: CronJob
+metadata: {name: report}
+spec:
+  schedule: '@hourly'
+  jobTemplate: {spec: {template: {spec: {restartPolicy: Never, containers: [{name: app, image: app}]}}}}
+";
+        let mut files = Files::default();
+        files.add_text("report.yaml", text).unwrap();
+        let scenario = input::load(&files, &Options::default()).unwrap().scenario;
+        let mut timeline = Timeline::default();
+        let mut cluster = Cluster::new(&scenario, &mut timeline);
+        cluster.begin().unwrap();
+        cluster.run_until(Time::secs(3)).unwrap();
+
+        let owner = cluster.workloads.find(&scenario.workloads[0].id).unwrap();
+        let mut job = Workload::clone(&scenario.workloads[0]);
+        job.id.kind = "job".into();
+        job.id.name = "report-1".into();
+        let template = Template::new(0, Arc::new(job));
+        let job = cluster.create_workload(&template, Some(owner)).unwrap();
+        cluster.run_until(Time::secs(6)).unwrap();
+        assert_eq!(cluster.workloads[job].counts.ready, 1);
+
+        cluster.delete_workload(owner);
+        cluster.run_until(Time::secs(60)).unwrap();
+        assert!(!cluster.exists(job));
+        assert!(timeline.pods[1].pod.name.starts_with("report-1-"));
+        assert!(timeline.pods.iter().all(|pod| pod.gone.is_some()));
+    }
+}

@@ -1,0 +1,51 @@
+//! Keeping a number of pods (replica_set.go `manageReplicas`).
+
+use super::client::Client;
+use crate::cluster::Exceeded;
+use crate::cluster::pods::Slot;
+use crate::cluster::workloads::RevisionId;
+use crate::cluster::workloads::Status;
+
+/// Of a ReplicaSet of its own. A new template reaches only the pods that are made after it.
+pub fn sync(client: &mut Client<'_, '_, '_>) -> Result<(), Exceeded> {
+    let replicas = client.workload().replicas;
+    keep_active(replicas, client)?;
+    client.write_status(Status {
+        counts: client.workload().status_counts(replicas),
+        ..Status::default()
+    });
+    Ok(())
+}
+
+/// Creates pods from the current template, or deletes pods of any.
+pub fn keep_active(wanted: u32, client: &mut Client<'_, '_, '_>) -> Result<(), Exceeded> {
+    let active = client.workload().counts.active;
+    for _ in active..wanted {
+        client.create_pod(client.workload().current, Slot::Any)?;
+    }
+    for _ in wanted..active {
+        let revisions = client.workload().revision_ids();
+        let least = revisions
+            .filter_map(|revision| client.least_worth_keeping(revision))
+            .min();
+        client.delete_pod(least.expect("an active pod is left").pod());
+    }
+    Ok(())
+}
+
+/// Of one ReplicaSet of a Deployment.
+pub fn manage_replicas(
+    revision: RevisionId,
+    wanted: u32,
+    client: &mut Client<'_, '_, '_>,
+) -> Result<(), Exceeded> {
+    let active = client.workload().revisions[revision].counts.active;
+    for _ in active..wanted {
+        client.create_pod(revision, Slot::Any)?;
+    }
+    for _ in wanted..active {
+        let least = client.least_worth_keeping(revision);
+        client.delete_pod(least.expect("an active pod is left").pod());
+    }
+    Ok(())
+}

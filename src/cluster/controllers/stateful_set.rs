@@ -1,0 +1,204 @@
+//! The StatefulSet controller (stateful_set_control.go).
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::client::Client;
+use crate::cluster::pods::Slot;
+use crate::cluster::replica_counts::Counted;
+use crate::cluster::workloads::RevisionId;
+use crate::cluster::workloads::Status;
+use crate::cluster::{Exceeded, PodId};
+
+/// What a StatefulSet's spec says of the order of things.
+#[derive(Clone, Copy)]
+pub struct Policy {
+    pub parallel: bool,
+    /// `None` is OnDelete.
+    pub partition: Option<u32>,
+}
+
+/// Whether a sync may go on to its next part.
+#[derive(PartialEq)]
+enum Next {
+    Proceed,
+    Wait,
+}
+
+/// The set's ordinals, sorted into what a sync asks about.
+#[derive(Default)]
+struct Ordinals {
+    pods: BTreeMap<u32, PodId>,
+    vacant: BTreeSet<u32>,
+    unavailable: BTreeSet<u32>,
+    outdated: BTreeSet<u32>,
+    replicas: u32,
+}
+
+impl Ordinals {
+    fn of(client: &Client<'_, '_, '_>) -> Ordinals {
+        let workload = client.workload();
+        let mut ordinals = Ordinals {
+            vacant: (0..workload.replicas).collect(),
+            replicas: workload.replicas,
+            ..Ordinals::default()
+        };
+        for (id, entry) in client.pods() {
+            let is_outdated = entry.revision != workload.current;
+            ordinals.note(id, entry.slot, entry.counted, is_outdated);
+        }
+        ordinals
+    }
+
+    /// Takes in what has become of the pods.
+    fn catch_up(&mut self, client: &mut Client<'_, '_, '_>) {
+        let current = client.workload().current;
+        for change in client.take_changes() {
+            let is_outdated = change.revision != current;
+            self.note(change.pod, change.slot, change.after, is_outdated);
+        }
+    }
+
+    fn note(&mut self, pod: PodId, slot: Slot, counted: Counted, is_outdated: bool) {
+        let Slot::Ordinal(ordinal) = slot else {
+            // It was made by a custom kind of the same name.
+            return;
+        };
+        self.pods.remove(&ordinal);
+        self.vacant.remove(&ordinal);
+        self.unavailable.remove(&ordinal);
+        self.outdated.remove(&ordinal);
+        if counted.summary.gone {
+            if ordinal < self.replicas {
+                self.vacant.insert(ordinal);
+            }
+            return;
+        }
+        self.pods.insert(ordinal, pod);
+        if !counted.available {
+            self.unavailable.insert(ordinal);
+        }
+        if is_outdated {
+            self.outdated.insert(ordinal);
+        }
+    }
+}
+
+/// The controller of one StatefulSet.
+pub struct StatefulSetController {
+    ordinals: Ordinals,
+    /// The generation that `ordinals` were sorted for.
+    generation: Option<u32>,
+    /// `currentRevision`: that of the last complete rollout, which pods below the partition keep.
+    stable: RevisionId,
+}
+
+impl StatefulSetController {
+    pub fn new(revision: RevisionId) -> StatefulSetController {
+        StatefulSetController {
+            ordinals: Ordinals::default(),
+            generation: None,
+            stable: revision,
+        }
+    }
+
+    pub fn sync(
+        &mut self,
+        policy: Policy,
+        client: &mut Client<'_, '_, '_>,
+    ) -> Result<(), Exceeded> {
+        self.ordinals.catch_up(client);
+        if self.generation != Some(client.workload().generation) {
+            self.generation = Some(client.workload().generation);
+            self.ordinals = Ordinals::of(client);
+        }
+        if self.fill_ordinals(policy, client)? == Next::Proceed
+            && self.drop_surplus(policy, client) == Next::Proceed
+            && let Some(partition) = policy.partition
+        {
+            self.replace_outdated(partition, client);
+        }
+
+        let workload = client.workload();
+        let ordinals = &self.ordinals;
+        if ordinals.outdated.is_empty()
+            && ordinals.unavailable.is_empty()
+            && ordinals.vacant.is_empty()
+        {
+            self.stable = workload.current;
+        }
+        client.write_status(Status {
+            counts: workload.status_counts(workload.replicas),
+            held_back: policy.partition.unwrap_or(0).min(workload.replicas),
+            ..Status::default()
+        });
+        Ok(())
+    }
+
+    /// `processReplica`. In order, each pod waits for all below it to be available.
+    fn fill_ordinals(
+        &mut self,
+        policy: Policy,
+        client: &mut Client<'_, '_, '_>,
+    ) -> Result<Next, Exceeded> {
+        loop {
+            let ordinals = &self.ordinals;
+            let blocker = ordinals.unavailable.range(..ordinals.replicas).next();
+            if let Some(blocker) = blocker {
+                let pod = ordinals.pods[blocker];
+                let summary = client.pod(pod).pod.summary();
+                if summary.phase.is_terminal() && !summary.deleting {
+                    self.delete(pod, client);
+                    continue;
+                }
+            }
+            let may_pass = |ordinal: u32| policy.parallel || blocker.is_none_or(|&at| ordinal < at);
+            match ordinals.vacant.first() {
+                Some(&ordinal) if may_pass(ordinal) => {
+                    let revision = if ordinal < policy.partition.unwrap_or(0) {
+                        self.stable
+                    } else {
+                        client.workload().current
+                    };
+                    client.create_pod(revision, Slot::Ordinal(ordinal))?;
+                    self.ordinals.catch_up(client);
+                }
+                _ if may_pass(ordinals.replicas) => return Ok(Next::Proceed),
+                _ => return Ok(Next::Wait),
+            }
+        }
+    }
+
+    /// `processCondemned`: from the top, and in order one at a time.
+    fn drop_surplus(&mut self, policy: Policy, client: &mut Client<'_, '_, '_>) -> Next {
+        if let Some((&ordinal, &pod)) = self.ordinals.pods.last_key_value()
+            && ordinal >= self.ordinals.replicas
+            && !policy.parallel
+        {
+            self.delete(pod, client);
+            return Next::Wait;
+        }
+        let surplus = self.ordinals.pods.range(self.ordinals.replicas..);
+        let surplus: Vec<PodId> = surplus.rev().map(|(_, &pod)| pod).collect();
+        for pod in surplus {
+            self.delete(pod, client);
+        }
+        Next::Proceed
+    }
+
+    /// From the top, each waiting until all above it are available again.
+    fn replace_outdated(&mut self, partition: u32, client: &mut Client<'_, '_, '_>) {
+        let ordinals = &self.ordinals;
+        let highest = |set: &BTreeSet<u32>| set.range(..ordinals.replicas).next_back().copied();
+        if let Some(ordinal) = highest(&ordinals.outdated)
+            && ordinal >= partition
+            && highest(&ordinals.unavailable).is_none_or(|unavailable| unavailable <= ordinal)
+        {
+            self.delete(ordinals.pods[&ordinal], client);
+        }
+    }
+
+    fn delete(&mut self, pod: PodId, client: &mut Client<'_, '_, '_>) {
+        client.delete_pod(pod);
+        self.ordinals.catch_up(client);
+    }
+}

@@ -1,0 +1,112 @@
+//! The pods that exist, each with what the control plane knows of it.
+
+use std::ops::{Index, IndexMut};
+
+use super::Exceeded;
+use super::dependencies::Load;
+use super::replica_counts::Counted;
+use super::services::Listings;
+use super::workloads::{RevisionId, WorkloadId};
+use crate::kernel::{Deadline, Id, Time, id};
+use crate::kubelet::Pod;
+use crate::spec::{NodeId, limits};
+
+id!(
+    /// A pod's place in the order of creation. None is used twice.
+    PodId
+);
+
+/// What a pod is for, among those of its workload.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Slot {
+    /// It is as good as any other.
+    Any,
+    /// Its place in a StatefulSet, counted from 0 whatever `ordinals.start` is.
+    Ordinal(u32),
+    /// The node of a DaemonSet's pod.
+    Node(NodeId),
+}
+
+/// A pod with what the control plane knows of it.
+pub struct PodEntry {
+    pub pod: Pod,
+    /// Its owner reference. A bare pod has a workload too, which stands for its manifest.
+    pub owner: WorkloadId,
+    pub revision: RevisionId,
+    pub slot: Slot,
+    pub node: Option<NodeId>,
+    /// What its owner has counted it as.
+    pub counted: Counted,
+    /// When its toleration of a lost node runs out.
+    pub evict_at: Deadline,
+    pub listings: Listings,
+    pub load: Option<Load>,
+}
+
+impl PodEntry {
+    fn containers(&self) -> u64 {
+        self.pod.template().pod().containers.len() as u64
+    }
+}
+
+/// Every pod that the API server or a kubelet still knows of.
+#[derive(Default)]
+pub struct Pods {
+    entries: Vec<Option<Box<PodEntry>>>,
+    live: u64,
+    live_containers: u64,
+}
+
+impl Pods {
+    /// The id that the next pod gets, if the limits allow one.
+    pub fn next_id(&self, now: Time) -> Result<PodId, Exceeded> {
+        if self.entries.len() as u64 >= limits::PODS_EVER {
+            return Err(Exceeded::Pods(now));
+        }
+        // A rollout may double the pods for a while.
+        if self.live >= 2 * limits::LIVE_PODS || self.live_containers >= 2 * limits::LIVE_CONTAINERS
+        {
+            return Err(Exceeded::LivePods(now));
+        }
+        Ok(PodId::new(self.entries.len()))
+    }
+
+    pub fn insert(&mut self, id: PodId, entry: PodEntry) {
+        assert_eq!(id.index(), self.entries.len(), "ids come from `next_id`");
+        self.live += 1;
+        self.live_containers += entry.containers();
+        self.entries.push(Some(Box::new(entry)));
+    }
+
+    pub fn remove(&mut self, id: PodId) -> Box<PodEntry> {
+        let entry = self.entries[id].take().expect("a pod is forgotten once");
+        self.live -= 1;
+        self.live_containers -= entry.containers();
+        entry
+    }
+
+    /// For an id that may have outlived its pod. Index with any other.
+    pub fn get(&self, id: PodId) -> Option<&PodEntry> {
+        self.entries[id].as_deref()
+    }
+
+    /// Oldest first.
+    pub fn ids(&self) -> Vec<PodId> {
+        let all = PodId::all(self.entries.len());
+        all.filter(|&id| self.get(id).is_some()).collect()
+    }
+}
+
+impl Index<PodId> for Pods {
+    type Output = PodEntry;
+
+    fn index(&self, id: PodId) -> &PodEntry {
+        self.get(id).expect("the pod exists")
+    }
+}
+
+impl IndexMut<PodId> for Pods {
+    fn index_mut(&mut self, id: PodId) -> &mut PodEntry {
+        self.entries[id].as_mut().expect("the pod exists")
+    }
+}

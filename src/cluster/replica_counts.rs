@@ -1,0 +1,91 @@
+//! What controllers know of their pods. It is kept up as they change, so that no sync walks them.
+
+use std::cmp::Reverse;
+
+use super::PodId;
+use crate::kubelet::{PodSummary, ReadySince};
+use crate::trace::Phase;
+
+/// One pod, as its owner last saw it.
+#[derive(Clone, Copy, PartialEq)]
+pub struct Counted {
+    pub summary: PodSummary,
+    /// It has been ready for `minReadySeconds`.
+    pub available: bool,
+}
+
+impl Counted {
+    /// A pod that its owner has not seen yet counts as one that is gone.
+    pub fn unseen() -> Counted {
+        Counted {
+            summary: PodSummary {
+                gone: true,
+                ..PodSummary::default()
+            },
+            available: false,
+        }
+    }
+}
+
+/// How many of a workload's pods, or of one revision's, are in each state.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub struct ReplicaCounts {
+    /// Not yet gone from the API.
+    pub present: u32,
+    /// Neither finished nor being deleted.
+    pub active: u32,
+    pub ready: u32,
+    pub available: u32,
+    pub terminating: u32,
+}
+
+impl ReplicaCounts {
+    /// What one pod adds.
+    pub fn of(Counted { summary, available }: Counted) -> ReplicaCounts {
+        if summary.gone {
+            return ReplicaCounts::default();
+        }
+        ReplicaCounts {
+            present: 1,
+            active: summary.is_active().into(),
+            ready: (summary.is_active() && summary.is_ready()).into(),
+            available: available.into(),
+            terminating: (summary.deleting && !summary.phase.is_terminal()).into(),
+        }
+    }
+
+    pub fn shift(&mut self, from: ReplicaCounts, to: ReplicaCounts) {
+        self.present = self.present + to.present - from.present;
+        self.active = self.active + to.active - from.active;
+        self.ready = self.ready + to.ready - from.ready;
+        self.available = self.available + to.available - from.available;
+        self.terminating = self.terminating + to.terminating - from.terminating;
+    }
+}
+
+/// How much an active pod is worth keeping. The least is deleted first
+/// (controller_utils.go `ActivePodsWithRanks`).
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Rank {
+    bound: bool,
+    phase: Phase,
+    ready_since: Option<Reverse<ReadySince>>,
+    restarts: Reverse<u32>,
+    pod: Reverse<PodId>,
+}
+
+impl Rank {
+    pub fn of(pod: PodId, summary: PodSummary) -> Option<Rank> {
+        summary.is_active().then_some(Rank {
+            bound: summary.bound,
+            phase: summary.phase,
+            ready_since: summary.ready_since.map(Reverse),
+            restarts: Reverse(summary.restarts),
+            pod: Reverse(pod),
+        })
+    }
+
+    pub fn pod(self) -> PodId {
+        self.pod.0
+    }
+}

@@ -1,0 +1,285 @@
+//! The workloads that have been applied or made, each with its revisions and its status.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::ops::{Index, IndexMut};
+use std::rc::Rc;
+use std::sync::Arc;
+
+use super::controllers::ControllerSlot;
+use super::pods::Pods;
+use super::replica_counts::{Counted, Rank, ReplicaCounts};
+use super::{PodId, names};
+use crate::kernel::{Fingerprint, Id, Time, id};
+use crate::kubelet::Template;
+use crate::spec::{Controller, ObjectId, Workload};
+use crate::trace::Conditions;
+use crate::trace::{Counts, ObjectRef, Recorder, WorkloadStatus};
+
+id!(
+    /// A workload's place in the order of creation. One that is made again keeps it.
+    WorkloadId
+);
+
+id!(
+    /// A revision's place among its workload's, oldest first.
+    RevisionId
+);
+
+/// The pods of one template. For a Deployment this is a ReplicaSet.
+pub struct Revision {
+    pub template: Rc<Template>,
+    /// What its pods' names begin with.
+    pub name: String,
+    pub counts: ReplicaCounts,
+    /// Its active pods, kept in order from the first time that one has to be chosen.
+    ranked: Option<BTreeSet<Rank>>,
+}
+
+/// What an update has done to the pod template.
+#[derive(Clone, Copy, PartialEq)]
+pub enum TemplateChange {
+    None,
+    New,
+    /// It is one that the workload has had before.
+    Returned,
+}
+
+/// What a controller reports at the end of a sync.
+#[derive(Default)]
+pub struct Status {
+    pub counts: Counts,
+    pub conditions: Conditions,
+    /// Pods that a partition keeps at an old revision, and that a rollout does not wait for.
+    pub held_back: u32,
+}
+
+/// A workload as the API server has it.
+pub struct WorkloadEntry {
+    /// As it was last applied.
+    pub spec: Arc<Workload>,
+    pub about: Arc<ObjectRef>,
+    /// What its draws and its pods' depend on.
+    pub key: Fingerprint,
+    /// Its owner reference, where a controller made it.
+    pub owner: Option<WorkloadId>,
+    /// The workloads whose owner it is.
+    pub dependents: BTreeSet<WorkloadId>,
+    /// A deleted one stays, as its pods outlive it.
+    pub exists: bool,
+    pub created: Time,
+    pub generation: u32,
+    pub replicas: u32,
+
+    pub revisions: Vec<Revision>,
+    pub current: RevisionId,
+    /// How many templates it has had, one that came back counting again.
+    pub revision_number: u32,
+
+    /// Those that are not yet gone from the API.
+    pub pods: BTreeSet<PodId>,
+    pub pods_made: u32,
+    pub counts: ReplicaCounts,
+
+    pub controller: ControllerSlot,
+    pub status: Option<WorkloadStatus>,
+    /// As the controller last reported it.
+    pub held_back: u32,
+    pub recorder: Recorder,
+}
+
+impl WorkloadEntry {
+    fn new(spec: &Arc<Workload>) -> WorkloadEntry {
+        WorkloadEntry {
+            spec: spec.clone(),
+            about: Arc::new((&spec.id).into()),
+            key: spec.id.fingerprint(),
+            owner: None,
+            dependents: BTreeSet::new(),
+            exists: false,
+            created: Time::ZERO,
+            generation: 0,
+            replicas: 1,
+            revisions: Vec::new(),
+            current: RevisionId::new(0),
+            revision_number: 0,
+            pods: BTreeSet::new(),
+            pods_made: 0,
+            counts: ReplicaCounts::default(),
+            controller: ControllerSlot::default(),
+            status: None,
+            held_back: 0,
+            recorder: Recorder::default(),
+        }
+    }
+
+    /// Begins a new life under the same name.
+    pub fn create(&mut self, created: Time) {
+        self.exists = true;
+        self.created = created;
+        self.generation = 0;
+        self.replicas = 1;
+        self.revision_number = 0;
+        self.status = None;
+    }
+
+    pub fn current(&self) -> &Revision {
+        &self.revisions[self.current]
+    }
+
+    pub fn template(&self) -> &Template {
+        &self.current().template
+    }
+
+    pub fn revision_ids(&self) -> impl Iterator<Item = RevisionId> + use<> {
+        RevisionId::all(self.revisions.len())
+    }
+
+    /// The revision with this template, if there has been one.
+    pub fn find(&self, template: &Template) -> Option<RevisionId> {
+        self.revision_ids()
+            .find(|&id| self.revisions[id].template.is_like(template))
+    }
+
+    /// Makes the template the current one.
+    pub fn adopt(&mut self, template: &Template) -> TemplateChange {
+        let is_first = self.revision_number == 0;
+        let found = self.find(template);
+        if found == Some(self.current) && !is_first {
+            return TemplateChange::None;
+        }
+        self.revision_number += 1;
+        self.current = match found {
+            Some(revision) => revision,
+            None => self.add_revision(template),
+        };
+        if found.is_some() && !is_first {
+            TemplateChange::Returned
+        } else {
+            TemplateChange::New
+        }
+    }
+
+    fn add_revision(&mut self, template: &Template) -> RevisionId {
+        let id = RevisionId::new(self.revisions.len());
+        let name = match self.spec.controller {
+            Controller::Deployment { .. } => {
+                names::with_template_hash(&self.spec.id.name, self.key, id.index())
+            }
+            _ => self.spec.id.name.clone(),
+        };
+        self.revisions.push(Revision {
+            template: Rc::new(template.clone()),
+            name,
+            counts: ReplicaCounts::default(),
+            ranked: None,
+        });
+        id
+    }
+
+    /// Takes a change of one pod into the counts. Returns whether any of them has changed.
+    pub fn count(&mut self, pod: PodId, of: RevisionId, before: Counted, after: Counted) -> bool {
+        let from = ReplicaCounts::of(before);
+        let to = ReplicaCounts::of(after);
+        let revision = &mut self.revisions[of];
+        self.counts.shift(from, to);
+        revision.counts.shift(from, to);
+        if after.summary.gone {
+            self.pods.remove(&pod);
+        }
+        if let Some(ranked) = &mut revision.ranked {
+            if let Some(rank) = Rank::of(pod, before.summary) {
+                ranked.remove(&rank);
+            }
+            ranked.extend(Rank::of(pod, after.summary));
+        }
+        from != to
+    }
+
+    /// Of the revision's active pods.
+    pub fn least_worth_keeping(&mut self, revision: RevisionId, pods: &Pods) -> Option<Rank> {
+        let ranked = self.revisions[revision].ranked.get_or_insert_with(|| {
+            let own = self
+                .pods
+                .iter()
+                .filter(|&&id| pods[id].revision == revision);
+            own.filter_map(|&id| Rank::of(id, pods[id].counted.summary))
+                .collect()
+        });
+        ranked.first().copied()
+    }
+
+    /// What a trace says of it, given its controller's report.
+    pub fn record(&self, status: Status) -> WorkloadStatus {
+        let counts = status.counts;
+        let is_rolled_out = counts.updated_replicas + status.held_back >= counts.replicas
+            && counts.available_replicas >= counts.desired;
+        WorkloadStatus {
+            about: self.about.clone(),
+            counts,
+            conditions: status.conditions,
+            revision: self.revision_number,
+            rolling: self.revision_number > 1 && !is_rolled_out,
+            created_at: Some(self.created),
+            gone: !self.exists,
+        }
+    }
+
+    /// The counts that every controller of long-running pods reports.
+    pub fn status_counts(&self, desired: u32) -> Counts {
+        Counts {
+            observed_generation: self.generation,
+            desired,
+            replicas: self.counts.active,
+            updated_replicas: self.current().counts.active,
+            ready_replicas: self.counts.ready,
+            available_replicas: self.counts.available,
+            ..Counts::default()
+        }
+    }
+}
+
+/// Every workload that there has been.
+#[derive(Default)]
+pub struct Workloads {
+    entries: Vec<WorkloadEntry>,
+    by_name: BTreeMap<ObjectId, WorkloadId>,
+}
+
+impl Workloads {
+    /// The workload that has or had this name.
+    pub fn find(&self, name: &ObjectId) -> Option<WorkloadId> {
+        self.by_name.get(name).copied()
+    }
+
+    /// The entry for this spec's name. A new one does not exist until it is created.
+    pub fn entry(&mut self, spec: &Arc<Workload>) -> WorkloadId {
+        self.find(&spec.id).unwrap_or_else(|| {
+            let id = WorkloadId::new(self.entries.len());
+            self.entries.push(WorkloadEntry::new(spec));
+            self.by_name.insert(spec.id.clone(), id);
+            id
+        })
+    }
+
+    pub fn ids(&self) -> impl Iterator<Item = WorkloadId> + use<> {
+        WorkloadId::all(self.entries.len())
+    }
+
+    pub fn ready_replicas(&self, name: &ObjectId) -> u32 {
+        self.find(name).map_or(0, |id| self[id].counts.ready)
+    }
+}
+
+impl Index<WorkloadId> for Workloads {
+    type Output = WorkloadEntry;
+
+    fn index(&self, id: WorkloadId) -> &WorkloadEntry {
+        &self.entries[id]
+    }
+}
+
+impl IndexMut<WorkloadId> for Workloads {
+    fn index_mut(&mut self, id: WorkloadId) -> &mut WorkloadEntry {
+        &mut self.entries[id]
+    }
+}
