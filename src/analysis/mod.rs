@@ -1,11 +1,10 @@
 //! Expectations, goldens, waits, sweeps and `check`. Each returns data, which `report` turns into text.
 
-#[cfg(feature = "cli")]
 pub mod check;
 pub mod expect;
-#[cfg(feature = "cli")]
+mod fields;
 pub mod golden;
-#[cfg(feature = "cli")]
+mod parallel;
+mod search;
 pub mod sweep;
-#[cfg(feature = "cli")]
 pub mod wait;

@@ -106,10 +106,12 @@ impl Args {
                 Format::Sarif => writeln!(out, "{:#}", report.sarif()),
             })?)
         })?;
-        Ok(if checked.fails(self.strict) {
-            Verdict::Failed
-        } else {
-            Verdict::Fine
-        })
+        Ok(
+            if checked.has_new_shortfalls() || self.strict && checked.has_new_findings() {
+                Verdict::Failed
+            } else {
+                Verdict::Fine
+            },
+        )
     }
 }

@@ -1,7 +1,7 @@
 //! Virtual time in whole milliseconds.
 
 use std::fmt;
-use std::ops::{Add, AddAssign, Mul, Sub};
+use std::ops::{Add, AddAssign, Div, Mul, Sub};
 use std::str::FromStr;
 use std::time::Duration;
 
@@ -94,6 +94,13 @@ impl Mul<i64> for Time {
     type Output = Time;
     fn mul(self, factor: i64) -> Time {
         Time(self.0.saturating_mul(factor))
+    }
+}
+
+impl Div<i64> for Time {
+    type Output = Time;
+    fn div(self, divisor: i64) -> Time {
+        Time(self.0 / divisor)
     }
 }
 

@@ -72,6 +72,7 @@ mod warm;
 pub use api::{PodSummary, ReadySince};
 pub use lags::{Clocks, Lags};
 pub use pod::{NewPod, Pod};
+pub use pod_worker::RESYNC_INTERVAL;
 pub use prober::TicksPassed;
 use template::ContainerId;
 pub use template::Template;

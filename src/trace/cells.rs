@@ -7,44 +7,52 @@ use super::{ContainerState, ContainerStatus, Row, Text};
 use crate::kernel::Time;
 use crate::spec::{ConditionType, PodSpec, Reason, Role, Word};
 
-const MINUTE: i64 = 60;
-const HOUR: i64 = 60 * MINUTE;
-const DAY: i64 = 24 * HOUR;
-const YEAR: i64 = 365 * DAY;
-const UNITS: [(i64, char); 5] = [
-    (1, 's'),
-    (MINUTE, 'm'),
-    (HOUR, 'h'),
-    (DAY, 'd'),
-    (YEAR, 'y'),
-];
+/// A unit in which kubectl prints ages.
+#[derive(Clone, Copy)]
+struct Unit {
+    seconds: i64,
+    letter: char,
+}
+
+const fn unit(seconds: i64, letter: char) -> Unit {
+    Unit { seconds, letter }
+}
+
+const SECOND: Unit = unit(1, 's');
+const MINUTE: Unit = unit(60, 'm');
+const HOUR: Unit = unit(3600, 'h');
+const DAY: Unit = unit(86_400, 'd');
+const YEAR: Unit = unit(365 * 86_400, 'y');
 
 /// A length of time as kubectl prints it (apimachinery `duration.HumanDuration`).
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Age(pub Time);
 
 impl Age {
-    /// The larger and the smaller unit of an age of this many seconds, as indices into [`UNITS`].
-    fn units(seconds: i64) -> (usize, usize) {
-        const BELOW: [(i64, (usize, usize)); 8] = [
-            (2 * MINUTE, (0, 0)),
-            (10 * MINUTE, (1, 0)),
-            (3 * HOUR, (1, 1)),
-            (8 * HOUR, (2, 1)),
-            (2 * DAY, (2, 2)),
-            (8 * DAY, (3, 2)),
-            (2 * YEAR, (3, 3)),
-            (8 * YEAR, (4, 3)),
+    /// The larger and the smaller unit that it is printed in.
+    fn units(self) -> (Unit, Unit) {
+        const BELOW: [(i64, Unit, Unit); 8] = [
+            (2 * MINUTE.seconds, SECOND, SECOND),
+            (10 * MINUTE.seconds, MINUTE, SECOND),
+            (3 * HOUR.seconds, MINUTE, MINUTE),
+            (8 * HOUR.seconds, HOUR, MINUTE),
+            (2 * DAY.seconds, HOUR, HOUR),
+            (8 * DAY.seconds, DAY, HOUR),
+            (2 * YEAR.seconds, DAY, DAY),
+            (8 * YEAR.seconds, YEAR, DAY),
         ];
-        BELOW
-            .iter()
-            .find(|step| seconds < step.0)
-            .map_or((4, 4), |step| step.1)
+        for (limit, major, minor) in BELOW {
+            if self.0.whole_secs() < limit {
+                return (major, minor);
+            }
+        }
+        (YEAR, YEAR)
     }
 
     /// The next age that prints differently.
-    pub fn next(self) -> Age {
-        let step = Time::secs(UNITS[Age::units(self.0.whole_secs()).1].0);
+    pub(crate) fn next(self) -> Age {
+        let (_, minor) = self.units();
+        let step = Time::secs(minor.seconds);
         Age(self.0.floor(step) + step)
     }
 }
@@ -52,12 +60,11 @@ impl Age {
 impl fmt::Display for Age {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let seconds = self.0.whole_secs().max(0);
-        let (major, minor) = Age::units(seconds);
-        let (major, minor) = (UNITS[major], UNITS[minor]);
-        write!(f, "{}{}", seconds / major.0, major.1)?;
-        match seconds % major.0 / minor.0 {
+        let (major, minor) = self.units();
+        write!(f, "{}{}", seconds / major.seconds, major.letter)?;
+        match seconds % major.seconds / minor.seconds {
             0 => Ok(()),
-            rest => write!(f, "{rest}{}", minor.1),
+            rest => write!(f, "{rest}{}", minor.letter),
         }
     }
 }
@@ -69,8 +76,8 @@ impl FromStr for Age {
     }
 }
 
-/// READY.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+/// The READY cell.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 #[non_exhaustive]
 pub struct Fraction {
     /// Containers that are ready.
@@ -98,19 +105,23 @@ impl FromStr for Fraction {
     }
 }
 
-/// RESTARTS.
+/// The RESTARTS cell.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[non_exhaustive]
 pub struct Restarts {
+    /// Of the init containers while those run, and then of the others.
     pub count: u32,
+    /// Since the last exit that the status still has.
     pub ago: Option<Age>,
 }
 
 impl fmt::Display for Restarts {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{}", self.count)?;
-        self.ago
-            .iter()
-            .try_for_each(|ago| write!(f, " ({ago} ago)"))
+        if let Some(ago) = self.ago {
+            write!(f, " ({ago} ago)")?;
+        }
+        Ok(())
     }
 }
 

@@ -69,7 +69,9 @@ impl Header {
         if settings.timing == Timing::Measured || self.seed != 0 {
             parts.push(format!("seed {}", self.seed));
         }
-        parts.extend((!is_default(&settings.pin)).then(|| format!("lags pinned {}", settings.pin)));
+        if !is_default(&settings.pin) {
+            parts.push(format!("lags pinned {}", settings.pin));
+        }
         if settings.crash_back_off() != Settings::default().crash_back_off() {
             parts.push(format!("back-off {}", settings.crash_back_off()));
         }

@@ -8,6 +8,10 @@ use super::{Body, Header, Record, Sink};
 use crate::kernel::Time;
 use crate::spec::{FORMAT, limits};
 
+/// The header holds all the input's workloads, with their defaults filled in.
+const LONGEST_LINE: u64 = 4 * limits::INPUT_BYTES;
+
+/// Writes the header or a record.
 pub fn write_line(out: &mut dyn Write, line: &impl Serialize) -> io::Result<()> {
     let mut bytes = serde_json::to_vec(line)?;
     bytes.push(b'\n');
@@ -91,11 +95,10 @@ impl TraceReader {
             let read = self
                 .input
                 .by_ref()
-                .take(4 * limits::INPUT_BYTES)
+                .take(LONGEST_LINE)
                 .read_line(&mut self.text);
-            if read.map_err(|error| self.bad(error.to_string()))? == 0
-                || !self.text.trim().is_empty()
-            {
+            let is_at_the_end = read.map_err(|error| self.bad(error.to_string()))? == 0;
+            if is_at_the_end || !self.text.trim().is_empty() {
                 return Ok(());
             }
         }
@@ -112,15 +115,15 @@ impl TraceReader {
     }
 
     fn check_time(&self, time: Time, earliest: Time) -> Result<(), BadLine> {
-        match time {
-            time if time < earliest => Err(self.bad(format!(
+        if time < earliest {
+            return Err(self.bad(format!(
                 "time runs backwards, to {time}; sort the lines by `t`"
-            ))),
-            time if time > limits::DURATION => {
-                Err(self.bad(format!("{time} is past the limit of {}", limits::DURATION)))
-            }
-            _ => Ok(()),
+            )));
         }
+        if time > limits::DURATION {
+            return Err(self.bad(format!("{time} is past the limit of {}", limits::DURATION)));
+        }
+        Ok(())
     }
 
     fn bad(&self, problem: String) -> BadLine {

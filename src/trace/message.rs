@@ -1,10 +1,9 @@
 //! The events and status messages of the kubelet and the controllers, as they word them.
 
-use std::net::Ipv4Addr;
-
-use super::{Cause, EventReason, EventType, PodRef, ProbeResult};
+use super::{Cause, EventReason, EventType, PodRef};
+use super::{ProbeCall, ProbeFailure};
 use crate::kernel::Time;
-use crate::spec::{Handler, ProbeKind, Reason, Role, Traits, Word};
+use crate::spec::{Reason, Role, Traits};
 
 pub const FORBIDDEN_POD_UPDATE: &str = "spec: Forbidden: pod updates may not change fields other than \
     `spec.containers[*].image`,`spec.initContainers[*].image`,`spec.activeDeadlineSeconds`,\
@@ -12,52 +11,7 @@ pub const FORBIDDEN_POD_UPDATE: &str = "spec: Forbidden: pod updates may not cha
     `spec.terminationGracePeriodSeconds` (allow it to be set to 1 if it was previously negative)";
 pub const DEADLINE_EXCEEDED: &str = "Pod was active on the node longer than the specified deadline";
 
-/// How a check went wrong.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum ProbeFailure {
-    Refused,
-    TimedOut,
-    /// An HTTP status, a non-zero exit or NOT_SERVING.
-    Answered(u16),
-    /// The process exited before it answered.
-    Cut,
-    /// The probe could not be run.
-    Unrunnable,
-    NotRunning,
-    UndeclaredPort,
-}
-
-impl ProbeResult {
-    /// Of a check that went wrong in this way, or in none.
-    pub(crate) fn of(failure: Option<ProbeFailure>) -> ProbeResult {
-        match failure {
-            None => ProbeResult::Success,
-            Some(failure) if failure.is_error() => ProbeResult::Unknown,
-            Some(_) => ProbeResult::Failure,
-        }
-    }
-}
-
-impl ProbeFailure {
-    /// An error, which counts for nothing, and not a failure.
-    pub fn is_error(self) -> bool {
-        matches!(
-            self,
-            ProbeFailure::Unrunnable | ProbeFailure::NotRunning | ProbeFailure::UndeclaredPort
-        )
-    }
-}
-
-pub struct ProbeCall<'a> {
-    pub probe: ProbeKind,
-    pub handler: &'a Handler,
-    pub ip: Ipv4Addr,
-    pub port: u16,
-    pub timeout: Time,
-    /// Stands in for the runtime's name for this one exec.
-    pub exec_id: u64,
-}
-
+/// An event before it is put into words, which is done only if a sink wants it.
 pub enum Message<'a> {
     Scheduled {
         pod: &'a PodRef,
@@ -137,11 +91,31 @@ pub enum Message<'a> {
     JobDeadlineExceeded,
 }
 
+/// An event in words.
+pub struct Rendered {
+    pub kind: EventType,
+    pub reason: EventReason,
+    pub text: String,
+}
+
+fn normal(reason: EventReason, text: String) -> Rendered {
+    Rendered {
+        kind: EventType::Normal,
+        reason,
+        text,
+    }
+}
+
+fn warning(reason: EventReason, text: String) -> Rendered {
+    Rendered {
+        kind: EventType::Warning,
+        reason,
+        text,
+    }
+}
+
 impl Message<'_> {
-    /// The type, the reason and the text.
-    pub fn render(&self, traits: Traits) -> (EventType, EventReason, String) {
-        let normal = |reason, text| (EventType::Normal, reason, text);
-        let warning = |reason, text| (EventType::Warning, reason, text);
+    pub fn render(&self, traits: Traits) -> Rendered {
         match *self {
             Message::Scheduled { pod, node } => normal(
                 EventReason::Scheduled,
@@ -185,10 +159,9 @@ impl Message<'_> {
                 EventReason::BackOff,
                 format!("Back-off pulling image \"{image}\""),
             ),
-            Message::NeverPull { image } => warning(
-                EventReason::ErrImageNeverPull,
-                format!("Container image \"{image}\" is not present with pull policy of Never"),
-            ),
+            Message::NeverPull { image } => {
+                warning(EventReason::ErrImageNeverPull, never_pull(image))
+            }
             Message::StartError { ref reason } => {
                 warning(EventReason::Failed, format!("Error: {reason}"))
             }
@@ -298,171 +271,30 @@ fn killing(container: &str, role: Role, cause: Cause, restart: bool) -> String {
     }
 }
 
-impl ProbeCall<'_> {
-    fn text(&self, failure: ProbeFailure) -> String {
-        let (first, rest) = self.probe.name().split_at(1);
-        let outcome = if failure.is_error() {
-            "errored and resulted in unknown state"
-        } else {
-            "failed"
-        };
-        format!(
-            "{}{rest} probe {outcome}: {}",
-            first.to_uppercase(),
-            self.output(failure)
-        )
-    }
-
-    fn output(&self, failure: ProbeFailure) -> String {
-        let timeout = go_duration(self.timeout);
-        let address = match self.handler {
-            Handler::HttpGet { host, .. } if !host.is_empty() => format!("{host}:{}", self.port),
-            _ => format!("{}:{}", self.ip, self.port),
-        };
-        let refused = || format!("dial tcp {address}: connect: connection refused");
-        let exec_error = "rpc error: code = Unknown desc = failed to exec in container:";
-        match (self.handler, failure) {
-            (handler, ProbeFailure::UndeclaredPort) => {
-                format!(
-                    "strconv.Atoi: parsing \"{}\": invalid syntax",
-                    handler.port().map(ToString::to_string).unwrap_or_default()
-                )
-            }
-            (_, ProbeFailure::NotRunning) => format!("{exec_error} container is in CONTAINER_EXITED state"),
-            (Handler::Exec { command }, ProbeFailure::Unrunnable) => format!(
-                "{exec_error} failed to start exec \"{}\": OCI runtime exec failed: exec failed: unable to start \
-                 container process: exec: \"{1}\": stat {1}: no such file or directory: unknown",
-                format!("{:016x}", self.exec_id).repeat(4),
-                command.first().map_or("", String::as_str),
-            ),
-            (_, ProbeFailure::Unrunnable) => "unexpected EOF".to_owned(),
-            (Handler::Exec { command }, ProbeFailure::TimedOut) => {
-                format!("command timed out: \"{}\" timed out after {timeout}", command.join(" "))
-            }
-            (Handler::Exec { .. } | Handler::Sleep { .. }, _) => String::new(),
-            (Handler::HttpGet { .. }, ProbeFailure::Answered(status)) => {
-                format!("HTTP probe failed with statuscode: {status}")
-            }
-            (Handler::HttpGet { scheme, path, .. }, _) => {
-                let error = match failure {
-                    ProbeFailure::TimedOut => {
-                        "context deadline exceeded (Client.Timeout exceeded while awaiting headers)".into()
-                    }
-                    ProbeFailure::Cut => "EOF".into(),
-                    _ => refused(),
-                };
-                format!(
-                    "Get \"{}://{address}/{}\": {error}",
-                    scheme.name().to_lowercase(),
-                    path.trim_start_matches('/')
-                )
-            }
-            (Handler::TcpSocket { .. }, _) => refused(),
-            (Handler::Grpc { .. }, ProbeFailure::Answered(_)) => "service unhealthy (responded with \"NOT_SERVING\")".into(),
-            (Handler::Grpc { .. }, ProbeFailure::TimedOut) => {
-                format!("timeout: health rpc did not complete within {timeout}")
-            }
-            (Handler::Grpc { .. }, ProbeFailure::Cut) => {
-                "error: health rpc probe failed: rpc error: code = Unavailable desc = error reading from server: EOF"
-                    .into()
-            }
-            (Handler::Grpc { .. }, _) => {
-                format!("timeout: failed to connect service \"{address}\" within {timeout}: context deadline exceeded")
-            }
-        }
-    }
-}
-
 impl PodRef {
     /// The kubelet's `format.Pod`.
-    pub fn formatted(&self) -> String {
+    pub(crate) fn formatted(&self) -> String {
         format!("{}_{}({})", self.name, self.namespace, self.uid)
     }
 }
 
-/// Why a container is waiting.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Waiting {
-    ContainerCreating,
-    PodInitializing,
-    CrashLoopBackOff(Time),
-    ErrImagePull,
-    ImagePullBackOff,
-    ErrImageNeverPull,
-    PostStartHookError(i32),
+pub(super) fn never_pull(image: &str) -> String {
+    format!("Container image \"{image}\" is not present with pull policy of Never")
 }
 
-impl Waiting {
-    pub fn reason(self) -> Reason {
-        match self {
-            Waiting::ContainerCreating => Reason::ContainerCreating,
-            Waiting::PodInitializing => Reason::PodInitializing,
-            Waiting::CrashLoopBackOff(_) => Reason::CrashLoopBackOff,
-            Waiting::ErrImagePull => Reason::ErrImagePull,
-            Waiting::ImagePullBackOff => Reason::ImagePullBackOff,
-            Waiting::ErrImageNeverPull => Reason::ErrImageNeverPull,
-            Waiting::PostStartHookError(_) => Reason::PostStartHookError,
-        }
-    }
-
-    pub fn message(
-        self,
-        pod: &PodRef,
-        container: &crate::spec::Container,
-        image: &str,
-    ) -> Option<String> {
-        let name = &container.name;
-        Some(match self {
-            Waiting::ContainerCreating | Waiting::PodInitializing => return None,
-            Waiting::CrashLoopBackOff(delay) => {
-                format!(
-                    "back-off {} restarting failed container={name} pod={}",
-                    go_duration(delay),
-                    pod.formatted()
-                )
-            }
-            Waiting::ErrImagePull => pull_error(image),
-            Waiting::ImagePullBackOff => {
-                format!(
-                    "Back-off pulling image \"{image}\": ErrImagePull: {}",
-                    pull_error(image)
-                )
-            }
-            Waiting::ErrImageNeverPull => {
-                Message::NeverPull { image }
-                    .render(crate::spec::Version::default().traits())
-                    .2
-            }
-            Waiting::PostStartHookError(code) => {
-                let place = format!(
-                    "for Container \"{name}\" in Pod \"{}\" failed",
-                    pod.formatted()
-                );
-                match &container.post_start.as_ref()?.handler {
-                    Handler::Exec { command } => format!(
-                        "Exec lifecycle hook ([{0}]) {place} - error: command '{0}' exited with {code}: , message: \"\"",
-                        command.join(" ")
-                    ),
-                    handler => format!(
-                        "HTTP lifecycle hook ({}) {place}",
-                        handler.path().unwrap_or_default()
-                    ),
-                }
-            }
-        })
-    }
-}
-
-fn pull_error(image: &str) -> String {
+pub(super) fn pull_error(image: &str) -> String {
     format!("failed to pull and unpack image \"{image}\": failed to resolve reference \"{image}\"")
 }
 
 /// As Go prints a `time.Duration`: `800ms`, `40s`, `5m0s`.
 pub fn go_duration(time: Time) -> String {
-    let (hours, minutes) = (time.whole_secs() / 3600, time.whole_secs() / 60 % 60);
+    if Time::ZERO < time && time < Time::SECOND {
+        return format!("{}ms", time.millis());
+    }
+    let hours = time.whole_secs() / 3600;
+    let minutes = time.whole_secs() / 60 % 60;
     let seconds = Time::ms(time.millis() % 60_000).decimal();
     match (hours, minutes) {
-        _ if (1..1000).contains(&time.millis()) => format!("{}ms", time.millis()),
         (0, 0) => format!("{seconds}s"),
         (0, _) => format!("{minutes}m{seconds}s"),
         _ => format!("{hours}h{minutes}m{seconds}s"),

@@ -25,9 +25,10 @@ impl Of {
     }
 
     pub fn includes(&self, id: &ObjectId) -> bool {
-        let is_kind = ["all", &id.kind].contains(&&*self.kind)
-            || self.kind == format!("{}s", id.kind)
-            || (&*self.kind, &*id.kind) == ("job", "cronjob");
+        let is_kind = self.kind == "all"
+            || self.kind == id.kind
+            || self.kind.strip_suffix('s') == Some(&id.kind)
+            || self.kind == "job" && id.kind == "cronjob";
         let is_named = |name: &String| {
             *name == id.name || name.split_once('/') == Some((&id.namespace, &id.name))
         };

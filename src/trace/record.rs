@@ -155,6 +155,33 @@ pub struct ProbeAttempt {
     pub threshold: u32,
 }
 
+impl ProbeResult {
+    /// Whether the probe is done with the run once this result reaches its threshold. Only then does it count afresh.
+    pub(crate) fn is_final_for(self, probe: ProbeKind) -> bool {
+        match probe {
+            ProbeKind::Startup => true,
+            ProbeKind::Liveness => self == ProbeResult::Failure,
+            ProbeKind::Readiness => false,
+        }
+    }
+}
+
+impl ProbeAttempt {
+    /// Whether it has failed as often in a row as the probe allows.
+    pub fn reaches_threshold(&self) -> bool {
+        self.result == ProbeResult::Failure && self.failures >= self.threshold
+    }
+
+    /// The failures that would count against the container's next run.
+    pub fn failures_carried_over(&self) -> u32 {
+        if self.reaches_threshold() && self.result.is_final_for(self.probe) {
+            0
+        } else {
+            self.failures
+        }
+    }
+}
+
 words!(EventType { Normal = "Normal", Warning = "Warning" });
 
 open_words!(
@@ -314,6 +341,13 @@ pub struct ObjectCondition {
     pub observed_generation: u32,
 }
 
+impl ObjectStatus {
+    /// Whether the condition was written for an earlier generation of the object.
+    pub fn is_stale(&self, condition: &ObjectCondition) -> bool {
+        condition.observed_generation < self.generation
+    }
+}
+
 impl ObjectCondition {
     /// Its type, status and reason.
     pub fn condition(&self) -> Condition {
@@ -342,8 +376,9 @@ pub struct ActionTaken {
 impl std::fmt::Display for ActionTaken {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         f.write_str(format!("{} {} {}", self.action, self.object, self.value).trim_end())?;
-        self.refused
-            .iter()
-            .try_for_each(|_| write!(f, " was refused: {}", self.message))
+        if self.refused.is_some() {
+            write!(f, " was refused: {}", self.message)?;
+        }
+        Ok(())
     }
 }

@@ -3,11 +3,13 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
+use super::Rendered;
 use super::{Event, EventReason, EventType, Message, ObjectRef};
 use crate::kernel::Time;
 use crate::spec::Traits;
 
 pub const COMBINED: &str = "(combined from similar events): ";
+/// With this many different messages, each within `SIMILAR_FOR` of the last, they are combined.
 const MOST_SIMILAR: usize = 10;
 const SIMILAR_FOR: Time = Time::secs(600);
 
@@ -20,6 +22,7 @@ struct Similar {
     combined: u32,
 }
 
+/// One source of events: a kubelet's for one pod, or a controller's for one workload.
 #[derive(Default)]
 pub struct Recorder(BTreeMap<(String, EventType, EventReason), Similar>);
 
@@ -32,14 +35,19 @@ impl Recorder {
         message: &Message<'_>,
         traits: Traits,
     ) -> Event {
-        let (kind, reason, mut message) = message.render(traits);
+        let Rendered {
+            kind,
+            reason,
+            text: mut message,
+        } = message.render(traits);
         let similar = self
             .0
             .entry((about.object.clone(), kind, reason.clone()))
             .or_default();
-        if now - std::mem::replace(&mut similar.last, now) > SIMILAR_FOR {
+        if now - similar.last > SIMILAR_FOR {
             similar.recent.clear();
         }
+        similar.last = now;
         similar.recent.insert(message.clone());
         let count = if similar.recent.len() < MOST_SIMILAR {
             similar

@@ -10,8 +10,9 @@ use super::{
     ServiceRef, Sink, Text, What, WorkloadStatus,
 };
 use crate::kernel::Time;
-use crate::spec::{ConditionType, Controller, ObjectId, Workload};
+use crate::spec::{ConditionType, ObjectId, Workload};
 
+/// A sink that keeps totals for each workload and Service, and no history.
 pub struct Summary<'a> {
     specs: &'a [Arc<Workload>],
     /// For each spec, its place in `owners`.
@@ -35,21 +36,37 @@ pub struct OwnerTally {
     pub ready_at: Option<Time>,
     /// Summed over pods that were neither finished nor being deleted.
     pub unready: Time,
-    /// When each began, and when it was complete.
-    pub rollouts: Vec<(Time, Option<Time>)>,
+    pub rollouts: Vec<Rollout>,
     pub status: Option<WorkloadStatus>,
     pub finished_at: Option<Time>,
-    /// How many pods show each READY and STATUS at the end.
-    pub rows: BTreeMap<(Text, u32, u32), u32>,
+    /// How many pods show each STATUS and READY at the end.
+    pub rows: BTreeMap<(Text, Fraction), u32>,
 }
 
+/// From a change of the template until every pod has it and is available.
+#[derive(Clone, Copy)]
+pub struct Rollout {
+    pub began: Time,
+    pub ended: Option<Time>,
+}
+
+impl Rollout {
+    pub fn took(self) -> Option<Time> {
+        self.ended.map(|ended| ended - self.began)
+    }
+}
+
+/// A pod as of its last row.
+#[derive(Default)]
 struct PodTally {
     owner: usize,
-    cells: (Text, Fraction),
+    status: Text,
+    ready: Fraction,
     unready_since: Option<Time>,
     restarts: u32,
 }
 
+/// A Service's ready endpoints, and its requests.
 #[derive(Default)]
 pub struct ServiceTally {
     pub ready: u32,
@@ -77,21 +94,23 @@ impl ServiceTally {
             }
             self.most = self.most.max(self.ready);
         }
-        self.first_ready = self.first_ready.or((ready > 0).then_some(now));
-        (self.ready, self.since) = (ready, now);
+        if ready > 0 {
+            self.first_ready.get_or_insert(now);
+        }
+        self.ready = ready;
+        self.since = now;
     }
 }
 
 impl<'a> Summary<'a> {
     pub fn new(specs: &'a [Arc<Workload>]) -> Self {
-        let (index, pods, services) = (BTreeMap::new(), HashMap::default(), BTreeMap::new());
         Summary {
             specs,
             places: vec![None; specs.len()],
-            index,
-            pods,
+            index: BTreeMap::new(),
+            pods: HashMap::default(),
             owners: Vec::new(),
-            services,
+            services: BTreeMap::new(),
             refused: Vec::new(),
         }
     }
@@ -100,8 +119,8 @@ impl<'a> Summary<'a> {
         match &record.body {
             Body::Row(row) => self.note_row(record.t, row),
             Body::Process(process) => {
-                if let (What::Exit { oom, .. }, Some(pod)) =
-                    (&process.what, self.pods.get(&process.pod))
+                if let What::Exit { oom, .. } = &process.what
+                    && let Some(pod) = self.pods.get(&process.pod)
                 {
                     let owner = &mut self.owners[pod.owner];
                     owner.oom_kills += u64::from(*oom);
@@ -137,14 +156,11 @@ impl<'a> Summary<'a> {
         for (_, pod) in self.pods.drain() {
             let owner = &mut self.owners[pod.owner];
             owner.unready += end - pod.unready_since.unwrap_or(end);
-            *owner
-                .rows
-                .entry((pod.cells.0, pod.cells.1.ready, pod.cells.1.total))
-                .or_default() += 1;
+            *owner.rows.entry((pod.status, pod.ready)).or_default() += 1;
         }
-        self.services
-            .values_mut()
-            .for_each(|service| service.change(end, service.ready));
+        for service in self.services.values_mut() {
+            service.change(end, service.ready);
+        }
     }
 
     pub fn restarts(&self) -> u64 {
@@ -161,39 +177,39 @@ impl<'a> Summary<'a> {
         })
     }
 
+    /// The owner's place in `owners`, which is the order in which they first appear.
     fn place(&mut self, id: ObjectId) -> usize {
-        *self.index.entry(id).or_insert_with_key(|id| {
-            self.owners.push(OwnerTally {
-                id: id.clone(),
-                is_job: id.kind.ends_with("job"),
-                ..OwnerTally::default()
-            });
-            self.owners.len() - 1
-        })
+        if let Some(&place) = self.index.get(&id) {
+            return place;
+        }
+        let place = self.owners.len();
+        self.index.insert(id.clone(), place);
+        self.owners.push(OwnerTally {
+            is_job: id.kind.ends_with("job"),
+            id,
+            ..OwnerTally::default()
+        });
+        place
     }
 
+    /// A recording does not say who owns a pod, so there each stands for itself.
     fn owner_of(&mut self, row: &Row) -> usize {
-        match row.spec.filter(|&spec| spec < self.specs.len()) {
-            Some(spec) => self.places[spec].unwrap_or_else(|| {
-                let place = self.place(self.specs[spec].id.clone());
-                *self.places[spec].insert(place)
-            }),
-            None => self.place(ObjectId::new("pod", &row.pod.namespace, &row.pod.name)),
+        let Some(spec) = row.spec.filter(|&spec| spec < self.specs.len()) else {
+            return self.place(ObjectId::new("pod", &row.pod.namespace, &row.pod.name));
+        };
+        if let Some(place) = self.places[spec] {
+            return place;
         }
+        let place = self.place(self.specs[spec].id.clone());
+        self.places[spec] = Some(place);
+        place
     }
 
     fn note_row(&mut self, now: Time, row: &Row) {
         let place = self.owner_of(row);
-        let new = || PodTally {
-            owner: place,
-            cells: Default::default(),
-            unready_since: None,
-            restarts: 0,
-        };
-        let (pod, owner) = (
-            self.pods.entry(row.pod.clone()).or_insert_with(new),
-            &mut self.owners[place],
-        );
+        let owner = &mut self.owners[place];
+        let pod = self.pods.entry(row.pod.clone()).or_default();
+        pod.owner = place;
         // The RESTARTS cell forgets those of init containers.
         let restarts = row.containers.iter().fold(0, |sum: u32, (_, status)| {
             sum.saturating_add(status.restart_count)
@@ -202,15 +218,20 @@ impl<'a> Summary<'a> {
         owner.unready += now - pod.unready_since.unwrap_or(now);
         let is_ready = row.is_ready();
         let is_unready = !(is_ready || row.gone || row.is_deleting() || row.phase.is_terminal());
-        (pod.cells, pod.restarts) = ((row.status.clone(), row.ready), restarts.max(pod.restarts));
+        pod.status = row.status.clone();
+        pod.ready = row.ready;
+        pod.restarts = pod.restarts.max(restarts);
         pod.unready_since = is_unready.then_some(now);
         let spec = row.spec.and_then(|spec| self.specs.get(spec));
-        if spec.is_none_or(|spec| matches!(spec.controller, Controller::Pod { .. })) {
-            owner.ready_at = owner.ready_at.or(is_ready.then_some(now));
-            owner.finished_at = row
-                .phase
-                .is_terminal()
-                .then(|| owner.finished_at.unwrap_or(now));
+        if spec.is_none_or(|spec| spec.is_bare_pod()) {
+            if is_ready {
+                owner.ready_at.get_or_insert(now);
+            }
+            if row.phase.is_terminal() {
+                owner.finished_at.get_or_insert(now);
+            } else {
+                owner.finished_at = None;
+            }
         }
         if row.gone {
             self.pods.remove(&row.pod);
@@ -219,7 +240,8 @@ impl<'a> Summary<'a> {
 
     fn note_workload(&mut self, now: Time, status: &WorkloadStatus) {
         let place = self.place(status.about.id());
-        let (owner, counts) = (&mut self.owners[place], status.counts);
+        let owner = &mut self.owners[place];
+        let counts = status.counts;
         if counts.desired > 0 && counts.ready_replicas >= counts.desired {
             owner.ready_at.get_or_insert(now);
         }
@@ -233,14 +255,16 @@ impl<'a> Summary<'a> {
             .as_ref()
             .is_some_and(|earlier| earlier.revision < status.revision)
         {
-            owner.rollouts.push((now, None));
+            owner.rollouts.push(Rollout {
+                began: now,
+                ended: None,
+            });
         }
-        if let Some((_, end)) = owner
-            .rollouts
-            .last_mut()
-            .filter(|_| !status.rolling && !status.gone)
+        if !status.rolling
+            && !status.gone
+            && let Some(rollout) = owner.rollouts.last_mut()
         {
-            end.get_or_insert(now);
+            rollout.ended.get_or_insert(now);
         }
         owner.status = Some(status.clone());
     }

@@ -4,11 +4,15 @@ use std::collections::BTreeMap;
 
 use super::requirements::shortfalls;
 use super::{Check, Checked, Figure};
-use crate::kernel::Time;
 use crate::spec::{Span, Word, words};
 
-words!(Trend { Better = "better", Worse = "worse", Changed = "changed" });
+words!(
+    /// Which way a figure's worst case has gone since the baseline.
+    #[non_exhaustive]
+    Trend { Better = "better", Worse = "worse", Changed = "changed" }
+);
 
+/// A figure that differs from the baseline's. One with no bounds is `None`.
 pub struct Shift {
     pub figure: Figure,
     pub old: Option<Span>,
@@ -18,63 +22,62 @@ pub struct Shift {
 
 /// By the worst case: a tolerance is better longer, and a reaction shorter.
 fn trend(figure: Figure, old: Option<Span>, new: Option<Span>) -> Trend {
-    let [old, new] = [old, new].map(|span| {
-        span.map_or(Time::NEVER, |span| {
-            if figure.is_tolerance() {
-                span.min
-            } else {
-                span.max
-            }
-        })
-    });
-    match figure {
-        Figure::DeleteToTerm | Figure::DeleteToKill => Trend::Changed,
-        _ if old == new => Trend::Changed,
-        _ if (new > old) == figure.is_tolerance() => Trend::Better,
-        _ => Trend::Worse,
+    let old = figure.worst_or_never(old);
+    let new = figure.worst_or_never(new);
+    // Neither a longer deletion nor a shorter one is plainly better.
+    if old == new || matches!(figure, Figure::DeleteToTerm | Figure::DeleteToKill) {
+        Trend::Changed
+    } else if (new > old) == figure.is_tolerance() {
+        Trend::Better
+    } else {
+        Trend::Worse
     }
 }
 
-impl Check<'_> {
-    /// The baseline is held to today's requirements, so adding one fails only what met it before.
-    pub fn compare_with(&mut self, baseline: &Check<'_>) {
-        let key = |it: &Checked<'_>| (it.workload.id.clone(), it.container.name.clone());
-        let mut old: BTreeMap<_, _> = baseline.containers.iter().map(|it| (key(it), it)).collect();
+impl Check {
+    pub fn compare_with(&mut self, baseline: &Check) {
+        let key = |each: &Checked| (each.workload.id.clone(), each.container().name.clone());
+        let mut old: BTreeMap<_, _> = baseline
+            .containers
+            .iter()
+            .map(|each| (key(each), each))
+            .collect();
         for checked in &mut self.containers {
-            let Some(old) = old.remove(&key(checked)) else {
-                continue;
-            };
-            let spans = Figure::ALL.iter().map(|&figure| {
-                (
-                    figure,
-                    old.figures.span(figure),
-                    checked.figures.span(figure),
-                )
-            });
-            checked.shifts = spans
-                .filter(|it| it.1 != it.2)
-                .map(|(figure, old, new)| Shift {
-                    figure,
-                    old,
-                    new,
-                    trend: trend(figure, old, new),
-                })
-                .collect();
-            let were_unmet = shortfalls(&old.figures, checked.required);
-            checked.shortfalls.iter_mut().for_each(|it| {
-                it.is_new = !were_unmet
-                    .iter()
-                    .any(|old| old.requirement == it.requirement)
-            });
-            checked
-                .findings
-                .iter_mut()
-                .for_each(|it| it.is_new = !old.findings.iter().any(|old| old.name == it.name));
+            if let Some(old) = old.remove(&key(checked)) {
+                checked.compare_with(old);
+            }
         }
         self.removed = old
             .into_keys()
             .map(|(id, container)| format!("{} {container}", id.qualified()))
             .collect();
         self.has_baseline = true;
+    }
+}
+
+impl Checked {
+    /// The baseline is held to today's requirements, so adding one fails only what met it before.
+    fn compare_with(&mut self, baseline: &Checked) {
+        for &figure in Figure::ALL {
+            let old = baseline.figures.span(figure);
+            let new = self.figures.span(figure);
+            if old != new {
+                self.shifts.push(Shift {
+                    figure,
+                    old,
+                    new,
+                    trend: trend(figure, old, new),
+                });
+            }
+        }
+        let were_unmet = shortfalls(&baseline.figures, self.required);
+        for shortfall in &mut self.shortfalls {
+            shortfall.is_new = !were_unmet
+                .iter()
+                .any(|old| old.requirement == shortfall.requirement);
+        }
+        for finding in &mut self.findings {
+            finding.is_new = !baseline.findings.iter().any(|old| old.name == finding.name);
+        }
     }
 }

@@ -1,37 +1,69 @@
 //! The figures that `check` gives for a container.
 
 use super::Experiment;
-use super::bench::Bench;
-use crate::spec::{ProbeKind, Span, Word, words};
+use super::extremes::Reached;
+use super::measure::measure;
+use super::reactions::hang;
+use super::tester::Tester;
+use crate::kernel::Time;
+use crate::spec::{ProbeKind, Range, Span, Word, words};
 
-words!(Figure {
-    SlowestStart = "slowestStart",
-    SlowestRestart = "slowestRestart",
-    LongestStall = "longestStall",
-    LongestStallReady = "longestStallReady",
-    HangToUnready = "hangToUnready",
-    HangToKill = "hangToKill",
-    HangToRestart = "hangToRestart",
-    UpToReady = "upToReady",
-    DeleteToTerm = "deleteToTerm",
-    DeleteToKill = "deleteToKill",
-});
+words!(
+    /// Something that `check` measures. `docs/check.md` defines each.
+    #[non_exhaustive]
+    Figure {
+        SlowestStart = "slowestStart",
+        SlowestRestart = "slowestRestart",
+        LongestStall = "longestStall",
+        LongestStallReady = "longestStallReady",
+        HangToUnready = "hangToUnready",
+        HangToKill = "hangToKill",
+        HangToRestart = "hangToRestart",
+        UpToReady = "upToReady",
+        DeleteToTerm = "deleteToTerm",
+        DeleteToKill = "deleteToKill",
+    }
+);
 
 impl Figure {
-    /// Of these the worst case is `min`; of the rest it is `max`.
+    /// Whether it says what the container survives. The others say how soon the kubelet reacts.
     pub fn is_tolerance(self) -> bool {
         self <= Figure::LongestStallReady
     }
+
+    /// The end that is the worst case: the least of a tolerance, and the most of a reaction.
+    pub(crate) fn worst<T>(self, range: &Range<T>) -> &T {
+        if self.is_tolerance() {
+            &range.min
+        } else {
+            &range.max
+        }
+    }
+
+    /// The worst case of a figure that may be unbounded.
+    pub(crate) fn worst_or_never(self, span: Option<Span>) -> Time {
+        span.map_or(Time::NEVER, |span| *self.worst(&span))
+    }
 }
 
-/// Rounded outwards to a tenth of a second.
+/// A figure's least and most, rounded outwards to a tenth of a second.
 #[derive(Clone)]
 pub struct Bounds {
     pub span: Span,
-    /// Runs that reach `min` and `max`. Of a tolerance, the first just fails and the second just survives.
-    pub witnesses: [Experiment; 2],
+    /// Runs that reach each end. Of a tolerance, `min` just fails and `max` just survives.
+    pub witnesses: Range<Experiment>,
 }
 
+impl Bounds {
+    pub fn worst(&self, figure: Figure) -> Reached {
+        Reached {
+            value: *figure.worst(&self.span),
+            experiment: figure.worst(&self.witnesses).clone(),
+        }
+    }
+}
+
+/// Why a figure has no bounds.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Unbounded {
     NoProbe(ProbeKind),
@@ -43,6 +75,7 @@ pub enum Unbounded {
     PodEnds,
 }
 
+/// Every figure of one container.
 #[derive(Clone)]
 pub struct Figures {
     all: Vec<Result<Bounds, Unbounded>>,
@@ -51,20 +84,19 @@ pub struct Figures {
 }
 
 impl Figures {
-    pub fn measure(bench: &mut Bench<'_>) -> Figures {
-        let readiness_stall = bench
-            .hang(Some(ProbeKind::Readiness), |seen| seen.withdrawn)
-            .found
-            .map(|[min, max]| Span {
-                min: min.0,
-                max: max.0,
-            });
+    pub fn measure(tester: &mut Tester<'_>) -> Figures {
+        let stall = hang(tester, Some(ProbeKind::Readiness), |seen| {
+            seen.readiness_failed
+        });
         Figures {
             all: Figure::ALL
                 .iter()
-                .map(|&figure| bench.measure(figure))
+                .map(|&figure| measure(tester, figure))
                 .collect(),
-            readiness_stall,
+            readiness_stall: stall.found.map(|found| Span {
+                min: found.min.value,
+                max: found.max.value,
+            }),
         }
     }
 

@@ -1,91 +1,91 @@
-//! `check`: what each container's probes tolerate and how fast they react, found by experiment on the simulator.
+//! `check`: what each container's probes tolerate and how fast they react, found by experiment on
+//! the simulator.
 
 mod baseline;
-mod bench;
+mod experiment;
+mod extremes;
 mod figures;
 mod findings;
+mod fix;
 mod measure;
+mod observer;
+mod probe_findings;
+mod reactions;
 mod requirements;
-mod search;
+mod rollout_findings;
+mod slow_start;
+mod tester;
+mod up_to_ready;
 
-use rayon::prelude::*;
+use std::sync::Arc;
 
 pub use baseline::Shift;
-pub use bench::Experiment;
-pub use figures::{Bounds, Figure, Figures, Unbounded};
+pub use experiment::Experiment;
+pub use figures::{Figure, Figures, Unbounded};
 pub use findings::{Evidence, Finding};
-pub use requirements::{Conflict, Requirement, Shortfall};
+pub use fix::{Conflict, Fix};
+pub use requirements::{Requirement, Shortfall};
+use tester::Tester;
 
+use super::parallel;
 use crate::spec::{
     Container, FindingName, Requirements, Role, Scenario, Service, ServiceIndex, Workload,
 };
 
 /// One container that is meant to keep running.
-pub struct Checked<'a> {
-    pub workload: &'a Workload,
-    pub container: &'a Container,
+pub struct Checked {
+    pub workload: Arc<Workload>,
+    /// The container's place in the pod.
+    index: usize,
     pub figures: Figures,
     pub findings: Vec<Finding>,
     pub required: Requirements,
     pub shortfalls: Vec<Shortfall>,
-    /// For the shortfalls: the container with probes that were found to meet every requirement.
-    pub fix: Option<Result<(Container, Figures), Conflict>>,
+    /// Where there are shortfalls.
+    pub fix: Option<Result<Fix, Conflict>>,
     pub shifts: Vec<Shift>,
 }
 
-pub struct Check<'a> {
-    pub containers: Vec<Checked<'a>>,
+impl Checked {
+    pub fn container(&self) -> &Container {
+        &self.workload.pod.containers[self.index]
+    }
+}
+
+/// All that `check` found.
+pub struct Check {
+    pub containers: Vec<Checked>,
     pub has_baseline: bool,
     /// Containers that only the baseline has, as `workload container`.
     pub removed: Vec<String>,
 }
 
 /// `required` holds where no annotation says otherwise.
-pub fn check<'a>(
-    scenario: &'a Scenario,
-    required: Requirements,
-    ignored: &[FindingName],
-) -> Check<'a> {
+pub fn check(scenario: &Scenario, required: Requirements, ignored: &[FindingName]) -> Check {
     let selectors = ServiceIndex::new(&scenario.services);
-    let places = scenario
-        .workloads
-        .iter()
-        .enumerate()
-        .flat_map(|(index, workload)| {
-            let long_running = workload
-                .pod
-                .containers
-                .iter()
-                .enumerate()
-                .filter(|(_, container)| container.role != Role::Init);
-            long_running.map(move |(container, _)| (index, container))
-        });
-    let containers = places.collect::<Vec<_>>().into_par_iter().map(|place| {
-        let workload = &scenario.workloads[place.0];
-        let (container, required) = (
-            &workload.pod.containers[place.1],
-            workload.requirements[place.1].or(required),
-        );
-        let services: Vec<&Service> = selectors
-            .selecting(workload)
-            .map(|place| &scenario.services[place])
-            .collect();
-        let mut bench = bench::Bench::new(scenario.settings, workload, place.1);
-        let figures = Figures::measure(&mut bench);
-        let mut findings = findings::find(&mut bench, &figures, &services);
+    let mut long_running = Vec::new();
+    for workload in &scenario.workloads {
+        for (index, container) in workload.pod.containers.iter().enumerate() {
+            if container.role != Role::Init {
+                long_running.push((workload, index));
+            }
+        }
+    }
+    let containers = parallel::map(long_running, |(workload, index)| {
+        let places = selectors.selecting(workload);
+        let services: Vec<&Service> = places.map(|place| &scenario.services[place]).collect();
+        let mut tester = Tester::new(scenario.settings, workload, index);
+        let figures = Figures::measure(&mut tester);
+        let mut findings = findings::find(&mut tester, &figures, &services);
         findings.retain(|finding| {
-            let names = [
-                finding.name.to_string(),
-                format!("{}.{}", finding.name, container.name),
-            ];
-            !ignored.contains(&finding.name)
-                && !names.iter().any(|name| workload.ignored.contains(name))
+            !ignored.contains(&finding.name) && !is_silenced(finding.name, workload, index)
         });
+        let required = workload.requirements[index].or(required);
         let shortfalls = requirements::shortfalls(&figures, required);
-        let fix = (!shortfalls.is_empty()).then(|| requirements::fix(&mut bench, required));
+        let fix = (!shortfalls.is_empty()).then(|| fix::fix(&mut tester, required));
         Checked {
-            workload,
-            container,
+            workload: workload.clone(),
+            index,
             figures,
             findings,
             required,
@@ -95,18 +95,27 @@ pub fn check<'a>(
         }
     });
     Check {
-        containers: containers.collect(),
+        containers,
         has_baseline: false,
         removed: Vec::new(),
     }
 }
 
-impl Check<'_> {
-    /// What the baseline had too does not count.
-    pub fn fails(&self, strict: bool) -> bool {
-        self.containers.iter().any(|it| {
-            it.shortfalls.iter().any(|it| it.is_new)
-                || strict && it.findings.iter().any(|it| it.is_new)
-        })
+/// By a `podsim/ignore` annotation, for the whole workload or for the container.
+fn is_silenced(name: FindingName, workload: &Workload, index: usize) -> bool {
+    let of_container = format!("{name}.{}", workload.pod.containers[index].name);
+    workload.ignored.contains(&name.to_string()) || workload.ignored.contains(&of_container)
+}
+
+impl Check {
+    /// Whether a requirement is unmet that the baseline, if there is one, met.
+    pub fn has_new_shortfalls(&self) -> bool {
+        let mut all = self.containers.iter().flat_map(|each| &each.shortfalls);
+        all.any(|shortfall| shortfall.is_new)
+    }
+
+    pub fn has_new_findings(&self) -> bool {
+        let mut all = self.containers.iter().flat_map(|each| &each.findings);
+        all.any(|finding| finding.is_new)
     }
 }

@@ -134,12 +134,7 @@ impl ProbeWorker {
             was_failing,
             reaches_threshold: self.result_run >= threshold,
         };
-        let is_final = match self.kind {
-            ProbeKind::Startup => true,
-            ProbeKind::Liveness => result == ProbeResult::Failure,
-            ProbeKind::Readiness => false,
-        };
-        if counted.reaches_threshold && is_final {
+        if counted.reaches_threshold && result.is_final_for(self.kind) {
             self.on_hold = true;
             self.result_run = 0;
         }

@@ -15,9 +15,9 @@ fn span(span: Option<Span>) -> Value {
 }
 
 /// An object that says which container it is about, and then has the fields of `more`.
-fn about(checked: &Checked<'_>, origin: &Origin, more: Value) -> Value {
+fn about(checked: &Checked, origin: &Origin, more: Value) -> Value {
     let (id, source) = (&checked.workload.id, &origin.source.name);
-    let mut object = json!({"workload": id.to_string(), "namespace": id.namespace, "container": checked.container.name, "file": source, "line": origin.line});
+    let mut object = json!({"workload": id.to_string(), "namespace": id.namespace, "container": checked.container().name, "file": source, "line": origin.line});
     more.as_object()
         .into_iter()
         .flatten()
@@ -32,9 +32,7 @@ impl Report<'_> {
             for &figure in Figure::ALL {
                 figures[figure.name()] = span(checked.figures.span(figure));
                 match checked.figures.get(figure).map(|bounds| {
-                    bounds
-                        .witnesses
-                        .each_ref()
+                    [&bounds.witnesses.min, &bounds.witnesses.max]
                         .map(|it| self.replay(checked, it))
                 }) {
                     Ok([min, max]) => replays[figure.name()] = json!({"min": min, "max": max}),
@@ -42,7 +40,7 @@ impl Report<'_> {
                 }
             }
             (figures["reasons"], figures["replays"]) = (reasons, replays);
-            about(checked, &checked.container.origin, figures)
+            about(checked, &checked.container().origin, figures)
         })
     }
 
@@ -63,13 +61,13 @@ impl Report<'_> {
                     "message": shortfall(it),
                     "required": it.required,
                     "figure": it.figure,
-                    "worst": worst.map(|worst| worst.0),
-                    "replay": worst.map(|worst| self.replay(checked, &worst.1)),
-                    "fix": fix.and_then(|fix| fix.as_ref().ok()).map(|fix| fix_yaml(checked, &fix.0)),
+                    "worst": worst.map(|worst| worst.value),
+                    "replay": worst.map(|worst| self.replay(checked, &worst.experiment)),
+                    "fix": fix.and_then(|fix| fix.as_ref().ok()).map(|fix| fix_yaml(checked, &fix.container)),
                     "conflict": fix.and_then(|fix| fix.as_ref().err()).map(conflict),
                     "new": it.is_new,
                 });
-                about(checked, &checked.container.origin, fields)
+                about(checked, &checked.container().origin, fields)
             },
         )
     }
@@ -80,7 +78,7 @@ impl Report<'_> {
                 .shifts
                 .iter()
                 .map(|it| json!({"figure": it.figure, "old": span(it.old), "new": span(it.new), "trend": it.trend}));
-            fields.map(|fields| about(checked, &checked.container.origin, fields))
+            fields.map(|fields| about(checked, &checked.container().origin, fields))
         });
         json!({
             "containers": self.containers().collect::<Value>(),

@@ -8,7 +8,7 @@ mod words;
 use crate::analysis::check::Check;
 
 pub struct Report<'a> {
-    pub check: &'a Check<'a>,
+    pub check: &'a Check,
     /// The inputs and flags that a `run` needs to load the same manifests.
     pub words: &'a [String],
     /// The input has more than one workload, so a `run` needs `--only`.

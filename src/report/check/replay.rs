@@ -10,8 +10,8 @@ use crate::spec::{Change, Timing, is_default};
 use crate::view::flow::flow;
 
 impl Report<'_> {
-    pub(super) fn replay(&self, checked: &Checked<'_>, experiment: &Experiment) -> String {
-        let workload = checked.workload;
+    pub(super) fn replay(&self, checked: &Checked, experiment: &Experiment) -> String {
+        let workload = &checked.workload;
         let mut words: Vec<String> = ["run".to_owned()]
             .into_iter()
             .chain(self.words.iter().cloned())
@@ -40,9 +40,11 @@ impl Report<'_> {
                 .min(crate::spec::limits::DURATION)
                 .to_string(),
         );
-        match experiment.timing {
+        match experiment.pace.timing {
             Timing::Ideal => flag("timing", Timing::Ideal.to_string()),
-            _ if !is_default(&experiment.pins) => flag("pin", experiment.pins.to_string()),
+            _ if !is_default(&experiment.pace.pins) => {
+                flag("pin", experiment.pace.pins.to_string())
+            }
             _ => {}
         }
         if let Some(replicas) = experiment

@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use super::Report;
 use super::words::{advice, conflict, evidence, fix_yaml, reason, seconds, shortfall, verified};
+use crate::analysis::check::Fix;
 use crate::analysis::check::{Checked, Figure};
 use crate::spec::{Span, Word, plural, printable};
 use crate::view::table::{Columns, Tint, aligned, hanging, strings};
@@ -20,11 +21,11 @@ const HEADINGS: [[&str; 11]; 2] = [
     ],
 ];
 
-fn name(checked: &Checked<'_>) -> String {
+fn name(checked: &Checked) -> String {
     format!(
         "{} {}",
         checked.workload.id.qualified(),
-        checked.container.name
+        checked.container().name
     )
 }
 
@@ -71,7 +72,7 @@ impl Report<'_> {
                 .filter(|checked| !checked.shortfalls.is_empty())
                 .map(|checked| self.shortfalls(checked, colour)),
         );
-        let count = |each: fn(&Checked<'_>) -> usize| {
+        let count = |each: fn(&Checked) -> usize| {
             self.check.containers.iter().map(each).sum::<usize>() as u64
         };
         let (findings, unmet) = (
@@ -89,7 +90,7 @@ impl Report<'_> {
         &self,
         what: String,
         is_new: bool,
-        checked: &Checked<'_>,
+        checked: &Checked,
         origin: &crate::spec::Origin,
     ) -> String {
         format!(
@@ -101,7 +102,7 @@ impl Report<'_> {
 
     /// A container's name has a line of its own, which keeps the table narrow.
     fn table(&self) -> String {
-        let cells = |checked: &Checked<'_>| {
+        let cells = |checked: &Checked| {
             Figure::ALL
                 .iter()
                 .map(|&figure| cell(checked.figures.span(figure)))
@@ -141,14 +142,14 @@ impl Report<'_> {
                 anything over the most never does. --replays prints a run that reaches each end.\n"
     }
 
-    fn replays(&self, checked: &Checked<'_>) -> String {
+    fn replays(&self, checked: &Checked) -> String {
         let bounded = Figure::ALL
             .iter()
             .filter_map(|&figure| Some((figure, checked.figures.get(figure).ok()?)));
         let lines = bounded.flat_map(|(figure, bounds)| {
             let ends = [bounds.span.min, bounds.span.max]
                 .into_iter()
-                .zip(&bounds.witnesses);
+                .zip([&bounds.witnesses.min, &bounds.witnesses.max]);
             ends.map(move |(end, experiment)| {
                 vec![
                     figure.to_string(),
@@ -190,22 +191,27 @@ impl Report<'_> {
         }
     }
 
-    fn shortfalls(&self, checked: &Checked<'_>, colour: bool) -> String {
+    fn shortfalls(&self, checked: &Checked, colour: bool) -> String {
         let mut text = String::new();
         for it in &checked.shortfalls {
             text += &self.heading(
                 Tint::Bad.paint(&format!("unmet --{}", it.requirement), colour),
                 it.is_new,
                 checked,
-                &checked.container.origin,
+                &checked.container().origin,
             );
             text += &hanging("  ", &shortfall(it));
-            text.extend(it.worst.iter().map(|(_, experiment)| {
-                format!("  replay: {}\n", self.replay(checked, experiment))
-            }));
+            text.extend(
+                it.worst.iter().map(|worst| {
+                    format!("  replay: {}\n", self.replay(checked, &worst.experiment))
+                }),
+            );
         }
         match &checked.fix {
-            Some(Ok((fixed, figures))) => {
+            Some(Ok(Fix {
+                container: fixed,
+                figures,
+            })) => {
                 text += &format!(
                     "  Fix, verified by simulation ({}):\n",
                     verified(checked, figures)

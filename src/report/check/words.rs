@@ -177,24 +177,24 @@ pub fn evidence(evidence: &Evidence) -> (String, Value) {
 
 pub fn shortfall(it: &Shortfall) -> String {
     let (required, figure) = (it.required, it.figure);
-    match (&it.worst, it.requirement) {
+    match (it.worst.as_ref().map(|worst| worst.value), it.requirement) {
         (Err(why), _) => {
             format!(
                 "A hang must lead to a restart within {required}, but none ever does: {}.",
                 reason(*why)
             )
         }
-        (Ok((worst, _)), Requirement::Startup) => {
+        (Ok(worst), Requirement::Startup) => {
             format!(
                 "A start of {required} must survive, but at worst only {worst} does ({figure})."
             )
         }
-        (Ok((worst, _)), Requirement::Stall) => {
+        (Ok(worst), Requirement::Stall) => {
             format!(
                 "A stall of {required} must survive, but at worst only {worst} does ({figure})."
             )
         }
-        (Ok((worst, _)), Requirement::RestartWithin) => {
+        (Ok(worst), Requirement::RestartWithin) => {
             format!(
                 "A hang must lead to a restart within {required}, but at worst it takes {worst} ({figure})."
             )
@@ -203,10 +203,10 @@ pub fn shortfall(it: &Shortfall) -> String {
 }
 
 /// The probes that differ from the manifest's, as they would stand in the container.
-pub fn fix_yaml(checked: &Checked<'_>, fixed: &Container) -> String {
+pub fn fix_yaml(checked: &Checked, fixed: &Container) -> String {
     let changed = fixed
         .probes()
-        .filter(|(kind, probe)| checked.container.probe(*kind) != Some(probe));
+        .filter(|(kind, probe)| checked.container().probe(*kind) != Some(probe));
     let blocks = changed.map(|(kind, probe)| {
         let Value::Object(fields) = json!(probe) else {
             return String::new();
@@ -221,7 +221,7 @@ pub fn fix_yaml(checked: &Checked<'_>, fixed: &Container) -> String {
 }
 
 /// The figures that the requirements are held against, with the fix in place.
-pub fn verified(checked: &Checked<'_>, figures: &Figures) -> String {
+pub fn verified(checked: &Checked, figures: &Figures) -> String {
     use crate::analysis::check::Figure::{
         HangToRestart, LongestStall, SlowestRestart, SlowestStart,
     };

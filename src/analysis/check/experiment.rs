@@ -1,0 +1,90 @@
+//! One run of a workload, as `check` sets it up.
+
+use crate::kernel::Time;
+use crate::spec::{Action, App, Lag, Pins, PullPolicy, Timing, Traffic, Workload};
+
+/// How long the node takes over each step of an experiment.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Pace {
+    pub timing: Timing,
+    pub pins: Pins,
+}
+
+impl Pace {
+    pub fn ideal() -> Pace {
+        Pace {
+            timing: Timing::Ideal,
+            pins: Pins::default(),
+        }
+    }
+
+    /// Every lag at its least.
+    pub fn quickest() -> Pace {
+        Pace {
+            timing: Timing::Measured,
+            pins: Pins::all(|bounds| bounds.min),
+        }
+    }
+
+    /// Every lag at its most.
+    pub fn slowest() -> Pace {
+        Pace {
+            timing: Timing::Measured,
+            pins: Pins::all(|bounds| bounds.max),
+        }
+    }
+
+    pub fn with(self, lag: Lag, value: Time) -> Pace {
+        Pace {
+            pins: self.pins.with(lag, value),
+            ..self
+        }
+    }
+
+    pub fn with_least(self, lag: Lag) -> Pace {
+        self.with(lag, lag.bounds().min)
+    }
+
+    pub fn with_most(self, lag: Lag) -> Pace {
+        self.with(lag, lag.bounds().max)
+    }
+
+    pub fn is_ideal(self) -> bool {
+        self.timing == Timing::Ideal
+    }
+}
+
+/// A run of the workload. `report` turns it into the command that replays it.
+#[derive(Clone, Debug, Default)]
+pub struct Experiment {
+    pub pace: Pace,
+    pub duration: Time,
+    /// With its container's place: what differs from an app that nothing is said of.
+    pub apps: Vec<(usize, App)>,
+    pub action: Option<Action>,
+    pub replicas: Option<u32>,
+    pub warm: bool,
+    pub traffic: Option<Traffic>,
+}
+
+impl Experiment {
+    pub fn app(&self, container: usize) -> Option<&App> {
+        let (_, app) = self.apps.iter().find(|(own, _)| *own == container)?;
+        Some(app)
+    }
+
+    pub fn app_mut(&mut self, container: usize) -> &mut App {
+        let (_, app) = match self.apps.iter().position(|(own, _)| *own == container) {
+            Some(place) => &mut self.apps[place],
+            None => self.apps.push_mut((container, App::default())),
+        };
+        app
+    }
+
+    /// Whether it needs an image to be pulled that the manifest says never to pull.
+    pub fn overrides_pull_policy(&self, workload: &Workload, container: usize) -> bool {
+        self.app(container)
+            .is_some_and(|app| app.base.pull.is_some())
+            && workload.pod.containers[container].image_pull_policy == PullPolicy::Never
+    }
+}

@@ -1,0 +1,132 @@
+//! What an experiment shows of the container under test.
+
+use crate::kernel::Time;
+use crate::spec::ProbeKind;
+use crate::trace::{Body, Detail, EventReason, ProbeAttempt, Process, Record, Row, Sink, What};
+
+/// The check with which a liveness or startup probe reached its threshold.
+#[derive(Clone, Copy)]
+pub struct FatalCheck {
+    pub sent: Time,
+    pub failed: Time,
+}
+
+/// One run of the container.
+#[derive(Clone, Copy, Default)]
+pub struct SeenRun {
+    pub started: Option<Time>,
+    pub fatal_check: Option<FatalCheck>,
+}
+
+/// The first time, from the experiment's onset on, that each thing happened to the container.
+#[derive(Clone, Copy, Default)]
+pub struct Seen {
+    /// These two are kept from before the onset too.
+    pub first_run: SeenRun,
+    pub second_run: SeenRun,
+    /// The readiness probe reached its threshold.
+    pub readiness_failed: Option<Time>,
+    pub killing: Option<Time>,
+    pub sigterm: Option<Time>,
+    pub exit: Option<Time>,
+    pub ready: Option<Time>,
+    pub unready: Option<Time>,
+}
+
+impl Seen {
+    /// When a probe gave up on the first run.
+    pub fn liveness_failed(&self) -> Option<Time> {
+        self.first_run.fatal_check.map(|check| check.failed)
+    }
+
+    fn run_mut(&mut self, number: u32) -> Option<&mut SeenRun> {
+        match number {
+            0 => Some(&mut self.first_run),
+            1 => Some(&mut self.second_run),
+            _ => None,
+        }
+    }
+}
+
+/// A sink that ends the simulation as soon as it has seen enough.
+pub struct Observer<'a> {
+    pub container: &'a str,
+    pub onset: Time,
+    pub is_enough: &'a dyn Fn(&Seen) -> bool,
+    pub was_ready: bool,
+    pub seen: Seen,
+}
+
+impl Observer<'_> {
+    fn note(&mut self, now: Time, what: fn(&mut Seen) -> &mut Option<Time>) {
+        if now >= self.onset {
+            what(&mut self.seen).get_or_insert(now);
+        }
+    }
+
+    fn note_process(&mut self, now: Time, process: &Process) {
+        match process.what {
+            What::Start => {
+                if let Some(run) = self.seen.run_mut(process.run) {
+                    run.started.get_or_insert(now);
+                }
+            }
+            What::Sigterm => self.note(now, |seen| &mut seen.sigterm),
+            What::Exit { .. } => self.note(now, |seen| &mut seen.exit),
+            _ => {}
+        }
+    }
+
+    fn note_threshold(&mut self, now: Time, check: &ProbeAttempt) {
+        if check.probe == ProbeKind::Readiness {
+            self.note(now, |seen| &mut seen.readiness_failed);
+        } else if let Some(run) = self.seen.run_mut(check.run) {
+            run.fatal_check.get_or_insert(FatalCheck {
+                sent: check.began,
+                failed: now,
+            });
+        }
+    }
+
+    fn note_row(&mut self, now: Time, row: &Row) {
+        let status = row.containers.get(self.container);
+        let is_ready = status.is_some_and(|status| status.ready);
+        match (self.was_ready, is_ready) {
+            (false, true) => self.note(now, |seen| &mut seen.ready),
+            (true, false) => self.note(now, |seen| &mut seen.unready),
+            _ => {}
+        }
+        self.was_ready = is_ready;
+    }
+}
+
+impl Sink for Observer<'_> {
+    fn record(&mut self, record: Record) {
+        let now = record.t;
+        let is_ours = |container: &str| container == self.container;
+        match &record.body {
+            Body::Process(process) if is_ours(&process.container) => {
+                self.note_process(now, process)
+            }
+            Body::Probe(check) if is_ours(&check.container) && check.reaches_threshold() => {
+                self.note_threshold(now, check);
+            }
+            Body::Event(event)
+                if event.reason == EventReason::Killing
+                    && event.container.as_deref().is_some_and(is_ours) =>
+            {
+                self.note(now, |seen| &mut seen.killing);
+            }
+            Body::Row(row) => self.note_row(now, row),
+            _ => {}
+        }
+    }
+
+    fn detail(&self) -> Detail {
+        Detail::Probes
+    }
+
+    fn has_enough(&self) -> bool {
+        (self.is_enough)(&self.seen)
+    }
+}

@@ -1,0 +1,52 @@
+//! A value over time.
+
+use crate::kernel::Time;
+
+/// A value that holds from each time until the next.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Steps<T>(Vec<(Time, T)>);
+
+impl<T> Default for Steps<T> {
+    fn default() -> Self {
+        Steps(Vec::new())
+    }
+}
+
+impl<T: PartialEq> Steps<T> {
+    pub fn starting(now: Time, value: T) -> Self {
+        Steps(vec![(now, value)])
+    }
+
+    /// A value that does not outlast its instant leaves no step.
+    pub fn set(&mut self, now: Time, value: T) {
+        self.0.pop_if(|(since, _)| *since == now);
+        if self.last() != Some(&value) {
+            self.0.push((now, value));
+        }
+    }
+
+    /// If the last value is `old`, it has been `new` all along.
+    pub fn revise_last(&mut self, old: T, new: T) {
+        if let Some((since, _)) = self.0.pop_if(|(_, last)| *last == old) {
+            self.set(since, new);
+        }
+    }
+
+    pub fn last(&self) -> Option<&T> {
+        self.0.last().map(|(_, value)| value)
+    }
+
+    /// Each value with its start.
+    pub fn changes(&self) -> &[(Time, T)] {
+        &self.0
+    }
+
+    /// Each value with its start and its end.
+    pub fn spans(&self, end: Time) -> impl Iterator<Item = (Time, Time, &T)> {
+        let ends = self.0.iter().skip(1).map(|(next, _)| *next).chain([end]);
+        let spans = self.0.iter().zip(ends);
+        spans
+            .map(move |((from, value), to)| (*from, to.min(end), value))
+            .filter(|(from, to, _)| from < to)
+    }
+}

@@ -1,0 +1,70 @@
+//! The reason and the message of a container that is waiting.
+
+use super::message::{never_pull, pull_error};
+use super::{PodRef, go_duration};
+use crate::kernel::Time;
+use crate::spec::{Container, Handler, Reason};
+
+/// Why a container is waiting.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Waiting {
+    ContainerCreating,
+    PodInitializing,
+    CrashLoopBackOff(Time),
+    ErrImagePull,
+    ImagePullBackOff,
+    ErrImageNeverPull,
+    PostStartHookError(i32),
+}
+
+impl Waiting {
+    pub fn reason(self) -> Reason {
+        match self {
+            Waiting::ContainerCreating => Reason::ContainerCreating,
+            Waiting::PodInitializing => Reason::PodInitializing,
+            Waiting::CrashLoopBackOff(_) => Reason::CrashLoopBackOff,
+            Waiting::ErrImagePull => Reason::ErrImagePull,
+            Waiting::ImagePullBackOff => Reason::ImagePullBackOff,
+            Waiting::ErrImageNeverPull => Reason::ErrImageNeverPull,
+            Waiting::PostStartHookError(_) => Reason::PostStartHookError,
+        }
+    }
+
+    pub fn message(self, pod: &PodRef, container: &Container, image: &str) -> Option<String> {
+        let name = &container.name;
+        Some(match self {
+            Waiting::ContainerCreating | Waiting::PodInitializing => return None,
+            Waiting::CrashLoopBackOff(delay) => {
+                format!(
+                    "back-off {} restarting failed container={name} pod={}",
+                    go_duration(delay),
+                    pod.formatted()
+                )
+            }
+            Waiting::ErrImagePull => pull_error(image),
+            Waiting::ImagePullBackOff => {
+                format!(
+                    "Back-off pulling image \"{image}\": ErrImagePull: {}",
+                    pull_error(image)
+                )
+            }
+            Waiting::ErrImageNeverPull => never_pull(image),
+            Waiting::PostStartHookError(code) => {
+                let place = format!(
+                    "for Container \"{name}\" in Pod \"{}\" failed",
+                    pod.formatted()
+                );
+                match &container.post_start.as_ref()?.handler {
+                    Handler::Exec { command } => format!(
+                        "Exec lifecycle hook ([{0}]) {place} - error: command '{0}' exited with {code}: , message: \"\"",
+                        command.join(" ")
+                    ),
+                    handler => format!(
+                        "HTTP lifecycle hook ({}) {place}",
+                        handler.path().unwrap_or_default()
+                    ),
+                }
+            }
+        })
+    }
+}
