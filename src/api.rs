@@ -339,6 +339,6 @@ impl Run {
 
     /// Its exit code, if it has exited.
     pub fn exit_code(&self) -> Option<i32> {
-        self.0.exit.map(|exit| exit.1)
+        self.0.exit.map(|exit| exit.code)
     }
 }

@@ -1,71 +1,129 @@
 //! One scenario on many seeds.
 
+use std::cmp::Reverse;
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
-use rayon::prelude::*;
-
+use super::parallel;
 use crate::cluster::{Exceeded, simulate};
 use crate::kernel::Time;
-use crate::spec::{Scenario, words};
-use crate::trace::Summary;
+use crate::spec::Scenario;
+use crate::trace::{OwnerTally, Summary};
 
-words!(Measure { Restarts = "restarts", TimeToReady = "timeToReady", TimeUnready = "timeUnready", FailedRequests = "failedRequests" });
-pub const PERCENTILES: [(&str, usize); 5] = [
-    ("min", 0),
-    ("p50", 50),
-    ("p90", 90),
-    ("p99", 99),
-    ("max", 100),
-];
+/// How a value is spread over the runs of a sweep, by nearest rank.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Percentiles<T> {
+    /// The least.
+    pub min: T,
+    /// The median.
+    pub p50: T,
+    /// Nine runs in ten have no more than this.
+    pub p90: T,
+    /// Ninety-nine in a hundred have no more than this.
+    pub p99: T,
+    /// The greatest.
+    pub max: T,
+}
 
-impl Measure {
-    pub fn is_time(self) -> bool {
-        matches!(self, Measure::TimeToReady | Measure::TimeUnready)
+impl<T: Copy> Percentiles<T> {
+    pub(crate) fn map<U>(self, each: impl Fn(T) -> U) -> Percentiles<U> {
+        Percentiles {
+            min: each(self.min),
+            p50: each(self.p50),
+            p90: each(self.p90),
+            p99: each(self.p99),
+            max: each(self.max),
+        }
+    }
+
+    pub(crate) fn named(self) -> [(&'static str, T); 5] {
+        [
+            ("min", self.min),
+            ("p50", self.p50),
+            ("p90", self.p90),
+            ("p99", self.p99),
+            ("max", self.max),
+        ]
     }
 }
 
+fn percentiles<T: Copy + Ord>(outcomes: &[Outcome], of: fn(&Outcome) -> T) -> Percentiles<T> {
+    let mut values: Vec<T> = outcomes.iter().map(of).collect();
+    values.sort_unstable();
+    let at = |percent: usize| values[(values.len() * percent).div_ceil(100).max(1) - 1];
+    Percentiles {
+        min: at(0),
+        p50: at(50),
+        p90: at(90),
+        p99: at(99),
+        max: at(100),
+    }
+}
+
+/// What the runs of one scenario came to.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
 pub struct Spread {
+    /// One for each seed.
     pub runs: usize,
+    /// Those in which any container restarted.
     pub runs_with_restart: usize,
-    /// By [`Measure`] and [`PERCENTILES`]. Times are in milliseconds, and `None` is a run that was never Ready.
-    pub percentiles: [[Option<u64>; 5]; 4],
-    pub has_traffic: bool,
+    /// Of all containers.
+    pub restarts: Percentiles<u64>,
+    /// Until every workload had been Ready. `None` is never.
+    pub time_to_ready: Percentiles<Option<Time>>,
+    /// Summed over the pods.
+    pub time_unready: Percentiles<Time>,
+    /// Of the scenario's `traffic`.
+    pub failed_requests: Percentiles<u64>,
     /// Most restarts, then most failed requests, then longest unready, then lowest seed.
     pub worst_seed: u64,
+    pub(crate) has_traffic: bool,
 }
 
-const NEVER: u64 = u64::MAX;
+/// What one run came to.
+struct Outcome {
+    seed: u64,
+    restarts: u64,
+    /// [`Time::NEVER`] if it never was, which sorts last.
+    ready_at: Time,
+    unready: Time,
+    failed_requests: u64,
+}
 
-fn outcome(scenario: &Scenario) -> Result<[u64; 4], Exceeded> {
-    let mut summary = Summary::new(&scenario.workloads);
-    simulate(scenario, &mut summary)?;
-    summary.finish(scenario.duration);
-    let has_servers = summary.owners.iter().any(|owner| !owner.is_job);
-    let awaited = summary.owners.iter().filter(|owner| {
-        owner.is_job != has_servers && owner.status.as_ref().is_none_or(|it| it.counts.desired > 0)
-    });
-    let ready = awaited
-        .map(|owner| {
-            owner
-                .ready_at
-                .map_or(NEVER, |at| at.millis().unsigned_abs())
+impl Outcome {
+    fn of(scenario: &Scenario) -> Result<Outcome, Exceeded> {
+        let mut summary = Summary::new(&scenario.workloads);
+        simulate(scenario, &mut summary)?;
+        summary.finish(scenario.duration);
+        let owners = &summary.owners;
+        // Jobs are waited for only where there is nothing else.
+        let has_only_jobs = owners.iter().all(|owner| owner.is_job);
+        let is_awaited = |owner: &&OwnerTally| {
+            let wants_pods = owner
+                .status
+                .as_ref()
+                .is_none_or(|status| status.counts.desired > 0);
+            owner.is_job == has_only_jobs && wants_pods
+        };
+        let awaited = owners.iter().filter(is_awaited);
+        let ready_at = awaited
+            .map(|owner| owner.ready_at.unwrap_or(Time::NEVER))
+            .max();
+        Ok(Outcome {
+            seed: scenario.seed,
+            restarts: summary.restarts(),
+            ready_at: ready_at.unwrap_or_default(),
+            unready: owners
+                .iter()
+                .fold(Time::ZERO, |sum, owner| sum + owner.unready),
+            failed_requests: summary.failed_requests(scenario.duration),
         })
-        .max()
-        .unwrap_or(0);
-    let unready = summary
-        .owners
-        .iter()
-        .fold(Time::ZERO, |sum, owner| sum + owner.unready);
-    Ok([
-        summary.restarts(),
-        ready,
-        unready.millis().unsigned_abs(),
-        summary.failed_requests(scenario.duration),
-    ])
+    }
 }
 
-/// Calls `each` on every seed, on all cores. The results, and the first error, are in the order of the seeds.
+/// Calls `each` on every seed. The results, and the first error, are in the order of the seeds.
 pub fn on_seeds<T: Send>(
     scenario: &Scenario,
     seeds: RangeInclusive<u64>,
@@ -76,14 +134,8 @@ pub fn on_seeds<T: Send>(
         each(own)
     };
     // A limit that every seed would run into is met once, not on all of them.
-    let (first, rest) = (
-        run(&mut scenario.clone(), *seeds.start())?,
-        Vec::from_iter(seeds.skip(1)),
-    );
-    let rest: Vec<Result<T, Exceeded>> = rest
-        .into_par_iter()
-        .map_init(|| unshared(scenario), run)
-        .collect();
+    let first = run(&mut scenario.clone(), *seeds.start())?;
+    let rest = parallel::map_with(seeds.skip(1).collect(), || unshared(scenario), run);
     std::iter::once(Ok(first)).chain(rest).collect()
 }
 
@@ -96,35 +148,34 @@ fn unshared(scenario: &Scenario) -> Scenario {
     copy
 }
 
+/// `progress` is called after each run.
 pub fn sweep(
     scenario: &Scenario,
     seeds: RangeInclusive<u64>,
     progress: &(dyn Fn() + Sync),
 ) -> Result<Spread, Exceeded> {
-    let outcomes = on_seeds(scenario, seeds.clone(), |scenario| {
-        outcome(scenario).inspect(|_| progress())
+    let outcomes = on_seeds(scenario, seeds, |scenario| {
+        let outcome = Outcome::of(scenario);
+        progress();
+        outcome
     })?;
-    let percentiles = std::array::from_fn(|measure| {
-        let mut values: Vec<u64> = outcomes.iter().map(|outcome| outcome[measure]).collect();
-        values.sort_unstable();
-        PERCENTILES.map(|(_, percent)| {
-            Some(values[(values.len() * percent).div_ceil(100).max(1) - 1])
-                .filter(|&value| value != NEVER)
-        })
+    let worst = outcomes.iter().max_by_key(|run| {
+        (
+            run.restarts,
+            run.failed_requests,
+            run.unready,
+            Reverse(run.seed),
+        )
     });
-    let worst = seeds
-        .zip(&outcomes)
-        .max_by_key(|&(seed, &[restarts, _, unready, failed])| {
-            (restarts, failed, unready, std::cmp::Reverse(seed))
-        });
+    let ready_at = percentiles(&outcomes, |run| run.ready_at);
     Ok(Spread {
         runs: outcomes.len(),
-        runs_with_restart: outcomes
-            .iter()
-            .filter(|outcome| outcome[Measure::Restarts as usize] > 0)
-            .count(),
-        percentiles,
+        runs_with_restart: outcomes.iter().filter(|run| run.restarts > 0).count(),
+        restarts: percentiles(&outcomes, |run| run.restarts),
+        time_to_ready: ready_at.map(|at| (at != Time::NEVER).then_some(at)),
+        time_unready: percentiles(&outcomes, |run| run.unready),
+        failed_requests: percentiles(&outcomes, |run| run.failed_requests),
+        worst_seed: worst.expect("there is a first run").seed,
         has_traffic: !scenario.traffic.is_empty(),
-        worst_seed: worst.map_or(0, |worst| worst.0),
     })
 }

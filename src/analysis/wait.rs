@@ -4,13 +4,24 @@ use std::collections::BTreeSet;
 use std::str::FromStr;
 
 use crate::kernel::Time;
-use crate::spec::Span;
-use crate::trace::{Body, Conditions, Detail, Header, Of, Record, Sink, State};
+use crate::spec::{Condition, ConditionStatus, ConditionType, Span, Word};
+use crate::trace::{Body, Conditions, Detail, Header, ObjectStatus, Of, Record, Settled, Sink};
 
+/// What is waited for. It is parsed from `condition=TYPE`, `condition=TYPE=STATUS`, `delete` or
+/// `create`.
 #[derive(Clone, Debug)]
+#[non_exhaustive]
 pub enum Until {
-    Condition { name: String, status: String },
+    /// Every object has the condition. Case does not matter.
+    Condition {
+        /// The condition's type.
+        name: String,
+        /// Its status.
+        status: String,
+    },
+    /// The objects have been there, and are gone.
     Delete,
+    /// One of them is there.
     Create,
 }
 
@@ -18,32 +29,52 @@ impl FromStr for Until {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Until, String> {
+        let condition = |name: &str, status: &str| Until::Condition {
+            name: name.to_owned(),
+            status: status.to_owned(),
+        };
         match text.to_ascii_lowercase().split('=').collect::<Vec<_>>()[..] {
             ["delete"] => Ok(Until::Delete),
             ["create"] => Ok(Until::Create),
-            ["condition", name] => Ok(Until::Condition {
-                name: name.to_owned(),
-                status: "true".to_owned(),
-            }),
-            ["condition", name, status] => Ok(Until::Condition {
-                name: name.to_owned(),
-                status: status.to_owned(),
-            }),
+            ["condition", name] => Ok(condition(name, "true")),
+            ["condition", name, status] => Ok(condition(name, status)),
             _ => Err("write condition=TYPE, condition=TYPE=STATUS, delete or create".to_owned()),
         }
     }
 }
 
+/// What an object that is waited on has to show.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Shown {
+    /// It exists, and no condition is waited for.
+    Exists,
+    /// The condition.
+    Condition(Condition),
+    /// The condition is from an earlier generation of the object, so it does not count.
+    Stale {
+        /// What it said then.
+        status: ConditionStatus,
+        /// The generation that it was written for.
+        observed: u32,
+        /// The object's generation.
+        generation: u32,
+    },
+    /// It has no such condition, only these.
+    Only(Vec<ConditionType>),
+}
+
+/// A sink that stops the run when the wait is over.
 pub struct Wait<'a> {
     header: &'a Header,
     of: &'a Of,
     until: &'a Until,
     window: Span,
-    state: State,
-    now: Time,
+    settled: Settled,
     pub met: Option<Time>,
+    /// Some object has answered to `of`.
     pub has_matched: bool,
-    /// The objects that there have been, as `kind/name`.
+    /// The objects that there have been, as `kind/name`, for a suggestion if none has.
     pub names: BTreeSet<String>,
 }
 
@@ -54,119 +85,102 @@ impl<'a> Wait<'a> {
             of,
             until,
             window,
-            state: State::default(),
-            now: Time::ZERO,
+            settled: Settled::default(),
             met: None,
             has_matched: false,
             names: BTreeSet::new(),
         }
     }
 
-    /// The state holds from the last record until `last`.
-    pub fn hold_until(&mut self, last: Time) {
-        let (at, standings) = (self.now.max(self.window.min), self.standings());
-        self.has_matched |= !standings.is_empty();
-        let is_met = match self.until {
-            Until::Delete => standings.is_empty() && self.has_matched,
-            Until::Create => !standings.is_empty(),
-            Until::Condition { status, .. } => {
-                !standings.is_empty()
-                    && standings.iter().all(|it| {
-                        it.1.split(' ')
-                            .next()
-                            .is_some_and(|it| it.eq_ignore_ascii_case(status))
-                    })
-            }
-        };
-        self.met = self
-            .met
-            .or((is_met && at <= last.min(self.window.max)).then_some(at));
+    /// The run is over at `end`.
+    pub fn finish(&mut self, end: Time) {
+        self.look(self.settled.until(end));
     }
 
-    /// Each object that is waited on, with its condition's status and reason, or why that does not count.
-    pub fn standings(&self) -> Vec<(String, String)> {
-        let wanted = if let Until::Condition { name, .. } = self.until {
-            name.as_str()
-        } else {
-            ""
-        };
-        let missing = |names: Vec<&str>| {
-            if wanted.is_empty() {
-                "there".to_owned()
-            } else {
-                format!("absent; it has: {}", names.join(", "))
+    fn look(&mut self, held: Span) {
+        let objects = self.objects();
+        self.has_matched |= !objects.is_empty();
+        let is_met = match self.until {
+            Until::Delete => objects.is_empty() && self.has_matched,
+            Until::Create => !objects.is_empty(),
+            Until::Condition { status, .. } => {
+                let has_it = |(_, shown): &(String, Shown)| matches!(shown, Shown::Condition(seen) if seen.status.name().eq_ignore_ascii_case(status));
+                !objects.is_empty() && objects.iter().all(has_it)
             }
         };
-        let value = |conditions: &Conditions| match conditions
-            .iter()
-            .find(|each| each.kind.as_str().eq_ignore_ascii_case(wanted))
-        {
-            Some(condition) => condition.value(),
-            None => missing(conditions.iter().map(|each| each.kind.as_str()).collect()),
-        };
-        let pods = self
-            .of
-            .rows(&self.state, self.header)
-            .into_iter()
-            .map(|row| (format!("pod/{}", row.pod.name), value(&row.conditions)));
-        let workloads = self
-            .state
-            .workloads
-            .iter()
-            .filter(|(id, _)| self.of.includes(id))
-            .map(|(id, it)| (id.to_string(), value(&it.conditions)));
-        let objects = self
-            .state
-            .objects
-            .iter()
-            .filter(|(id, _)| self.of.includes(id))
-            .map(|(id, object)| {
-                let value = match object
-                    .conditions
-                    .iter()
-                    .find(|it| it.kind.as_str().eq_ignore_ascii_case(wanted))
-                {
-                    Some(it) if it.observed_generation < object.generation => {
-                        format!(
-                            "stale ({} for generation {} of {})",
-                            it.status, it.observed_generation, object.generation
-                        )
-                    }
-                    Some(it) => format!("{} {}", it.status, it.reason),
-                    None => missing(
-                        object
-                            .conditions
-                            .iter()
-                            .map(|it| it.kind.as_str())
-                            .collect(),
-                    ),
-                };
-                (id.to_string(), value)
-            });
-        pods.chain(workloads).chain(objects).collect()
+        if is_met && let Some(overlap) = held.overlap(self.window) {
+            self.met.get_or_insert(overlap.min);
+        }
+    }
+
+    /// Each object that is waited on, as `kind/name`, with what it shows now.
+    pub fn objects(&self) -> Vec<(String, Shown)> {
+        let state = &self.settled.state;
+        let mut objects = Vec::new();
+        for row in self.of.rows(state, self.header) {
+            objects.push((format!("pod/{}", row.pod.name), self.shown(&row.conditions)));
+        }
+        for (id, workload) in &state.workloads {
+            if self.of.includes(id) {
+                objects.push((id.to_string(), self.shown(&workload.conditions)));
+            }
+        }
+        for (id, object) in &state.objects {
+            if self.of.includes(id) {
+                objects.push((id.to_string(), self.shown_by_operator(object)));
+            }
+        }
+        objects
+    }
+
+    fn is_awaited(&self, kind: &ConditionType) -> bool {
+        matches!(self.until, Until::Condition { name, .. } if name.eq_ignore_ascii_case(kind.as_str()))
+    }
+
+    fn shown(&self, conditions: &Conditions) -> Shown {
+        if matches!(self.until, Until::Create | Until::Delete) {
+            return Shown::Exists;
+        }
+        match conditions.iter().find(|each| self.is_awaited(&each.kind)) {
+            Some(condition) => Shown::Condition(condition.clone()),
+            None => Shown::Only(conditions.iter().map(|each| each.kind.clone()).collect()),
+        }
+    }
+
+    fn shown_by_operator(&self, object: &ObjectStatus) -> Shown {
+        let all = object.conditions.iter();
+        match all.clone().find(|each| self.is_awaited(&each.kind)) {
+            Some(condition) if object.is_stale(condition) => Shown::Stale {
+                status: condition.status,
+                observed: condition.observed_generation,
+                generation: object.generation,
+            },
+            _ => self.shown(&all.map(|each| each.condition()).collect::<Vec<_>>().into()),
+        }
     }
 }
 
 impl Sink for Wait<'_> {
     fn record(&mut self, record: Record) {
-        if record.t > self.now {
-            self.hold_until(record.t - Time::MILLISECOND);
-            self.now = record.t;
+        if let Some(span) = self.settled.ended_by(&record) {
+            self.look(span);
+            self.settled.since = record.t;
         }
+        // The state stays as it was when the wait ended.
         if self.has_enough() {
             return;
         }
-        match &record.body {
-            Body::Row(row) if !self.has_matched => {
-                _ = self.names.insert(format!("pod/{}", row.pod.name))
-            }
-            Body::Workload(status) | Body::Controller(status) => {
-                _ = self.names.insert(status.about.object.clone())
-            }
-            Body::Object(object) => _ = self.names.insert(object.about.object.clone()),
-            _ => {}
+        if !self.has_matched {
+            self.names.extend(match &record.body {
+                Body::Row(row) => Some(format!("pod/{}", row.pod.name)),
+                Body::Workload(status) | Body::Controller(status) => {
+                    Some(status.about.object.clone())
+                }
+                Body::Object(object) => Some(object.about.object.clone()),
+                _ => None,
+            });
         }
-        self.state.apply(record);
+        self.settled.apply(record);
     }
 
     fn detail(&self) -> Detail {
@@ -175,6 +189,6 @@ impl Sink for Wait<'_> {
 
     /// Past the timeout it goes on only to tell an object that comes late from one that never does.
     fn has_enough(&self) -> bool {
-        self.met.is_some() || self.now > self.window.max && self.has_matched
+        self.met.is_some() || self.settled.since > self.window.max && self.has_matched
     }
 }

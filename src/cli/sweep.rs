@@ -103,13 +103,13 @@ impl Args {
             .as_deref()
             .and_then(|path| Some((path, picture_format(path)?)))
         {
-            return write_picture(path, &report.plot(), format);
+            return write_picture(path, &report.canvas(&title(&self.inputs.paths)), format);
         }
         deliver(self.out.as_deref(), out, |out, _| {
             match self.output {
-                Format::Table => out.write_all(report.table().as_bytes())?,
-                Format::Csv => report.csv(out)?,
-                Format::Json => writeln!(out, "{:#}", report.json())?,
+                Format::Table => out.write_all(report.to_table().as_bytes())?,
+                Format::Csv => report.write_csv(out)?,
+                Format::Json => out.write_all(report.to_json().as_bytes())?,
             }
             Ok(Verdict::Fine)
         })
@@ -177,7 +177,6 @@ impl Args {
         warn(if is_watched { "\r\x1b[K" } else { "" });
         let fields = self.vary.iter().map(|(field, _)| field.clone()).collect();
         Ok(Sweep {
-            name: title(paths),
             header: Header::of(&loaded[0].scenario),
             fields,
             seeds: self.seeds.clone(),

@@ -49,7 +49,7 @@ impl Args {
             Player::new(read(&self.words, &self.flags)?, &self.flags, window.max)?;
         let mut wait = Wait::new(&header, &of, &self.until, window);
         let end = player.play(&mut wait)?;
-        wait.hold_until(end);
+        wait.finish(end);
         if wait.met.is_none() && end < window.max {
             warn(&format!("note: the trace ends at {end}\n"));
         }
@@ -71,15 +71,12 @@ impl Args {
             "error: timed out waiting for the condition on {object} at {}\n",
             window.max
         ));
-        wait.standings()
-            .iter()
-            .take(10)
-            .for_each(|(name, standing)| {
-                warn(&format!(
-                    "  {}\n",
-                    printable(&format!("{name}: {standing}"))
-                ))
-            });
+        wait.objects().iter().take(10).for_each(|(name, standing)| {
+            warn(&format!(
+                "  {}\n",
+                printable(&format!("{name}: {standing}"))
+            ))
+        });
         Ok(Verdict::Failed)
     }
 }

@@ -8,6 +8,7 @@ use super::field::Field;
 use super::keys;
 use crate::kernel::Time;
 use crate::spec::{self, Claim, Condition, Expectation, Moment, Scenario, Span, Subject, Word};
+use crate::spec::{FieldType, SubjectKind, Wanted};
 
 const SUBJECTS: [&str; 8] = [
     "pod",
@@ -25,7 +26,7 @@ pub fn expectation(
     scenario: &Scenario,
     catalog: &Catalog,
 ) -> Option<Expectation> {
-    let (kind, name) = field.check_keys(keys::EXPECT).choice(&SUBJECTS)?;
+    let (kind, name) = field.check_keys(&keys::expect()).choice(&SUBJECTS)?;
     let moment = moment(field, scenario.duration);
     let (subject, entry) = if kind == "pod" {
         let (pods, entry) = catalog.pods(&name)?;
@@ -63,41 +64,7 @@ pub fn expectation(
         );
     }
 
-    let allowed = allowed(&subject, entry);
-    let mut claims = Vec::new();
-    for (key, value) in field
-        .entries()
-        .into_iter()
-        .filter(|(key, _)| *key == "conditions" || spec::Field::named(key).is_some())
-    {
-        match spec::Field::named(key) {
-            _ if !allowed.split(' ').any(|allowed| allowed == key) => value.error_with(
-                "does not apply here",
-                format!("this subject has: {allowed}"),
-            ),
-            Some(spec::Field::FailedRequests)
-                if !scenario
-                    .traffic
-                    .iter()
-                    .any(|traffic| traffic.service == entry.id) =>
-            {
-                value.error_with(
-                    "this Service gets no requests",
-                    format!("add `traffic: {{{}: {{rate: 100}}}}`", entry.id.name),
-                );
-            }
-            Some(key) => claims.extend(claim(key, &value)),
-            None => claims.extend(
-                value
-                    .entries()
-                    .iter()
-                    .filter_map(|(name, wanted)| condition(name, wanted, entry, scenario)),
-            ),
-        }
-    }
-    if claims.is_empty() && !field.log.has_errors() {
-        field.error_with("expects nothing", format!("add one of: {allowed}"));
-    }
+    let claims = claims(field, subject_kind(&subject, entry), entry, scenario);
     Some(Expectation {
         moment: moment?,
         subject,
@@ -133,62 +100,97 @@ fn moment(field: &Field<'_>, duration: Time) -> Option<Moment> {
     })
 }
 
-fn allowed(subject: &Subject, entry: &Entry) -> &'static str {
+fn subject_kind(subject: &Subject, entry: &Entry) -> SubjectKind {
     match (subject, entry.kind) {
-        (Subject::Run { .. }, _) => "waited lived exitCode exists",
-        (
-            Subject::Pods {
-                container: Some(_), ..
-            },
-            _,
-        ) => "ready status restarts exitCode",
-        (Subject::Pods { .. }, _) => "ready status restarts phase conditions exists",
-        (_, Some(Kind::Service)) => {
-            "readyEndpoints servingEndpoints terminatingEndpoints failedRequests exists"
-        }
-        (_, Some(Kind::Job | Kind::CronJob)) => "active succeeded failed conditions exists",
-        (_, Some(_)) => {
-            "replicas readyReplicas availableReplicas updatedReplicas observedGeneration conditions exists"
-        }
-        (_, None) => "conditions generation observedGeneration exists",
+        (Subject::Run { .. }, _) => SubjectKind::Run,
+        (Subject::Pods { container, .. }, _) if container.is_some() => SubjectKind::Container,
+        (Subject::Pods { .. }, _) => SubjectKind::Pod,
+        (_, Some(Kind::Service)) => SubjectKind::Service,
+        (_, Some(Kind::Job | Kind::CronJob)) => SubjectKind::Job,
+        (_, Some(_)) => SubjectKind::Workload,
+        (_, None) => SubjectKind::Object,
     }
 }
 
-fn claim(key: spec::Field, value: &Field<'_>) -> Option<Claim> {
-    use spec::Field::{Exists, Lived, Phase, Ready, Status, Waited};
-    let is_fraction = |text: &str| {
+fn claims(item: &Field<'_>, kind: SubjectKind, entry: &Entry, scenario: &Scenario) -> Vec<Claim> {
+    let allowed = || {
+        let fields = spec::Field::ALL
+            .iter()
+            .filter(|field| field.applies_to(kind));
+        fields
+            .map(|field| field.name())
+            .collect::<Vec<_>>()
+            .join(" ")
+    };
+    let has_traffic = || {
+        scenario
+            .traffic
+            .iter()
+            .any(|traffic| traffic.service == entry.id)
+    };
+    let mut claims = Vec::new();
+    for (key, value) in item.entries() {
+        let Some(field) = spec::Field::named(key) else {
+            continue;
+        };
+        if !field.applies_to(kind) {
+            value.error_with(
+                "does not apply here",
+                format!("this subject has: {}", allowed()),
+            );
+        } else if field == spec::Field::FailedRequests && !has_traffic() {
+            value.error_with(
+                "this Service gets no requests",
+                format!("add `traffic: {{{}: {{rate: 100}}}}`", entry.id.name),
+            );
+        } else {
+            let values = wanted(field, &value, entry, scenario).unwrap_or_default();
+            claims.extend(values.into_iter().map(|wanted| Claim { field, wanted }));
+        }
+    }
+    if claims.is_empty() && !item.log.has_errors() {
+        item.error_with("expects nothing", format!("add one of: {}", allowed()));
+    }
+    claims
+}
+
+/// One value, but for `conditions`, which has one for each type.
+fn wanted(
+    field: spec::Field,
+    value: &Field<'_>,
+    entry: &Entry,
+    scenario: &Scenario,
+) -> Option<Vec<Wanted>> {
+    let is_cell = |text: &str| {
         text.split('/')
-            .map(str::parse::<u32>)
-            .filter(Result::is_ok)
+            .filter(|part| part.parse::<u32>().is_ok())
             .count()
             == 2
     };
-    Some(match key {
-        Ready if value.node.text().is_some_and(is_fraction) => {
-            Claim::Text(key, value.text()?.to_owned())
+    let wanted = match field.value_type() {
+        FieldType::Readiness if value.node.text().is_some_and(is_cell) => {
+            Wanted::Text(value.text()?.to_owned())
         }
-        Ready => Claim::Text(
-            key,
-            value
-                .node
-                .boolean()
-                .or_else(|| value.invalid("must be a READY cell such as 0/1, or true or false"))?
-                .to_string(),
-        ),
-        Exists => Claim::Text(key, value.boolean()?.to_string()),
-        Status => Claim::Text(key, value.text()?.to_owned()),
-        Phase => Claim::Text(
-            key,
-            value
-                .one_of(&["Pending", "Running", "Succeeded", "Failed", "Unknown"])?
-                .to_owned(),
-        ),
-        Waited | Lived => Claim::Span(key, value.parse()?),
-        _ => Claim::Count(key, value.count()?),
-    })
+        FieldType::Readiness => match value.node.boolean() {
+            Some(flag) => Wanted::Flag(flag),
+            None => value.invalid("must be a READY cell such as 0/1, or true or false")?,
+        },
+        FieldType::Flag => Wanted::Flag(value.boolean()?),
+        FieldType::Text => Wanted::Text(value.text()?.to_owned()),
+        FieldType::Phase => Wanted::Text(value.one_of(keys::PHASES)?.to_owned()),
+        FieldType::Span => Wanted::Span(value.parse()?),
+        FieldType::Count => Wanted::Count(value.count()?),
+        FieldType::Conditions => {
+            let entries = value.entries().into_iter();
+            let each =
+                entries.filter_map(|(name, wanted)| condition(name, &wanted, entry, scenario));
+            return Some(each.collect());
+        }
+    };
+    Some(vec![wanted])
 }
 
-fn condition(name: &str, wanted: &Field<'_>, entry: &Entry, scenario: &Scenario) -> Option<Claim> {
+fn condition(name: &str, wanted: &Field<'_>, entry: &Entry, scenario: &Scenario) -> Option<Wanted> {
     if let Some(object) = scenario.objects.iter().find(|object| object.id == entry.id) {
         let names: Vec<&str> = object
             .conditions
@@ -206,7 +208,7 @@ fn condition(name: &str, wanted: &Field<'_>, entry: &Entry, scenario: &Scenario)
         Some(holds) => Some(Condition::new(name.into(), holds, None)),
         None => Condition::parse(name.into(), wanted.text()?),
     };
-    condition.map(Claim::Condition).or_else(|| {
+    condition.map(Wanted::Condition).or_else(|| {
         wanted.invalid("must be true, false, or a status and a reason such as \"False ProgressDeadlineExceeded\"")
     })
 }

@@ -3,7 +3,7 @@
 use std::str::FromStr;
 
 use super::diagnostic::suggest;
-use super::keys::Keys;
+use super::keys::Key;
 use super::yaml::{Node, Value};
 use super::{Diagnostic, Diagnostics};
 use crate::kernel::Time;
@@ -360,7 +360,7 @@ impl<'a> Field<'a> {
     }
 
     /// Reports the keys that a scenario does not have here.
-    pub fn check_keys(&self, keys: Keys) -> &Self {
+    pub fn check_keys(&self, keys: &[Key]) -> &Self {
         let names: Vec<&str> = keys.iter().map(|key| key.name).collect();
         for (name, field) in self
             .entries()

@@ -1,5 +1,8 @@
 //! The keys of a scenario file. The parser and the JSON Schema both go by these tables.
 
+use crate::spec::{Field, FieldType, Word};
+
+#[derive(Clone, Copy)]
 pub struct Key {
     pub name: &'static str,
     pub shape: Shape,
@@ -8,6 +11,7 @@ pub struct Key {
 
 pub type Keys = &'static [Key];
 
+#[derive(Clone, Copy)]
 pub enum Shape {
     Text,
     Integer,
@@ -22,6 +26,8 @@ pub enum Shape {
     /// A path, or a Kubernetes object.
     Manifest,
     Object(Keys),
+    /// An object with the keys of [`expect`].
+    Expectation,
     /// A list, or one item by itself.
     List(&'static Shape),
     /// With names of the user's choosing as keys.
@@ -100,7 +106,7 @@ pub const SCENARIO: Keys = &[
     ),
     key(
         "expect",
-        List(&Object(EXPECT)),
+        List(&Shape::Expectation),
         "What `podsim test` checks.",
     ),
 ];
@@ -377,7 +383,9 @@ pub const SET_GATE: Keys = &[
     key("status", Boolean, "Default: true."),
 ];
 
-pub const EXPECT: Keys = &[
+pub const PHASES: &[&str] = &["Pending", "Running", "Succeeded", "Failed", "Unknown"];
+
+const MOMENTS_AND_SUBJECTS: Keys = &[
     key(
         "at",
         Duration,
@@ -403,46 +411,21 @@ pub const EXPECT: Keys = &[
     ),
     key("container", Text, "One container of the pod."),
     key("run", Integer, "One run of that container, from 0."),
-    key("exists", Boolean, "Whether the object is there."),
-    key(
-        "ready",
-        Either(&[Text, Boolean]),
-        "A pod's READY cell, such as 0/1; or true or false.",
-    ),
-    key("status", Text, "A pod's STATUS cell."),
-    key(
-        "phase",
-        Words(&["Pending", "Running", "Succeeded", "Failed", "Unknown"]),
-        "A pod's phase.",
-    ),
-    key("restarts", Count, "A pod's or a container's restarts."),
-    key(
-        "waited",
-        Span,
-        "From the exit of the run before to this run's start.",
-    ),
-    key("lived", Span, "From the run's start to its exit."),
-    key("exitCode", Count, "The run's exit code."),
-    key("readyEndpoints", Count, "Of a Service."),
-    key("servingEndpoints", Count, "Of a Service."),
-    key("terminatingEndpoints", Count, "Of a Service."),
-    key("failedRequests", Count, "Of a Service's traffic, so far."),
-    key("replicas", Count, "Of a workload."),
-    key("readyReplicas", Count, "Of a workload."),
-    key("availableReplicas", Count, "Of a workload."),
-    key("updatedReplicas", Count, "Of a workload."),
-    key("active", Count, "Of a Job."),
-    key("succeeded", Count, "Of a Job."),
-    key("failed", Count, "Of a Job."),
-    key("generation", Count, "Of an operator's object."),
-    key(
-        "observedGeneration",
-        Count,
-        "Of a workload or an operator's object.",
-    ),
-    key(
-        "conditions",
-        Named(&Either(&[Boolean, Text])),
-        "By type: true, false, or a status and a reason.",
-    ),
 ];
+
+/// The keys of one item of `expect`.
+pub fn expect() -> Vec<Key> {
+    let fields = Field::ALL.iter().map(|&field| {
+        let shape = match field.value_type() {
+            FieldType::Flag => Boolean,
+            FieldType::Readiness => Either(&[Text, Boolean]),
+            FieldType::Text => Text,
+            FieldType::Phase => Words(PHASES),
+            FieldType::Count => Count,
+            FieldType::Span => Span,
+            FieldType::Conditions => Named(&Either(&[Boolean, Text])),
+        };
+        key(field.name(), shape, field.about())
+    });
+    MOMENTS_AND_SUBJECTS.iter().copied().chain(fields).collect()
+}

@@ -2,7 +2,7 @@
 
 use serde_json::{Map, Value, json};
 
-use super::keys::{SCENARIO, Shape};
+use super::keys::{self, Key, SCENARIO, Shape};
 
 const DURATION: &str = r"(\d+(\.\d+)?\s*[a-z]*\s*)+";
 
@@ -40,13 +40,17 @@ fn describe(shape: &Shape) -> Value {
             json!({"type": ["object", "null"], "additionalProperties": describe(value)})
         }
         Shape::Either(shapes) => json!({"anyOf": shapes.iter().map(describe).collect::<Vec<_>>()}),
-        Shape::Object(keys) => {
-            let properties = keys.iter().map(|key| {
-                let mut property = json!({"description": key.about});
-                extend(&mut property, describe(&key.shape));
-                (key.name.to_owned(), property)
-            });
-            json!({"type": ["object", "null"], "additionalProperties": false, "properties": properties.collect::<Map<_, _>>()})
-        }
+        Shape::Object(keys) => describe_object(keys),
+        Shape::Expectation => describe_object(&keys::expect()),
     }
+}
+
+fn describe_object(keys: &[Key]) -> Value {
+    let properties = keys.iter().map(|key| {
+        let mut property = json!({"description": key.about});
+        extend(&mut property, describe(&key.shape));
+        (key.name.to_owned(), property)
+    });
+    let properties: Map<_, _> = properties.collect();
+    json!({"type": ["object", "null"], "additionalProperties": false, "properties": properties})
 }

@@ -7,6 +7,8 @@ pub mod expect;
 pub mod sweep;
 #[cfg(feature = "cli")]
 pub mod test;
+#[cfg(feature = "cli")]
+mod wait;
 
 /// A command line that a POSIX shell reads back as these words.
 #[cfg(feature = "cli")]

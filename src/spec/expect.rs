@@ -4,6 +4,7 @@ use std::fmt;
 
 use super::{Condition, Count, ObjectId, Origin, Span, words};
 
+/// One item of `expect`.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Expectation {
     pub moment: Moment,
@@ -12,6 +13,7 @@ pub struct Expectation {
     pub origin: Origin,
 }
 
+/// When an expectation is to hold.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Moment {
     /// Throughout the span. `at` is a span of one instant.
@@ -21,6 +23,7 @@ pub enum Moment {
     End,
 }
 
+/// What an expectation is about.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Subject {
     Pods {
@@ -48,35 +51,107 @@ impl fmt::Display for PodSelection {
     }
 }
 
+/// That a field of the subject has some value.
 #[derive(Clone, Debug, PartialEq)]
-pub enum Claim {
-    Text(Field, String),
-    Count(Field, Count),
-    Span(Field, Span),
+pub struct Claim {
+    pub field: Field,
+    pub wanted: Wanted,
+}
+
+/// The value, or the values, that a claim accepts.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Wanted {
+    Flag(bool),
+    Text(String),
+    Count(Count),
+    Span(Span),
     /// With no reason, any reason will do.
     Condition(Condition),
 }
 
-words!(Field {
-    Exists = "exists",
-    Ready = "ready",
-    Status = "status",
-    Phase = "phase",
-    Restarts = "restarts",
-    Waited = "waited",
-    Lived = "lived",
-    ExitCode = "exitCode",
-    ReadyEndpoints = "readyEndpoints",
-    ServingEndpoints = "servingEndpoints",
-    TerminatingEndpoints = "terminatingEndpoints",
-    FailedRequests = "failedRequests",
-    Replicas = "replicas",
-    ReadyReplicas = "readyReplicas",
-    AvailableReplicas = "availableReplicas",
-    UpdatedReplicas = "updatedReplicas",
-    Active = "active",
-    Succeeded = "succeeded",
-    Failed = "failed",
-    Generation = "generation",
-    ObservedGeneration = "observedGeneration",
-});
+impl fmt::Display for Wanted {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Wanted::Flag(flag) => flag.fmt(f),
+            Wanted::Text(text) => text.fmt(f),
+            Wanted::Count(count) => count.fmt(f),
+            Wanted::Span(span) => span.fmt(f),
+            Wanted::Condition(condition) => condition.value().fmt(f),
+        }
+    }
+}
+
+/// What a field's value is written as.
+#[derive(Clone, Copy, PartialEq)]
+pub enum FieldType {
+    Flag,
+    /// A READY cell, or a flag.
+    Readiness,
+    Text,
+    Phase,
+    Count,
+    Span,
+    Conditions,
+}
+
+/// What a field can be said of.
+#[derive(Clone, Copy, PartialEq)]
+pub enum SubjectKind {
+    Pod,
+    Container,
+    Run,
+    Service,
+    Workload,
+    Job,
+    /// An operator's.
+    Object,
+}
+
+macro_rules! fields {
+    ($($variant:ident = $name:literal, $type:ident, [$($subject:ident),+], $about:literal;)+) => {
+        words!(
+            /// What `expect` can speak of. The parser, the schema and their messages go by this
+            /// table, and `analysis::fields` reads each from the cluster.
+            Field { $($variant = $name),+ }
+        );
+
+        impl Field {
+            pub fn value_type(self) -> FieldType {
+                match self { $(Field::$variant => FieldType::$type),+ }
+            }
+
+            pub fn applies_to(self, subject: SubjectKind) -> bool {
+                match self { $(Field::$variant => matches!(subject, $(SubjectKind::$subject)|+)),+ }
+            }
+
+            pub fn about(self) -> &'static str {
+                match self { $(Field::$variant => $about),+ }
+            }
+        }
+    };
+}
+
+fields! {
+    Ready = "ready", Readiness, [Pod, Container], "A pod's READY cell, such as 0/1; or true or false.";
+    Status = "status", Text, [Pod, Container], "A pod's STATUS cell.";
+    Restarts = "restarts", Count, [Pod, Container], "A pod's or a container's restarts.";
+    Phase = "phase", Phase, [Pod], "A pod's phase.";
+    Waited = "waited", Span, [Run], "From the exit of the run before to this run's start.";
+    Lived = "lived", Span, [Run], "From the run's start to its exit.";
+    ExitCode = "exitCode", Count, [Run, Container], "The run's exit code.";
+    ReadyEndpoints = "readyEndpoints", Count, [Service], "Of a Service.";
+    ServingEndpoints = "servingEndpoints", Count, [Service], "Of a Service.";
+    TerminatingEndpoints = "terminatingEndpoints", Count, [Service], "Of a Service.";
+    FailedRequests = "failedRequests", Count, [Service], "Of a Service's traffic, so far.";
+    Replicas = "replicas", Count, [Workload], "Of a workload.";
+    ReadyReplicas = "readyReplicas", Count, [Workload], "Of a workload.";
+    AvailableReplicas = "availableReplicas", Count, [Workload], "Of a workload.";
+    UpdatedReplicas = "updatedReplicas", Count, [Workload], "Of a workload.";
+    Active = "active", Count, [Job], "Of a Job.";
+    Succeeded = "succeeded", Count, [Job], "Of a Job.";
+    Failed = "failed", Count, [Job], "Of a Job.";
+    Generation = "generation", Count, [Object], "Of an operator's object.";
+    ObservedGeneration = "observedGeneration", Count, [Workload, Object], "Of a workload or an operator's object.";
+    Conditions = "conditions", Conditions, [Pod, Workload, Job, Object], "By type: true, false, or a status and a reason.";
+    Exists = "exists", Flag, [Pod, Run, Service, Workload, Job, Object], "Whether the object is there.";
+}

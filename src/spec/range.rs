@@ -46,6 +46,13 @@ impl<T: Bound> Range<T> {
         }
     }
 
+    /// What lies in both, if anything does.
+    pub fn overlap(self, other: Self) -> Option<Self> {
+        let min = self.min.max(other.min);
+        let max = self.max.min(other.max);
+        (min <= max).then_some(Range { min, max })
+    }
+
     pub fn contains(self, value: T) -> bool {
         self.min <= value && value <= self.max
     }

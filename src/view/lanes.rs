@@ -6,6 +6,7 @@ use serde::Serialize;
 
 use crate::kernel::Time;
 use crate::spec::{Word, words};
+use crate::trace::ConditionLine;
 use crate::trace::{Band, ConditionBand, ContainerLine, Header, Health, PodLine, Steps, Timeline};
 
 /// What would be narrower than a pixel or two is averaged over this many columns.
@@ -70,7 +71,7 @@ pub struct Lanes<'a> {
 fn sum(changes: impl Iterator<Item = (Time, i64)>) -> Steps<u64> {
     let mut changes: Vec<(Time, i64)> = changes.collect();
     changes.sort_unstable();
-    let (mut total, mut steps) = (0, Steps(vec![(Time::ZERO, 0)]));
+    let (mut total, mut steps) = (0, Steps::starting(Time::ZERO, 0));
     for (time, change) in changes {
         total += change;
         steps.set(time, total.max(0).unsigned_abs());
@@ -82,7 +83,7 @@ fn changes<T: PartialEq>(
     steps: &Steps<T>,
     value: impl Fn(&T) -> i64,
 ) -> impl Iterator<Item = (Time, i64)> {
-    steps.0.iter().scan(0, move |before, (time, step)| {
+    steps.changes().iter().scan(0, move |before, (time, step)| {
         Some((*time, value(step) - std::mem::replace(before, value(step))))
     })
 }
@@ -117,7 +118,7 @@ impl Lanes<'_> {
 
         let mut services: Vec<_> = timeline.endpoints.iter().collect();
         services.sort_by_key(|(id, steps)| {
-            std::cmp::Reverse((timeline.failing.contains_key(id), steps.0.len()))
+            std::cmp::Reverse((timeline.failing.contains_key(id), steps.changes().len()))
         });
         for (id, steps) in self.first_few(services, "Services") {
             self.count(
@@ -125,7 +126,12 @@ impl Lanes<'_> {
                 &sum(changes(steps, |ready| (*ready).into())),
             );
             if let Some(failing) = timeline.failing.get(id) {
-                let most = failing.0.iter().map(|step| step.1).max().unwrap_or(0);
+                let most = failing
+                    .changes()
+                    .iter()
+                    .map(|step| step.1)
+                    .max()
+                    .unwrap_or(0);
                 self.stairs(
                     format!("{} failed requests/s", id.name),
                     failing,
@@ -147,7 +153,12 @@ impl Lanes<'_> {
                     .collect(),
             );
         }
-        for (id, name, steps) in timeline.conditions.iter().take(4 * MOST_OF_A_KIND) {
+        for ConditionLine {
+            object: id,
+            kind: name,
+            bands: steps,
+        } in timeline.conditions.iter().take(4 * MOST_OF_A_KIND)
+        {
             let ink = |band: ConditionBand| [Ink::Green, Ink::Grey, Ink::Yellow][band as usize];
             let spans = steps
                 .spans(self.end)
@@ -222,7 +233,7 @@ impl Lanes<'_> {
 
     fn container(&mut self, index: usize, pod: &PodLine, line: &ContainerLine) {
         let end = pod.gone.unwrap_or(self.end).min(self.end);
-        let blocks = if line.bands.0.len() > self.most_blocks {
+        let blocks = if line.bands.changes().len() > self.most_blocks {
             self.shares(&[(pod, line)]).0
         } else {
             let blocks = line.bands.spans(end).map(|(from, to, &band)| {
@@ -359,7 +370,7 @@ impl Lanes<'_> {
         self.stairs(
             label,
             steps,
-            steps.0.iter().map(|step| step.1).max().unwrap_or(0),
+            steps.changes().iter().map(|step| step.1).max().unwrap_or(0),
             |count| count.to_string(),
         );
     }
@@ -372,13 +383,13 @@ impl Lanes<'_> {
         print: impl Fn(u64) -> String,
     ) {
         let height = |value: u128| (value / u128::from(most.max(1))).min(1000) as u16;
-        let stairs = if steps.0.len() > self.most_blocks {
+        let stairs = if steps.changes().len() > self.most_blocks {
             let (width, sums) = self.columns(
                 steps
                     .spans(self.end)
                     .map(|(from, to, &value)| (from, to, value)),
             );
-            label += if steps.0.is_sorted_by_key(|step| step.1) {
+            label += if steps.changes().is_sorted_by_key(|step| step.1) {
                 ""
             } else {
                 " (mean)"
@@ -397,7 +408,7 @@ impl Lanes<'_> {
                 .collect()
         } else {
             steps
-                .0
+                .changes()
                 .iter()
                 .map(|&(time, value)| (time, height(u128::from(value) * 1000)))
                 .collect()

@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
 
 use super::prose::{because, with_grace};
+use super::why::ProbeFacts;
 use super::why::Why;
 use crate::kernel::{Fingerprint, Time};
 use crate::trace::{
@@ -261,7 +262,9 @@ impl Tale {
 
     fn probe_beat(&self, result: &ProbeAttempt, now: Time) -> Option<Beat> {
         let (name, probe) = (&*result.container, result.probe);
-        let (failures, errored) = self
+        let ProbeFacts {
+            failures, errored, ..
+        } = self
             .why
             .0
             .get(name)

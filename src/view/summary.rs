@@ -3,6 +3,7 @@
 use super::get::job_status;
 use crate::kernel::Time;
 use crate::spec::{ConditionType, plural, printable};
+use crate::trace::Rollout;
 use crate::trace::{Header, Loss, OwnerTally, ServiceTally, Summary};
 
 pub fn why_lost(loss: Loss) -> &'static str {
@@ -20,9 +21,9 @@ fn owner_line(owner: &OwnerTally) -> String {
     let rows = owner
         .rows
         .iter()
-        .map(|((status, ready, all), &pods)| match owner.status {
-            Some(_) => format!("{pods} x {ready}/{all} {status}"),
-            None => format!("{ready}/{all} {status}"),
+        .map(|((status, ready), &pods)| match owner.status {
+            Some(_) => format!("{pods} x {ready} {status}"),
+            None => format!("{ready} {status}"),
         });
     let rows: Vec<String> = rows.collect();
     let mut parts = vec![
@@ -60,13 +61,18 @@ fn owner_line(owner: &OwnerTally) -> String {
         .as_ref()
         .and_then(|status| status.conditions.get(&ConditionType::Progressing))
         .is_some_and(|progressing| !progressing.is_true());
-    parts.extend(owner.rollouts.last().map(|&(began, end)| match end {
-        Some(end) => format!("the rollout took {}", (end - began).rounded()),
-        None => format!(
-            "the rollout that began at {} has not finished",
-            began.rounded()
-        ),
-    }));
+    parts.extend(
+        owner
+            .rollouts
+            .last()
+            .map(|&Rollout { began, ended }| match ended {
+                Some(end) => format!("the rollout took {}", (end - began).rounded()),
+                None => format!(
+                    "the rollout that began at {} has not finished",
+                    began.rounded()
+                ),
+            }),
+    );
     parts.extend(timed_out.then(|| "ProgressDeadlineExceeded".to_owned()));
     parts.join("; ")
 }

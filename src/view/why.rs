@@ -24,8 +24,18 @@ pub struct Facts {
     pub kill: Option<(Time, Option<Cause>)>,
     /// The latest refusal of a start since the last start.
     pub refusal: Option<Cause>,
-    /// By [`ProbeKind`]: failures in a row, and whether the last check could not be run.
-    pub probes: [(u32, bool); 3],
+    /// By [`ProbeKind`], as of each probe's last record.
+    pub probes: [ProbeFacts; 3],
+}
+
+/// How one probe stands.
+#[derive(Clone, Copy, Default)]
+pub struct ProbeFacts {
+    pub failures: u32,
+    /// What the count will be when a new run begins.
+    carried_over: u32,
+    /// The last check could not be run.
+    pub errored: bool,
 }
 
 impl Facts {
@@ -79,9 +89,8 @@ impl Why {
                 let facts = self.0.entry(process.container.clone()).or_default();
                 match process.what {
                     What::Start => {
-                        // A probe that has killed starts counting afresh; nothing else clears a count.
-                        if let Some((_, Some(Cause::ProbeFailed { probe, .. }))) = facts.kill {
-                            facts.probes[probe as usize].0 = 0;
+                        for probe in &mut facts.probes {
+                            probe.failures = probe.carried_over;
                         }
                         let (exit_before, probes) = (facts.exit.map(|exit| exit.0), facts.probes);
                         *facts = Facts {
@@ -100,8 +109,11 @@ impl Why {
             }
             Body::Probe(result) => {
                 let facts = self.0.entry(result.container.clone()).or_default();
-                facts.probes[result.probe as usize] =
-                    (result.failures, result.result == ProbeResult::Unknown);
+                facts.probes[result.probe as usize] = ProbeFacts {
+                    failures: result.failures,
+                    carried_over: result.failures_carried_over(),
+                    errored: result.result == ProbeResult::Unknown,
+                };
             }
             Body::Event(event) => {
                 match (
@@ -133,11 +145,13 @@ impl Why {
                 .unwrap_or_default();
             for (kind, probe) in container.probes() {
                 let count = match facts.probes[kind as usize] {
-                    (_, true) => "cannot be run".to_owned(),
-                    (failures, _) if failures > probe.failure_threshold => {
+                    ProbeFacts { errored: true, .. } => "cannot be run".to_owned(),
+                    ProbeFacts { failures, .. } if failures > probe.failure_threshold => {
                         format!("{failures} failures, past its {}", probe.failure_threshold)
                     }
-                    (failures, _) => format!("{failures} of {} failures", probe.failure_threshold),
+                    ProbeFacts { failures, .. } => {
+                        format!("{failures} of {} failures", probe.failure_threshold)
+                    }
                 };
                 table.push(vec![
                     text(&container.name),
@@ -301,11 +315,11 @@ fn of_probes(container: &Container, facts: &Facts, status: &ContainerStatus) -> 
             },
         );
         match facts.probes[kind as usize] {
-            (_, true) => lines.push(format!(
+            ProbeFacts { errored: true, .. } => lines.push(format!(
                 "Its {kind} probe cannot be run, which counts as neither a failure nor a pass."
             )),
-            (0, _) => {}
-            (failures, _)
+            ProbeFacts { failures: 0, .. } => {}
+            ProbeFacts { failures, .. }
                 if failures < threshold && (kind != ProbeKind::Readiness || status.ready) =>
             {
                 lines.push(format!(
@@ -316,17 +330,17 @@ fn of_probes(container: &Container, facts: &Facts, status: &ContainerStatus) -> 
             _ => lines.push(format!("Its {kind} probe is failing.")),
         }
     }
-    let is_doomed = facts.probes[ProbeKind::Liveness as usize].0 > 0;
+    let liveness_is_failing = facts.probes[ProbeKind::Liveness as usize].failures > 0;
     lines.extend(match (&container.readiness_probe, status.ready) {
         _ if container.role == Role::Init => Some("The containers after it wait until it exits with 0.".to_owned()),
         _ if status.started == Some(false) => {
             Some("Until its startup probe passes it is unready, and its other probes do not run.".to_owned())
         }
-        (None, _) if is_doomed => Some(format!(
+        (None, _) if liveness_is_failing => Some(format!(
             "{name} counts as ready all the same: liveness has no say in READY, and it has no readiness probe."
         )),
         (None, _) => Some(format!("{name} is ready because it runs: it has no readiness probe.")),
-        (Some(_), true) if is_doomed => {
+        (Some(_), true) if liveness_is_failing => {
             Some(format!("{name} counts as ready all the same: only its readiness probe decides that."))
         }
         (Some(_), true) => Some(format!("{name} is ready because its readiness probe has passed.")),

@@ -1,0 +1,180 @@
+//! Reading each field of `expect` from the cluster. A subject has nothing in a field that the table
+//! in `spec::expect` does not give it.
+
+use std::fmt;
+
+use crate::kernel::Time;
+use crate::spec::{Claim, Condition, Field, ObjectId, Reason, Wanted};
+use crate::trace::Requests;
+use crate::trace::{
+    Conditions, ContainerStatus, Endpoints, ObjectStatus, Row, Run, State, WorkloadStatus,
+};
+
+/// What a field holds.
+pub enum Seen {
+    Flag(bool),
+    Text(String),
+    Count(u64),
+    Time(Time),
+    Condition(Condition),
+    Nothing,
+}
+
+impl Seen {
+    pub fn meets(&self, wanted: &Wanted) -> bool {
+        match (self, wanted) {
+            (Seen::Flag(seen), Wanted::Flag(wanted)) => seen == wanted,
+            (Seen::Text(seen), Wanted::Text(wanted)) => seen == wanted,
+            (Seen::Count(seen), Wanted::Count(wanted)) => wanted.contains(*seen),
+            (Seen::Time(seen), Wanted::Span(wanted)) => wanted.contains(*seen),
+            (Seen::Condition(seen), Wanted::Condition(wanted)) => {
+                seen.status == wanted.status
+                    && (wanted.reason.is_none() || seen.reason == wanted.reason)
+            }
+            _ => false,
+        }
+    }
+}
+
+impl fmt::Display for Seen {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Seen::Flag(flag) => flag.fmt(f),
+            Seen::Text(text) => text.fmt(f),
+            Seen::Count(count) => count.fmt(f),
+            Seen::Time(time) => time.fmt(f),
+            Seen::Condition(condition) => condition.value().fmt(f),
+            Seen::Nothing => f.write_str("none"),
+        }
+    }
+}
+
+fn count(count: u32) -> Seen {
+    Seen::Count(count.into())
+}
+
+fn exit_code(code: Option<i32>) -> Seen {
+    code.map_or(Seen::Nothing, |code| count(code.unsigned_abs()))
+}
+
+fn condition(conditions: &Conditions, claim: &Claim) -> Seen {
+    match &claim.wanted {
+        Wanted::Condition(wanted) => conditions.get(&wanted.kind).cloned(),
+        _ => None,
+    }
+    .map_or(Seen::Nothing, Seen::Condition)
+}
+
+/// `ready` is the READY cell where that is what the claim gives, and otherwise the Ready condition.
+pub fn of_pod(row: &Row, claim: &Claim) -> Seen {
+    match claim.field {
+        Field::Ready if matches!(claim.wanted, Wanted::Text(_)) => {
+            Seen::Text(row.ready.to_string())
+        }
+        Field::Ready => Seen::Flag(row.is_ready()),
+        Field::Status => Seen::Text(row.status.to_string()),
+        Field::Phase => Seen::Text(row.phase.to_string()),
+        Field::Restarts => count(row.restarts.count),
+        Field::Conditions => condition(&row.conditions, claim),
+        _ => Seen::Nothing,
+    }
+}
+
+pub fn of_container(status: &ContainerStatus, claim: &Claim) -> Seen {
+    match claim.field {
+        Field::Ready => Seen::Flag(status.ready),
+        Field::Status => Seen::Text(
+            status
+                .reason
+                .as_ref()
+                .map_or("Running", Reason::as_str)
+                .into(),
+        ),
+        Field::Restarts => count(status.restart_count),
+        Field::ExitCode => {
+            let last = status.last_state.as_ref().map(|last| last.exit_code);
+            exit_code(status.exit_code.or(last))
+        }
+        _ => Seen::Nothing,
+    }
+}
+
+pub fn of_run(run: &Run, claim: &Claim) -> Seen {
+    match claim.field {
+        Field::Waited => run.waited.map_or(Seen::Nothing, Seen::Time),
+        Field::Lived => run.lived().map_or(Seen::Nothing, Seen::Time),
+        Field::ExitCode => exit_code(run.exit.map(|exit| exit.code)),
+        _ => Seen::Nothing,
+    }
+}
+
+/// Anything but a pod.
+#[derive(Clone, Copy)]
+pub enum Object<'a> {
+    Workload(&'a WorkloadStatus),
+    Service {
+        endpoints: &'a Endpoints,
+        requests: Option<&'a Requests>,
+    },
+    OfOperator(&'a ObjectStatus),
+}
+
+impl<'a> Object<'a> {
+    pub fn find(state: &'a State, id: &ObjectId) -> Option<Object<'a>> {
+        if let Some(endpoints) = state.endpoints.get(id) {
+            let requests = state.requests.get(id);
+            return Some(Object::Service {
+                endpoints,
+                requests,
+            });
+        }
+        let workload = state.workloads.get(id).map(Object::Workload);
+        workload.or_else(|| state.objects.get(id).map(Object::OfOperator))
+    }
+
+    pub fn read(self, claim: &Claim, now: Time) -> Seen {
+        match self {
+            Object::Workload(status) => of_workload(status, claim),
+            Object::Service {
+                endpoints,
+                requests,
+            } => match claim.field {
+                Field::ReadyEndpoints => count(endpoints.ready),
+                Field::ServingEndpoints => count(endpoints.serving),
+                Field::TerminatingEndpoints => count(endpoints.terminating),
+                Field::FailedRequests => {
+                    Seen::Count(requests.map_or(0, |requests| requests.failed_by(now)))
+                }
+                _ => Seen::Nothing,
+            },
+            Object::OfOperator(object) => match claim.field {
+                Field::Generation => count(object.generation),
+                Field::ObservedGeneration => {
+                    let first = object.conditions.first();
+                    count(first.map_or(0, |first| first.observed_generation))
+                }
+                Field::Conditions => {
+                    let all = object.conditions.iter().map(|each| each.condition());
+                    condition(&all.collect::<Vec<_>>().into(), claim)
+                }
+                _ => Seen::Nothing,
+            },
+        }
+    }
+}
+
+fn of_workload(status: &WorkloadStatus, claim: &Claim) -> Seen {
+    let counts = status.counts;
+    match claim.field {
+        Field::Replicas => count(counts.replicas),
+        Field::ReadyReplicas => count(counts.ready_replicas),
+        Field::AvailableReplicas => count(counts.available_replicas),
+        Field::UpdatedReplicas => count(counts.updated_replicas),
+        Field::Active => count(counts.active),
+        Field::Succeeded => count(counts.succeeded),
+        Field::Failed => count(counts.failed),
+        Field::ObservedGeneration => count(counts.observed_generation),
+        Field::Conditions => condition(&status.conditions, claim),
+        _ => Seen::Nothing,
+    }
+}
