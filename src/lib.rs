@@ -20,10 +20,7 @@
 //! # Ok::<(), podsim::Error>(())
 //! ```
 //!
-//! The default features are `cli`, the `podsim` command, and `plot`, which draws SVG and PNG.
-
-// Much of the views and of the input serves only the command.
-#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
+//! `docs/library.md` says what else it can do, and which features that takes.
 
 mod analysis;
 mod api;
@@ -40,8 +37,37 @@ mod spec;
 mod trace;
 mod view;
 
-pub use api::{Container, Error, Run, Scenario, Totals, Trace};
-pub use spec::Timing;
+pub use analysis::check::{Figure, Requirement, Trend};
+pub use analysis::sweep::{Percentiles, Spread};
+pub use analysis::wait::{Shown, Until};
+#[cfg(feature = "suite")]
+pub use api::Suite;
+pub use api::{
+    CheckOptions, CheckReport, CheckedContainer, Container, Error, Files, Finding, Input, Listing,
+    Playback, Pod, Printed, Run, Scenario, SweepOptions, Totals, Trace, Waited, built_in_scenarios,
+    schema,
+};
+#[cfg(feature = "plot")]
+pub use api::{PlotFormat, plot};
+pub use input::{Diagnostic, ErrorKind, Options, Severity};
+pub use kernel::Time;
+pub use report::check::TextStyle;
+pub use report::sweep::{Sweep, Variant};
+#[cfg(feature = "suite")]
+pub use report::test::Case;
+pub use spec::{FindingName, Pins, Timing, Version};
+
+/// The records of a trace. `docs/trace.md` describes their JSON form.
+pub mod records {
+    pub use crate::spec::{Condition, ConditionStatus, ConditionType, ProbeKind, Reason};
+    pub use crate::trace::{
+        ActionTaken, Age, Body, ByName, Cause, Conditions, ContainerState, ContainerStatus, Counts,
+        DependencyState, EndpointConditions, Endpoints, Event, EventReason, EventType, Fraction,
+        Health, LastState, Loss, ObjectCondition, ObjectRef, ObjectStatus, Phase, PodRef,
+        ProbeAttempt, ProbeResult, Process, Record, Restarts, Row, ServiceRef, TrafficMix, What,
+        WorkloadStatus,
+    };
+}
 
 /// Public only so that the benchmarks can time the event queue. It is no part of the interface.
 #[doc(hidden)]

@@ -3,14 +3,10 @@
 use std::io::Write;
 use std::path::PathBuf;
 
-use super::flags::{Flags, ManifestFlags, word};
-use super::output::{Outcome, Verdict, deliver, failure, spare_inputs, unless_closed};
-use super::source::{load, read_files, typed};
-use crate::analysis::check::check;
-use crate::input;
-use crate::kernel::Time;
-use crate::report::check::Report;
-use crate::spec::{FindingName, Requirements};
+use super::flags::{ManifestFlags, word};
+use super::output::{Outcome, Verdict, deliver, spare_inputs, unless_closed, warn_of};
+use super::source::read_files;
+use crate::{CheckOptions, Files, FindingName, TextStyle, Time};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -61,57 +57,35 @@ impl Args {
             self.out.as_deref(),
             &[&self.paths[..], &self.baseline].concat(),
         )?;
-        let mut flags = Flags {
-            chosen: self.chosen.clone(),
-            ..Flags::default()
-        };
-        let files = read_files(&self.paths, &flags)?;
-        flags.manifests_only = files.has_scenario();
-        let loaded = load(&files, &flags, Time::ZERO)?;
-        if loaded.describes_apps {
-            return Err(failure(
-                "check tries out apps of its own, so --set can change only the manifests",
-            ));
-        }
-        let required = Requirements {
+        let files = read_files(&self.paths, &self.chosen.manifests)?;
+        let mut against = CheckOptions {
             startup: self.startup,
             stall: self.stall,
             restart_within: self.restart_within,
+            ignore: self.ignore,
+            baseline: None,
         };
-        let mut checked = check(&loaded.scenario, required, &self.ignore);
         if !self.baseline.is_empty() {
-            // --set is part of the change. What --only leaves out of the new manifests is not compared.
-            let options = input::Options {
-                version: flags.chosen.kubernetes,
-                manifests_only: true,
-                ..Default::default()
-            };
-            let old =
-                input::load(&read_files(&self.baseline, &Flags::default())?, &options)?.scenario;
-            checked.compare_with(&check(&old, Requirements::default(), &self.ignore));
-            checked.removed.retain(|_| flags.chosen.only.is_empty());
+            against.baseline = Some(Files::open(&self.baseline)?);
         }
-        let picks_by_name = !std::mem::take(&mut flags.chosen.only).is_empty()
-            || loaded.scenario.workloads.len() > 1;
-        let words = [typed(&self.paths), flags.words()].concat();
-        let report = Report {
-            check: &checked,
-            words: &words,
-            picks_by_name,
-        };
+        let report = files.check(&self.chosen.options(), &against)?;
+        warn_of(report.warnings());
         deliver(self.out.as_deref(), out, |out, colour| {
-            Ok(unless_closed(match self.output {
-                Format::Text => out.write_all(report.text(self.replays, colour).as_bytes()),
-                Format::Json => writeln!(out, "{:#}", report.json()),
-                Format::Sarif => writeln!(out, "{:#}", report.sarif()),
-            })?)
+            let text = match self.output {
+                Format::Text => report.to_text(TextStyle {
+                    replays: self.replays,
+                    colour,
+                }),
+                Format::Json => report.to_json(),
+                Format::Sarif => report.to_sarif(),
+            };
+            Ok(unless_closed(out.write_all(text.as_bytes()))?)
         })?;
-        Ok(
-            if checked.has_new_shortfalls() || self.strict && checked.has_new_findings() {
-                Verdict::Failed
-            } else {
-                Verdict::Fine
-            },
-        )
+        let fails = report.has_unmet() || self.strict && report.has_findings();
+        Ok(if fails {
+            Verdict::Failed
+        } else {
+            Verdict::Fine
+        })
     }
 }

@@ -78,53 +78,38 @@ pub struct Flags {
     pub max_events: Option<u64>,
 }
 
+impl ManifestFlags {
+    pub fn options(&self) -> Options {
+        Options {
+            only: self.only.clone(),
+            kubernetes: self.kubernetes,
+            set: self.set.clone(),
+            ..Options::default()
+        }
+    }
+}
+
 impl Flags {
-    /// `reach` is the latest moment that the command asks about.
-    pub fn options(&self, reach: Time) -> Options {
+    pub fn options(&self) -> Options {
         Options {
             duration: self.duration,
-            reach,
             seed: self.seed,
             timing: self.timing,
             pin: self.pin,
-            version: self.chosen.kubernetes,
             max_events: self.max_events,
-            only: self.chosen.only.clone(),
-            set: self.chosen.set.clone(),
             actions: self.action.clone(),
             with: self.with.clone(),
             manifests_only: self.manifests_only,
+            ..self.chosen.options()
         }
     }
 
-    /// The flags as they could be typed again, for a command that replays a run.
-    pub fn words(&self) -> Vec<String> {
-        fn texts<T: ToString>(values: impl IntoIterator<Item = T>) -> Vec<String> {
-            values.into_iter().map(|value| value.to_string()).collect()
+    /// The name of a flag that was given, if any was.
+    pub fn first_given(&self) -> Option<String> {
+        if self.chosen.manifests.is_empty() {
+            self.options().words().into_iter().next()
+        } else {
+            Some("--manifests".to_owned())
         }
-        let flags = [
-            (
-                "manifests",
-                texts(self.chosen.manifests.iter().map(|path| path.display())),
-            ),
-            ("only", texts(&self.chosen.only)),
-            ("kubernetes", texts(self.chosen.kubernetes)),
-            ("set", texts(&self.chosen.set)),
-            ("duration", texts(self.duration)),
-            ("seed", texts(self.seed)),
-            ("timing", texts(self.timing)),
-            ("pin", texts(self.pin)),
-            ("action", texts(&self.action)),
-            ("with", texts(&self.with)),
-            ("max-events", texts(self.max_events)),
-        ];
-        let pairs = flags.into_iter().flat_map(|(name, values)| {
-            values
-                .into_iter()
-                .flat_map(move |value| [format!("--{name}"), value])
-        });
-        pairs
-            .chain(self.manifests_only.then(|| "--manifests-only".to_owned()))
-            .collect()
     }
 }

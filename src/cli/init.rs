@@ -4,14 +4,11 @@ use std::fs::File;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use super::flags::Flags;
-use super::output::{Outcome, Verdict, failure, warn};
-use super::source::{load, read_files};
-use crate::input::Loaded;
-use crate::kernel::Time;
+use super::output::{Outcome, Verdict, print, warn};
+use super::source::load;
 use crate::report::command;
-use crate::spec::{Role, printable};
-use crate::view::flow::flow;
+use crate::spec::printable;
+use crate::{Error, Files, Options};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -25,36 +22,34 @@ pub struct Args {
 
 impl Args {
     pub fn run(self, out: &mut dyn Write) -> Outcome {
-        let files = read_files(&self.paths, &Flags::default())?;
+        let files = Files::open(&self.paths)?;
         if files.has_scenario() {
-            return Err(failure(
+            return Err(Error::invalid(
                 "init takes manifests, and this is a scenario already",
             ));
         }
-        let loaded = load(&files, &Flags::default(), Time::ZERO)?;
+        let scenario = load(&files, &Options::default())?;
         let path = self.out.clone().unwrap_or_else(|| {
-            format!("scenarios/{}.yaml", loaded.scenario.workloads[0].id.name).into()
+            let first = PathBuf::from(format!("{}.yaml", scenario.workloads()[0]));
+            Path::new("scenarios").join(first.file_name().unwrap_or_default())
         });
         let folder = path.parent().unwrap_or(Path::new(""));
-        let text = starter(
-            &loaded,
-            &self
-                .paths
-                .iter()
-                .map(|manifest| seen_from(folder, manifest))
-                .collect::<io::Result<Vec<_>>>()?,
-        );
+        let mut manifests = Vec::new();
+        for manifest in &self.paths {
+            manifests.extend(seen_from(folder, manifest)?);
+        }
+        let text = scenario.starter(&manifests);
         if path == Path::new("-") {
-            return Ok(out.write_all(text.as_bytes()).map(|()| Verdict::Fine)?);
+            return print(text, out);
         }
         let written = std::fs::create_dir_all(folder)
             .and_then(|()| File::create_new(&path)?.write_all(text.as_bytes()));
         written.map_err(|error| match error.kind() {
-            io::ErrorKind::AlreadyExists => failure(format!(
+            io::ErrorKind::AlreadyExists => Error::invalid(format!(
                 "{} exists, and init never overwrites; choose another file with --out",
                 path.display()
             )),
-            _ => failure(format!("cannot write {}: {error}", path.display())),
+            _ => Error::invalid(format!("cannot write {}: {error}", path.display())),
         })?;
         let name = path.display().to_string();
         if self.paths.iter().any(|path| path == Path::new("-")) {
@@ -86,72 +81,4 @@ fn seen_from(folder: &Path, manifest: &Path) -> io::Result<Option<String>> {
             .display()
             .to_string()
     }))
-}
-
-fn starter(loaded: &Loaded, manifests: &[Option<String>]) -> String {
-    let workloads = &loaded.scenario.workloads;
-    let paths: Vec<&String> = manifests.iter().flatten().collect();
-    let mut text = format!(
-        "description: How {} starts and recovers.\nduration: 10m\nmanifests: {}\napps:\n",
-        workloads[0].id.name,
-        flow(&paths)
-    );
-    let mut has_hints = false;
-    for (workload, targets) in workloads.iter().zip(&loaded.targets) {
-        for (container, target) in workload.pod.containers.iter().zip(targets) {
-            text += &format!("  {}:\n", flow(target));
-            if container.role == Role::Init || workload.is_job() && container.role == Role::Regular
-            {
-                text += "    exit: {after: 5s, code: 0}  # how long it works, and how it ends\n";
-                continue;
-            }
-            text += "    startup: 0s  # how long until it answers; a range such as 20s..40s is drawn at each start\n";
-            if !std::mem::replace(&mut has_hints, true) {
-                let ports: Vec<u16> = container
-                    .ports
-                    .iter()
-                    .map(|port| port.container_port)
-                    .collect();
-                text.extend((!ports.is_empty()).then(|| {
-                    format!(
-                        "    # listen: {}  # the ports that are really open\n",
-                        flow(&ports)
-                    )
-                }));
-                text += "    # onTerm: {after: 5s, code: 0}  # or `ignore`\n";
-                text += "    # exit: {after: 2m, code: 1}  # a crash\n";
-                text += "    # faults:\n    #   - {at: 2m, for: 20s, effect: pause}  # or fail, hang, slow, refuse\n";
-            }
-        }
-    }
-    text += "expect:  # what `podsim test` checks\n";
-    for workload in workloads
-        .iter()
-        .filter(|workload| workload.size(1) > 0 && !workload.is_job())
-    {
-        let is_unique = workloads
-            .iter()
-            .filter(|other| other.id.name == workload.id.name)
-            .count()
-            == 1;
-        let name = if is_unique {
-            workload.id.name.clone()
-        } else {
-            format!(
-                "{}/{}/{}",
-                workload.id.kind, workload.id.namespace, workload.id.name
-            )
-        };
-        text += &format!(
-            "  - {{at: 10m, pod: {}, ready: true, restarts: 0}}\n",
-            flow(&name)
-        );
-    }
-    for job in workloads.iter().filter(|workload| workload.is_job()) {
-        text += &format!(
-            "  - {{at: 10m, job: {}, failed: 0}}\n",
-            flow(&format!("{}/{}", job.id.namespace, job.id.name))
-        );
-    }
-    text
 }

@@ -2,9 +2,10 @@
 
 use std::io::Write;
 
-use super::output::{Outcome, Verdict};
-use crate::input::{self, BUILT_IN, Diagnostic, Files, Options, built_in, nearest};
+use super::output::{Outcome, print};
+use crate::input::nearest;
 use crate::view::table::{aligned, strings};
+use crate::{Diagnostic, Scenario, built_in_scenarios};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -14,27 +15,21 @@ pub struct Args {
 
 impl Args {
     pub fn run(self, out: &mut dyn Write) -> Outcome {
-        if let Some(name) = &self.name {
-            let help = nearest(name, BUILT_IN.iter().map(|scenario| scenario.0))
-                .map(|near| format!("did you mean `{near}`?"));
-            let text = built_in(name).ok_or_else(|| {
-                Diagnostic::error(format!("no built-in scenario is called `{name}`")).help(help)
-            })?;
-            return Ok(out.write_all(text.as_bytes()).map(|()| Verdict::Fine)?);
+        let all = built_in_scenarios();
+        let Some(name) = &self.name else {
+            let mut rows = vec![strings(["NAME", "WHAT IT SHOWS"])];
+            for (name, text) in all {
+                rows.push(strings([name, Scenario::from_yaml(text)?.description()]));
+            }
+            return print(aligned(&rows, ""), out);
+        };
+        if let Some((_, text)) = all.iter().find(|(own, _)| own == name) {
+            return print(text, out);
         }
-        let mut rows = vec![strings(["NAME", "WHAT IT SHOWS"])];
-        for (name, text) in BUILT_IN {
-            let mut files = Files::default();
-            files.add_text(name, text)?;
-            rows.push(strings([
-                name,
-                &input::load(&files, &Options::default())?
-                    .scenario
-                    .description,
-            ]));
-        }
-        Ok(out
-            .write_all(aligned(&rows, "").as_bytes())
-            .map(|()| Verdict::Fine)?)
+        let near = nearest(name, all.iter().map(|(name, _)| *name));
+        let error = Diagnostic::error(format!("no built-in scenario is called `{name}`"));
+        Err(error
+            .help(near.map(|near| format!("did you mean `{near}`?")))
+            .into())
     }
 }

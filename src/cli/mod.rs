@@ -13,7 +13,7 @@ mod list;
 mod output;
 mod plot;
 mod run;
-mod show;
+
 mod source;
 mod sweep;
 mod test;
@@ -24,7 +24,8 @@ use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 
-use output::{Failure, Verdict};
+use crate::Error;
+use output::Verdict;
 
 /// Tells what Kubernetes will do to a pod, and why, without a cluster or the wait.
 #[derive(Parser)]
@@ -85,18 +86,16 @@ pub fn main() -> ExitCode {
         Command::Wait(args) => args.run(out),
         Command::List(args) => args.run(out),
         Command::Init(args) => args.run(out),
-        Command::Schema => writeln!(out, "{:#}", crate::input::schema())
-            .map(|()| Verdict::Fine)
-            .map_err(Failure::from),
+        Command::Schema => output::print(crate::schema(), out),
         Command::Completions(args) => args.run(out),
     };
     // A reader that has left changes no verdict.
-    let flushed = output::unless_closed(out.flush()).map_err(Failure::from);
+    let flushed = output::unless_closed(out.flush()).map_err(Error::from);
     match result.and_then(|verdict| flushed.map(|()| verdict)) {
         Ok(verdict) => ExitCode::from(verdict as u8),
-        Err(Failure::ClosedPipe) => ExitCode::SUCCESS,
-        Err(Failure::Message(message)) => {
-            output::warn(&format!("{}\n", message.trim_end()));
+        Err(error) if error.is_broken_pipe() => ExitCode::SUCCESS,
+        Err(error) => {
+            output::warn(&format!("{}\n", error.to_report()));
             ExitCode::from(Verdict::BadInput as u8)
         }
     }

@@ -1,12 +1,11 @@
-//! Exit codes, failures, and writing to the terminal and to files.
+//! Exit codes, and writing to the terminal and to files.
 
-use std::fmt::Display;
-use std::io::{self, BufWriter, IsTerminal, Write};
+use std::io::{self, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 
-use crate::cluster::Exceeded;
-use crate::input::{Diagnostic, Diagnostics};
-use crate::view::canvas::{Canvas, Format};
+use crate::api::store::write_file;
+use crate::input::Diagnostics;
+use crate::{Diagnostic, Error, PlotFormat, Printed, Time};
 
 /// The exit code.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -16,114 +15,62 @@ pub enum Verdict {
     BadInput,
 }
 
-pub enum Failure {
-    Message(String),
-    ClosedPipe,
-}
-
-pub type Outcome<T = Verdict> = Result<T, Failure>;
-
-pub fn failure(problem: impl Display) -> Failure {
-    Diagnostic::error(problem.to_string()).into()
-}
-
-impl From<Diagnostic> for Failure {
-    fn from(diagnostic: Diagnostic) -> Failure {
-        Failure::Message(diagnostic.to_string())
-    }
-}
-
-impl From<Diagnostics> for Failure {
-    fn from(diagnostics: Diagnostics) -> Failure {
-        Failure::Message(diagnostics.to_string())
-    }
-}
-
-impl From<Exceeded> for Failure {
-    fn from(exceeded: Exceeded) -> Failure {
-        match exceeded {
-            Exceeded::Events { .. } => failure(format!(
-                "{exceeded}; shorten --duration or raise --max-events"
-            )),
-            Exceeded::Pods(_) => failure(format!("{exceeded}; shorten --duration")),
-            _ => failure(exceeded),
-        }
-    }
-}
-
-impl From<io::Error> for Failure {
-    fn from(error: io::Error) -> Failure {
-        if error.kind() == io::ErrorKind::BrokenPipe {
-            Failure::ClosedPipe
-        } else {
-            failure(format!("cannot write: {error}"))
-        }
-    }
-}
+pub type Outcome<T = Verdict> = Result<T, Error>;
 
 /// For a command whose exit code matters more than its output.
 pub fn unless_closed(written: io::Result<()>) -> io::Result<()> {
-    written.or_else(|error| {
-        if error.kind() == io::ErrorKind::BrokenPipe {
-            Ok(())
-        } else {
-            Err(error)
-        }
-    })
+    match written {
+        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
+        other => other,
+    }
 }
 
 pub fn warn(text: &str) {
     _ = io::stderr().write_all(text.as_bytes());
 }
 
+pub fn warn_of(warnings: &[Diagnostic]) {
+    warn(&Diagnostics::from(warnings.to_vec()).to_string());
+}
+
+pub fn note_early_end(ended_at: Option<Time>, at: Option<Time>) {
+    if let (Some(end), Some(at)) = (ended_at, at) {
+        warn(&format!(
+            "note: the trace ends at {end}, so {at} shows its last state\n"
+        ));
+    }
+}
+
+/// What `get` or `describe` found at that moment.
+pub fn show(printed: &Printed, at: Option<Time>, out: &mut dyn Write) -> Outcome {
+    note_early_end(printed.ended_at, at);
+    if printed.text.is_empty() {
+        warn("No resources found.\n");
+    }
+    print(&printed.text, out)
+}
+
+pub fn print(bytes: impl AsRef<[u8]>, out: &mut dyn Write) -> Outcome {
+    out.write_all(bytes.as_ref())?;
+    Ok(Verdict::Fine)
+}
+
 pub fn has_colour() -> bool {
     io::stdout().is_terminal() && std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty())
 }
 
-/// Writes beside the file and then renames, so that an interruption leaves the old file whole.
-pub fn write_file<T>(path: &Path, write: impl FnOnce(&mut dyn Write) -> Outcome<T>) -> Outcome<T> {
-    let failed = |error: io::Error| failure(format!("cannot write {}: {error}", path.display()));
-    if path.exists() && !path.is_file() {
-        // A device or a pipe is written to, not replaced.
-        return write(
-            &mut std::fs::OpenOptions::new()
-                .write(true)
-                .open(path)
-                .map_err(failed)?,
-        );
-    }
-    let target = path.canonicalize().unwrap_or_else(|_| path.to_owned());
-    let folder = target
-        .parent()
-        .filter(|parent| !parent.as_os_str().is_empty())
-        .unwrap_or(Path::new("."));
-    std::fs::create_dir_all(folder).map_err(failed)?;
-    let temporary = tempfile::Builder::new()
-        .prefix(".podsim")
-        .make_in(folder, |path| std::fs::File::create_new(path))
-        .map_err(failed)?;
-    let mut buffered = BufWriter::new(temporary);
-    let value = write(&mut buffered)?;
-    buffered
-        .into_inner()
-        .map_err(|error| failed(error.into_error()))?
-        .persist(&target)
-        .map_err(|error| failed(error.error))?;
-    Ok(value)
-}
-
 pub fn spare_inputs(out: Option<&Path>, inputs: &[PathBuf]) -> Outcome<()> {
-    match out.and_then(|out| out.canonicalize().ok()).filter(|out| {
-        inputs
+    if let Some(out) = out.and_then(|out| out.canonicalize().ok())
+        && inputs
             .iter()
-            .any(|it| it.canonicalize().is_ok_and(|it| it == *out))
-    }) {
-        Some(out) => Err(failure(format!(
+            .any(|input| input.canonicalize().is_ok_and(|input| input == out))
+    {
+        return Err(Error::invalid(format!(
             "--out would replace the input {}; name another file",
             out.display()
-        ))),
-        None => Ok(()),
+        )));
     }
+    Ok(())
 }
 
 /// Writes to `--out` if that is given. The flag that `write` gets says whether to use colour.
@@ -132,29 +79,18 @@ pub fn deliver<T>(
     out: &mut dyn Write,
     write: impl FnOnce(&mut dyn Write, bool) -> Outcome<T>,
 ) -> Outcome<T> {
-    match file.filter(|file| *file != Path::new("-")) {
-        Some(file) => write_file(file, |out| write(out, false)),
-        None => write(out, has_colour()),
+    match file {
+        Some(file) if file != Path::new("-") => write_file(file, |out| write(out, false)),
+        _ => write(out, has_colour()),
     }
 }
 
-pub fn has_extension(path: &Path, extension: &str) -> bool {
-    path.extension()
-        .is_some_and(|it| it.eq_ignore_ascii_case(extension))
-}
-
-pub fn picture_format(path: &Path) -> Option<Format> {
-    [("svg", Format::Svg), ("png", Format::Png)]
-        .into_iter()
-        .find(|it| has_extension(path, it.0))
-        .map(|it| it.1)
-}
-
-pub fn write_picture(path: &Path, canvas: &Canvas, format: Format) -> Outcome {
-    let bytes = canvas
-        .encode(format)
-        .map_err(|error| failure(format!("cannot draw {}: {error}", path.display())))?;
-    write_file(path, |out| {
-        Ok(out.write_all(&bytes).map(|()| Verdict::Fine)?)
-    })
+/// By the file's ending.
+pub fn plot_format(path: &Path) -> Option<PlotFormat> {
+    match path.extension()?.to_ascii_lowercase().to_str()? {
+        "svg" => Some(PlotFormat::Svg),
+        "png" => Some(PlotFormat::Png),
+        "html" => Some(PlotFormat::Html),
+        _ => None,
+    }
 }

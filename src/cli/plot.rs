@@ -3,17 +3,10 @@
 use std::path::PathBuf;
 
 use super::flags::Flags;
-use super::output::{
-    Outcome, Verdict, failure, has_extension, picture_format, write_file, write_picture,
-};
-use super::source::{Inputs, Player, read, title};
-use crate::input::{self, Input};
-use crate::kernel::Time;
-use crate::spec::Version;
-use crate::trace::{Header, Timeline};
-use crate::view::chart::Side;
-use crate::view::page::{MOST_RECORDS, PageSide, page};
-use crate::view::plot::plot;
+use super::output::{Outcome, plot_format, print};
+use super::source::{Inputs, play, read, title};
+use crate::api::store::write_file;
+use crate::{Error, Input, Playback, Version, plot};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -35,106 +28,59 @@ pub struct Args {
 
 impl Args {
     pub fn run(self) -> Outcome {
-        let format = picture_format(&self.out);
-        if format.is_none() && !has_extension(&self.out, "html") {
-            return Err(failure(format!(
+        let Some(format) = plot_format(&self.out) else {
+            return Err(Error::invalid(format!(
                 "{} must end in .svg, .png or .html",
                 self.out.display()
             )));
-        }
-        let (sides, mut players): (Vec<(String, Header)>, Vec<Player>) = self
-            .sides()?
-            .into_iter()
-            .map(|(name, (header, player))| ((name, header), player))
-            .unzip();
-        if let Some(format) = format {
-            let mut timelines = vec![Timeline::default(); sides.len()];
-            let ends = players
-                .iter_mut()
-                .zip(&mut timelines)
-                .map(|(player, timeline)| player.play(timeline))
-                .collect::<Outcome<Vec<_>>>()?;
-            let sides =
-                sides
-                    .iter()
-                    .zip(&timelines)
-                    .zip(ends)
-                    .map(|(((name, header), timeline), end)| Side {
-                        name,
-                        header,
-                        timeline,
-                        end,
-                    });
-            return write_picture(&self.out, &plot(&sides.collect::<Vec<_>>()), format);
-        }
-        let gathered = sides.iter().zip(&mut players).map(|((name, header), player)| {
-            let mut side = PageSide::new(header);
-            let end = player.play(&mut side)?;
-            if side.records > MOST_RECORDS {
-                return Err(failure(format!("this run is past the limit of {MOST_RECORDS} records for a page; shorten --duration, or write .svg or .png")));
-            }
-            Ok((name.as_str(), side, end))
-        });
-        let html = page(gathered.collect::<Outcome<_>>()?);
-        write_file(&self.out, |out| {
-            Ok(out.write_all(html.as_bytes()).map(|()| Verdict::Fine)?)
-        })
+        };
+        let bytes = plot(self.sides()?, format)?;
+        write_file(&self.out, |out| print(bytes, out))
     }
 
-    /// The shared flags go to both sides. A trace is as it is, so beside a scenario it takes none.
-    fn sides(&self) -> Outcome<Vec<(String, (Header, Player))>> {
-        let (Inputs { paths, flags }, none) = (&self.inputs, Flags::default());
+    /// Each run with its title. The shared flags go to both.
+    fn sides(&self) -> Outcome<Vec<(String, Playback<'static>)>> {
+        let Inputs { paths, flags } = &self.inputs;
         let mut changed = flags.clone();
-        changed.chosen.set.extend(self.vs_set.iter().cloned());
-        changed.chosen.kubernetes = self.vs_kubernetes.or(flags.chosen.kubernetes);
-        let changes: Vec<String> = self
-            .vs_kubernetes
-            .iter()
-            .map(|version| format!("Kubernetes {version}"))
-            .chain(self.vs_set.iter().cloned())
-            .collect();
-        let with_changes = |name: String| {
-            if changes.is_empty() {
-                name
-            } else {
-                format!("{name} with {}", changes.join(", "))
-            }
-        };
+        let mut changes = self.vs_set.clone();
+        changed.chosen.set.extend(self.vs_set.clone());
+        if let Some(version) = self.vs_kubernetes {
+            changed.chosen.kubernetes = Some(version);
+            changes.insert(0, format!("Kubernetes {version}"));
+        }
+        let with_changes = format!("with {}", changes.join(", "));
         let name = title(if paths.is_empty() {
             &flags.chosen.manifests
         } else {
             paths
         });
+
         if !self.vs.is_empty() {
-            let beside = |paths: &[PathBuf], flags: &Flags| match read(paths, &none)? {
-                Input::Files(mut files) => files
-                    .replace_manifests(&flags.chosen.manifests)
-                    .map_err(Into::into)
-                    .and_then(|()| Player::new(Input::Files(files), flags, Time::ZERO)),
-                trace => Player::new(trace, &none, Time::ZERO),
-            };
+            let mut other = title(&self.vs);
+            if !changes.is_empty() {
+                other += &format!(" {with_changes}");
+            }
             return Ok(vec![
                 (name, beside(paths, flags)?),
-                (with_changes(title(&self.vs)), beside(&self.vs, &changed)?),
+                (other, beside(&self.vs, &changed)?),
             ]);
         }
         let input = read(paths, &changed)?;
         let second = match &input {
-            Input::Files(files) if !changes.is_empty() => {
-                Some(input::load(files, &changed.options(Time::ZERO))?.scenario)
-            }
+            Input::Files(files) if !changes.is_empty() => Some(files.load(&changed.options())?),
             _ => None,
         };
-        let second = second.map(|scenario| {
-            (
-                with_changes(String::new()).trim_start().to_owned(),
-                Player::of(scenario),
-            )
-        });
-        Ok(
-            std::iter::once((name, Player::new(input, flags, Time::ZERO)?))
-                .chain(second)
-                .collect(),
-        )
+        let mut sides = vec![(name, play(input, &flags.options())?)];
+        sides.extend(second.map(|scenario| (with_changes, scenario.into())));
+        Ok(sides)
     }
+}
+
+/// The flags may be meant for the other side, so here a trace passes over them.
+fn beside(paths: &[PathBuf], flags: &Flags) -> Outcome<Playback<'static>> {
+    let input = match Input::open(paths)? {
+        Input::Files(files) => Input::Files(files.with_manifests(&flags.chosen.manifests)?),
+        trace => trace,
+    };
+    play(input, &flags.options())
 }

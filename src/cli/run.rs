@@ -6,10 +6,9 @@ use std::time::{Duration, Instant};
 
 use super::output::{Outcome, Verdict, deliver, spare_inputs, warn};
 use super::source::Inputs;
-use crate::kernel::Time;
+use crate::records::Body;
 use crate::spec::printable;
-use crate::trace::{Body, Detail, Record, Summary, write_line};
-use crate::view::{Stream, csv, log::Log, summary, watch::Watch};
+use crate::{Listing, Time};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -52,60 +51,34 @@ fn speed(text: &str) -> Result<f64, String> {
     speed.ok_or_else(|| "write a factor above 0, such as 30x".to_owned())
 }
 
-struct Jsonl;
-
-impl Stream for Jsonl {
-    fn write(&mut self, record: &Record, out: &mut dyn Write) -> io::Result<()> {
-        write_line(out, record)
-    }
-}
-
 impl Args {
     pub fn run(self, out: &mut dyn Write) -> Outcome {
         spare_inputs(self.out.as_deref(), &self.inputs.paths)?;
-        let (header, mut player) = self.inputs.open(Time::ZERO)?;
-        let detail = match self.output {
-            Format::Events | Format::Jsonl if self.checks => Detail::Checks,
-            Format::Events | Format::Jsonl => Detail::Full,
-            _ => Detail::Counts,
-        };
+        let mut run = self.inputs.open(Time::ZERO)?;
+        if self.checks {
+            run = run.with_checks();
+        }
         deliver(self.out.as_deref(), out, |out, colour| {
-            let mut stream: Option<Box<dyn Stream>> = match self.output {
-                Format::Table => Some(Box::new(Watch::new(&header, colour))),
-                Format::Events => Some(Box::new(Log::new(&header, colour))),
-                Format::Jsonl if header.is_recording() => Some(Box::new(Jsonl)),
-                Format::Jsonl => write_line(out, &header).map(|()| Some(Box::new(Jsonl) as _))?,
-                Format::Csv => csv::write_cells(out, &csv::HEADINGS)
-                    .map(|()| Some(Box::new(csv::Csv::default()) as _))?,
-                Format::Summary => None,
+            let listing = match self.output {
+                Format::Table => Listing::Table { colour },
+                Format::Events => Listing::Events { colour },
+                Format::Jsonl => Listing::Jsonl,
+                Format::Csv => Listing::Csv,
+                Format::Summary => Listing::Summary,
             };
-            let is_for_people = !matches!(self.output, Format::Jsonl | Format::Csv);
-            let (mut tally, began) = (Summary::new(&header.specs), Instant::now());
-            let end = player.play_until(None, detail, |record| {
-                self.keep_pace(record.t, began, out)?;
-                match &record.body {
-                    _ if is_for_people => tally.note(&record),
-                    Body::Action(action) if action.refused.is_some() => warn(&format!(
-                        "warning: {}\n",
-                        printable(&format!("at {}, {action}", record.t))
-                    )),
-                    _ => {}
+            let began = Instant::now();
+            run.write_with(listing, out, |record, out| {
+                if let Body::Action(action) = &record.body
+                    && action.refused.is_some()
+                    && !listing.has_summary()
+                {
+                    let refusal = format!("at {}, {action}", record.t);
+                    warn(&format!("warning: {}\n", printable(&refusal)));
                 }
-                Ok(stream
-                    .iter_mut()
-                    .try_for_each(|stream| stream.write(&record, out))?)
-            })?;
-            if is_for_people {
-                tally.finish(end);
-                write!(
-                    out,
-                    "{}{}",
-                    if stream.is_some() { "\n" } else { "" },
-                    summary::summary(&tally, &header, end)
-                )?;
-            }
-            Ok(Verdict::Fine)
-        })
+                self.keep_pace(record.t, began, out)
+            })
+        })?;
+        Ok(Verdict::Fine)
     }
 
     fn keep_pace(&self, moment: Time, began: Instant, out: &mut dyn Write) -> io::Result<()> {

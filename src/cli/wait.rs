@@ -4,13 +4,12 @@ use std::io::Write;
 use std::path::PathBuf;
 
 use super::flags::Flags;
-use super::output::{Outcome, Verdict, failure, warn};
-use super::source::{Player, read};
-use crate::analysis::wait::{Until, Wait};
-use crate::input::{Diagnostic, nearest};
-use crate::kernel::Time;
-use crate::spec::{Span, printable};
-use crate::trace::Of;
+use super::output::{Outcome, Verdict, warn};
+use super::source::Inputs;
+use crate::spec::printable;
+use crate::{Error, Time, Until};
+
+const MOST_OBJECTS_SHOWN: usize = 10;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -34,49 +33,32 @@ impl Args {
     pub fn run(mut self, out: &mut dyn Write) -> Outcome {
         let object = self.words.pop().unwrap_or_default().display().to_string();
         if self.words.is_empty() && self.flags.chosen.manifests.is_empty() {
-            return Err(failure(
+            return Err(Error::invalid(
                 "give the input and then the object, as in: podsim wait deploy.yaml deployment/web --for=condition=Available",
             ));
         }
-        let (of, window) = (
-            object.parse::<Of>().map_err(failure)?,
-            Span {
-                min: self.at,
-                max: self.at + self.timeout,
-            },
-        );
-        let (header, mut player) =
-            Player::new(read(&self.words, &self.flags)?, &self.flags, window.max)?;
-        let mut wait = Wait::new(&header, &of, &self.until, window);
-        let end = player.play(&mut wait)?;
-        wait.finish(end);
-        if wait.met.is_none() && end < window.max {
-            warn(&format!("note: the trace ends at {end}\n"));
-        }
-        if !wait.has_matched {
-            let help = nearest(&object, wait.names.iter().map(String::as_str))
-                .map(|near| format!("did you mean `{near}`?"));
-            return Err(Diagnostic::error(format!(
-                "`{object}` matches no pod, workload or operator's object"
-            ))
-            .help(help)
-            .into());
-        }
+        let deadline = self.at + self.timeout;
+        let inputs = Inputs {
+            paths: self.words,
+            flags: self.flags,
+        };
+        let waited = inputs
+            .open(deadline)?
+            .wait(&object, &self.until, self.at, self.timeout)?;
         let object = printable(&object);
-        if let Some(met) = wait.met {
+        if let Some(met) = waited.met {
             writeln!(out, "{object} condition met at {met}")?;
             return Ok(Verdict::Fine);
         }
+        if let Some(end) = waited.ended_at {
+            warn(&format!("note: the trace ends at {end}\n"));
+        }
         warn(&format!(
-            "error: timed out waiting for the condition on {object} at {}\n",
-            window.max
+            "error: timed out waiting for the condition on {object} at {deadline}\n"
         ));
-        wait.objects().iter().take(10).for_each(|(name, standing)| {
-            warn(&format!(
-                "  {}\n",
-                printable(&format!("{name}: {standing}"))
-            ))
-        });
+        for (name, shown) in waited.objects.iter().take(MOST_OBJECTS_SHOWN) {
+            warn(&format!("  {}\n", printable(&format!("{name}: {shown}"))));
+        }
         Ok(Verdict::Failed)
     }
 }

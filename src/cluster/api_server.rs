@@ -279,7 +279,7 @@ spec:
         let template = Template::new(0, Arc::new(job));
         let job = cluster.create_workload(&template, Some(owner)).unwrap();
         cluster.run_until(Time::secs(6)).unwrap();
-        assert_eq!(cluster.workloads[job].counts.ready, 1);
+        assert_eq!(cluster.workloads[job].pods.len(), 1);
 
         cluster.delete_workload(owner);
         cluster.run_until(Time::secs(60)).unwrap();

@@ -131,7 +131,7 @@ fn scale(field: &Field<'_>, catalog: &Catalog) -> Option<Change> {
         field.require("replicas")?,
     );
     if size.integer()? > limits::LIVE_PODS as i64 {
-        return size.reject(format!(
+        return size.past_limit(format!(
             "{} replicas are past the limit of {} live pods",
             size.text()?,
             limits::LIVE_PODS

@@ -1,8 +1,8 @@
 //! Errors, warnings and notes, with the line that they are about.
 
-use std::cell::RefCell;
 use std::collections::BTreeSet;
 use std::fmt;
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 
@@ -12,53 +12,96 @@ const MOST_SHOWN: usize = 100;
 /// Of a line, on either side of the mistake. Minified JSON is one long line.
 const CONTEXT_BYTES: usize = 200;
 
+/// How much a [`Diagnostic`] matters.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[non_exhaustive]
 pub enum Severity {
+    /// Something was passed over or taken for granted.
     Note,
+    /// The answer may not be what was meant.
     Warning,
+    /// There is no answer.
     Error,
 }
 
+/// What sort of thing went wrong.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum ErrorKind {
+    /// A file could not be read.
+    Unreadable,
+    /// The input, or an option, has a mistake in it.
+    Invalid,
+    /// A name matches nothing in the run.
+    NotFound,
+    /// The input or the run is past one of podsim's limits.
+    Limit,
+    /// The scenario ran, and did not do what its `expect` or its golden says.
+    Unmet,
+    /// Output could not be written.
+    Unwritable,
+}
+
+/// One error, warning or note. It prints with the line that it is about.
 #[derive(Clone, Debug)]
 pub struct Diagnostic {
+    /// How much it matters.
     pub severity: Severity,
+    /// What is wrong.
     pub message: String,
-    pub origin: Option<Origin>,
+    /// What to do about it.
     pub help: Option<String>,
+    pub(crate) origin: Option<Origin>,
+    pub(crate) kind: ErrorKind,
 }
 
 impl Diagnostic {
-    pub fn error(message: impl Into<String>) -> Diagnostic {
+    pub(crate) fn error(message: impl Into<String>) -> Diagnostic {
         Diagnostic {
             severity: Severity::Error,
             message: message.into(),
             origin: None,
             help: None,
+            kind: ErrorKind::Invalid,
         }
     }
 
-    pub fn warning(message: impl Into<String>) -> Diagnostic {
+    pub(crate) fn warning(message: impl Into<String>) -> Diagnostic {
         Diagnostic {
             severity: Severity::Warning,
             ..Diagnostic::error(message)
         }
     }
 
-    pub fn note(message: impl Into<String>) -> Diagnostic {
+    pub(crate) fn note(message: impl Into<String>) -> Diagnostic {
         Diagnostic {
             severity: Severity::Note,
             ..Diagnostic::error(message)
         }
     }
 
-    pub fn at(self, origin: &Origin) -> Diagnostic {
+    /// The file that it is about, or the flag.
+    pub fn file(&self) -> Option<&str> {
+        self.origin.as_ref().map(|origin| &*origin.source.name)
+    }
+
+    /// The line in that file, from 1.
+    pub fn line(&self) -> Option<u32> {
+        self.origin.as_ref().map(|origin| origin.line)
+    }
+
+    pub(crate) fn of_kind(self, kind: ErrorKind) -> Diagnostic {
+        Diagnostic { kind, ..self }
+    }
+
+    pub(crate) fn at(self, origin: &Origin) -> Diagnostic {
         Diagnostic {
             origin: Some(origin.clone()),
             ..self
         }
     }
 
-    pub fn help(self, help: impl Into<Option<String>>) -> Diagnostic {
+    pub(crate) fn help(self, help: impl Into<Option<String>>) -> Diagnostic {
         Diagnostic {
             help: help.into(),
             ..self
@@ -125,41 +168,54 @@ impl fmt::Display for Diagnostic {
 }
 
 /// Everything that one load had to say.
-#[derive(Clone, Debug, Default)]
-pub struct Diagnostics(RefCell<Vec<Diagnostic>>);
+#[derive(Debug, Default)]
+pub struct Diagnostics(Mutex<Vec<Diagnostic>>);
+
+impl Clone for Diagnostics {
+    fn clone(&self) -> Diagnostics {
+        self.to_vec().into()
+    }
+}
 
 impl Diagnostics {
+    fn all(&self) -> MutexGuard<'_, Vec<Diagnostic>> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    pub fn to_vec(&self) -> Vec<Diagnostic> {
+        self.all().clone()
+    }
+
     pub fn add(&self, diagnostic: Diagnostic) {
-        self.0.borrow_mut().push(diagnostic);
+        self.all().push(diagnostic);
     }
 
     pub fn has_errors(&self) -> bool {
-        self.0
-            .borrow()
+        self.all()
             .iter()
             .any(|diagnostic| diagnostic.severity == Severity::Error)
     }
 
     /// Past this, a search for the nearest name is wasted on a message that nobody will see.
     pub fn is_full(&self) -> bool {
-        self.0.borrow().len() > 10 * MOST_SHOWN
+        self.all().len() > 10 * MOST_SHOWN
     }
 
     pub fn extend(&self, other: &Diagnostics) {
-        self.0.borrow_mut().extend(other.0.borrow().iter().cloned());
+        self.all().extend(other.to_vec());
     }
 }
 
-impl From<Diagnostic> for Diagnostics {
-    fn from(diagnostic: Diagnostic) -> Diagnostics {
-        Diagnostics(RefCell::new(vec![diagnostic]))
+impl From<Vec<Diagnostic>> for Diagnostics {
+    fn from(all: Vec<Diagnostic>) -> Diagnostics {
+        Diagnostics(Mutex::new(all))
     }
 }
 
 /// Errors come last, where the eye lands.
 impl fmt::Display for Diagnostics {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (all, mut seen) = (self.0.borrow(), BTreeSet::new());
+        let (all, mut seen) = (self.all(), BTreeSet::new());
         for severity in [Severity::Note, Severity::Warning, Severity::Error] {
             let these = all
                 .iter()

@@ -2,6 +2,7 @@
 
 use std::str::FromStr;
 
+use super::ErrorKind;
 use super::diagnostic::suggest;
 use super::keys::Key;
 use super::yaml::{Node, Value};
@@ -117,7 +118,7 @@ impl<'a> Field<'a> {
     pub fn few(&self) -> Vec<Field<'a>> {
         let items = self.one_or_more();
         if items.len() > limits::FAULTS_IN_A_LIST {
-            self.error(format!(
+            self.past_limit::<()>(format!(
                 "{} items are past the limit of {}",
                 items.len(),
                 limits::FAULTS_IN_A_LIST
@@ -157,6 +158,14 @@ impl<'a> Field<'a> {
             self.diagnostic(Diagnostic::error, message)
                 .help(render.or(help.into())),
         );
+    }
+
+    pub fn past_limit<T>(&self, message: impl AsRef<str>) -> Option<T> {
+        self.log.add(
+            self.diagnostic(Diagnostic::error, message)
+                .of_kind(ErrorKind::Limit),
+        );
+        None
     }
 
     pub fn reject<T>(&self, message: impl AsRef<str>) -> Option<T> {

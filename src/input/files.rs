@@ -7,6 +7,7 @@ use std::sync::Arc;
 
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
+use super::ErrorKind;
 use super::bundle::needs_building;
 use super::diagnostic::misspelling;
 use super::yaml::{self, Node};
@@ -103,7 +104,9 @@ fn cannot_read(path: &Path, error: &io::Error) -> Diagnostic {
     let help = near
         .filter(|_| error.kind() == io::ErrorKind::NotFound)
         .map(|near| format!("did you mean `{}`?", path.with_file_name(near).display()));
-    Diagnostic::error(format!("cannot read {}: {error}", path.display())).help(help)
+    Diagnostic::error(format!("cannot read {}: {error}", path.display()))
+        .help(help)
+        .of_kind(ErrorKind::Unreadable)
 }
 
 /// Whether a file that begins with this line is a trace.
@@ -181,6 +184,7 @@ impl Files {
     }
 
     /// Standard input can be read only once, however many scenarios its manifests are for.
+    #[cfg(feature = "suite")]
     pub fn share_replacement(&mut self, from: &Files) {
         self.replacement.clone_from(&from.replacement);
         self.log.extend(&from.log);
@@ -298,6 +302,7 @@ impl Files {
                 limits::INPUT_BYTES >> 20
             );
             return Err(Diagnostic::error(message)
+                .of_kind(ErrorKind::Limit)
                 .help("give podsim only the workloads and Services".to_owned()));
         }
         let text = String::from_utf8(bytes).map_err(|error| {

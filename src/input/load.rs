@@ -4,6 +4,8 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use super::ErrorKind;
+use super::Options;
 use super::bundle::{Bundle, Draft, Kind, trouble_in_status};
 use super::catalog::{Catalog, Entry};
 use super::field::Field;
@@ -13,31 +15,10 @@ use super::yaml::{Node, Value};
 use super::{
     Diagnostic, Diagnostics, Files, actions, app, assumptions, expect, scenario, service, workload,
 };
-use crate::kernel::Time;
-use crate::spec::{
-    Labels, Manifests, ObjectId, Pins, PodLabels, Scenario, Selector, Timing, Version, limits,
-};
+use crate::spec::{Labels, Manifests, ObjectId, PodLabels, Scenario, Selector, limits};
 
-/// What flags change about a scenario.
-#[derive(Clone, Debug, Default)]
-pub struct Options {
-    pub duration: Option<Time>,
-    /// The duration is at least this.
-    pub reach: Time,
-    pub seed: Option<u64>,
-    pub timing: Option<Timing>,
-    pub pin: Option<Pins>,
-    pub version: Option<Version>,
-    pub max_events: Option<u64>,
-    pub only: Vec<String>,
-    pub set: Vec<String>,
-    pub actions: Vec<String>,
-    /// `KEY=YAML`, for a key of the scenario itself.
-    pub with: Vec<String>,
-    /// Takes from a scenario only what is deployed and where.
-    pub manifests_only: bool,
-}
-
+/// A scenario, with what was learnt in reading it.
+#[derive(Clone, Debug)]
 pub struct Loaded {
     pub scenario: Scenario,
     /// For each workload and each of its containers, the shortest TARGET that names it.
@@ -70,7 +51,7 @@ fn assemble(files: &mut Files, options: &Options, log: &Diagnostics) -> Result<L
     let root = Field::root(&node, log);
     let mut scenario = scenario::scenario(&root);
     let settings = &mut scenario.settings;
-    settings.version = options.version.unwrap_or(settings.version);
+    settings.version = options.kubernetes.unwrap_or(settings.version);
     settings.timing = options.timing.unwrap_or(settings.timing);
     settings.pin = options.pin.unwrap_or(settings.pin);
     scenario.seed = options.seed.unwrap_or(scenario.seed);
@@ -372,7 +353,8 @@ fn check_size(scenario: &Scenario) -> Result<(), Diagnostic> {
                 );
                 return Err(Diagnostic::error(message)
                     .at(&workload.origin)
-                    .help("try --set replicas=3, or --only".to_owned()));
+                    .help("try --set replicas=3, or --only".to_owned())
+                    .of_kind(ErrorKind::Limit));
             }
         }
     }

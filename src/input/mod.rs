@@ -15,6 +15,7 @@ mod handler;
 mod keys;
 mod known;
 mod load;
+mod options;
 mod patch;
 mod pod;
 mod scenario;
@@ -25,7 +26,10 @@ mod world;
 mod yaml;
 
 pub use builtin::{BUILT_IN, built_in};
-pub use diagnostic::{Diagnostic, Diagnostics, nearest};
-pub use files::{Files, Input, open_text, yaml_files};
-pub use load::{Loaded, Options, load};
+pub use diagnostic::{Diagnostic, Diagnostics, ErrorKind, Severity, nearest};
+pub use files::{Files, Input};
+#[cfg(feature = "suite")]
+pub use files::{open_text, yaml_files};
+pub use load::{Loaded, load};
+pub use options::Options;
 pub use schema::schema;

@@ -45,7 +45,7 @@ pub fn pod_spec(field: &Field<'_>, context: PodContext) -> PodSpec {
         list.error("Required value");
     }
     if inits.len() + regulars.len() > limits::CONTAINERS_IN_A_POD {
-        field.error(format!(
+        field.past_limit::<()>(format!(
             "{} containers in a pod are past the limit of {}",
             inits.len() + regulars.len(),
             limits::CONTAINERS_IN_A_POD

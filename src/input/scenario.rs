@@ -31,7 +31,7 @@ pub fn scenario(root: &Field<'_>) -> Scenario {
             .or_else(|| seed.invalid("must be a whole number from 0"))
     });
     let nodes = root.get("nodes").and_then(|nodes| match nodes.integer()? {
-        count if count > limits::NODES.into() => nodes.reject(format!(
+        count if count > limits::NODES.into() => nodes.past_limit(format!(
             "{count} nodes are past the limit of {}",
             limits::NODES
         )),

@@ -45,7 +45,7 @@ fn few_entries<'a>(root: &Field<'a>, key: &str) -> Vec<(&'a str, Field<'a>)> {
     let entries = field.entries();
     if entries.len() > limits::FAULTS_IN_A_LIST {
         return field
-            .reject(format!(
+            .past_limit(format!(
                 "{} entries are past the limit of {}",
                 entries.len(),
                 limits::FAULTS_IN_A_LIST

@@ -1,11 +1,11 @@
 //! YAML, read as Kubernetes reads it (version 1.1), into a tree that knows where each value was written.
 
 use std::collections::HashMap;
-use std::rc::Rc;
 use std::sync::Arc;
 
 use granit_parser::{Event, Marker, Parser, ScalarStyle, ScanError};
 
+use super::ErrorKind;
 use super::{Diagnostic, Diagnostics};
 use crate::kernel::Fingerprint;
 use crate::spec::{Origin, Source, limits};
@@ -20,9 +20,9 @@ pub struct Node {
 pub enum Value {
     Null,
     /// The text as it was written, and whether that was without quotes.
-    Scalar(Rc<str>, bool),
-    List(Rc<[Node]>),
-    Map(Rc<[(Node, Node)]>),
+    Scalar(Arc<str>, bool),
+    List(Arc<[Node]>),
+    Map(Arc<[(Node, Node)]>),
 }
 
 impl Node {
@@ -242,7 +242,9 @@ pub fn parse(
                         "YAML aliases expand past the limit of {} values",
                         limits::ALIASED_NODES
                     );
-                    return Err(Diagnostic::error(message).at(&origin));
+                    return Err(Diagnostic::error(message)
+                        .at(&origin)
+                        .of_kind(ErrorKind::Limit));
                 }
                 (built.clone(), 0)
             }
@@ -335,6 +337,7 @@ fn too_deep(origin: &Origin) -> Diagnostic {
         limits::NESTING
     ))
     .at(origin)
+    .of_kind(ErrorKind::Limit)
 }
 
 /// Of two equal keys the later wins, as with kubectl. A key of its own wins over a merged one.
@@ -343,10 +346,10 @@ fn mapping(children: Vec<Node>, log: &Diagnostics) -> Result<Value, Diagnostic> 
         Vec::<(Node, Node)>::with_capacity(children.len() / 2),
         Vec::new(),
     );
-    let mut places = HashMap::<Rc<str>, usize>::with_capacity(children.len() / 2);
+    let mut places = HashMap::<Arc<str>, usize>::with_capacity(children.len() / 2);
     let mut children = children.into_iter();
     while let (Some(key), Some(value)) = (children.next(), children.next()) {
-        let name: Rc<str> = match &key.value {
+        let name: Arc<str> = match &key.value {
             Value::Scalar(name, true) if &**name == "<<" => {
                 merged.push(value);
                 continue;

@@ -1,14 +1,12 @@
 //! The results of `test`, as text and as JUnit XML.
 
 use quick_junit::{NonSuccessKind, Report, TestCase, TestCaseStatus, TestSuite};
-use serde_json::Value;
 
-use super::{command, expect};
+use super::{command, expect, golden};
 use crate::analysis::expect::Unmet;
 use crate::analysis::golden::Divergence;
+use crate::input::Diagnostic;
 use crate::spec::{plural, printable};
-use crate::trace::MODEL;
-use crate::view::flow::flow;
 use crate::view::table::Tint;
 
 pub enum GoldenVerdict {
@@ -27,47 +25,16 @@ pub struct Tested {
     pub golden: GoldenVerdict,
 }
 
+/// What came of testing one scenario.
 pub struct Case {
+    /// The scenario's file.
     pub path: String,
+    /// The warnings and notes about it.
+    pub warnings: Vec<Diagnostic>,
     /// The flags that were given, for the commands that replay it.
-    pub flags: Vec<String>,
+    pub(crate) flags: Vec<String>,
     /// An error is the message of a scenario that could not be run.
-    pub outcome: Result<Tested, String>,
-}
-
-/// A line of a trace, by the fields that say what it is.
-fn gist(line: &Option<Value>) -> String {
-    let Some(line) = line else {
-        return "nothing more".to_owned();
-    };
-    let keys = [
-        "source",
-        "pod",
-        "object",
-        "service",
-        "container",
-        "probe",
-        "what",
-        "result",
-        "reason",
-        "ready",
-        "status",
-        "restarts",
-    ];
-    let words = keys.iter().filter_map(|key| line.get(key)).map(|value| {
-        value
-            .as_str()
-            .map_or_else(|| value.to_string(), str::to_owned)
-    });
-    format!("{}s {}", line["t"], words.collect::<Vec<_>>().join(" "))
-}
-
-fn spoken(value: &Value) -> String {
-    if value.is_null() {
-        "absent".to_owned()
-    } else {
-        flow(value)
-    }
+    pub(crate) outcome: Result<Tested, String>,
 }
 
 impl Case {
@@ -80,7 +47,17 @@ impl Case {
         )
     }
 
-    /// Empty for a case that passed.
+    /// Whether it met its `expect` and its golden, and has at least one of them.
+    pub fn passed(&self) -> bool {
+        self.problems().is_empty()
+    }
+
+    /// Why it could not be run, if it could not.
+    pub fn error(&self) -> Option<&str> {
+        self.outcome.as_ref().err().map(String::as_str)
+    }
+
+    /// What is wrong, a line at a time. It is empty for a case that passed.
     pub fn problems(&self) -> Vec<String> {
         let tested = match &self.outcome {
             Ok(tested) => tested,
@@ -119,7 +96,9 @@ impl Case {
                 ));
             }
             GoldenVerdict::Differs(divergence) => {
-                lines.extend(self.divergence(divergence, &tested.golden_path))
+                lines.extend(golden::divergence(divergence, &tested.golden_path));
+                lines.push(format!("replay: {}", self.replay("run", &["-o", "events"])));
+                lines.push(format!("accept: {}", self.replay("test", &["--update"])));
             }
             _ => {}
         }
@@ -129,31 +108,8 @@ impl Case {
             .collect()
     }
 
-    fn divergence(&self, it: &Divergence, path: &str) -> Vec<String> {
-        let mut lines = vec![
-            format!("{path}:{}: the trace first differs at {}", it.line, it.at),
-            format!("  golden: {}", gist(&it.golden)),
-            format!("  now:    {}", gist(&it.actual)),
-        ];
-        lines.extend(it.field.iter().map(|field| {
-            format!(
-                "  {} was {} and is {}",
-                field.path,
-                spoken(&field.golden),
-                spoken(&field.actual)
-            )
-        }));
-        lines.extend(it.other_model.map(|model| {
-            format!(
-                "the golden is of model {model} and this podsim is of model {MODEL}, so a rule or a lag has changed"
-            )
-        }));
-        lines.push(format!("replay: {}", self.replay("run", &["-o", "events"])));
-        lines.push(format!("accept: {}", self.replay("test", &["--update"])));
-        lines
-    }
-
-    pub fn text(&self, colour: bool) -> String {
+    /// What `podsim test` prints of it.
+    pub fn to_text(&self, colour: bool) -> String {
         let problems = self.problems();
         let (word, tint, note) = match &self.outcome {
             Err(_) => ("ERROR", Tint::Bad, String::new()),
@@ -193,40 +149,44 @@ impl Case {
     }
 }
 
-pub fn totals(cases: &[Case]) -> String {
-    let failed = cases
-        .iter()
-        .filter(|case| !case.problems().is_empty())
-        .count();
-    format!("{} passed, {failed} failed\n", cases.len() - failed)
-}
+impl Case {
+    /// The last line of `podsim test`.
+    pub fn totals(cases: &[Case]) -> String {
+        let failed = cases
+            .iter()
+            .filter(|case| !case.problems().is_empty())
+            .count();
+        format!("{} passed, {failed} failed\n", cases.len() - failed)
+    }
 
-pub fn junit(cases: &[Case]) -> Result<String, quick_junit::SerializeError> {
-    let mut suite = TestSuite::new("podsim");
-    suite.add_test_cases(cases.iter().map(|case| {
-        let (problems, kind) = (
-            case.problems(),
-            if case.outcome.is_ok() {
-                NonSuccessKind::Failure
+    /// The results as JUnit XML.
+    pub fn junit(cases: &[Case]) -> String {
+        let mut suite = TestSuite::new("podsim");
+        suite.add_test_cases(cases.iter().map(|case| {
+            let (problems, kind) = (
+                case.problems(),
+                if case.outcome.is_ok() {
+                    NonSuccessKind::Failure
+                } else {
+                    NonSuccessKind::Error
+                },
+            );
+            let mut status = if problems.is_empty() {
+                TestCaseStatus::success()
             } else {
-                NonSuccessKind::Error
-            },
-        );
-        let mut status = if problems.is_empty() {
-            TestCaseStatus::success()
-        } else {
-            TestCaseStatus::non_success(kind)
-        };
-        problems.first().into_iter().for_each(|first| {
-            _ = status
-                .set_message(first)
-                .set_description(problems.join("\n"))
-        });
-        let mut test = TestCase::new(printable(&case.path).into_owned(), status);
-        test.set_classname("podsim");
-        test
-    }));
-    let mut report = Report::new("podsim");
-    report.add_test_suite(suite);
-    report.to_string()
+                TestCaseStatus::non_success(kind)
+            };
+            problems.first().into_iter().for_each(|first| {
+                _ = status
+                    .set_message(first)
+                    .set_description(problems.join("\n"))
+            });
+            let mut test = TestCase::new(printable(&case.path).into_owned(), status);
+            test.set_classname("podsim");
+            test
+        }));
+        let mut report = Report::new("podsim");
+        report.add_test_suite(suite);
+        report.to_string().expect("the text is printable")
+    }
 }

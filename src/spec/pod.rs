@@ -11,7 +11,9 @@ use crate::kernel::{Fingerprint, Time};
 words!(#[derive(Default)] RestartPolicy { #[default] Always = "Always", OnFailure = "OnFailure", Never = "Never" });
 words!(#[derive(Default)] PullPolicy { Always = "Always", #[default] IfNotPresent = "IfNotPresent", Never = "Never" });
 words!(#[derive(Default)] Role { Init = "init", Sidecar = "sidecar", #[default] Regular = "regular" });
-words!(ProbeKind { Startup = "startup", Liveness = "liveness", Readiness = "readiness" });
+words!(
+    /// One of a container's three probes.
+    ProbeKind { Startup = "startup", Liveness = "liveness", Readiness = "readiness" });
 
 pub type Labels = BTreeMap<String, String>;
 

@@ -8,7 +8,10 @@ use serde::{Deserialize, Serialize};
 use super::{Span, Word, is_default, words};
 use crate::kernel::Time;
 
-words!(#[derive(Default)] Version { #[default] V1_34 = "1.34", V1_35 = "1.35", V1_36 = "1.36", V1_37 = "1.37" });
+words!(
+    /// A minor version of Kubernetes.
+    #[non_exhaustive]
+    #[derive(Default)] Version { #[default] V1_34 = "1.34", V1_35 = "1.35", V1_36 = "1.36", V1_37 = "1.37" });
 
 /// Everything that differs between versions.
 #[derive(Clone, Copy)]
@@ -26,7 +29,7 @@ pub struct Traits {
 }
 
 impl Version {
-    pub fn traits(self) -> Traits {
+    pub(crate) fn traits(self) -> Traits {
         Traits {
             wakes_at_expiry: self >= Version::V1_35,
             restart_rules: self >= Version::V1_35,
@@ -121,22 +124,22 @@ impl Lag {
     }
 }
 
-/// Lags that are fixed instead of drawn.
+/// Lags that are fixed instead of drawn. It is parsed from text such as `all=max,relist=min`.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Pins([Option<Time>; Lag::ALL.len()]);
 
 impl Pins {
-    pub fn all(end: fn(Span) -> Time) -> Pins {
+    pub(crate) fn all(end: fn(Span) -> Time) -> Pins {
         Pins(std::array::from_fn(|index| {
             Some(end(Lag::ALL[index].bounds()))
         }))
     }
 
-    pub fn get(&self, lag: Lag) -> Option<Time> {
+    pub(crate) fn get(&self, lag: Lag) -> Option<Time> {
         self.0[lag as usize]
     }
 
-    pub fn with(mut self, lag: Lag, value: Time) -> Pins {
+    pub(crate) fn with(mut self, lag: Lag, value: Time) -> Pins {
         self.0[lag as usize] = Some(value);
         self
     }

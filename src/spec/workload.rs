@@ -238,7 +238,10 @@ impl Requirements {
     }
 }
 
-super::words!(FindingName {
+super::words!(
+    /// A kind of mistake that `check` finds. `docs/check.md` describes each.
+    #[non_exhaustive]
+    FindingName {
     ProbeNeverRuns = "probe-never-runs",
     ProbePortUndeclared = "probe-port-undeclared",
     LivenessBeforeReadiness = "liveness-before-readiness",

@@ -19,7 +19,7 @@ pub fn write_line(out: &mut dyn Write, line: &impl Serialize) -> io::Result<()> 
 }
 
 /// A line that is no part of a trace.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct BadLine {
     pub line: usize,
     pub problem: String,
@@ -32,15 +32,15 @@ impl std::fmt::Display for BadLine {
 }
 
 /// Reads a trace of any size, a line at a time.
-pub struct TraceReader {
+pub struct TraceReader<'a> {
     pub header: Header,
-    input: Box<dyn BufRead>,
+    input: Box<dyn BufRead + 'a>,
     text: String,
     line: usize,
 }
 
-impl TraceReader {
-    pub fn new(input: Box<dyn BufRead>) -> Result<TraceReader, BadLine> {
+impl<'a> TraceReader<'a> {
+    pub fn new(input: Box<dyn BufRead + 'a>) -> Result<Self, BadLine> {
         let mut reader = TraceReader {
             header: Header::default(),
             input,

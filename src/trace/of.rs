@@ -1,7 +1,5 @@
 //! Picking objects out of a trace by kind and name.
 
-use std::str::FromStr;
-
 use super::{Header, Row, State};
 use crate::spec::{ObjectId, canonical_kind};
 
@@ -13,6 +11,18 @@ pub struct Of {
 }
 
 impl Of {
+    pub fn new(text: &str) -> Of {
+        let (kind, name) = text.split_once('/').unzip();
+        let kind = match kind.unwrap_or(text) {
+            "endpoints" | "ep" => "service".to_owned(),
+            kind => canonical_kind(kind),
+        };
+        Of {
+            kind,
+            name: name.map(str::to_owned),
+        }
+    }
+
     pub fn kind(kind: &str) -> Of {
         Of {
             kind: kind.to_owned(),
@@ -63,21 +73,5 @@ impl Of {
             .values()
             .filter(|row| self.includes_row(row, header))
             .collect()
-    }
-}
-
-impl FromStr for Of {
-    type Err = String;
-
-    fn from_str(text: &str) -> Result<Of, String> {
-        let (kind, name) = text
-            .split_once('/')
-            .map_or((text, None), |(kind, name)| (kind, Some(name.to_owned())));
-        let kind = if ["endpoints", "ep"].contains(&kind) {
-            "service".to_owned()
-        } else {
-            canonical_kind(kind)
-        };
-        Ok(Of { kind, name })
     }
 }

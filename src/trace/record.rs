@@ -15,29 +15,45 @@ use crate::spec::{
 
 pub type Text = Cow<'static, str>;
 
+/// One line of a trace.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct Record {
+    /// When it happened.
     pub t: Time,
+    /// What happened.
     #[serde(flatten)]
     pub body: Body,
 }
 
+/// What a record says. In JSON, `source` tells which.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(tag = "source", rename_all = "lowercase")]
+#[non_exhaustive]
 pub enum Body {
+    /// Something that a container's process did or saw.
     Process(Process),
+    /// The result of a check.
     Probe(ProbeAttempt),
+    /// A change of a pod.
     Row(Row),
+    /// An event, as `kubectl events` has it.
     Event(Event),
+    /// A change of a Service's endpoints.
     Endpoints(Endpoints),
     /// Of a Deployment or a Job, the kinds that recordings have.
     Workload(WorkloadStatus),
     /// Of any other workload.
     Controller(WorkloadStatus),
+    /// A change in how a Service's requests fare.
     Traffic(TrafficMix),
+    /// A change of something that apps depend on.
     Dependency(DependencyState),
+    /// A change of an operator's object.
     Object(ObjectStatus),
+    /// One of the scenario's actions.
     Action(ActionTaken),
+    /// A source that a later podsim wrote.
     #[serde(other)]
     Unknown,
 }
@@ -46,27 +62,34 @@ fn default_namespace() -> String {
     DEFAULT_NAMESPACE.to_owned()
 }
 
-/// A recording has no uids, and one namespace.
+/// Which pod a record is about.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct PodRef {
+    /// Its namespace.
     #[serde(default = "default_namespace")]
     pub namespace: String,
+    /// Its name.
     #[serde(rename = "pod")]
     pub name: String,
+    /// Tells it from another of the same name. A recording has none.
     #[serde(default, skip_serializing_if = "is_default")]
     pub uid: String,
 }
 
-/// `object` is `kind/name`.
+/// Which object a record is about.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct ObjectRef {
+    /// Its namespace.
     #[serde(default = "default_namespace")]
     pub namespace: String,
+    /// As `kind/name`.
     pub object: String,
 }
 
 impl ObjectRef {
-    pub fn id(&self) -> ObjectId {
+    pub(crate) fn id(&self) -> ObjectId {
         let (kind, name) = self.object.split_once('/').unwrap_or(("", &self.object));
         ObjectId::new(kind, &self.namespace, name)
     }
@@ -81,15 +104,19 @@ impl From<&ObjectId> for ObjectRef {
     }
 }
 
+/// Which Service a record is about.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct ServiceRef {
+    /// Its namespace.
     #[serde(default = "default_namespace")]
     pub namespace: String,
+    /// Its name.
     pub service: String,
 }
 
 impl ServiceRef {
-    pub fn id(&self) -> ObjectId {
+    pub(crate) fn id(&self) -> ObjectId {
         ObjectId::new("service", &self.namespace, &self.service)
     }
 }
@@ -105,53 +132,80 @@ impl From<&ObjectId> for ServiceRef {
 
 /// What the process in a container sees.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct Process {
+    /// The pod.
     #[serde(flatten)]
     pub pod: Arc<PodRef>,
+    /// The container's name.
     pub container: Arc<str>,
+    /// Which of the container's runs, from 0.
     pub run: u32,
+    /// What happened to it.
     #[serde(flatten)]
     pub what: What,
-    /// Of a restart, and of the exit that a kill led to.
+    /// Why a restart came when it did, or why the process that exits was killed.
     #[serde(default, skip_serializing_if = "is_default")]
     pub cause: Option<Cause>,
 }
 
+/// A step in the life of a process.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(tag = "what", rename_all = "camelCase")]
+#[non_exhaustive]
 pub enum What {
+    /// It starts.
     Start,
+    /// It gets SIGTERM.
     Sigterm,
+    /// It ends.
     Exit {
+        /// Its exit code.
         code: i32,
+        /// The kernel killed it for its memory.
         #[serde(default, skip_serializing_if = "is_default")]
         oom: bool,
     },
+    /// Its postStart hook begins.
     PostStart,
+    /// Its preStop hook begins.
     PreStop,
+    /// A check reaches it.
     Check {
+        /// The kind of probe, or `tcp` where the process cannot tell.
         probe: Text,
+        /// The fault that is in force, `starting` or `none`.
         effect: Text,
     },
+    /// A step that a later podsim wrote.
     #[serde(other)]
     Unknown,
 }
 
-words!(ProbeResult { Success = "success", Failure = "failure", Unknown = "unknown" });
+words!(
+    /// What came of a check. One that could not be run is `Unknown`.
+    ProbeResult { Success = "success", Failure = "failure", Unknown = "unknown" });
 
 /// A check that did not pass, or the pass that ends a streak of those.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct ProbeAttempt {
+    /// The pod.
     #[serde(flatten)]
     pub pod: Arc<PodRef>,
+    /// The container's name.
     pub container: Arc<str>,
+    /// Which of the container's runs, from 0.
     pub run: u32,
+    /// Which of its probes.
     pub probe: ProbeKind,
+    /// What came of the check.
     pub result: ProbeResult,
     /// When the check was sent.
     pub began: Time,
     /// Failures in a row, this one included.
     pub failures: u32,
+    /// The probe's `failureThreshold`.
     pub threshold: u32,
 }
 
@@ -182,7 +236,9 @@ impl ProbeAttempt {
     }
 }
 
-words!(EventType { Normal = "Normal", Warning = "Warning" });
+words!(
+    /// The `type` of an event.
+    EventType { Normal = "Normal", Warning = "Warning" });
 
 open_words!(
     /// The `reason` of an event.
@@ -194,24 +250,35 @@ open_words!(
     }
 );
 
+/// One occurrence of an event.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct Event {
+    /// The object that it is about.
     #[serde(flatten)]
     pub about: ObjectRef,
+    /// The pod's, in a simulation.
     #[serde(default, skip_serializing_if = "is_default")]
     pub uid: String,
+    /// The container, where it is about one.
     #[serde(default, skip_serializing_if = "is_default")]
     pub container: Option<Arc<str>>,
+    /// Its `type`.
     #[serde(rename = "type")]
     pub kind: EventType,
+    /// Its `reason`.
     pub reason: EventReason,
+    /// Its text.
     pub message: String,
+    /// How often it has come so far.
     pub count: Option<u32>,
+    /// Why the kubelet killed a container, or refused to start it.
     #[serde(default, skip_serializing_if = "is_default")]
     pub cause: Option<Cause>,
 }
 
 impl Event {
+    /// The pod that it is about, if it is about one.
     pub fn pod(&self) -> Option<PodRef> {
         let name = self.about.object.strip_prefix("pod/")?.to_owned();
         Some(PodRef {
@@ -222,65 +289,95 @@ impl Event {
     }
 }
 
+/// One pod in an EndpointSlice.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
+#[non_exhaustive]
 pub struct EndpointConditions {
+    /// It gets new requests.
     pub ready: bool,
+    /// It is Ready, whether or not it is being deleted.
     pub serving: bool,
+    /// It is being deleted.
     pub terminating: bool,
 }
 
+/// How many of a Service's endpoints have each condition.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct Endpoints {
+    /// The Service.
     #[serde(flatten)]
     pub service: Arc<ServiceRef>,
+    /// Those that get new requests.
     pub ready: u32,
+    /// Those that are Ready.
     pub serving: u32,
+    /// Those that are being deleted.
     pub terminating: u32,
+    /// By pod: its new conditions, or `None` if it has left.
     #[serde(default)]
     pub changed: BTreeMap<String, Option<EndpointConditions>>,
+    /// The object has been removed, and this is its last record.
     #[serde(default, skip_serializing_if = "is_default")]
     pub gone: bool,
 }
 
-/// As in the API, a count of 0 is left out.
+/// The numbers in a workload's status. As in the API, JSON leaves out a count of 0.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase", default)]
+#[non_exhaustive]
 pub struct Counts {
+    /// The generation that the controller has seen.
     #[serde(skip_serializing_if = "is_default")]
     pub observed_generation: u32,
     /// Replicas, nodes or completions that the spec asks for.
     #[serde(skip_serializing_if = "is_default")]
     pub desired: u32,
+    /// Pods that are neither finished nor being deleted.
     #[serde(skip_serializing_if = "is_default")]
     pub replicas: u32,
+    /// Those of them that have the current template.
     #[serde(skip_serializing_if = "is_default")]
     pub updated_replicas: u32,
+    /// Those that are Ready.
     #[serde(skip_serializing_if = "is_default")]
     pub ready_replicas: u32,
+    /// Those that have been Ready for `minReadySeconds`.
     #[serde(skip_serializing_if = "is_default")]
     pub available_replicas: u32,
+    /// What a Deployment's sets ask for, less those that are available.
     #[serde(skip_serializing_if = "is_default")]
     pub unavailable_replicas: u32,
+    /// A Job's pods that are neither finished nor being deleted.
     #[serde(skip_serializing_if = "is_default")]
     pub active: u32,
+    /// Those of them that are Ready.
     #[serde(skip_serializing_if = "is_default")]
     pub ready: u32,
+    /// A Job's pods that are being deleted.
     #[serde(skip_serializing_if = "is_default")]
     pub terminating: u32,
+    /// A Job's pods that have succeeded.
     #[serde(skip_serializing_if = "is_default")]
     pub succeeded: u32,
+    /// A Job's pods that have failed.
     #[serde(skip_serializing_if = "is_default")]
     pub failed: u32,
 }
 
+/// What a controller says of its workload.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
+#[non_exhaustive]
 pub struct WorkloadStatus {
+    /// The workload.
     #[serde(flatten)]
     pub about: Arc<ObjectRef>,
+    /// Its numbers.
     #[serde(flatten)]
     pub counts: Counts,
+    /// Its conditions.
     #[serde(default)]
     pub conditions: Conditions,
     /// Rises with each change of the pod template.
@@ -289,55 +386,84 @@ pub struct WorkloadStatus {
     /// Pods are still to be replaced, or to become available, since the last such change.
     #[serde(default, skip_serializing_if = "is_default")]
     pub rolling: bool,
+    /// When it was created.
     #[serde(default, skip_serializing_if = "is_default")]
     pub created_at: Option<Time>,
+    /// The object has been removed, and this is its last record.
     #[serde(default, skip_serializing_if = "is_default")]
     pub gone: bool,
 }
 
-words!(Loss {
+words!(
+    /// Why a request fails.
+    #[non_exhaustive]
+    Loss {
     Starting = "starting", Failing = "failing", Hung = "hung", Stopped = "stopped", Unreachable = "unreachable",
     NoEndpoint = "noEndpoint",
 });
 
 /// How a Service's requests fare from now until its next such record. Rates are requests in 1,000 s.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct TrafficMix {
+    /// The Service.
     #[serde(flatten)]
     pub service: Arc<ServiceRef>,
+    /// All that are sent.
     pub rate: u64,
+    /// Those that fail, by reason.
     pub failing: BTreeMap<Loss, u64>,
 }
 
-words!(Health { Up = "up", Slow = "slow", Down = "down", Overloaded = "overloaded" });
+words!(
+    /// How a dependency is.
+    #[non_exhaustive]
+    Health { Up = "up", Slow = "slow", Down = "down", Overloaded = "overloaded" });
 
+/// How one of the scenario's `dependencies` is.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct DependencyState {
+    /// Its name.
     pub dependency: String,
+    /// How it is from now on.
     pub state: Health,
 }
 
 /// An operator's object.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct ObjectStatus {
+    /// The object.
     #[serde(flatten)]
     pub about: ObjectRef,
+    /// Rises with each edit.
     pub generation: u32,
+    /// As its operator last wrote them.
     pub conditions: Vec<ObjectCondition>,
+    /// It has been deleted, and waits for its finalizer.
     #[serde(default, skip_serializing_if = "is_default")]
     pub deleting: bool,
+    /// The object has been removed, and this is its last record.
     #[serde(default, skip_serializing_if = "is_default")]
     pub gone: bool,
 }
 
+/// One condition of an operator's object.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
+#[non_exhaustive]
 pub struct ObjectCondition {
+    /// Its `type`.
     #[serde(rename = "type")]
     pub kind: ConditionType,
+    /// Whether it holds.
     pub status: ConditionStatus,
+    /// Why, in a word.
     pub reason: Reason,
+    /// Why, in a sentence.
     pub message: String,
+    /// The generation that it was written for.
     pub observed_generation: u32,
 }
 
@@ -361,14 +487,19 @@ impl ObjectCondition {
 
 /// One of the scenario's actions, and the API server's answer if that was no.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct ActionTaken {
+    /// Its key in the scenario, such as `delete`.
     pub action: Text,
+    /// What it was done to.
     pub object: String,
+    /// The image, the size or the condition that it set.
     #[serde(default, skip_serializing_if = "is_default")]
     pub value: String,
     /// A word such as `Forbidden` or `NotFound`.
     #[serde(default, skip_serializing_if = "is_default")]
     pub refused: Option<Text>,
+    /// The API server's message, if it was refused.
     #[serde(default, skip_serializing_if = "is_default")]
     pub message: String,
 }

@@ -12,8 +12,6 @@ use crate::kernel::{Fingerprint, Time};
 use crate::spec::{plural, printable};
 use crate::trace::{Header, Of, Record, Row, Sink, State};
 
-/// How far past the moment a scenario is run to see what comes next: more than the longest wait.
-pub const LOOK_AHEAD: Time = Time::secs(11 * 60);
 const LONGEST_CYCLE: usize = 24;
 const MOST_PODS_OF_A_WORKLOAD: usize = 4;
 

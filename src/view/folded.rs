@@ -93,6 +93,7 @@ impl Folded {
     }
 
     /// When the next of the rows that show at `now` expires.
+    #[cfg(feature = "plot")]
     pub fn next_expiry(&self, now: Time) -> Option<Time> {
         self.series
             .values()

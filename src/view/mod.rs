@@ -4,7 +4,7 @@
 pub mod canvas;
 #[cfg(feature = "plot")]
 pub mod chart;
-#[cfg(feature = "cli")]
+
 pub mod csv;
 pub mod describe;
 #[cfg(feature = "plot")]

@@ -19,7 +19,7 @@ mod up_to_ready;
 
 use std::sync::Arc;
 
-pub use baseline::Shift;
+pub use baseline::{Shift, Trend};
 pub use experiment::Experiment;
 pub use figures::{Figure, Figures, Unbounded};
 pub use findings::{Evidence, Finding};

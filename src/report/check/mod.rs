@@ -3,7 +3,7 @@
 mod machine;
 mod replay;
 mod text;
-mod words;
+pub mod words;
 
 use crate::analysis::check::Check;
 
@@ -13,4 +13,14 @@ pub struct Report<'a> {
     pub words: &'a [String],
     /// The input has more than one workload, so a `run` needs `--only`.
     pub picks_by_name: bool,
+}
+
+/// How `check`'s text is written.
+#[derive(Clone, Copy, Debug, Default)]
+#[non_exhaustive]
+pub struct TextStyle {
+    /// With a command that reaches each end of each figure.
+    pub replays: bool,
+    /// With a terminal's colours.
+    pub colour: bool,
 }

@@ -10,7 +10,7 @@ use crate::spec::{Change, Timing, is_default};
 use crate::view::flow::flow;
 
 impl Report<'_> {
-    pub(super) fn replay(&self, checked: &Checked, experiment: &Experiment) -> String {
+    pub fn replay(&self, checked: &Checked, experiment: &Experiment) -> String {
         let workload = &checked.workload;
         let mut words: Vec<String> = ["run".to_owned()]
             .into_iter()

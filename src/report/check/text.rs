@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::Report;
+use super::TextStyle;
 use super::words::{advice, conflict, evidence, fix_yaml, reason, seconds, shortfall, verified};
 use crate::analysis::check::Fix;
 use crate::analysis::check::{Checked, Figure};
@@ -34,8 +35,7 @@ fn cell(span: Option<Span>) -> String {
 }
 
 impl Report<'_> {
-    /// With `replays`, a command for each end of each figure.
-    pub fn text(&self, replays: bool, colour: bool) -> String {
+    pub fn text(&self, TextStyle { replays, colour }: TextStyle) -> String {
         let mut parts = vec![self.table()];
         parts.extend(
             self.check

@@ -11,6 +11,7 @@ use serde_json::{Map, Value, json};
 
 use super::command;
 use crate::analysis::sweep::Spread;
+use crate::input::Diagnostic;
 use crate::spec::Word;
 use crate::trace::Header;
 use crate::view::csv::write_cells;
@@ -40,6 +41,8 @@ pub struct Sweep {
     pub variants: Vec<Variant>,
     /// The seeds that each was run on.
     pub seeds: RangeInclusive<u64>,
+    /// The warnings and notes about the first variant's input.
+    pub warnings: Vec<Diagnostic>,
     pub(crate) header: Header,
 }
 

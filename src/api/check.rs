@@ -1,0 +1,231 @@
+//! What a scenario's probes tolerate, and how fast they react.
+
+use std::fmt;
+use std::ops::RangeInclusive;
+
+use super::{Error, Files, Scenario};
+use crate::analysis::check::{Check, Checked, Figure, Requirement, Trend, check};
+use crate::input::{Diagnostic, Options};
+use crate::kernel::Time;
+use crate::report::check::{Report, TextStyle, words};
+use crate::spec::{FindingName, Requirements};
+
+/// What `check` holds the containers to, where no annotation says otherwise.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct CheckOptions {
+    /// A start this slow must always survive.
+    pub startup: Option<Time>,
+    /// A pause this long must never cause a restart.
+    pub stall: Option<Time>,
+    /// A hung process must always be restarted this soon.
+    pub restart_within: Option<Time>,
+    /// Findings to leave out.
+    pub ignore: Vec<FindingName>,
+    /// The manifests as they were. What they had too is not new.
+    pub baseline: Option<Files>,
+}
+
+impl Scenario {
+    /// Experiments on its manifests, as `podsim check` does. Its apps and actions play no part.
+    pub fn check(&self, options: &CheckOptions) -> Result<CheckReport, Error> {
+        self.files.check(&self.options, options)
+    }
+}
+
+impl Files {
+    /// The same as [`Scenario::check`], for manifests whose scenario need not be valid.
+    pub fn check(&self, options: &Options, against: &CheckOptions) -> Result<CheckReport, Error> {
+        // The experiments choose their own seeds, lags and durations.
+        let mut options = Options {
+            only: options.only.clone(),
+            kubernetes: options.kubernetes,
+            set: options.set.clone(),
+            manifests_only: self.has_scenario(),
+            ..Options::default()
+        };
+        let loaded = self.load(&options)?.loaded;
+        if loaded.describes_apps {
+            return Err(Error::invalid(
+                "check tries out apps of its own, so --set can change only the manifests",
+            ));
+        }
+        let required = Requirements {
+            startup: against.startup,
+            stall: against.stall,
+            restart_within: against.restart_within,
+        };
+        let mut checked = check(&loaded.scenario, required, &against.ignore);
+        if let Some(baseline) = &against.baseline {
+            // `set` is part of the change.
+            let as_it_was = Options {
+                kubernetes: options.kubernetes,
+                manifests_only: true,
+                ..Options::default()
+            };
+            let old = baseline.load(&as_it_was)?.loaded.scenario;
+            checked.compare_with(&check(&old, Requirements::default(), &against.ignore));
+            // What `only` leaves out has not been removed.
+            if !options.only.is_empty() {
+                checked.removed.clear();
+            }
+        }
+        let picks_by_name = !options.only.is_empty() || loaded.scenario.workloads.len() > 1;
+        options.only.clear();
+        Ok(CheckReport {
+            check: checked,
+            words: self.words_with(&options),
+            picks_by_name,
+            warnings: loaded.log.to_vec(),
+        })
+    }
+}
+
+/// All that `check` found.
+pub struct CheckReport {
+    check: Check,
+    words: Vec<String>,
+    picks_by_name: bool,
+    warnings: Vec<Diagnostic>,
+}
+
+impl CheckReport {
+    fn report(&self) -> Report<'_> {
+        Report {
+            check: &self.check,
+            words: &self.words,
+            picks_by_name: self.picks_by_name,
+        }
+    }
+
+    /// Each container that is meant to keep running.
+    pub fn containers(&self) -> impl ExactSizeIterator<Item = CheckedContainer<'_>> {
+        let all = self.check.containers.iter();
+        all.map(|checked| CheckedContainer {
+            report: self,
+            checked,
+        })
+    }
+
+    /// The warnings and notes about the input.
+    pub fn warnings(&self) -> &[Diagnostic] {
+        &self.warnings
+    }
+
+    /// Whether a requirement is unmet that the baseline, if there is one, met.
+    pub fn has_unmet(&self) -> bool {
+        self.check.has_new_shortfalls()
+    }
+
+    /// Whether there is a finding that the baseline, if there is one, does not have.
+    pub fn has_findings(&self) -> bool {
+        self.check.has_new_findings()
+    }
+
+    /// What `podsim check` prints.
+    pub fn to_text(&self, style: TextStyle) -> String {
+        self.report().text(style)
+    }
+
+    /// What `podsim check -o json` prints.
+    pub fn to_json(&self) -> String {
+        format!("{:#}\n", self.report().json())
+    }
+
+    /// What `podsim check -o sarif` prints.
+    pub fn to_sarif(&self) -> String {
+        format!("{:#}\n", self.report().sarif())
+    }
+}
+
+impl fmt::Debug for CheckReport {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.to_text(TextStyle::default()))
+    }
+}
+
+/// What `check` found of one container.
+#[derive(Clone, Copy)]
+pub struct CheckedContainer<'a> {
+    report: &'a CheckReport,
+    checked: &'a Checked,
+}
+
+impl<'a> CheckedContainer<'a> {
+    /// Its name.
+    pub fn name(&self) -> &'a str {
+        &self.checked.container().name
+    }
+
+    /// Its workload, as `kind/name`.
+    pub fn workload(&self) -> String {
+        self.checked.workload.id.to_string()
+    }
+
+    /// The least and the most over every phase and lag, where there are bounds.
+    pub fn figure(&self, figure: Figure) -> Option<RangeInclusive<Time>> {
+        let span = self.checked.figures.span(figure)?;
+        Some(span.min..=span.max)
+    }
+
+    /// The commands that reach the least and the most of a figure.
+    pub fn replays(&self, figure: Figure) -> Option<[String; 2]> {
+        let ends = &self.checked.figures.get(figure).ok()?.witnesses;
+        Some([&ends.min, &ends.max].map(|end| self.report.report().replay(self.checked, end)))
+    }
+
+    /// Which way a figure has gone, if it differs from the baseline's.
+    pub fn trend(&self, figure: Figure) -> Option<Trend> {
+        let mut shifts = self.checked.shifts.iter();
+        Some(shifts.find(|shift| shift.figure == figure)?.trend)
+    }
+
+    /// The mistakes in its manifest that a run demonstrates.
+    pub fn findings(&self) -> Vec<Finding> {
+        let all = self.checked.findings.iter().map(|finding| {
+            let (message, _) = words::evidence(&finding.evidence);
+            Finding {
+                name: finding.name,
+                message,
+                file: finding.origin.source.name.clone(),
+                line: finding.origin.line,
+                replay: self
+                    .report
+                    .report()
+                    .replay(self.checked, &finding.experiment),
+                is_new: finding.is_new,
+            }
+        });
+        all.collect()
+    }
+
+    /// The requirements that its worst case does not meet.
+    pub fn unmet(&self) -> Vec<Requirement> {
+        let all = self.checked.shortfalls.iter();
+        all.map(|shortfall| shortfall.requirement).collect()
+    }
+
+    /// Probes that were verified to meet them, as YAML to put in the container.
+    pub fn fix(&self) -> Option<String> {
+        let fix = self.checked.fix.as_ref()?.as_ref().ok()?;
+        Some(words::fix_yaml(self.checked, &fix.container))
+    }
+}
+
+/// A mistake in a manifest.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Finding {
+    /// Which one it is.
+    pub name: FindingName,
+    /// What a run showed.
+    pub message: String,
+    /// The file that it is in.
+    pub file: String,
+    /// Its line there, from 1.
+    pub line: u32,
+    /// The command that plays that run.
+    pub replay: String,
+    /// The baseline, if there is one, does not have it.
+    pub is_new: bool,
+}

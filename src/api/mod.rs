@@ -1,0 +1,31 @@
+//! The public interface, which the commands call too. All of it is promised to stay.
+
+mod check;
+mod error;
+mod files;
+mod listing;
+mod playback;
+#[cfg(feature = "plot")]
+mod plot;
+mod queries;
+mod scenario;
+#[cfg(feature = "suite")]
+pub mod store;
+#[cfg(feature = "suite")]
+mod suite;
+mod sweep;
+mod trace;
+
+pub use check::{CheckOptions, CheckReport, CheckedContainer, Finding};
+pub use error::Error;
+pub use files::{Files, Input, built_in_scenarios, schema};
+pub use listing::Listing;
+pub use playback::Playback;
+#[cfg(feature = "plot")]
+pub use plot::{PlotFormat, plot};
+pub use queries::{Printed, Waited};
+pub use scenario::{Scenario, Totals};
+#[cfg(feature = "suite")]
+pub use suite::Suite;
+pub use sweep::SweepOptions;
+pub use trace::{Container, Pod, Run, Trace};

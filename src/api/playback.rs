@@ -1,0 +1,191 @@
+//! One pass over a run, whether simulated, read from a file or held in memory.
+
+use std::borrow::Cow;
+use std::fmt;
+use std::io::BufRead;
+
+use super::{Error, Scenario, Trace};
+use crate::kernel::Time;
+use crate::trace::{Detail, Header, Record, Sink, TraceReader};
+
+enum Source<'a> {
+    Scenario(Box<Cow<'a, Scenario>>),
+    Lines {
+        name: String,
+        reader: Box<TraceReader<'a>>,
+    },
+    Trace(&'a Trace),
+}
+
+/// A run that is played once, to answer one question. Its records go by and are not kept, so it
+/// may be of any length.
+pub struct Playback<'a> {
+    pub(super) header: Box<Header>,
+    pub(super) player: Player<'a>,
+}
+
+/// The half of a [`Playback`] that is used up, while a view borrows the header.
+pub(super) struct Player<'a> {
+    source: Source<'a>,
+    /// What a view that wants every record gets.
+    pub(super) fullest: Detail,
+}
+
+/// How far a run was played.
+pub(super) struct Played {
+    /// The moment that was asked for, or else the end.
+    pub now: Time,
+    /// The end, if it came before that moment.
+    pub ended_at: Option<Time>,
+}
+
+impl<'a> Playback<'a> {
+    fn new(header: Header, source: Source<'a>) -> Self {
+        Playback {
+            header: Box::new(header),
+            player: Player {
+                source,
+                fullest: Detail::Full,
+            },
+        }
+    }
+
+    pub(super) fn simulating(scenario: Cow<'a, Scenario>) -> Self {
+        let header = Header::of(&scenario.loaded.scenario);
+        Playback::new(header, Source::Scenario(Box::new(scenario)))
+    }
+
+    pub(super) fn replaying(trace: &'a Trace) -> Self {
+        Playback::new(trace.header.clone(), Source::Trace(trace))
+    }
+
+    /// Reads a stored trace, or a recording of a real cluster, which errors call `name`.
+    pub fn from_jsonl(name: &str, lines: impl BufRead + 'a) -> Result<Self, Error> {
+        let reader = TraceReader::new(Box::new(lines)).map_err(|bad| Error::in_trace(name, bad))?;
+        let header = reader.header.clone();
+        Ok(Playback::new(
+            header,
+            Source::Lines {
+                name: name.to_owned(),
+                reader: Box::new(reader),
+            },
+        ))
+    }
+
+    /// What the input was called.
+    pub fn name(&self) -> &str {
+        match &self.player.source {
+            Source::Scenario(scenario) => scenario.files.words.first().map_or("", String::as_str),
+            Source::Lines { name, .. } => name,
+            Source::Trace(_) => "<trace>",
+        }
+    }
+
+    /// Has a simulation record passing checks too, as under `--checks`.
+    #[must_use]
+    pub fn with_checks(mut self) -> Self {
+        self.player.fullest = Detail::Checks;
+        self
+    }
+
+    /// Hands over each record in turn, until one is refused. Returns the time at which the run ends.
+    pub fn for_each(self, each: impl FnMut(Record) -> Result<(), Error>) -> Result<Time, Error> {
+        let detail = self.player.fullest;
+        Ok(self.player.play_until(None, detail, each)?.now)
+    }
+
+    /// Keeps all of it.
+    pub fn into_trace(self) -> Result<Trace, Error> {
+        let header = Header::clone(&self.header);
+        let mut records = Vec::new();
+        let end = self.for_each(|record| {
+            records.push(record);
+            Ok(())
+        })?;
+        Ok(Trace::new(header, records, end))
+    }
+}
+
+impl From<Scenario> for Playback<'_> {
+    fn from(scenario: Scenario) -> Self {
+        Playback::simulating(Cow::Owned(scenario))
+    }
+}
+
+impl fmt::Debug for Playback<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("Playback").field(&self.name()).finish()
+    }
+}
+
+impl Player<'_> {
+    /// Returns the time at which the run ends.
+    pub(super) fn play(self, sink: &mut dyn Sink) -> Result<Time, Error> {
+        match self.source {
+            Source::Scenario(scenario) => {
+                scenario.run_into(sink)?;
+                Ok(scenario.end())
+            }
+            Source::Lines { name, mut reader } => {
+                reader.feed(sink).map_err(|bad| Error::in_trace(&name, bad))
+            }
+            Source::Trace(trace) => {
+                for record in trace.records() {
+                    if sink.has_enough() {
+                        break;
+                    }
+                    sink.record(record.clone());
+                }
+                Ok(trace.end())
+            }
+        }
+    }
+
+    /// Hands `each` the records up to `until`, or to the end.
+    pub(super) fn play_until(
+        self,
+        until: Option<Time>,
+        detail: Detail,
+        each: impl FnMut(Record) -> Result<(), Error>,
+    ) -> Result<Played, Error> {
+        let mut sink = Each {
+            each,
+            detail,
+            until,
+            is_past: false,
+            result: Ok(()),
+        };
+        let end = self.play(&mut sink)?;
+        sink.result?;
+        let now = until.unwrap_or(end);
+        Ok(Played {
+            now,
+            ended_at: (now > end && !sink.is_past).then_some(end),
+        })
+    }
+}
+
+struct Each<F> {
+    each: F,
+    detail: Detail,
+    until: Option<Time>,
+    is_past: bool,
+    result: Result<(), Error>,
+}
+
+impl<F: FnMut(Record) -> Result<(), Error>> Sink for Each<F> {
+    fn record(&mut self, record: Record) {
+        self.is_past |= self.until.is_some_and(|until| record.t > until);
+        if !self.has_enough() {
+            self.result = (self.each)(record);
+        }
+    }
+
+    fn detail(&self) -> Detail {
+        self.detail
+    }
+
+    fn has_enough(&self) -> bool {
+        self.is_past || self.result.is_err()
+    }
+}

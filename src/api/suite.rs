@@ -1,0 +1,175 @@
+//! Folders of scenarios, held to their `expect` and their goldens.
+
+use std::ops::RangeInclusive;
+use std::path::{Component, Path, PathBuf};
+use std::sync::Arc;
+
+use super::store::write_file;
+use super::{Error, Files, Input, Listing, Scenario};
+use crate::analysis::expect::judge;
+use crate::analysis::sweep::on_seeds;
+use crate::input::{ErrorKind, Options, open_text, yaml_files};
+use crate::report::test::{Case, GoldenVerdict, Tested};
+use crate::spec::limits;
+
+/// What `podsim test` runs.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Suite {
+    /// Scenarios, or folders to search for them. `scenarios/a/b.yaml` has `golden/a/b.jsonl`.
+    pub paths: Vec<PathBuf>,
+    /// Manifests to put in place of each scenario's own.
+    pub manifests: Vec<PathBuf>,
+    /// Changes to each scenario.
+    pub options: Options,
+    /// The seeds to hold `expect` on, in place of each scenario's own.
+    pub seeds: Option<RangeInclusive<u64>>,
+    /// Writes the goldens that are missing or differ.
+    pub update: bool,
+}
+
+impl Suite {
+    /// The scenarios at this path, as they are.
+    pub fn new(path: impl Into<PathBuf>) -> Suite {
+        Suite {
+            paths: vec![path.into()],
+            ..Suite::default()
+        }
+    }
+
+    /// Runs each scenario, and shows `each` its result as soon as there is one. Finding no scenario
+    /// is an error.
+    pub fn run(
+        &self,
+        mut each: impl FnMut(&Case) -> Result<(), Error>,
+    ) -> Result<Vec<Case>, Error> {
+        let mut paths = Vec::new();
+        for path in &self.paths {
+            gather(path, 0, &mut paths)?;
+        }
+        let replacement = Files::default().with_manifests(&self.manifests)?;
+        let mut cases = Vec::new();
+        for path in &paths {
+            let Some(scenario) = self.load(path, &replacement).transpose() else {
+                continue;
+            };
+            let case = Case {
+                path: path.display().to_string(),
+                warnings: scenario.iter().flat_map(Scenario::warnings).collect(),
+                flags: replacement.words_with(&self.options),
+                outcome: scenario
+                    .and_then(|scenario| self.test(&scenario, &golden_of(path)))
+                    .map_err(|error| error.to_report()),
+            };
+            each(&case)?;
+            cases.push(case);
+        }
+        if cases.is_empty() {
+            let names: Vec<String> = self
+                .paths
+                .iter()
+                .map(|path| path.display().to_string())
+                .collect();
+            let message = format!(
+                "no scenario in {}; `podsim init` writes one",
+                names.join(", ")
+            );
+            return Err(Error::new(ErrorKind::NotFound, message));
+        }
+        Ok(cases)
+    }
+
+    /// `None` for a file that holds no scenario.
+    fn load(&self, path: &Path, replacement: &Files) -> Result<Option<Scenario>, Error> {
+        match Input::open(&[path])? {
+            Input::Files(mut files) if files.has_scenario() => {
+                Arc::make_mut(&mut files.parsed).share_replacement(&replacement.parsed);
+                files.load(&self.options).map(Some)
+            }
+            _ => Ok(None),
+        }
+    }
+
+    fn test(&self, scenario: &Scenario, golden_path: &Path) -> Result<Tested, Error> {
+        let spec = scenario.runnable()?;
+        let mut unmet = Vec::new();
+        if !spec.expect.is_empty() {
+            let seeds = self.seeds.clone().unwrap_or(spec.seed..=spec.seed);
+            unmet = on_seeds(spec, seeds, judge).map_err(Error::exceeded)?;
+        }
+        let seeds = unmet.len();
+        unmet.retain(|of_seed| !of_seed.is_empty());
+        let golden = match compare(scenario, golden_path) {
+            Ok(GoldenVerdict::Same) => GoldenVerdict::Same,
+            // A trace that fails its expectations is no golden.
+            _ if self.update && unmet.is_empty() => {
+                write_file(golden_path, |out| {
+                    scenario.play().write(Listing::Jsonl, out)
+                })?;
+                GoldenVerdict::Written
+            }
+            other => other?,
+        };
+        Ok(Tested {
+            expectations: spec.expect.len(),
+            seeds,
+            unmet,
+            golden_path: golden_path.display().to_string(),
+            golden,
+        })
+    }
+}
+
+fn compare(scenario: &Scenario, path: &Path) -> Result<GoldenVerdict, Error> {
+    if !path.exists() {
+        return Ok(GoldenVerdict::Absent);
+    }
+    let name = path.display().to_string();
+    let golden = open_text(path).map_err(|error| {
+        Error::new(
+            ErrorKind::Unreadable,
+            format!("cannot read {name}: {error}"),
+        )
+    })?;
+    Ok(match scenario.divergence(&name, golden)? {
+        None => GoldenVerdict::Same,
+        Some(divergence) => GoldenVerdict::Differs(Box::new(divergence)),
+    })
+}
+
+fn gather(path: &Path, depth: usize, found: &mut Vec<PathBuf>) -> Result<(), Error> {
+    if !path.is_dir() {
+        found.push(path.to_owned());
+    } else if depth < limits::NESTING {
+        let (files, folders) = yaml_files(path)?;
+        found.extend(files);
+        folders
+            .iter()
+            .filter(|folder| !folder.is_symlink())
+            .try_for_each(|folder| gather(folder, depth + 1, found))?;
+    }
+    Ok(())
+}
+
+/// Outside a `scenarios` folder, the goldens are in a `golden` folder beside the scenario.
+fn golden_of(scenario: &Path) -> PathBuf {
+    let is_scenarios = |part: &Component<'_>| part.as_os_str() == "scenarios";
+    let is_inside = scenario.is_relative()
+        && !scenario.starts_with("..")
+        && std::env::current_dir().is_ok_and(|folder| folder.ends_with("scenarios"));
+    let path = if is_inside {
+        Path::new("../scenarios").join(scenario)
+    } else {
+        scenario.to_owned()
+    }
+    .with_extension("jsonl");
+    let (mut parts, golden): (Vec<Component<'_>>, _) = (
+        path.components().collect(),
+        Component::Normal("golden".as_ref()),
+    );
+    match parts.iter().rposition(is_scenarios) {
+        Some(place) => parts[place] = golden,
+        None => parts.insert(parts.len().saturating_sub(1), golden),
+    }
+    parts.iter().collect()
+}

@@ -1,0 +1,73 @@
+//! The scenario that `init` writes.
+
+use crate::input::Loaded;
+use crate::spec::Role;
+use crate::view::flow::flow;
+
+/// `paths` are the manifests as the scenario is to name them.
+pub fn starter(loaded: &Loaded, paths: &[String]) -> String {
+    let workloads = &loaded.scenario.workloads;
+    let mut text = format!(
+        "description: How {} starts and recovers.\nduration: 10m\nmanifests: {}\napps:\n",
+        workloads[0].id.name,
+        flow(&paths)
+    );
+    let mut has_hints = false;
+    for (workload, targets) in workloads.iter().zip(&loaded.targets) {
+        for (container, target) in workload.pod.containers.iter().zip(targets) {
+            text += &format!("  {}:\n", flow(target));
+            if container.role == Role::Init || workload.is_job() && container.role == Role::Regular
+            {
+                text += "    exit: {after: 5s, code: 0}  # how long it works, and how it ends\n";
+                continue;
+            }
+            text += "    startup: 0s  # how long until it answers; a range such as 20s..40s is drawn at each start\n";
+            if !std::mem::replace(&mut has_hints, true) {
+                let ports: Vec<u16> = container
+                    .ports
+                    .iter()
+                    .map(|port| port.container_port)
+                    .collect();
+                text.extend((!ports.is_empty()).then(|| {
+                    format!(
+                        "    # listen: {}  # the ports that are really open\n",
+                        flow(&ports)
+                    )
+                }));
+                text += "    # onTerm: {after: 5s, code: 0}  # or `ignore`\n";
+                text += "    # exit: {after: 2m, code: 1}  # a crash\n";
+                text += "    # faults:\n    #   - {at: 2m, for: 20s, effect: pause}  # or fail, hang, slow, refuse\n";
+            }
+        }
+    }
+    text += "expect:  # what `podsim test` checks\n";
+    for workload in workloads
+        .iter()
+        .filter(|workload| workload.size(1) > 0 && !workload.is_job())
+    {
+        let is_unique = workloads
+            .iter()
+            .filter(|other| other.id.name == workload.id.name)
+            .count()
+            == 1;
+        let name = if is_unique {
+            workload.id.name.clone()
+        } else {
+            format!(
+                "{}/{}/{}",
+                workload.id.kind, workload.id.namespace, workload.id.name
+            )
+        };
+        text += &format!(
+            "  - {{at: 10m, pod: {}, ready: true, restarts: 0}}\n",
+            flow(&name)
+        );
+    }
+    for job in workloads.iter().filter(|workload| workload.is_job()) {
+        text += &format!(
+            "  - {{at: 10m, job: {}, failed: 0}}\n",
+            flow(&format!("{}/{}", job.id.namespace, job.id.name))
+        );
+    }
+    text
+}
