@@ -2,39 +2,35 @@
 
 use std::collections::BTreeMap;
 
+use podsim::records::Row;
 use proptest::prelude::*;
-use serde_json::Value;
 
-use crate::support::{READINESS, records, scenario, seeded, workload};
+use crate::support::{READINESS, scenario, seeded, workload};
 
 /// Calls `check` with each row, the pod's row before it, and the latest row of every pod.
 fn walk(
     manifest: &str,
     rest: &str,
-    mut check: impl FnMut(&Value, Option<Value>, &BTreeMap<String, Value>),
-) -> BTreeMap<String, Value> {
+    mut check: impl FnMut(&Row, Option<Row>, &BTreeMap<String, Row>),
+) -> BTreeMap<String, Row> {
     let mut pods = BTreeMap::new();
-    for row in records(&scenario(&[manifest], rest).simulate().unwrap())
-        .into_iter()
-        .filter(|line| line["source"] == "row")
-    {
-        let name = row["pod"].as_str().unwrap().to_owned();
-        let before = if row["gone"] == true {
-            pods.remove(&name)
+    for (_, row) in scenario(&[manifest], rest).simulate().unwrap().rows() {
+        let before = if row.gone {
+            pods.remove(&row.pod.name)
         } else {
-            pods.insert(name, row.clone())
+            pods.insert(row.pod.name.clone(), row.clone())
         };
-        check(&row, before, &pods);
+        check(row, before, &pods);
     }
     pods
 }
 
-fn is_live(row: &Value) -> bool {
-    row.get("deletedAt").is_none()
+fn is_live(row: &Row) -> bool {
+    !row.is_deleting()
 }
 
-fn is_ready(row: &Value) -> bool {
-    is_live(row) && row["conditions"]["Ready"] == "True"
+fn is_ready(row: &Row) -> bool {
+    is_live(row) && row.is_ready()
 }
 
 proptest! {
@@ -53,20 +49,20 @@ proptest! {
             if broken { 81 } else { 80 }
         );
         let end = walk(&workload("Deployment", &strategy, READINESS), &rest, |row, before, pods| {
-            assert!(pods.values().filter(|row| is_live(row)).count() <= replicas + surge, "{row}");
+            assert!(pods.values().filter(|row| is_live(row)).count() <= replicas + surge, "{row:?}");
             if before.is_some_and(|before| is_ready(&before)) && !is_live(row) {
-                assert!(pods.values().filter(|row| is_ready(row)).count() >= minimum, "{row}");
+                assert!(pods.values().filter(|row| is_ready(row)).count() >= minimum, "{row:?}");
             }
         });
-        prop_assert!(end.len() == replicas && end.values().all(|row| is_ready(row) && row["containers"]["app"]["image"] == "v3"));
+        prop_assert!(end.len() == replicas && end.values().all(|row| is_ready(row) && row.containers.get("app").unwrap().image.as_deref() == Some("v3")));
     }
 
     #[test]
     fn ordered_pods_start_in_order(replicas in 1..8_usize, more in 0..4_usize, seed in 0..1000) {
         let rest = format!("seed: {seed}\napps: {{app: {{startup: 0s..25s}}}}\nactions: [{{at: 40s, scale: {{of: web, replicas: {}}}}}, {{at: 50s, delete: pod/web}}]", replicas + more);
         let end = walk(&workload("StatefulSet", &format!("replicas: {replicas},"), READINESS), &rest, |row, before, pods| {
-            let ordinal: usize = row["pod"].as_str().unwrap()[4..].parse().unwrap();
-            assert!(before.is_some() || (0..ordinal).all(|lower| is_ready(&pods[&format!("web-{lower}")])), "{row}");
+            let ordinal: usize = row.pod.name[4..].parse().unwrap();
+            assert!(before.is_some() || (0..ordinal).all(|lower| is_ready(&pods[&format!("web-{lower}")])), "{row:?}");
         });
         prop_assert_eq!(end.values().filter(|row| is_ready(row)).count(), replicas + more);
     }

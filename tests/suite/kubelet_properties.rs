@@ -2,12 +2,12 @@
 
 use std::collections::BTreeMap;
 
-use podsim::Scenario;
+use podsim::records::{Body, ProbeKind, Record, What};
+use podsim::{Scenario, Trace};
 use proptest::prelude::*;
 use proptest::sample::select;
-use serde_json::Value;
 
-use crate::support::{records, seeded, time};
+use crate::support::seeded;
 
 fn maybe(strategy: impl Strategy<Value = String>) -> impl Strategy<Value = String> {
     proptest::option::weighted(0.6, strategy).prop_map(Option::unwrap_or_default)
@@ -124,8 +124,50 @@ fn scenario(disturbed: bool) -> impl Strategy<Value = String> {
     })
 }
 
-fn simulate(text: &str) -> Vec<Value> {
-    records(&Scenario::from_yaml(text).unwrap().simulate().unwrap())
+fn simulate(text: &str) -> Trace {
+    Scenario::from_yaml(text).unwrap().simulate().unwrap()
+}
+
+fn is_check(record: &Record) -> bool {
+    matches!(&record.body, Body::Process(process) if matches!(process.what, What::Check { .. }))
+}
+
+/// Each kill by this probe, as the failures in a row that came before it and the probe's threshold.
+/// The failures are counted from the Unhealthy events and the passing checks, not by the engine.
+fn kills_by(kind: ProbeKind, container: &str, trace: &Trace) -> Vec<(u32, u32)> {
+    let name = kind.to_string();
+    let mut kills = Vec::new();
+    let mut failures = 0;
+    let mut threshold = u32::MAX;
+    let mut is_unanswered = false;
+    for record in trace.records() {
+        match &record.body {
+            Body::Process(process) if *process.container == *container => {
+                if matches!(&process.what, What::Check { probe, .. } if *probe == name) {
+                    // The check before this one got no Unhealthy event, so it passed.
+                    if is_unanswered {
+                        failures = 0;
+                    }
+                    is_unanswered = true;
+                }
+            }
+            Body::Probe(check) if *check.container == *container && check.probe == kind => {
+                threshold = check.threshold;
+            }
+            Body::Event(event) if event.container.as_deref() == Some(container) => {
+                let message = event.message.to_lowercase();
+                if message.contains(&format!("{name} probe failed")) {
+                    failures += 1;
+                    is_unanswered = false;
+                } else if message.contains(&format!("failed {name} probe")) {
+                    kills.push((failures, threshold));
+                    failures = 0;
+                }
+            }
+            _ => {}
+        }
+    }
+    kills
 }
 
 proptest! {
@@ -134,42 +176,32 @@ proptest! {
     #[test]
     fn sleeping_changes_nothing(text in scenario(true)) {
         let scenario = Scenario::from_yaml(&text).unwrap();
-        let [slept, ticked] = [scenario.simulate(), scenario.simulate_with_checks()].map(|trace| {
-            records(&trace.unwrap()).into_iter().filter(|line| line["what"] != "check").collect::<Vec<_>>()
-        });
+        let slept = scenario.simulate().unwrap().records().to_vec();
+        let mut ticked = scenario.simulate_with_checks().unwrap().records().to_vec();
+        ticked.retain(|record| !is_check(record));
+        let slept: Vec<Record> = slept.into_iter().filter(|record| !is_check(record)).collect();
         prop_assert_eq!(slept.iter().zip(&ticked).find(|(one, other)| one != other), None);
         prop_assert_eq!(slept.len(), ticked.len());
     }
 
     #[test]
     fn time_and_restart_counts_never_fall(text in scenario(true)) {
-        let (lines, mut counts) = (simulate(&text), BTreeMap::new());
-        prop_assert!(lines.iter().map(time).is_sorted());
-        for (name, status) in lines.iter().filter_map(|line| line["containers"].as_object()).flatten() {
-            let count = status["restartCount"].as_u64();
-            prop_assert!(counts.insert(name, count).flatten() <= count);
+        let trace = simulate(&text);
+        prop_assert!(trace.records().is_sorted_by_key(|record| record.t));
+        let mut counts = BTreeMap::new();
+        for (name, status) in trace.rows().flat_map(|(_, row)| row.containers.iter()) {
+            prop_assert!(counts.insert(name, status.restart_count) <= Some(status.restart_count));
         }
     }
 
-    /// It goes by the Unhealthy events and the passing checks, and not by the engine's own counts.
     #[test]
     fn no_probe_kills_without_its_failures(text in scenario(true)) {
         let text = text.replace("tcpSocket", "httpGet");
-        let mut bytes = Vec::new();
-        Scenario::from_yaml(&text).unwrap().simulate_with_checks().unwrap().write_jsonl(&mut bytes).unwrap();
-        let lines: Vec<Value> = serde_json::Deserializer::from_slice(&bytes).into_iter().map(Result::unwrap).collect();
-        for (container, kind) in lines[0]["specs"][0]["pod"]["containers"].as_array().unwrap().iter().flat_map(|it| [(it, "Liveness"), (it, "Startup")]) {
-            let (name, mut streak, mut unanswered) = (kind.to_lowercase(), 0, false);
-            for line in lines.iter().filter(|line| line["container"] == container["name"]) {
-                let message = line["message"].as_str().unwrap_or_default();
-                if line["what"] == "check" && line["probe"] == name {
-                    // The check before this one got no Unhealthy event, so it passed.
-                    streak = if std::mem::replace(&mut unanswered, true) { 0 } else { streak };
-                } else if message.contains(&format!("{kind} probe failed")) {
-                    (streak, unanswered) = (streak + 1, false);
-                } else if message.contains(&format!("failed {name} probe")) {
-                    prop_assert!(Some(streak) >= container[format!("{name}Probe")]["failureThreshold"].as_u64(), "{line}");
-                    streak = 0;
+        let trace = Scenario::from_yaml(&text).unwrap().simulate_with_checks().unwrap();
+        for container in ["app", "helper"] {
+            for kind in [ProbeKind::Liveness, ProbeKind::Startup] {
+                for (failures, threshold) in kills_by(kind, container, &trace) {
+                    prop_assert!(failures >= threshold, "{kind} of {container}");
                 }
             }
         }
@@ -177,17 +209,24 @@ proptest! {
 
     #[test]
     fn liveness_changes_ready_only_through_a_kill(text in scenario(false)) {
-        let lines = simulate(&text.replace("readinessProbe", "someOtherField"));
-        let (mut exited, mut was_ready) = (BTreeMap::new(), BTreeMap::new());
-        for line in &lines {
-            if line["what"] == "exit" {
-                exited.insert(line["container"].as_str().unwrap(), line["run"].as_u64());
-            }
-            for (name, status) in line["containers"].as_object().into_iter().flatten() {
-                let run = (status["ready"] == true).then(|| status["restartCount"].as_u64()).flatten();
-                if let (Some(before), None) = (was_ready.insert(name, run).flatten(), run) {
-                    prop_assert!(exited.get(name.as_str()).copied().flatten() >= Some(before), "{line}");
+        let trace = simulate(&text.replace("readinessProbe", "someOtherField"));
+        let mut exited = BTreeMap::new();
+        let mut ready_run = BTreeMap::new();
+        for record in trace.records() {
+            match &record.body {
+                Body::Process(process) if matches!(process.what, What::Exit { .. }) => {
+                    exited.insert(&process.container, process.run);
                 }
+                Body::Row(row) => {
+                    for (name, status) in row.containers.iter() {
+                        if status.ready {
+                            ready_run.insert(name, status.restart_count);
+                        } else if let Some(run) = ready_run.remove(name) {
+                            prop_assert!(exited.get(name) >= Some(&run), "{record:?}");
+                        }
+                    }
+                }
+                _ => {}
             }
         }
     }

@@ -1,8 +1,6 @@
 //! The class's own figures, and those that people have reported from their clusters.
 
-use std::time::Duration;
-
-use podsim::{Scenario, Timing};
+use podsim::{Scenario, Time, Timing};
 
 use crate::support::podsim;
 
@@ -49,15 +47,15 @@ fn step_3_has_each_row() {
         ("0/1 CrashLoopBackOff 13", 147, 28),
     ];
     for (cells, ago, minute) in rows {
-        let is_shown = (0..60)
-            .map(|second| trace.get_pods(Duration::from_secs(60 * minute + second)))
-            .any(|table| {
-                let words: Vec<&str> = table.split_whitespace().skip(6).collect();
-                let ours = humantime::parse_duration(&words[3][1..]).unwrap().as_secs();
-                words[..3].join(" ") == cells
-                    && ours.abs_diff(ago) <= 2
-                    && words[5] == format!("{minute}m")
-            });
+        let is_shown = (0..60).any(|second| {
+            let now = Time::secs(60 * minute + second);
+            let row = &trace.rows_at(now)[0];
+            format!("{} {} {}", row.ready, row.status, row.restarts.count) == cells
+                && row
+                    .restarted_at
+                    .is_some_and(|at| (now - at).whole_secs().abs_diff(ago) <= 2)
+                && (now - row.created_at.unwrap()).whole_secs() / 60 == minute
+        });
         assert!(is_shown, "{cells} at {minute}m");
     }
     let runs: Vec<_> = trace

@@ -9,6 +9,7 @@ mod docs;
 mod hostile;
 mod kubelet_properties;
 mod lesson;
+mod library;
 mod manifests;
 mod mistakes;
 mod rules;

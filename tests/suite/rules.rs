@@ -1,22 +1,23 @@
 //! Rules of the app and the kubelet that no recording pins down to the instant.
 
-use serde_json::Value;
+use podsim::Trace;
+use podsim::records::{Body, ProbeResult};
 
-use crate::support::{LIVENESS, READINESS, holds, pod, records, scenario, times};
+use crate::support::{
+    LIVENESS, READINESS, exits, holds, kills, pod, scenario, sigterms, starts, times,
+};
 
-fn ideal(container: &str, app: &str) -> Vec<Value> {
-    records(
-        &scenario(
-            &[&pod("", container)],
-            &format!("duration: 100s\nkubelet: {{timing: ideal}}\napps: {{app: {{{app}}}}}"),
-        )
-        .simulate()
-        .unwrap(),
-    )
+fn ideal(container: &str, app: &str) -> Trace {
+    let rest = format!("duration: 100s\nkubelet: {{timing: ideal}}\napps: {{app: {{{app}}}}}");
+    scenario(&[&pod("", container)], &rest).simulate().unwrap()
+}
+
+fn is_failure(body: &Body) -> bool {
+    matches!(body, Body::Probe(check) if check.result == ProbeResult::Failure)
 }
 
 fn failures(container: &str, app: &str) -> Vec<f64> {
-    times(&ideal(container, app), "result", "failure")
+    times(&ideal(container, app), is_failure)
 }
 
 #[test]
@@ -75,19 +76,14 @@ fn the_first_fault_that_applies_wins() {
 #[test]
 fn a_deadlock_ends_with_a_restart_and_an_outage_does_not() {
     assert_eq!(
-        times(
-            &ideal(LIVENESS, "faults: [{at: 5s, until: restart, effect: fail}]"),
-            "reason",
-            "Killing"
-        ),
+        kills(&ideal(
+            LIVENESS,
+            "faults: [{at: 5s, until: restart, effect: fail}]"
+        )),
         [30.0]
     );
     assert_eq!(
-        times(
-            &ideal(LIVENESS, "faults: [{at: 5s, effect: fail}]"),
-            "reason",
-            "Killing"
-        ),
+        kills(&ideal(LIVENESS, "faults: [{at: 5s, effect: fail}]")),
         [30.0, 60.0, 90.0]
     );
 }
@@ -101,7 +97,7 @@ fn a_chance_strikes_about_its_share() {
     )
     .simulate()
     .unwrap();
-    assert!((430..570).contains(&times(&records(&trace), "result", "failure").len()));
+    assert!((430..570).contains(&times(&trace, is_failure).len()));
 }
 
 #[test]
@@ -110,13 +106,7 @@ fn a_hook_may_stop_the_process_itself() {
         &format!("{LIVENESS} lifecycle: {{preStop: {{exec: {{command: [x]}}}}}}"),
         "listen: [], onTerm: ignore, preStop: {takes: 4s, exits: true}",
     );
-    assert_eq!(
-        (
-            times(&seen, "what", "exit")[0],
-            times(&seen, "what", "sigterm").len()
-        ),
-        (34.0, 0)
-    );
+    assert_eq!((exits(&seen)[0], sigterms(&seen).len()), (34.0, 0));
 }
 
 #[test]
@@ -131,9 +121,9 @@ fn containers_share_their_ports() {
 #[test]
 fn an_image_is_pulled_again_only_under_always() {
     let app = "pull: {takes: 8s}, exit: {after: 20s, code: 1}";
-    assert_eq!(times(&ideal("", app), "what", "start")[..2], [8.0, 28.0]);
+    assert_eq!(starts(&ideal("", app))[..2], [8.0, 28.0]);
     assert_eq!(
-        times(&ideal("imagePullPolicy: Always", app), "what", "start")[..2],
+        starts(&ideal("imagePullPolicy: Always", app))[..2],
         [8.0, 36.0]
     );
     holds(
@@ -187,10 +177,15 @@ fn restart_rules_count_only_from_1_35() {
 fn one_pod_never_moves_another() {
     let (own, rest) = (pod("", LIVENESS), "apps: {'*': {startup: 20s..40s}}");
     let of_web = |manifests: &[&str]| {
-        let all = records(&scenario(manifests, rest).simulate().unwrap());
-        all.into_iter()
-            .filter(|line| line["source"] == "process" && line["pod"] == "web")
-            .collect::<Vec<_>>()
+        let mut all = scenario(manifests, rest)
+            .simulate()
+            .unwrap()
+            .records()
+            .to_vec();
+        all.retain(
+            |record| matches!(&record.body, Body::Process(process) if process.pod.name == "web"),
+        );
+        all
     };
     assert_eq!(
         of_web(&[&own]),

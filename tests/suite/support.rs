@@ -4,6 +4,7 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
+use podsim::records::{Body, EventReason, What};
 use podsim::{Scenario, Trace};
 use proptest::test_runner::{Config, RngSeed};
 use serde_json::Value;
@@ -107,32 +108,38 @@ fn run_in(folder: &Path, line: &str, input: &str) -> Output {
     }
 }
 
-/// The lines that have a source.
-pub fn parse(jsonl: &str) -> Vec<Value> {
-    jsonl
-        .lines()
-        .map(|line| serde_json::from_str::<Value>(line).unwrap())
-        .filter(|line| line.get("source").is_some())
-        .collect()
+/// When each record of this sort came, in seconds.
+pub fn times(trace: &Trace, is_it: impl Fn(&Body) -> bool) -> Vec<f64> {
+    let records = trace.records().iter().filter(|record| is_it(&record.body));
+    records.map(|record| record.t.as_secs_f64()).collect()
 }
 
-pub fn records(trace: &Trace) -> Vec<Value> {
-    let mut bytes = Vec::new();
-    trace.write_jsonl(&mut bytes).unwrap();
-    parse(std::str::from_utf8(&bytes).unwrap())
+/// When each Killing event came.
+pub fn kills(trace: &Trace) -> Vec<f64> {
+    times(
+        trace,
+        |body| matches!(body, Body::Event(event) if event.reason == EventReason::Killing),
+    )
 }
 
-pub fn time(record: &Value) -> f64 {
-    record["t"].as_f64().unwrap()
+/// When a process of the container `app` took this step.
+pub fn steps(trace: &Trace, is_it: impl Fn(&What) -> bool) -> Vec<f64> {
+    times(
+        trace,
+        |body| matches!(body, Body::Process(process) if &*process.container == "app" && is_it(&process.what)),
+    )
 }
 
-/// When each record that has this value in this field came.
-pub fn times(records: &[Value], field: &str, value: &str) -> Vec<f64> {
-    records
-        .iter()
-        .filter(|record| record[field] == value)
-        .map(time)
-        .collect()
+pub fn starts(trace: &Trace) -> Vec<f64> {
+    steps(trace, |what| *what == What::Start)
+}
+
+pub fn sigterms(trace: &Trace) -> Vec<f64> {
+    steps(trace, |what| *what == What::Sigterm)
+}
+
+pub fn exits(trace: &Trace) -> Vec<f64> {
+    steps(trace, |what| matches!(what, What::Exit { .. }))
 }
 
 /// A pod `web` with a container `app` that has these further fields.

@@ -3,10 +3,9 @@
 use std::collections::BTreeMap;
 use std::sync::LazyLock;
 
+use podsim::Trace;
+use podsim::records::{Body, Conditions, Event, Process, Row, What};
 use regex::Regex;
-use serde_json::Value;
-
-use crate::support::time;
 
 /// A real state shorter than this depends on a race, so it is not required.
 pub const FLICKER: f64 = 3.0;
@@ -35,12 +34,6 @@ pub struct Run {
 /// A state, and a detail that its time is not split by.
 type State = Option<(String, String)>;
 
-fn text(value: &Value) -> String {
-    value
-        .as_str()
-        .map_or_else(|| value.to_string(), str::to_owned)
-}
-
 /// Leaves out addresses, generated names, the lab's own commands and what a registry said.
 fn normal(message: &str) -> String {
     static VARYING: LazyLock<Regex> = LazyLock::new(|| {
@@ -56,124 +49,125 @@ fn normal(message: &str) -> String {
     VARYING.replace_all(message, "").into_owned()
 }
 
-fn seconds(age: &str) -> f64 {
-    let parts = age.split_inclusive(['s', 'm']).map(|part| {
-        part[..part.len() - 1].parse::<f64>().unwrap()
-            * if part.ends_with('m') { 60.0 } else { 1.0 }
-    });
-    parts.sum()
+fn plain(state: String) -> State {
+    Some((state, String::new()))
 }
 
-fn states(line: &Value) -> Vec<(String, State)> {
-    let plain = |state: String| (state, String::new());
-    let counted = |name: &str, kind: &str| {
-        (
-            format!("{name} {kind}"),
-            line[kind]
-                .as_u64()
-                .filter(|&n| n > 0)
-                .map(|n| plain(format!("{name}: {n} {kind}"))),
-        )
+fn counted(subject: &str, kind: &str, count: u32) -> (String, State) {
+    let state = if count > 0 {
+        plain(format!("{subject}: {count} {kind}"))
+    } else {
+        None
     };
-    let entries = |key: &str| line[key].as_object().unwrap().iter();
-    match line["source"].as_str().unwrap() {
-        "row" => {
-            let (pod, here) = (text(&line["pod"]), line["gone"] != true);
-            let row = format!(
-                "row: {} {} (phase {})",
-                text(&line["ready"]),
-                text(&line["status"]),
-                text(&line["phase"])
-            );
-            let restarts = format!(
-                ", RESTARTS {}",
-                text(&line["restarts"]).split(' ').next().unwrap()
-            );
-            let ready = (line["conditions"]["Ready"] == "True")
-                .then(|| plain("pod condition Ready".into()));
-            let mut states = vec![
-                (format!("{pod} row"), Some((row, restarts))),
-                (format!("{pod} ready"), ready),
-            ];
-            states.extend(entries("conditions").map(|(name, value)| {
-                (
-                    format!("{pod} {name}"),
-                    Some(plain(format!("detail: condition {name}={}", text(value)))),
-                )
-            }));
-            states.extend(entries("containers").map(|(name, status)| {
-                let fields = ["state", "reason", "exitCode", "started", "ready"]
-                    .map(|field| text(&status[field]));
-                let message = status["message"]
-                    .as_str()
-                    .filter(|message| message.starts_with("back-off"))
-                    .map(normal)
-                    .unwrap_or_default();
-                (
-                    format!("{pod} container {name}"),
-                    Some((
-                        format!("detail: container {name} {}", fields.join(" ")),
-                        message,
-                    )),
-                )
-            }));
-            states
-                .into_iter()
-                .map(|(subject, state)| (subject, state.filter(|_| here)))
-                .collect()
+    (format!("{subject} {kind}"), state)
+}
+
+fn conditions(subject: &str, lead: &str, conditions: &Conditions) -> Vec<(String, State)> {
+    let each = conditions.iter().map(|condition| {
+        let kind = &condition.kind;
+        (
+            format!("{subject} {kind}"),
+            plain(format!("{lead} {kind}={}", condition.value())),
+        )
+    });
+    each.collect()
+}
+
+fn states_of_pod(row: &Row) -> Vec<(String, State)> {
+    let pod = &row.pod.name;
+    let cells = format!("row: {} {} (phase {})", row.ready, row.status, row.phase);
+    let ready = if row.is_ready() {
+        plain("pod condition Ready".into())
+    } else {
+        None
+    };
+    let mut states = vec![
+        (
+            format!("{pod} row"),
+            Some((cells, format!(", RESTARTS {}", row.restarts.count))),
+        ),
+        (format!("{pod} ready"), ready),
+    ];
+    states.extend(conditions(pod, "detail: condition", &row.conditions));
+    for (name, status) in row.containers.iter() {
+        let state = format!(
+            "detail: container {name} {} {:?} {:?} {:?} {}",
+            status.state, status.reason, status.exit_code, status.started, status.ready
+        );
+        let message = status
+            .message
+            .as_deref()
+            .filter(|message| message.starts_with("back-off"));
+        states.push((
+            format!("{pod} container {name}"),
+            Some((state, message.map(normal).unwrap_or_default())),
+        ));
+    }
+    if row.gone {
+        for (_, state) in &mut states {
+            *state = None;
         }
-        "endpoints" => ["ready", "serving", "terminating"]
-            .map(|kind| counted(&format!("endpoints {}", line["service"]), kind))
-            .into(),
-        "workload" => {
-            let object = text(&line["object"]);
-            let conditions = entries("conditions").map(|(name, value)| {
-                (
-                    format!("{object} {name}"),
-                    Some(plain(format!("{object}: {name}={}", text(value)))),
-                )
-            });
-            conditions
-                .chain(
-                    ["availableReplicas", "succeeded", "failed"].map(|kind| counted(&object, kind)),
-                )
-                .collect()
+    }
+    states
+}
+
+/// Each subject that the record speaks of, with its state.
+fn states(body: &Body) -> Vec<(String, State)> {
+    match body {
+        Body::Row(row) => states_of_pod(row),
+        Body::Endpoints(endpoints) => {
+            let subject = format!("endpoints {}", endpoints.service.service);
+            vec![
+                counted(&subject, "ready", endpoints.ready),
+                counted(&subject, "serving", endpoints.serving),
+                counted(&subject, "terminating", endpoints.terminating),
+            ]
+        }
+        Body::Workload(status) => {
+            let object = &status.about.object;
+            let mut states = conditions(object, &format!("{object}:"), &status.conditions);
+            states.push(counted(
+                object,
+                "availableReplicas",
+                status.counts.available_replicas,
+            ));
+            states.push(counted(object, "succeeded", status.counts.succeeded));
+            states.push(counted(object, "failed", status.counts.failed));
+            states
         }
         _ => Vec::new(),
     }
 }
 
 impl Run {
-    pub fn new(lines: &[Value], end: f64, real: bool) -> Run {
-        let bare = lines
-            .iter()
-            .filter(|line| line["source"] == "row")
-            .all(|line| line["pod"] == "web" || line["pod"] == "live-test");
-        let (mut run, mut changes) = (
-            Run {
-                real,
-                bare,
-                ..Run::default()
-            },
-            BTreeMap::<String, Vec<(State, f64)>>::new(),
-        );
-        for line in lines {
-            match line["source"].as_str().unwrap() {
-                "process" => run.note_process(line),
-                "event" => run.note_event(line),
-                "row" if bare => run.note_ago(line),
+    pub fn new(trace: &Trace, end: f64, real: bool) -> Run {
+        let bare = trace
+            .pods()
+            .all(|pod| ["web", "live-test"].contains(&pod.name()));
+        let mut run = Run {
+            real,
+            bare,
+            ..Run::default()
+        };
+        let mut changes = BTreeMap::<String, Vec<(State, f64)>>::new();
+        for record in trace.records() {
+            let time = record.t.as_secs_f64();
+            match &record.body {
+                Body::Process(process) => run.note_process(time, process),
+                Body::Event(event) => run.note_event(time, event),
+                Body::Row(row) if bare => run.note_ago(time, row),
                 _ => {}
             }
-            for (subject, state) in states(line) {
+            for (subject, state) in states(&record.body) {
                 let history = changes.entry(subject).or_default();
                 if history.last().is_none_or(|last| last.0 != state) {
-                    history.push((state, time(line)));
+                    history.push((state, time));
                 }
             }
         }
-        changes
-            .values()
-            .for_each(|history| run.note_states(history, end));
+        for history in changes.values() {
+            run.note_states(history, end);
+        }
         run
     }
 
@@ -185,48 +179,49 @@ impl Run {
             .or_insert(1)
     }
 
-    fn note_process(&mut self, line: &Value) {
-        let detail = line
-            .get("code")
-            .or(line.get("probe"))
-            .map(|detail| format!(" {}", text(detail)))
-            .unwrap_or_default();
-        let what = format!(
-            "{} {}{detail}",
-            text(&line["container"]),
-            text(&line["what"])
-        );
-        let (number, run) = (self.count(&what), format!("in run {}", line["run"]));
-        if line["what"] != "check" {
-            self.marks
-                .entry(format!(
-                    "process: {what} {}",
-                    if self.bare { run } else { format!("#{number}") }
-                ))
-                .or_default()
-                .push(time(line));
-        } else if self.bare && detail != " tcp" {
-            let times = self
-                .marks
-                .entry(format!("probe: {what} {run}"))
-                .or_default();
-            times.extend((!self.real || times.len() < CHECKS).then(|| time(line)));
-        }
+    fn note_process(&mut self, time: f64, process: &Process) {
+        let container = &process.container;
+        let run = format!("in run {}", process.run);
+        let what = match &process.what {
+            What::Check { probe, .. } => {
+                if self.bare && probe != "tcp" {
+                    let times = self
+                        .marks
+                        .entry(format!("probe: {container} check {probe} {run}"))
+                        .or_default();
+                    if !self.real || times.len() < CHECKS {
+                        times.push(time);
+                    }
+                }
+                return;
+            }
+            What::Exit { code, .. } => format!("{container} exit {code}"),
+            other => format!("{container} {}", format!("{other:?}").to_lowercase()),
+        };
+        let which = if self.bare {
+            run
+        } else {
+            format!("#{}", self.count(&what))
+        };
+        self.marks
+            .entry(format!("process: {what} {which}"))
+            .or_default()
+            .push(time);
     }
 
-    fn note_event(&mut self, line: &Value) {
-        let (kind, message) = (
-            format!("{} {}", text(&line["type"]), text(&line["reason"])),
-            text(&line["message"]),
-        );
-        self.messages
-            .entry(format!("{kind} {}", normal(&message)))
-            .or_default()
-            .push((time(line), line["count"].as_f64().unwrap_or(1.0)));
-        if !text(&line["object"]).starts_with("pod/") {
+    fn note_event(&mut self, time: f64, event: &Event) {
+        let kind = format!("{} {}", event.kind, event.reason);
+        let message = &event.message;
+        let counts = self
+            .messages
+            .entry(format!("{kind} {}", normal(message)))
+            .or_default();
+        counts.push((time, event.count.unwrap_or(1).into()));
+        if event.pod().is_none() {
             return;
         }
-        if self.count(&format!("{} {}", line["object"], line["type"])) >= EVENT_BURST && self.real {
+        if self.count(&format!("{} {}", event.about.object, event.kind)) >= EVENT_BURST && self.real
+        {
             self.throttled = true;
         } else {
             let words = message.split_whitespace().take(3).filter(|word| {
@@ -238,20 +233,20 @@ impl Run {
                     "event: {kind} '{}'",
                     words.collect::<Vec<_>>().join(" ")
                 ))
-                .or_insert(vec![time(line)]);
+                .or_insert(vec![time]);
         }
     }
 
-    fn note_ago(&mut self, line: &Value) {
-        let cell = text(&line["restarts"]);
-        let (count, ago) = cell
-            .split_once(" (")
-            .map_or((&*cell, None), |(count, ago)| {
-                (count, Some(seconds(ago.trim_end_matches(" ago)"))))
-            });
-        let cells = format!("{} {} {count}", text(&line["ready"]), text(&line["status"]));
+    fn note_ago(&mut self, time: f64, row: &Row) {
+        // As it is printed, which is all that a recording has.
+        let printed = row
+            .restarts
+            .ago
+            .map(|ago| ago.to_string().parse::<podsim::Time>().unwrap());
+        let ago = printed.map(|ago| ago.as_secs_f64());
+        let cells = format!("{} {} {}", row.ready, row.status, row.restarts.count);
         if self.agos.last().is_none_or(|last| last.0 != cells) {
-            self.agos.push((cells, time(line), ago));
+            self.agos.push((cells, time, ago));
         }
     }
 

@@ -5,37 +5,32 @@ mod marks;
 
 use std::path::{Path, PathBuf};
 
-use podsim::Scenario;
+use podsim::{Scenario, Trace};
 use rayon::prelude::*;
 
-use crate::support::{parse, records, root};
+use crate::support::root;
 use marks::Run;
 
 const SEEDS: u64 = 200;
 
 fn faults(folder: &Path, scenario: &Scenario) -> Vec<String> {
-    let mut header = Vec::new();
-    scenario
-        .simulate()
-        .unwrap()
-        .write_jsonl(&mut header)
-        .unwrap();
-    let header: serde_json::Value = serde_json::Deserializer::from_slice(&header)
-        .into_iter()
-        .next()
-        .unwrap()
-        .unwrap();
-    let end = header["duration"].as_f64().unwrap();
+    let end = scenario.end().as_secs_f64();
     let paths = (1..)
         .map(|take| folder.join(format!("take-{take}.jsonl")))
         .take_while(|path| path.exists());
     let takes: Vec<Run> = paths
-        .map(|path| Run::new(&parse(&std::fs::read_to_string(path).unwrap()), end, true))
+        .map(|path| {
+            Run::new(
+                &Trace::from_jsonl(&*std::fs::read(path).unwrap()).unwrap(),
+                end,
+                true,
+            )
+        })
         .collect();
     assert!(takes.len() >= 2, "{} needs takes", folder.display());
     let simulate = |seed| {
         Run::new(
-            &records(&scenario.clone().seed(seed).simulate_with_checks().unwrap()),
+            &scenario.clone().seed(seed).simulate_with_checks().unwrap(),
             end,
             false,
         )
