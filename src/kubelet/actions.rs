@@ -36,11 +36,11 @@ pub struct ToStart {
     pub last_exit: Option<Time>,
 }
 
-/// `is_heard` says whether the sync loop has yet heard of a container's reason to be killed.
+/// `failure_has_arrived` says whether the sync loop has yet heard of a container's reason to be killed.
 pub fn compute_pod_actions(
     pod: PodView<'_>,
     traits: Traits,
-    is_heard: impl Fn(ContainerId) -> bool,
+    failure_has_arrived: impl Fn(ContainerId) -> bool,
 ) -> PodActions {
     let mut to_kill = Vec::new();
     let mut to_start = Vec::new();
@@ -51,7 +51,7 @@ pub fn compute_pod_actions(
         let starts;
         let keeps_running;
         if let Some(cause) = reason_to_kill(pod.spec, container)
-            && is_heard(id)
+            && failure_has_arrived(id)
         {
             starts = restarts_after_kill(pod.spec, container, cause, traits);
             keeps_running = false;

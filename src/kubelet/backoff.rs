@@ -4,7 +4,8 @@
 //!
 //! - The delay counts from the last exit that the sync knew of when it began, and not from the
 //!   kill. See [`do_back_off`].
-//! - The entry is written when a container starts, and not when it exits.
+//! - The entry is written when a start that follows a known exit is let through, and not at the
+//!   exit.
 //! - An entry expires ten minutes after it was written, and time spent waiting counts too.
 
 use super::Lags;
@@ -61,10 +62,13 @@ pub enum StartDecision {
 /// `last_exit` comes from the snapshot that the sync began with. A container that this sync has
 /// killed is still running in that snapshot, so `last_exit` is then the exit of the run *before*.
 ///
-/// That is why restarts come in pairs at the cap. A run that had to wait 5 minutes is killed more
-/// than 5 minutes after the exit before it, so its restart is let through at once. The next run is
-/// killed only its own short life after that exit, so its restart is refused. Later syncs see its
-/// own exit, and it waits the whole 5 minutes from there.
+/// That is why restarts come in pairs at the cap of 300 s. Say that run A exits at 0, and that
+/// liveness kills every run after 30 s:
+///
+/// - Run B starts at 300 and is killed at 330. The last exit known is A's, 330 s ago, so run C
+///   starts at once.
+/// - C is killed at 360. The last exit known is B's, 30 s ago, so the start is refused.
+/// - Later syncs see C's own exit, so run D waits until 660. It is then where B was.
 pub fn do_back_off(
     entry: Option<BackOff>,
     last_exit: Option<Time>,

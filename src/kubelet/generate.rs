@@ -9,9 +9,13 @@ use crate::trace::{Cause, Waiting};
 
 /// `convertToAPIContainerStatuses`. `start_error` is why an *earlier* sync did not start it.
 ///
-/// That is why `CrashLoopBackOff` shows late. The sync that first sees an exit publishes `Error` or
-/// `Completed`, and only then asks the back-off, whose refusal goes into the reason cache. The next
-/// sync reads it here. A refusal wakes nothing, so that sync is as a rule the requeue.
+/// That is why `CrashLoopBackOff` shows late. The sync that first sees a process's own exit
+/// publishes `Error` or `Completed`, and only then asks the back-off, whose refusal goes into the
+/// reason cache. The next sync reads it here. A refusal wakes nothing, so that sync is as a rule the
+/// timed retry (`requeue_after`), 10 to 15 s later, or from 1.35 up to 90 s.
+///
+/// After a liveness kill it shows sooner. The sync that kills is the one that is refused, and the
+/// relist that finds the exit asks for the next.
 pub fn container_status(
     pod: PodView<'_>,
     container: ContainerView<'_>,

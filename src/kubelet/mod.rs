@@ -10,8 +10,8 @@
 //! | view | file | is brought up to date | who goes by it |
 //! |---|---|---|---|
 //! | the process | `runtime.rs` | at once | checks, hooks and kills |
-//! | the snapshot | `pleg.rs` | by a *relist*, about once a second | a *sync*, which decides all kills and starts |
-//! | the status | `status.rs` | at the beginning of a sync | probe workers, and the API server |
+//! | the snapshot | `pleg.rs` | starts at once, and exits by a *relist*, about once a second | a *sync*, which decides all kills and starts |
+//! | the status | `status.rs` | at the beginning of a sync; `ready` and `started` also by probe results | probe workers, and the API server |
 //!
 //! A *run* is one life of a container's process, counted from 0. A *check* is one try of a probe.
 //!
@@ -32,11 +32,14 @@
 //! 7. PLEG's next relist finds the change and asks for another sync, whose status shows the new run.
 //!    The worker's next tick sees that, and begins to probe it.
 //!
-//! If the back-off refuses in step 6, the sync of step 7 sees the killed run's own exit, and the
-//! wait counts from there. Each later sync asks again, until one is let through.
+//! Run 0 has no run before it, so in step 6 it restarts at once and the back-off writes nothing.
+//! If the back-off refuses a later restart, the sync of step 7 sees the killed run's own exit, and
+//! the wait counts from there. Each later sync asks again, until one is let through.
 //!
 //! `do_back_off` says why restarts come in pairs at the cap, and `container_status` in
-//! `generate.rs` why `CrashLoopBackOff` shows late. How long each step takes is in `lags.rs`.
+//! `generate.rs` why `CrashLoopBackOff` shows late. How long each step takes is in `lags.rs`, how
+//! soon a sync is tried again in `pod_worker.rs`, and the first and longest back-off in
+//! `Settings::crash_back_off`.
 
 mod actions;
 mod api;

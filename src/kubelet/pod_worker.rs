@@ -1,7 +1,8 @@
 //! The pod worker: when a pod is synced (pod_workers.go `podWorkerLoop`).
 //!
 //! It runs one sync at a time. A sync is a plan of steps, and one that blocks, such as a kill with
-//! its grace period, holds back every other sync of the pod. What the steps do is in `sync.rs`.
+//! its grace period, holds back every other sync of the pod. `sync.rs` makes the plan, and
+//! `steps.rs` carries it out.
 
 use std::collections::VecDeque;
 

@@ -39,7 +39,9 @@ impl Pod {
             let mount = self.lags.of_pod(Lag::Mount);
             self.worker.plan([Step::Wait(mount), Step::AddProbeWorkers]);
         }
-        match compute_pod_actions(self.view(), cx.traits, |id| self.is_heard(id, cx.now)) {
+        match compute_pod_actions(self.view(), cx.traits, |id| {
+            self.failure_has_arrived(id, cx.now)
+        }) {
             PodActions::KillPod => {
                 let grace = self.runtime.pod_spec().termination_grace_period_seconds;
                 self.worker
@@ -56,9 +58,10 @@ impl Pod {
         }
     }
 
-    /// Of the probes that fail on one tick, the first wakes the sync and the rest wait for the
-    /// next. A few milliseconds settle which is first, and each one's signal lag stands for them.
-    fn is_heard(&self, id: ContainerId, now: Time) -> bool {
+    /// Whether this sync knows of a probe's failure. When probes of several containers fail at one
+    /// instant, the first to report wakes the sync, and the others are left for the next. On a real
+    /// node a few milliseconds decide which is first. Here the shortest `signal` lag does.
+    fn failure_has_arrived(&self, id: ContainerId, now: Time) -> bool {
         let fails_now = |id: ContainerId| self.prober.results()[id].failed_at == Some(now);
         let delay = |id| self.lags.of_run(Lag::Signal, id, self.runtime.run(id));
         let mut all = self.template.container_ids();

@@ -12,8 +12,8 @@ pub struct ProbeWorker {
     pub run: Option<u32>,
     /// It has had its say about this run, and waits for the next.
     on_hold: bool,
-    /// The last result, how often it has come in a row, and when the first of those checks began.
-    /// A new run clears none of them, so its predecessor's failures count against it.
+    /// The last result, how often it has come in a row (upstream's `resultRun`), and when the first
+    /// of those checks began. Failures short of the threshold carry over to the next run.
     last_result: ProbeResult,
     result_run: u32,
     result_run_began: Time,
