@@ -2,12 +2,10 @@
 
 use super::turn::Turn;
 use super::{Cluster, PodId};
-use crate::kernel::{Deadline, Time};
+use crate::kernel::Deadline;
 use crate::kubelet::{Lags, Pod};
 use crate::spec::{Controller, Lag, NodeId};
 use crate::trace::Message;
-
-const NODE_MONITOR_GRACE_PERIOD: Time = Time::secs(50);
 
 impl Cluster<'_, '_> {
     /// The grace period runs from the last renewal of the node's lease, and is checked every few
@@ -25,8 +23,9 @@ impl Cluster<'_, '_> {
             clocks: node.clocks,
         };
         let last_renewal = now - lags.of_moment(Lag::Lease, now);
-        let noticed =
-            last_renewal + NODE_MONITOR_GRACE_PERIOD + lags.of_moment(Lag::NodeMonitor, now);
+        let noticed = last_renewal
+            + self.cx.traits.node_monitor_grace_period
+            + lags.of_moment(Lag::NodeMonitor, now);
         self.queue.reschedule(
             &mut node.not_ready_at,
             Deadline::at(noticed),

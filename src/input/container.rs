@@ -128,7 +128,7 @@ fn restart_rules(
     context: PodContext,
 ) -> Vec<RestartRule> {
     let rules = container.list("restartPolicyRules");
-    if !context.version.traits().restart_rules {
+    if !context.version.traits().container_restart_rules {
         let keys = ["restartPolicy", "restartPolicyRules"]
             .into_iter()
             .skip(usize::from(role == Role::Sidecar));

@@ -54,6 +54,13 @@ fn assemble(files: &mut Files, options: &Options, log: &Diagnostics) -> Result<L
     settings.version = options.kubernetes.unwrap_or(settings.version);
     settings.timing = options.timing.unwrap_or(settings.timing);
     settings.pin = options.pin.unwrap_or(settings.pin);
+    scenario::check_gates(&root, settings);
+    if !settings.version.is_recorded() {
+        log.add(Diagnostic::note(format!(
+            "Kubernetes {} is modelled from the source only: no recording of it backs these results",
+            settings.version
+        )));
+    }
     scenario.seed = options.seed.unwrap_or(scenario.seed);
     scenario.max_events = options.max_events.unwrap_or(scenario.max_events);
 

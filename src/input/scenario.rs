@@ -3,7 +3,7 @@
 use super::field::Field;
 use super::keys;
 use crate::kernel::Time;
-use crate::spec::{FORMAT, Scenario, Settings, limits};
+use crate::spec::{FORMAT, Gate, Scenario, Settings, Traits, Version, limits};
 
 pub fn scenario(root: &Field<'_>) -> Scenario {
     let defaults = Scenario::default();
@@ -78,4 +78,30 @@ fn settings(field: &Field<'_>) -> Settings {
         max_container_restart_period: period,
         reduce_default_crash_loop_back_off_decay: field.flag("reduceDefaultCrashLoopBackOffDecay"),
     }
+}
+
+/// A kubelet does not start with a feature gate that it does not know.
+pub fn check_gates(root: &Field<'_>, settings: &Settings) {
+    let check = |key: &str, is_set: bool, gate: fn(Traits) -> Gate| {
+        if is_set
+            && gate(settings.version.traits()) == Gate::Absent
+            && let Some(field) = root.get("kubelet").and_then(|kubelet| kubelet.get(key))
+        {
+            let first = Version::first_with(|traits| gate(traits) != Gate::Absent);
+            field.error_with(
+                format!("Kubernetes {} has no such setting", settings.version),
+                format!("remove it, or model a version from {first} on"),
+            );
+        }
+    };
+    check(
+        "maxContainerRestartPeriod",
+        settings.max_container_restart_period.is_some(),
+        |traits| traits.kubelet_crash_loop_back_off_max,
+    );
+    check(
+        "reduceDefaultCrashLoopBackOffDecay",
+        settings.reduce_default_crash_loop_back_off_decay,
+        |traits| traits.reduce_default_crash_loop_back_off_decay,
+    );
 }

@@ -210,7 +210,7 @@ impl PodWorker {
     /// Before 1.35 nothing wakes a pod when its back-off ends. It is tried every 10 to 15 s.
     fn requeue_after(&self, now: Time, traits: Traits) -> Option<Time> {
         if let Some(ends) = self.result.crash_back_off_ends.time()
-            && traits.wakes_at_expiry
+            && traits.requeue_at_back_off_expiry
         {
             Some((ends - now).clamp(Time::ZERO, RESYNC_INTERVAL))
         } else if self.result.failed {

@@ -5,7 +5,7 @@ use crate::spec::{Container, PodSpec, RestartPolicy, Traits};
 /// The container's own policy where the version honours it, or else the pod's.
 pub fn restart_policy(pod: &PodSpec, container: &Container, traits: Traits) -> RestartPolicy {
     match container.restart_policy {
-        Some(own) if traits.restart_rules => own,
+        Some(own) if traits.container_restart_rules => own,
         _ => pod.restart_policy,
     }
 }
@@ -19,7 +19,9 @@ pub fn should_be_restarted(
     traits: Traits,
 ) -> bool {
     let mut rules = container.restart_policy_rules.iter();
-    if traits.restart_rules && rules.any(|rule| rule.exit_codes.contains(&code) != rule.not_in) {
+    if traits.container_restart_rules
+        && rules.any(|rule| rule.exit_codes.contains(&code) != rule.not_in)
+    {
         return true;
     }
     match restart_policy(pod, container, traits) {

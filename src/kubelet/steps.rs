@@ -50,7 +50,7 @@ impl Pod {
                 Step::CompleteTerminating => self.complete_terminating(cx),
             }
         }
-        if cx.traits.prompt_relist && !self.worker.result.failed && self.pleg.due.is_set() {
+        if cx.traits.pleg_on_demand_relist && !self.worker.result.failed && self.pleg.due.is_set() {
             self.pleg.due = Deadline::at(cx.now);
         }
         self.worker

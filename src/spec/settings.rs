@@ -5,60 +5,8 @@ use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Span, Word, is_default, words};
+use super::{Gate, Span, Version, Word, is_default, words};
 use crate::kernel::Time;
-
-words!(
-    /// A minor version of Kubernetes.
-    #[non_exhaustive]
-    #[derive(Default)] Version { #[default] V1_34 = "1.34", V1_35 = "1.35", V1_36 = "1.36", V1_37 = "1.37" });
-
-/// Everything that differs between versions.
-#[derive(Clone, Copy)]
-pub struct Traits {
-    /// A refused start is retried when its back-off ends, not every 10 s (pod_workers.go `completeWork`).
-    pub wakes_at_expiry: bool,
-    /// A container's own `restartPolicy` and `restartPolicyRules` count (ContainerRestartRules).
-    pub restart_rules: bool,
-    /// `Container created` and `Container started`, and `describe` names the container before each event.
-    pub short_events: bool,
-    /// A sync that acted asks for a relist at once.
-    pub prompt_relist: bool,
-    /// `describe` spells out `successThreshold` and `failureThreshold`.
-    pub spelt_thresholds: bool,
-}
-
-impl Version {
-    pub(crate) fn traits(self) -> Traits {
-        Traits {
-            wakes_at_expiry: self >= Version::V1_35,
-            restart_rules: self >= Version::V1_35,
-            short_events: self >= Version::V1_35,
-            prompt_relist: self >= Version::V1_36,
-            spelt_thresholds: self >= Version::V1_37,
-        }
-    }
-}
-
-impl FromStr for Version {
-    type Err = String;
-
-    /// Also as `kubectl version` prints it: `v1.34.3-gke.100`.
-    fn from_str(text: &str) -> Result<Version, String> {
-        let minor: Vec<&str> = text
-            .trim()
-            .trim_start_matches('v')
-            .split('.')
-            .take(2)
-            .collect();
-        Version::named(&minor.join(".")).ok_or_else(|| {
-            format!(
-                "Kubernetes {text} is not modelled; choose one of {}",
-                Version::names().join(", ")
-            )
-        })
-    }
-}
 
 words!(
     /// Whether a simulation has the lags of a real node.
@@ -224,16 +172,20 @@ pub struct Settings {
 }
 
 impl Settings {
-    /// The first crash back-off delay and the cap (kubelet.go `newCrashLoopBackOff`).
+    /// The first crash back-off delay and the cap (kubelet.go `newCrashLoopBackOff`). Where
+    /// KubeletCrashLoopBackOffMax is on, its default of 300 s overrides the reduced cap.
     pub fn crash_back_off(&self) -> Span {
-        let (first, cap) = if self.reduce_default_crash_loop_back_off_decay {
-            (1, 60)
+        let is_reduced = self.reduce_default_crash_loop_back_off_decay;
+        let first = Time::secs(if is_reduced { 1 } else { 10 });
+        let has_default_cap = self.version.traits().kubelet_crash_loop_back_off_max == Gate::On;
+        let cap = Time::secs(if is_reduced && !has_default_cap {
+            60
         } else {
-            (10, 300)
-        };
-        let max = self.max_container_restart_period.unwrap_or(Time::secs(cap));
+            300
+        });
+        let max = self.max_container_restart_period.unwrap_or(cap);
         Span {
-            min: Time::secs(first).min(max),
+            min: first.min(max),
             max,
         }
     }

@@ -131,7 +131,7 @@ impl Message<'_> {
                 ),
             ),
             Message::Present { image } => {
-                let more = if traits.short_events {
+                let more = if traits.kubelet_ensure_secret_pulled_images {
                     " and can be accessed by the pod"
                 } else {
                     ""
@@ -165,14 +165,14 @@ impl Message<'_> {
             Message::StartError { ref reason } => {
                 warning(EventReason::Failed, format!("Error: {reason}"))
             }
-            Message::Created { .. } if traits.short_events => {
+            Message::Created { .. } if traits.events_leave_name_to_field_path => {
                 normal(EventReason::Created, "Container created".into())
             }
             Message::Created { container } => normal(
                 EventReason::Created,
                 format!("Created container: {container}"),
             ),
-            Message::Started { .. } if traits.short_events => {
+            Message::Started { .. } if traits.events_leave_name_to_field_path => {
                 normal(EventReason::Started, "Container started".into())
             }
             Message::Started { container } => normal(

@@ -176,7 +176,11 @@ impl<'a> Described<'a> {
         let table = self.events.get(key).unwrap_or(&Folded::default()).table(
             &key.0.object,
             now,
-            self.header.settings.version.traits().short_events,
+            self.header
+                .settings
+                .version
+                .traits()
+                .events_leave_name_to_field_path,
         );
         page.table(
             "Events",
@@ -299,7 +303,11 @@ impl<'a> Described<'a> {
                     name,
                     describe_probe(
                         probe,
-                        self.header.settings.version.traits().spelt_thresholds,
+                        self.header
+                            .settings
+                            .version
+                            .traits()
+                            .describe_spells_thresholds,
                     ),
                 )
             });

@@ -167,7 +167,11 @@ impl<'a> PageSide<'a> {
             .map(|spec| &spec.pod);
         let (folded, names_containers) = (
             self.described.events_of(row),
-            self.header.settings.version.traits().short_events,
+            self.header
+                .settings
+                .version
+                .traits()
+                .events_leave_name_to_field_path,
         );
         tracks.events.set(
             now,

@@ -1,0 +1,224 @@
+//! The versions of Kubernetes, and the one table of what differs between them.
+
+use std::str::FromStr;
+
+use super::{Word, words};
+use crate::kernel::Time;
+
+words!(
+    /// A minor version of Kubernetes.
+    #[non_exhaustive]
+    #[derive(Default)]
+    Version {
+        V1_30 = "1.30", V1_31 = "1.31", V1_32 = "1.32", V1_33 = "1.33", #[default] V1_34 = "1.34",
+        V1_35 = "1.35", V1_36 = "1.36", V1_37 = "1.37",
+    }
+);
+
+/// Everything that differs between versions. A field has the name of its feature gate, or else says
+/// what an upstream change did. No other code compares versions.
+#[derive(Clone, Copy)]
+pub struct Traits {
+    /// STATUS is not Terminating for a deleted pod that has ended (`printPod`).
+    pub terminal_phase_hides_terminating: bool,
+    /// A Job has SuccessCriteriaMet or FailureTarget first, and its last condition when its pods
+    /// are down.
+    pub job_success_policy: bool,
+
+    /// A triggered readiness check starts the period afresh (PR 119089).
+    pub trigger_resets_probe_ticker: bool,
+    /// A startup worker that has passed waits for the next container (PR 121206).
+    pub startup_worker_holds_after_success: bool,
+    /// A running sidecar is restarted for a new image (`computeInitContainerActions`).
+    pub sidecar_restarts_for_new_image: bool,
+    /// ImagePullBackOff's message has the last pull's error (PR 127918).
+    pub pull_back_off_tells_error: bool,
+    /// `Created container: NAME` has its colon.
+    pub created_event_has_colon: bool,
+    /// Every ScalingReplicaSet event reads `from A to B`.
+    pub scaling_event_says_from_to: bool,
+    /// The controller manager's default for `--node-monitor-grace-period`.
+    pub node_monitor_grace_period: Time,
+    /// `maxContainerRestartPeriod` can be set.
+    pub kubelet_crash_loop_back_off_max: Gate,
+
+    /// A probe that cannot be run "resulted in unknown state" (prober.go `probe`).
+    pub probe_error_tells_unknown_state: bool,
+    /// A sleep hook may be of 0 s.
+    pub pod_lifecycle_sleep_action_allow_zero: bool,
+    /// A Service's `targetPort` can name a sidecar's port (PR 128850).
+    pub service_finds_sidecar_port: bool,
+    /// Crash back-off can be set to run from 1 s to 60 s.
+    pub reduce_default_crash_loop_back_off_decay: Gate,
+
+    /// Under Never a crashed sidecar keeps its probe workers (PR 134800).
+    pub sidecar_keeps_probe_workers: bool,
+
+    /// A refused start is retried when its back-off ends, and not every 10 s (`completeWork`).
+    pub requeue_at_back_off_expiry: bool,
+    /// A container's own `restartPolicy` and `restartPolicyRules` count.
+    pub container_restart_rules: bool,
+    /// While this is on, `started` is worked out afresh. With it off, a run that replaces a running
+    /// one inherits it, and so escapes its startup probe (issue 141155).
+    pub change_container_status_on_kubelet_restart: bool,
+    /// STATUS shows a container's failure before another's Completed (`printPod`).
+    pub failure_outranks_completed: bool,
+    /// An image is "already present on machine and can be accessed by the pod".
+    pub kubelet_ensure_secret_pulled_images: bool,
+    /// `Container created` and `Container started`, and `describe` names the container before each
+    /// event.
+    pub events_leave_name_to_field_path: bool,
+
+    /// A sync that has acted asks for a relist at once.
+    pub pleg_on_demand_relist: bool,
+    /// PodReadyToStartContainers turns True before the first pull (`OnPodSandboxReady`).
+    pub sandbox_ready_is_published_at_once: bool,
+    /// A rule may restart all containers, and `lastState` outlasts its dead container.
+    pub restart_all_containers_on_container_exits: bool,
+    /// Initialized never goes back to False (`GeneratePodInitializedCondition`).
+    pub initialized_is_final: bool,
+
+    /// `describe` spells out `successThreshold` and `failureThreshold`.
+    pub describe_spells_thresholds: bool,
+}
+
+/// A feature gate that a scenario can turn on.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Gate {
+    Absent,
+    Off,
+    On,
+}
+
+impl Version {
+    pub(crate) fn traits(self) -> Traits {
+        use Version::{V1_31, V1_32, V1_33, V1_34, V1_35, V1_36, V1_37};
+        Traits {
+            terminal_phase_hides_terminating: self >= V1_31,
+            job_success_policy: self >= V1_31,
+
+            trigger_resets_probe_ticker: self >= V1_32,
+            startup_worker_holds_after_success: self >= V1_32,
+            sidecar_restarts_for_new_image: self >= V1_32,
+            pull_back_off_tells_error: self >= V1_32,
+            created_event_has_colon: self >= V1_32,
+            scaling_event_says_from_to: self >= V1_32,
+            node_monitor_grace_period: Time::secs(if self >= V1_32 { 50 } else { 40 }),
+            kubelet_crash_loop_back_off_max: if self >= V1_35 {
+                Gate::On
+            } else if self >= V1_32 {
+                Gate::Off
+            } else {
+                Gate::Absent
+            },
+
+            probe_error_tells_unknown_state: self >= V1_33,
+            pod_lifecycle_sleep_action_allow_zero: self >= V1_33,
+            service_finds_sidecar_port: self >= V1_33,
+            reduce_default_crash_loop_back_off_decay: if self >= V1_33 {
+                Gate::Off
+            } else {
+                Gate::Absent
+            },
+
+            sidecar_keeps_probe_workers: self >= V1_34,
+
+            requeue_at_back_off_expiry: self >= V1_35,
+            container_restart_rules: self >= V1_35,
+            change_container_status_on_kubelet_restart: self < V1_35,
+            failure_outranks_completed: self >= V1_35,
+            kubelet_ensure_secret_pulled_images: self >= V1_35,
+            events_leave_name_to_field_path: self >= V1_35,
+
+            pleg_on_demand_relist: self >= V1_36,
+            sandbox_ready_is_published_at_once: self >= V1_36,
+            restart_all_containers_on_container_exits: self >= V1_36,
+            initialized_is_final: self >= V1_36,
+
+            describe_spells_thresholds: self >= V1_37,
+        }
+    }
+
+    /// Whether its rules are held to recordings of a real cluster. Any other is from the source only.
+    pub fn is_recorded(self) -> bool {
+        self <= Version::V1_36
+    }
+
+    /// The oldest version that has a trait.
+    pub(crate) fn first_with(has: impl Fn(Traits) -> bool) -> Version {
+        let first = Version::ALL.iter().find(|version| has(version.traits()));
+        *first.expect("some version has every trait")
+    }
+
+    /// `Kubernetes 1.34`, with a caveat for a version that is not recorded.
+    pub(crate) fn title(self) -> String {
+        if self.is_recorded() {
+            format!("Kubernetes {self}")
+        } else {
+            format!("Kubernetes {self} (from the source only)")
+        }
+    }
+}
+
+/// The major and the minor number. EKS and GKE write a minor such as `30+`.
+fn major_and_minor(text: &str) -> Option<(u32, u32)> {
+    let (major, rest) = text.trim().trim_start_matches(['v', 'V']).split_once('.')?;
+    let minor = rest.split(['.', '-', '+']).next()?;
+    Some((major.parse().ok()?, minor.parse().ok()?))
+}
+
+impl FromStr for Version {
+    type Err = String;
+
+    /// Also as clusters print it: `v1.31.4`, `1.30.9-eks-5d632ec`, `v1.33.2+k3s1`.
+    fn from_str(text: &str) -> Result<Version, String> {
+        let oldest = Version::ALL[0];
+        let newest = Version::ALL[Version::ALL.len() - 1];
+        let Some(wanted) = major_and_minor(text) else {
+            return Err(format!(
+                "`{text}` is not a version of Kubernetes; write one from {oldest} to {newest}, \
+                 such as 1.31 or v1.31.4"
+            ));
+        };
+        let (major, minor) = wanted;
+        Version::named(&format!("{major}.{minor}")).ok_or_else(|| {
+            let is_older = Some(wanted) < major_and_minor(oldest.name());
+            let nearest = if is_older { oldest } else { newest };
+            format!(
+                "Kubernetes {text} is not modelled; the nearest version that is modelled is {nearest}"
+            )
+        })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn versions_are_read_as_clusters_print_them() {
+        for (text, version) in [
+            ("1.31", Version::V1_31),
+            ("v1.31.4", Version::V1_31),
+            ("1.30.9-eks-5d632ec", Version::V1_30),
+            ("v1.33.2+k3s1", Version::V1_33),
+            ("1.32+", Version::V1_32),
+        ] {
+            assert_eq!(text.parse(), Ok(version));
+        }
+    }
+
+    #[test]
+    fn any_other_is_refused_with_the_nearest() {
+        for (text, ending) in [
+            ("1.29.7", "is 1.30"),
+            ("1.4", "is 1.30"),
+            ("v1.40.0", "is 1.37"),
+            ("2.0", "is 1.37"),
+            ("latest", "v1.31.4"),
+        ] {
+            let problem = text.parse::<Version>().unwrap_err();
+            assert!(problem.ends_with(ending), "{problem}");
+        }
+    }
+}
