@@ -99,6 +99,7 @@ impl Pod {
             template: &self.template,
             images: &self.images,
             lags: &self.lags,
+            traits: &cx.traits,
         };
         let row = source.row(cx.now, cx.detail);
         self.api

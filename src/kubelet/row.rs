@@ -8,7 +8,7 @@ use super::{ContainerId, Lags, Template};
 use crate::app::Ending;
 use crate::kernel::Id;
 use crate::kernel::Time;
-use crate::spec::Reason;
+use crate::spec::{Reason, Traits};
 use crate::trace::{ContainerState, ContainerStatus, Detail, LastState, Phase, Row};
 
 const NOT_LOCATED: &str = "The container could not be located when the pod was terminated";
@@ -20,6 +20,7 @@ pub struct RowSource<'a> {
     pub template: &'a Template,
     pub images: &'a [Image],
     pub lags: &'a Lags,
+    pub traits: &'a Traits,
 }
 
 impl RowSource<'_> {
@@ -49,7 +50,7 @@ impl RowSource<'_> {
             cause: self.api.cause,
             gone: self.api.gone,
         };
-        row.fill_cells(self.template.pod(), now);
+        row.fill_cells(self.template.pod(), now, self.traits);
         row
     }
 
@@ -76,7 +77,7 @@ impl RowSource<'_> {
                 shown.reason = Some(waiting.reason());
                 if detail >= Detail::Full {
                     let spec = &self.template.pod().containers[id];
-                    shown.message = waiting.message(&self.api.id, spec, &image.name);
+                    shown.message = waiting.message(&self.api.id, spec, &image.name, *self.traits);
                 }
             }
             State::Running { started } => {

@@ -5,7 +5,7 @@ use std::str::FromStr;
 
 use super::{ContainerState, ContainerStatus, Row, Text};
 use crate::kernel::Time;
-use crate::spec::{ConditionType, PodSpec, Reason, Role, Word};
+use crate::spec::{ConditionType, PodSpec, Reason, Role, Traits, Word};
 
 /// A unit in which kubectl prints ages.
 #[derive(Clone, Copy)]
@@ -211,7 +211,7 @@ impl InitCells {
 impl Row {
     /// Derives the cells from the status (printers.go `printPod`). `containers` is empty or in the
     /// spec's order.
-    pub(crate) fn fill_cells(&mut self, spec: &PodSpec, now: Time) {
+    pub(crate) fn fill_cells(&mut self, spec: &PodSpec, now: Time, traits: &Traits) {
         let init = InitCells::of(self, spec);
         let shows_regulars =
             init.status.is_none() || self.conditions.is_true(ConditionType::Initialized);
@@ -228,19 +228,12 @@ impl Row {
                 serving += u32::from(regular.ready && regular.state == ContainerState::Running);
             }
             ready += serving;
-            // The API lists containers by name, and the first with a reason gives STATUS.
-            let reasons =
-                regulars.filter_map(|(name, regular)| Some((name, regular.reason.as_ref()?)));
-            match reasons.min() {
-                Some((_, Reason::Completed)) if serving > 0 => {
-                    let is_ready = self.conditions.is_true(ConditionType::Ready);
-                    status = if is_ready { "Running" } else { "NotReady" }.into();
-                }
-                Some((_, reason)) => status = reason.into(),
-                None => {}
+            if let Some(shown) = self.regulars_status(spec, serving > 0, traits) {
+                status = shown;
             }
         }
-        if self.deleted_at.is_some() && !self.phase.is_terminal() {
+        let has_ended = self.phase.is_terminal() && traits.terminal_phase_hides_terminating;
+        if self.deleted_at.is_some() && !has_ended {
             status = "Terminating".into();
         }
 
@@ -263,6 +256,28 @@ impl Row {
             ago: self.restarted_at.map(|at| Age(now - at)),
         };
         self.age = Age(now - self.created_at.unwrap_or(now));
+    }
+
+    /// The API lists containers by name, and the first with a reason gives STATUS.
+    fn regulars_status(&self, spec: &PodSpec, is_serving: bool, traits: &Traits) -> Option<Text> {
+        let first_reason = |counts: fn(&ContainerStatus) -> bool| {
+            let regulars = self.containers.iter().skip(spec.init_count());
+            let counted = regulars.filter(|(_, status)| counts(status));
+            let reasons =
+                counted.filter_map(|(name, status)| Some((name, status.reason.as_ref()?)));
+            reasons.min().map(|(_, reason)| reason)
+        };
+        let reason = first_reason(|_| true)?;
+        if *reason != Reason::Completed {
+            return Some(reason.into());
+        }
+        let failure = first_reason(|status| status.exit_code.is_some_and(|code| code != 0));
+        Some(match failure {
+            _ if is_serving && self.conditions.is_true(ConditionType::Ready) => "Running".into(),
+            Some(failure) if traits.failure_outranks_completed => failure.into(),
+            _ if is_serving => "NotReady".into(),
+            _ => reason.into(),
+        })
     }
 
     /// STATUS, where no container has anything to say.

@@ -76,6 +76,8 @@ pub enum Message<'a> {
         set: &'a str,
         from: u32,
         to: u32,
+        /// The set is created with this size.
+        is_new: bool,
     },
     /// `stateful_set` is its name, where one did it.
     CreatedPod {
@@ -168,10 +170,17 @@ impl Message<'_> {
             Message::Created { .. } if traits.events_leave_name_to_field_path => {
                 normal(EventReason::Created, "Container created".into())
             }
-            Message::Created { container } => normal(
-                EventReason::Created,
-                format!("Created container: {container}"),
-            ),
+            Message::Created { container } => {
+                let colon = if traits.created_event_has_colon {
+                    ":"
+                } else {
+                    ""
+                };
+                normal(
+                    EventReason::Created,
+                    format!("Created container{colon} {container}"),
+                )
+            }
             Message::Started { .. } if traits.events_leave_name_to_field_path => {
                 normal(EventReason::Started, "Container started".into())
             }
@@ -180,7 +189,7 @@ impl Message<'_> {
                 format!("Started container {container}"),
             ),
             Message::Unhealthy(ref check, failure) => {
-                warning(EventReason::Unhealthy, check.text(failure))
+                warning(EventReason::Unhealthy, check.text(failure, traits))
             }
             Message::Killing {
                 container,
@@ -221,11 +230,23 @@ impl Message<'_> {
                 EventReason::TaintManagerEviction,
                 format!("Cancelling deletion of Pod {}/{}", pod.namespace, pod.name),
             ),
-            Message::Scaling { set, from, to } => {
+            Message::Scaling {
+                set,
+                from,
+                to,
+                is_new,
+            } => {
                 let way = if to > from { "up" } else { "down" };
+                let sizes = if traits.scaling_event_says_from_to {
+                    format!("from {from} to {to}")
+                } else if is_new {
+                    format!("to {to}")
+                } else {
+                    format!("to {to} from {from}")
+                };
                 normal(
                     EventReason::ScalingReplicaSet,
-                    format!("Scaled {way} replica set {set} from {from} to {to}"),
+                    format!("Scaled {way} replica set {set} {sizes}"),
                 )
             }
             Message::CreatedPod { pod, stateful_set } => normal(

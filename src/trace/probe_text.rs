@@ -4,7 +4,7 @@ use std::net::Ipv4Addr;
 
 use super::{ProbeResult, go_duration};
 use crate::kernel::Time;
-use crate::spec::{Handler, ProbeKind, Word};
+use crate::spec::{Handler, ProbeKind, Traits, Word};
 
 const EXEC_ERROR: &str = "rpc error: code = Unknown desc = failed to exec in container:";
 
@@ -57,12 +57,14 @@ pub struct ProbeCall<'a> {
 
 impl ProbeCall<'_> {
     /// The message of the Unhealthy event.
-    pub fn text(&self, failure: ProbeFailure) -> String {
+    pub fn text(&self, failure: ProbeFailure, traits: Traits) -> String {
         let (first, rest) = self.probe.name().split_at(1);
-        let outcome = if failure.is_error() {
+        let outcome = if !failure.is_error() {
+            "failed"
+        } else if traits.probe_error_tells_unknown_state {
             "errored and resulted in unknown state"
         } else {
-            "failed"
+            "errored"
         };
         format!(
             "{}{rest} probe {outcome}: {}",

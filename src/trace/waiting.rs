@@ -3,7 +3,7 @@
 use super::message::{never_pull, pull_error};
 use super::{PodRef, go_duration};
 use crate::kernel::Time;
-use crate::spec::{Container, Handler, Reason};
+use crate::spec::{Container, Handler, Reason, Traits};
 
 /// Why a container is waiting.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -30,7 +30,13 @@ impl Waiting {
         }
     }
 
-    pub fn message(self, pod: &PodRef, container: &Container, image: &str) -> Option<String> {
+    pub fn message(
+        self,
+        pod: &PodRef,
+        container: &Container,
+        image: &str,
+        traits: Traits,
+    ) -> Option<String> {
         let name = &container.name;
         Some(match self {
             Waiting::ContainerCreating | Waiting::PodInitializing => return None,
@@ -42,6 +48,9 @@ impl Waiting {
                 )
             }
             Waiting::ErrImagePull => pull_error(image),
+            Waiting::ImagePullBackOff if !traits.pull_back_off_tells_error => {
+                format!("Back-off pulling image \"{image}\"")
+            }
             Waiting::ImagePullBackOff => {
                 format!(
                     "Back-off pulling image \"{image}\": ErrImagePull: {}",

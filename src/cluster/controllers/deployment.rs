@@ -136,10 +136,12 @@ impl DeploymentController {
         }
         self.sizes[set] = to;
         let name = client.workload().revisions[set].name.clone();
+        let is_new = from == 0 && self.progress.is_creating_set();
         client.event(&Message::Scaling {
             set: &name,
             from,
             to,
+            is_new,
         });
         manage_replicas(set, to, client)?;
         Ok(true)

@@ -35,6 +35,11 @@ impl Progress {
         }
     }
 
+    /// Whether the ReplicaSet of the current template is yet to be made.
+    pub fn is_creating_set(&self) -> bool {
+        self.pending == Some(Reason::NewReplicaSetCreated)
+    }
+
     /// The deadline runs from the last progress, and only sets the condition.
     pub fn sync(
         &mut self,
