@@ -36,82 +36,148 @@ pub struct ToStart {
     pub last_exit: Option<Time>,
 }
 
-/// `failure_has_arrived` says whether the sync loop has yet heard of a container's reason to be killed.
+/// The lists of a sync, while they are being made.
+struct Plan<'a> {
+    pod: PodView<'a>,
+    traits: Traits,
+    failure_has_arrived: &'a dyn Fn(ContainerId) -> bool,
+    to_kill: Vec<ToKill>,
+    to_start: Vec<ToStart>,
+}
+
+/// `failure_has_arrived` says whether the sync loop has yet heard of a container's reason to be
+/// killed.
 pub fn compute_pod_actions(
     pod: PodView<'_>,
     traits: Traits,
     failure_has_arrived: impl Fn(ContainerId) -> bool,
 ) -> PodActions {
-    let mut to_kill = Vec::new();
-    let mut to_start = Vec::new();
-    let mut has_live_regular = false;
-    let reached = reached(pod);
-    for container in pod.containers().take(reached) {
-        let id = container.id;
+    let mut plan = Plan {
+        pod,
+        traits,
+        failure_has_arrived: &failure_has_arrived,
+        to_kill: Vec::new(),
+        to_start: Vec::new(),
+    };
+    if plan.add_init_containers() == Initialization::Done {
+        let mut has_live_regular = false;
+        for container in pod.regulars() {
+            has_live_regular |= plan.add(container) == Fate::Lives;
+        }
+        // Sidecars keep no pod alive. Even a probe's victim is then stopped with the pod.
+        if !has_live_regular {
+            return PodActions::KillPod;
+        }
+    }
+    PodActions::Sync {
+        to_kill: plan.to_kill,
+        to_start: plan.to_start,
+    }
+}
+
+#[derive(PartialEq)]
+enum Initialization {
+    UnderWay,
+    Done,
+}
+
+/// Whether a container will be running after the sync, back-off allowing.
+#[derive(PartialEq)]
+enum Fate {
+    Lives,
+    Ends,
+}
+
+impl Plan<'_> {
+    /// `computeInitContainerActions`. Only a *running* regular container proves that the pod is
+    /// initialized. With none, the last init container that the runtime has decides. So while the
+    /// last sidecar is down or starting, no regular container is restarted.
+    fn add_init_containers(&mut self) -> Initialization {
+        let pod = self.pod;
+        let count = pod.spec.init_count();
+        let mut regulars = pod.regulars();
+        let latest = pod.inits().rfind(|init| init.observed.latest.is_some());
+        // The place of the init container whose turn it is.
+        let turn = match latest {
+            _ if regulars.any(|regular| regular.observed.seems_running()) => count,
+            Some(latest) => latest.id.index() + usize::from(lets_next_start(latest)),
+            None => 0,
+        };
+        for init in pod.inits().take(turn + 1) {
+            if init.spec.role == Role::Sidecar || init.id.index() == turn {
+                self.add(init);
+            }
+        }
+        if turn == count {
+            Initialization::Done
+        } else {
+            Initialization::UnderWay
+        }
+    }
+
+    fn add(&mut self, container: ContainerView<'_>) -> Fate {
+        let spec = self.pod.spec;
         let starts;
         let keeps_running;
-        if let Some(cause) = reason_to_kill(pod.spec, container)
-            && failure_has_arrived(id)
+        if let Some(cause) = reason_to_kill(spec, container, self.traits)
+            && (self.failure_has_arrived)(container.id)
         {
-            starts = restarts_after_kill(pod.spec, container, cause, traits);
+            starts = restarts_after_kill(spec, container, cause, self.traits);
             keeps_running = false;
-            to_kill.push(ToKill {
-                container: id,
+            self.to_kill.push(ToKill {
+                container: container.id,
                 cause,
                 restart: starts,
             });
         } else {
-            starts = needs_start(pod.spec, container, traits);
+            starts = needs_start(spec, container, self.traits);
             keeps_running = container.observed.seems_running();
         }
         if starts {
-            to_start.push(ToStart {
-                container: id,
+            self.to_start.push(ToStart {
+                container: container.id,
                 last_exit: container.observed.last_exit(),
             });
         }
-        has_live_regular |= container.spec.role == Role::Regular && (starts || keeps_running);
+        if starts || keeps_running {
+            Fate::Lives
+        } else {
+            Fate::Ends
+        }
     }
-    // Sidecars keep no pod alive. Even a probe's victim is then stopped with the pod.
-    if reached > pod.spec.init_count() && !has_live_regular {
-        return PodActions::KillPod;
-    }
-    PodActions::Sync { to_kill, to_start }
 }
 
-/// How many containers have had their turn or have it now: one more init container each sync, then
-/// all the regular ones together (`computeInitContainerActions`).
-fn reached(pod: PodView<'_>) -> usize {
-    let last_started = pod
-        .containers()
-        .rfind(|container| container.observed.latest.is_some());
-    let next = last_started.map_or(0, |last| {
-        let lets_next_start = match last.spec.role {
-            Role::Init => last.exit_code() == Some(0),
-            Role::Sidecar => last.has_started(),
-            Role::Regular => true,
-        };
-        last.id.index() + usize::from(lets_next_start)
-    });
-    if next < pod.spec.init_count() {
-        next + 1
+/// A sidecar's startup probe must have passed for this very run, whatever its status says.
+fn lets_next_start(init: ContainerView<'_>) -> bool {
+    if init.spec.role == Role::Sidecar {
+        init.observed.seems_running() && init.passes(ProbeKind::Startup)
     } else {
-        pod.spec.containers.len()
+        init.exit_code() == Some(0)
     }
 }
 
 /// Why a container that seems to be running must be killed, if it must.
-pub fn reason_to_kill(pod: &PodSpec, container: ContainerView<'_>) -> Option<Cause> {
+pub fn reason_to_kill(
+    pod: &PodSpec,
+    container: ContainerView<'_>,
+    traits: Traits,
+) -> Option<Cause> {
     let latest = container.observed.latest.as_ref()?;
     if latest.exit.is_some() || container.spec.role == Role::Init {
         return None;
     }
     let grace = pod.termination_grace_period_seconds;
-    if latest.image != container.image.name {
+    // Until a sidecar has passed its startup probe, nothing else is looked at.
+    let is_sidecar = container.spec.role == Role::Sidecar;
+    let is_starting_sidecar = is_sidecar && !container.passes(ProbeKind::Startup);
+    let takes_new_image =
+        !is_sidecar || traits.sidecar_restarts_for_new_image && !is_starting_sidecar;
+    if takes_new_image && latest.image != container.image.name {
         return Some(Cause::ImageChanged { grace });
     }
     for kind in [ProbeKind::Liveness, ProbeKind::Startup] {
-        if let Some(probe) = container.spec.probe(kind)
+        if (kind == ProbeKind::Startup || !is_starting_sidecar)
+            && let Some(probe) = container.spec.probe(kind)
             && let Some(cached) = container.results.get(kind, Some(latest.run))
             && cached.result == ProbeResult::Failure
         {
@@ -248,6 +314,20 @@ mod tests {
                 Never,
                 &[(Sidecar, Exited(0)), (Regular, Running)],
                 "start 0",
+            ),
+            (
+                Always,
+                &[(Sidecar, Exited(1)), (Regular, Exited(1))],
+                "start 0",
+            ),
+            (
+                Always,
+                &[
+                    (Sidecar, Exited(1)),
+                    (Init, Exited(0)),
+                    (Regular, Exited(1)),
+                ],
+                "start 0, start 2",
             ),
             (
                 Never,

@@ -4,7 +4,7 @@ use super::Lags;
 use super::restart::should_be_restarted;
 use super::status::{State, Status};
 use super::view::{ContainerView, PodView};
-use crate::spec::{Container, ProbeKind, Role, Traits};
+use crate::spec::{Container, PodSpec, ProbeKind, Role, Traits};
 use crate::trace::{Cause, Waiting};
 
 /// `convertToAPIContainerStatuses`. `start_error` is why an *earlier* sync did not start it.
@@ -61,15 +61,19 @@ pub fn container_status(
     }
 }
 
+/// `HasAnyRegularContainerStarted`. One that waits to be restarted does not count.
+pub fn has_regular_started(spec: &PodSpec, statuses: &[Status]) -> bool {
+    let mut regulars = statuses[spec.init_count()..].iter();
+    regulars.any(|status| !status.is_waiting())
+}
+
 /// generate.go `GeneratePodInitializedCondition`.
-pub fn is_initialized(pod: PodView<'_>, statuses: &[Status]) -> bool {
-    let has_run_regular = pod.containers().any(|container| {
-        container.spec.role == Role::Regular && container.observed.latest.is_some()
-    });
-    has_run_regular
-        || pod.containers().all(|container| match container.spec.role {
-            Role::Init => statuses[container.id].ready,
-            Role::Sidecar => statuses[container.id].started,
+pub fn is_initialized(spec: &PodSpec, statuses: &[Status]) -> bool {
+    let mut containers = spec.containers.iter().zip(statuses);
+    has_regular_started(spec, statuses)
+        || containers.all(|(container, status)| match container.role {
+            Role::Init => status.ready,
+            Role::Sidecar => status.started,
             Role::Regular => true,
         })
 }

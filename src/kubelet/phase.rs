@@ -1,5 +1,6 @@
 //! A pod's phase, from its containers' statuses (kubelet_pods.go `getPhase`).
 
+use super::generate::has_regular_started;
 use super::restart::should_be_restarted;
 use super::status::Status;
 use crate::spec::{PodSpec, Role, Traits};
@@ -26,10 +27,14 @@ pub fn get_phase(spec: &PodSpec, statuses: &[Status], life: PodLife, traits: Tra
         has_running |= status.is_running();
         match container.role {
             Role::Init if failed && !restarts => return Phase::Failed,
+            Role::Init => has_unstarted |= status.is_running(),
             // How a sidecar ends decides nothing.
-            Role::Init | Role::Sidecar => {}
+            Role::Sidecar => {
+                let is_starting = status.is_running() && !status.started;
+                has_unstarted |= is_starting && !has_regular_started(spec, statuses);
+            }
             Role::Regular => {
-                has_unstarted |= status.run.is_none();
+                has_unstarted |= !status.has_ever_run();
                 has_restarting |= restarts && life == PodLife::Live;
                 has_failed |= failed;
             }

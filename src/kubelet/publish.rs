@@ -58,7 +58,8 @@ impl Pod {
         let mut status = self.status.pod;
         let containers = self.status.containers();
         status.exists = true;
-        status.initialized |= is_initialized(self.view(), containers);
+        status.initialized = status.initialized && cx.traits.initialized_is_final
+            || is_initialized(self.template.pod(), containers);
         status.has_sandbox = self.runtime.has_sandbox;
         status.has_ip |= self.runtime.has_sandbox;
         status.gates_open = self.api.gates.iter().all(|gate| *gate == Some(true));

@@ -60,6 +60,15 @@ impl Status {
         self.started && !self.ready
     }
 
+    pub fn is_waiting(&self) -> bool {
+        matches!(self.state, State::Waiting(_))
+    }
+
+    /// It is running, or its status tells of a run that has ended.
+    pub fn has_ever_run(&self) -> bool {
+        !self.is_waiting() || self.last.is_some()
+    }
+
     pub fn is_running(&self) -> bool {
         matches!(self.state, State::Running { .. })
     }

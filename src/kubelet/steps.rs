@@ -82,7 +82,8 @@ impl Pod {
             let pod = self.view();
             let container = pod.container(id);
             if container.observed.seems_running() {
-                let cause = with_probe_behind(cause, reason_to_kill(pod.spec, container));
+                let cause =
+                    with_probe_behind(cause, reason_to_kill(pod.spec, container, cx.traits));
                 let message = Message::Stopping {
                     container: &self.runtime.spec(id).name,
                 };

@@ -1,5 +1,7 @@
 //! What a sync knows when it begins. The status and the actions are both computed from this.
 
+use std::ops::Range;
+
 use super::ContainerId;
 use super::pleg::Observed;
 use super::prober::Results;
@@ -39,7 +41,20 @@ impl<'a> PodView<'a> {
     }
 
     pub fn containers(self) -> impl DoubleEndedIterator<Item = ContainerView<'a>> {
-        ContainerId::all(self.snapshot.len()).map(move |id| self.container(id))
+        self.within(0..self.snapshot.len())
+    }
+
+    /// Init containers and sidecars.
+    pub fn inits(self) -> impl DoubleEndedIterator<Item = ContainerView<'a>> {
+        self.within(0..self.spec.init_count())
+    }
+
+    pub fn regulars(self) -> impl DoubleEndedIterator<Item = ContainerView<'a>> {
+        self.within(self.spec.init_count()..self.snapshot.len())
+    }
+
+    fn within(self, places: Range<usize>) -> impl DoubleEndedIterator<Item = ContainerView<'a>> {
+        places.map(move |place| self.container(ContainerId::new(place)))
     }
 }
 
