@@ -3,10 +3,11 @@
 //! Probe workers and the API server both go by it. Only a sync computes it anew, in `generate.rs`.
 
 use super::ContainerId;
+use super::generate::is_initialized;
 use super::runtime::Terminated;
 use crate::app::Ending;
 use crate::kernel::Time;
-use crate::spec::{PodSpec, Role};
+use crate::spec::PodSpec;
 use crate::trace::{Cause, Phase, Waiting};
 
 /// A container's `state`.
@@ -148,10 +149,18 @@ impl StatusManager {
 
     /// `TerminatePod`: the last status, in which nothing is left waiting.
     pub fn terminate(&mut self, spec: &PodSpec) -> bool {
+        let (inits, regulars) = self.containers.split_at(spec.init_count());
+        // `hasPodInitialized` and `initializedContainers`.
+        let had_their_turn = if is_initialized(spec, &self.containers)
+            || regulars.iter().any(Status::has_ever_run)
+        {
+            self.containers.len()
+        } else {
+            inits.iter().rposition(Status::has_ever_run).unwrap_or(0) + 1
+        };
         let mut changed = false;
-        for (container, status) in spec.containers.iter().zip(&mut self.containers) {
-            let had_its_turn = container.role == Role::Regular && self.pod.initialized;
-            if had_its_turn && matches!(status.state, State::Waiting(_)) {
+        for status in &mut self.containers[..had_their_turn] {
+            if status.is_waiting() {
                 status.state = State::NotLocated;
                 changed = true;
             }
