@@ -28,7 +28,9 @@ fn its_types_can_cross_threads() {
 #[test]
 fn a_stored_trace_answers_as_the_commands_do() {
     let trace = Trace::from_jsonl(&*jsonl(&crash_loop())).unwrap();
-    assert_eq!(trace.records(), crash_loop().simulate().unwrap().records());
+    let simulated = crash_loop().simulate().unwrap();
+    let json = |trace: &Trace| serde_json::to_value(trace.records()).unwrap();
+    assert_eq!(json(&trace), json(&simulated));
     assert_eq!(trace.explain(), podsim("explain crash-loop").out);
     let described = trace.play().describe("pods", Some(Time::secs(90))).unwrap();
     assert_eq!(described.text, podsim("describe crash-loop --at 90s").out);
@@ -152,11 +154,11 @@ fn errors_have_a_kind_a_file_and_a_line() {
 
 #[test]
 fn warnings_are_kept() {
-    let scenario = Scenario::from_yaml(&pod("", "livenesProbe: {}")).unwrap();
+    let scenario = Scenario::from_yaml(&pod("", "colour: blue")).unwrap();
     let warning = &scenario.warnings()[0];
     assert_eq!(
         (warning.severity, warning.line()),
         (Severity::Warning, Some(1))
     );
-    assert!(warning.message.contains("livenesProbe"), "{warning}");
+    assert!(warning.message.contains("colour"), "{warning}");
 }
