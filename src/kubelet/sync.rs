@@ -74,16 +74,15 @@ impl Pod {
         self.publish_status(PodLife::Live, cx);
         self.prober
             .stop_liveness_and_startup(self.runtime.pod_spec());
+        // `calculateEffectiveGracePeriod` leaves every pod a second.
         let grace = self.runtime.pod_spec().termination_grace_period_seconds;
+        let grace = grace.max(Time::SECOND);
         let cause = if let Some(deadline) = self.template.pod().active_deadline_seconds
             && self.status.pod.past_deadline
         {
             Cause::DeadlineExceeded { deadline, grace }
         } else if self.api.is_deleted() {
-            // `calculateEffectiveGracePeriod` leaves even a forced deletion a second.
-            Cause::Deleted {
-                grace: grace.max(Time::SECOND),
-            }
+            Cause::Deleted { grace }
         } else {
             Cause::PodFinished { grace }
         };
