@@ -14,7 +14,7 @@ use crate::spec::Span;
 use crate::trace::Cause;
 
 /// How long an entry lasts after it was last written.
-const EXPIRY: Time = Time::secs(600);
+pub const EXPIRY: Time = Time::secs(600);
 
 /// One entry of a back-off table (client-go `flowcontrol.Backoff`).
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -1,6 +1,8 @@
 //! Whether a container's image is there, or is to be pulled (image_manager.go `EnsureImageExists`).
 
-use super::backoff::BackOff;
+use std::rc::Rc;
+
+use super::backoff::{BackOff, EXPIRY};
 use crate::app::PullPlan;
 use crate::kernel::Time;
 use crate::spec::{PullPolicy, Span};
@@ -10,8 +12,27 @@ const IMAGE_BACK_OFF: Span = Span {
     max: Time::secs(300),
 };
 
-/// What the kubelet remembers of one container's image.
+/// A table by the name of an image. A pod has few, so it is a list.
 #[derive(Clone, Default)]
+pub struct ByImage<T>(Vec<(Rc<str>, T)>);
+
+impl<T: Copy + Default> ByImage<T> {
+    pub fn get(&self, image: &str) -> T {
+        let found = self.0.iter().find(|(name, _)| **name == *image);
+        found.map(|&(_, value)| value).unwrap_or_default()
+    }
+
+    pub fn entry(&mut self, image: &Rc<str>) -> &mut T {
+        let (_, value) = match self.0.iter().position(|(name, _)| name == image) {
+            Some(place) => &mut self.0[place],
+            None => self.0.push_mut((image.clone(), T::default())),
+        };
+        value
+    }
+}
+
+/// What the kubelet remembers of one image, for all of a pod's containers.
+#[derive(Clone, Copy, Default)]
 pub struct ImageState {
     pub is_pulled: bool,
     back_off: Option<BackOff>,
@@ -45,6 +66,9 @@ impl ImageState {
     }
 
     pub fn note_failed_pull(&mut self, now: Time) {
-        self.back_off = Some(BackOff::next(self.back_off, IMAGE_BACK_OFF, now));
+        let in_force = self
+            .back_off
+            .filter(|entry| now - entry.last_update <= EXPIRY);
+        self.back_off = Some(BackOff::next(in_force, IMAGE_BACK_OFF, now));
     }
 }

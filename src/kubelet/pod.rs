@@ -1,6 +1,7 @@
 //! One pod with all the kubelet's parts, and what passes between them when a timer fires
 //! (kubelet.go `syncLoopIteration`).
 
+use super::image::{ByImage, ImageState};
 use std::net::Ipv4Addr;
 use std::rc::Rc;
 use std::sync::Arc;
@@ -49,6 +50,7 @@ pub struct Pod {
     pub(super) kills: Kills,
     /// By container.
     pub(super) starts: Vec<StartRecord>,
+    pub(super) pulls: ByImage<ImageState>,
     pub(super) reporter: Reporter,
 
     pub(super) active_deadline: Deadline,
@@ -74,6 +76,7 @@ impl Pod {
             worker: PodWorker::default(),
             kills: Kills::default(),
             starts: vec![StartRecord::default(); containers],
+            pulls: ByImage::default(),
             reporter: Reporter::new(id, template.clone()),
             active_deadline: Deadline::UNSET,
             processes_changed: false,

@@ -2,7 +2,7 @@
 //! the image (kuberuntime_manager.go `SyncPod`, `startContainer`).
 
 use super::backoff::{BackOff, StartDecision, do_back_off};
-use super::image::{ImageDecision, ImageState};
+use super::image::{ByImage, ImageDecision, ImageState};
 use super::pod_worker::{PodWorker, Step};
 use super::reporter::Reporter;
 use super::runtime::Runtime;
@@ -15,18 +15,9 @@ use crate::trace::{Cause, Detail, Message, Waiting};
 /// What the kubelet remembers of its tries to start one container.
 #[derive(Clone, Default)]
 pub struct StartRecord {
-    back_off: Option<BackOff>,
-    pub image: ImageState,
+    back_off: ByImage<Option<BackOff>>,
     /// The reason cache: why the last start failed. The status of the *next* sync shows it.
     pub error: Option<Waiting>,
-}
-
-impl StartRecord {
-    /// The image is part of the key of both back-off tables.
-    pub fn note_new_image(&mut self) {
-        self.back_off = None;
-        self.image = ImageState::default();
-    }
 }
 
 /// One try to start a container. It ends in a [`Step::Launch`], or in a reason for waiting.
@@ -35,6 +26,7 @@ pub struct Start<'a> {
     /// The run that it would be.
     pub script: Script,
     pub record: &'a mut StartRecord,
+    pub pulls: &'a mut ByImage<ImageState>,
     pub worker: &'a mut PodWorker,
     pub reporter: &'a mut Reporter,
     pub runtime: &'a Runtime,
@@ -43,13 +35,19 @@ pub struct Start<'a> {
 
 impl Start<'_> {
     pub fn begin(mut self, last_exit: Option<Time>, cx: &mut Context<'_>) {
-        match do_back_off(self.record.back_off, last_exit, cx.now, self.lags) {
+        let image = &self.script.identity.image;
+        match do_back_off(
+            self.record.back_off.get(image),
+            last_exit,
+            cx.now,
+            self.lags,
+        ) {
             StartDecision::NoExitSeen => {
                 let is_restart = self.script.identity.run > 0;
                 self.ensure_image(is_restart.then_some(Cause::NoExitSeen), cx);
             }
             StartDecision::Restart { entry, cause } => {
-                self.record.back_off = Some(entry);
+                *self.record.back_off.entry(image) = Some(entry);
                 self.ensure_image(Some(cause), cx);
             }
             StartDecision::BackingOff { entry, since } => self.refuse(entry, since, cx),
@@ -81,7 +79,11 @@ impl Start<'_> {
         let container = self.id;
         let image = &*self.script.identity.image;
         let policy = self.runtime.spec(container).image_pull_policy;
-        match self.record.image.decide(policy, self.script.pull(), cx.now) {
+        match self
+            .pulls
+            .get(image)
+            .decide(policy, self.script.pull(), cx.now)
+        {
             ImageDecision::Present => {
                 self.reporter
                     .event(container, &Message::Present { image }, cx);
@@ -118,14 +120,14 @@ impl Start<'_> {
 
     /// Goes on after a pull.
     pub fn pulled(mut self, pull: PullPlan, cause: Option<Cause>, cx: &mut Context<'_>) {
-        let image = &*self.script.identity.image;
+        let image = &self.script.identity.image;
         if pull.fails {
-            self.record.image.note_failed_pull(cx.now);
+            self.pulls.entry(image).note_failed_pull(cx.now);
             self.reporter
                 .event(self.id, &Message::PullFailed { image }, cx);
             self.fail_pull(Waiting::ErrImagePull, Deadline::UNSET, cx);
         } else {
-            self.record.image.is_pulled = true;
+            self.pulls.entry(image).is_pulled = true;
             self.reporter.event(
                 self.id,
                 &Message::Pulled {

@@ -125,6 +125,7 @@ impl Pod {
             id,
             script: self.script(id),
             record: &mut self.starts[id],
+            pulls: &mut self.pulls,
             worker: &mut self.worker,
             reporter: &mut self.reporter,
             runtime: &self.runtime,

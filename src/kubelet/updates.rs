@@ -71,7 +71,6 @@ impl Pod {
                     name: name.clone(),
                     is_changed: true,
                 };
-                self.starts[id].note_new_image();
             }
         }
         self.template = template;

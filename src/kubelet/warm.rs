@@ -47,8 +47,11 @@ impl Pod {
             exit: None,
         };
         self.pleg.note_start(id, observed, None);
-        self.starts[id].image.is_pulled = true;
-        let mut process = Process::settled(self.script(id));
+        let script = self.script(id);
+        if script.pull().is_some() {
+            self.pulls.entry(&self.images[id].name).is_pulled = true;
+        }
+        let mut process = Process::settled(script);
         if self.runtime.spec(id).role == Role::Init {
             process.ending = Ending::default();
             self.runtime.start(id, process, started);
