@@ -182,7 +182,12 @@ pub fn reason_to_kill(
             && cached.result == ProbeResult::Failure
         {
             let grace = probe.termination_grace_period_seconds.unwrap_or(grace);
-            return Some(cached.failure(kind, probe, Some(grace)));
+            let mut cause = cached.failure(kind, probe, Some(grace));
+            if let Cause::ProbeFailed { before_startup, .. } = &mut cause {
+                *before_startup =
+                    kind == ProbeKind::Liveness && !container.passes(ProbeKind::Startup);
+            }
+            return Some(cause);
         }
     }
     None

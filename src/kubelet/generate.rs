@@ -19,6 +19,7 @@ use crate::trace::{Cause, Waiting};
 pub fn container_status(
     pod: PodView<'_>,
     container: ContainerView<'_>,
+    before: &Status,
     start_error: Option<Waiting>,
     lags: &Lags,
     traits: Traits,
@@ -47,7 +48,7 @@ pub fn container_status(
         last = observed.exit();
     }
 
-    let started = container.has_started();
+    let started = is_started(container, before, traits);
     let ready = match container.spec.role {
         Role::Init => is_done,
         Role::Sidecar | Role::Regular => started && container.passes(ProbeKind::Readiness),
@@ -59,6 +60,17 @@ pub fn container_status(
         started,
         ready,
     }
+}
+
+/// `isContainerStarted`. From 1.35 a running container takes `started` from the status `before`,
+/// even if that was of another run, until its startup worker has seen it. An exit that was published
+/// clears it. So only a run that replaces one that the same sync has killed escapes its startup probe.
+fn is_started(container: ContainerView<'_>, before: &Status, traits: Traits) -> bool {
+    let run = container.observed.run();
+    let inherits = !traits.change_container_status_on_kubelet_restart
+        && before.started
+        && container.results.get(ProbeKind::Startup, run).is_none();
+    container.observed.seems_running() && (inherits || container.passes(ProbeKind::Startup))
 }
 
 /// `HasAnyRegularContainerStarted`. One that waits to be restarted does not count.

@@ -183,6 +183,11 @@ impl Pod {
         let target = Target::new(&self.runtime, &self.status, &self.lags);
         let updates = self.prober.fire(id, kind, target, &mut self.reporter, cx);
         if updates.initial && kind != ProbeKind::Liveness {
+            // This ends an inherited `started`.
+            if kind == ProbeKind::Startup && self.status.set_startup(id, false) {
+                self.write_row(cx);
+                self.reschedule_probes(cx);
+            }
             self.worker.request_sync(cx.now, &self.lags);
         }
         if let Some(cached) = updates.changed {

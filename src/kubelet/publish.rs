@@ -47,7 +47,9 @@ impl Pod {
             };
             let pod = self.view();
             let container = pod.container(id);
-            let status = container_status(pod, container, start_error, &self.lags, cx.traits);
+            let before = &self.status.containers()[id];
+            let status =
+                container_status(pod, container, before, start_error, &self.lags, cx.traits);
             let cause = readiness_cause(container.spec, &status);
             changed |= self.status.set_container(id, status, cause);
         }

@@ -200,24 +200,12 @@ impl Pod {
 
 /// The trace names the probe that ended a pod, though the kubelet's own message does not. The
 /// grace period stays the pod's.
-fn with_probe_behind(of_pod: Cause, of_container: Option<Cause>) -> Cause {
-    match (of_pod, of_container) {
-        (
-            Cause::PodFinished { grace },
-            Some(Cause::ProbeFailed {
-                probe,
-                failures,
-                period,
-                first,
-                ..
-            }),
-        ) => Cause::ProbeFailed {
-            probe,
-            failures,
-            period,
-            first,
-            grace: Some(grace),
-        },
-        _ => of_pod,
+fn with_probe_behind(of_pod: Cause, mut of_container: Option<Cause>) -> Cause {
+    if let Cause::PodFinished { grace: of_pod } = of_pod
+        && let Some(Cause::ProbeFailed { grace, .. }) = &mut of_container
+    {
+        *grace = Some(of_pod);
+        return of_container.expect("it has just matched");
     }
+    of_pod
 }

@@ -67,11 +67,6 @@ impl ContainerView<'_> {
                 .is(kind, self.observed.run(), ProbeResult::Success)
     }
 
-    /// `isContainerStarted`.
-    pub fn has_started(self) -> bool {
-        self.observed.seems_running() && self.passes(ProbeKind::Startup)
-    }
-
     /// The code of its latest run, if that is known to have exited.
     pub fn exit_code(self) -> Option<i32> {
         self.observed.exit().map(|exit| exit.ending.code)

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::kernel::Time;
-use crate::spec::ProbeKind;
+use crate::spec::{ProbeKind, is_default};
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(
@@ -28,6 +28,9 @@ pub enum Cause {
         /// The time from the Killing event to SIGKILL.
         #[serde(default, skip_serializing_if = "Option::is_none")]
         grace: Option<Time>,
+        /// Liveness ran before the startup probe had passed, as it can from Kubernetes 1.35.
+        #[serde(default, skip_serializing_if = "is_default")]
+        before_startup: bool,
     },
     /// A kill because the container's image has been changed.
     #[non_exhaustive]

@@ -4,8 +4,22 @@ use crate::kernel::Time;
 use crate::spec::plural;
 use crate::trace::Cause;
 
+const UNPROTECTED: &str = "the startup probe did not protect it: from Kubernetes 1.35, a run that \
+    replaces a killed one counts as started until that probe's next tick";
+
 /// A clause that can follow "because" or a colon.
 pub fn because(cause: Cause, now: Time) -> String {
+    let clause = clause(cause, now);
+    match cause {
+        Cause::ProbeFailed {
+            before_startup: true,
+            ..
+        } => format!("{clause} ({UNPROTECTED})"),
+        _ => clause,
+    }
+}
+
+fn clause(cause: Cause, now: Time) -> String {
     let ago = |since: Time| (now - since).rounded();
     match cause {
         Cause::ProbeFailed {

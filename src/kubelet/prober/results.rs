@@ -22,6 +22,7 @@ impl Cached {
             period: probe.period_seconds,
             first: self.first_check,
             grace,
+            before_startup: false,
         }
     }
 }
