@@ -4,7 +4,7 @@ use super::runtime::Terminated;
 use super::status::{State, Status};
 use crate::app::Ending;
 use crate::kernel::Time;
-use crate::spec::{Container, Handler, PodSpec, Probe, RestartPolicy, Role};
+use crate::spec::{Container, Handler, PodSpec, Probe, RestartPolicy, Role, Traits, Version};
 
 pub fn pod(restart_policy: RestartPolicy, roles: &[Role]) -> PodSpec {
     let container = |&role: &Role| Container {
@@ -64,4 +64,9 @@ pub fn probe() -> Probe {
         termination_grace_period_seconds: None,
         origin: Default::default(),
     }
+}
+
+/// Of the default version.
+pub fn traits() -> Traits {
+    Version::default().traits()
 }

@@ -145,7 +145,7 @@ impl Prober {
             let first_tick = lags
                 .draws
                 .between(stream, 0, Time::MILLISECOND, probe.period_seconds);
-            let rule = ProbeWorker::settled(kind, probe, can_run);
+            let rule = ProbeWorker::settled(kind, probe, can_run, lags.settings.version.traits());
             self.workers.push(Worker {
                 container,
                 rule,
@@ -202,7 +202,7 @@ impl Prober {
         let result = if let Awaiting::Answer(check) = awaited {
             conclude(worker, check, target, reporter, cx)
         } else {
-            worker.ticker.take_tick(cx.now);
+            worker.ticker.take_tick(cx.now, cx.traits);
             let mut decision = worker.do_probe(target, cx.now);
             if let DoProbe::NewContainer(run) = decision {
                 let result = worker.rule.begin_run(run);
@@ -324,7 +324,9 @@ fn conclude(
     cx: &mut Context<'_>,
 ) -> Option<ProbeResult> {
     let result = ProbeResult::of(check.failure);
-    let count = worker.rule.count(worker.probe(target), result, check.began);
+    let count = worker
+        .rule
+        .count(worker.probe(target), result, check.began, cx.traits);
     report::counted(worker, check, &count, target, reporter, cx);
     count.reaches_threshold.then_some(result)
 }

@@ -6,6 +6,7 @@
 use super::sleep::Sleep;
 use crate::kernel::{Deadline, Time};
 use crate::kubelet::ContainerId;
+use crate::spec::Traits;
 use crate::trace::ProbeFailure;
 
 /// A check that has been sent. What comes of it is fixed then, unless its server exits first.
@@ -64,13 +65,13 @@ impl Ticker {
         });
     }
 
-    /// A trigger starts the period afresh. A late tick leaves the grid where it is.
-    pub fn take_tick(&mut self, now: Time) {
-        self.next_tick = if self.triggered {
-            now + self.period
-        } else {
-            self.first_tick_from(now + Time::MILLISECOND)
-        };
+    /// From 1.32 a trigger starts the period afresh. A late tick leaves the grid where it is.
+    pub fn take_tick(&mut self, now: Time, traits: Traits) {
+        if !self.triggered {
+            self.next_tick = self.first_tick_from(now + Time::MILLISECOND);
+        } else if traits.trigger_resets_probe_ticker {
+            self.next_tick = now + self.period;
+        }
         self.triggered = false;
     }
 

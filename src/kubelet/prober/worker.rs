@@ -2,7 +2,7 @@
 
 use crate::kernel::Time;
 use crate::kubelet::status::{State, Status};
-use crate::spec::{Probe, ProbeKind};
+use crate::spec::{Probe, ProbeKind, Traits};
 use crate::trace::{Phase, ProbeResult};
 
 /// What a probe worker remembers from one tick to the next.
@@ -56,10 +56,17 @@ impl ProbeWorker {
     }
 
     /// A worker that has long been probing the first run.
-    pub fn settled(kind: ProbeKind, probe: &Probe, has_passed: bool) -> ProbeWorker {
+    pub fn settled(
+        kind: ProbeKind,
+        probe: &Probe,
+        has_passed: bool,
+        traits: Traits,
+    ) -> ProbeWorker {
         ProbeWorker {
             run: Some(0),
-            on_hold: kind == ProbeKind::Startup && has_passed,
+            on_hold: kind == ProbeKind::Startup
+                && has_passed
+                && traits.startup_worker_holds_after_success,
             result_run: probe.success_threshold,
             ..ProbeWorker::new(kind)
         }
@@ -109,7 +116,13 @@ impl ProbeWorker {
     }
 
     /// The second half of `doProbe`: counts the result of a check that was sent at `began`.
-    pub fn count(&mut self, probe: &Probe, result: ProbeResult, began: Time) -> Counted {
+    pub fn count(
+        &mut self,
+        probe: &Probe,
+        result: ProbeResult,
+        began: Time,
+        traits: Traits,
+    ) -> Counted {
         let was_failing = self.failures() > 0;
         let threshold = match result {
             ProbeResult::Success => probe.success_threshold,
@@ -134,7 +147,8 @@ impl ProbeWorker {
             was_failing,
             reaches_threshold: self.result_run >= threshold,
         };
-        if counted.reaches_threshold && result.is_final_for(self.kind) {
+        let may_hold = result == ProbeResult::Failure || traits.startup_worker_holds_after_success;
+        if counted.reaches_threshold && result.is_final_for(self.kind) && may_hold {
             self.on_hold = true;
             self.result_run = 0;
         }
@@ -164,7 +178,7 @@ impl ProbeWorker {
 mod tests {
     use super::DoProbe::{Idle, NewContainer, NotRunning, Run, WaitUntil};
     use super::*;
-    use crate::kubelet::testing::{exited, probe, running, waiting};
+    use crate::kubelet::testing::{exited, probe, running, traits, waiting};
     use crate::spec::ProbeKind::{Liveness, Readiness, Startup};
     use crate::trace::ProbeResult::{Failure, Success, Unknown};
 
@@ -224,7 +238,9 @@ mod tests {
             let mut worker = worker(kind);
             let mut reached = false;
             for &result in results {
-                reached = worker.count(&probe(), result, Time::ZERO).reaches_threshold;
+                reached = worker
+                    .count(&probe(), result, Time::ZERO, traits())
+                    .reaches_threshold;
             }
             let status = Status {
                 started: kind != Startup,
@@ -238,8 +254,13 @@ mod tests {
     #[test]
     fn a_new_run_inherits_the_count() {
         let mut worker = worker(Liveness);
-        worker.count(&probe(), Failure, Time::ZERO);
+        worker.count(&probe(), Failure, Time::ZERO, traits());
         worker.begin_run(1);
-        assert_eq!(worker.count(&probe(), Failure, Time::ZERO).failures, 2);
+        assert_eq!(
+            worker
+                .count(&probe(), Failure, Time::ZERO, traits())
+                .failures,
+            2
+        );
     }
 }
