@@ -18,6 +18,12 @@ pub enum PodActions {
     },
 }
 
+impl PodActions {
+    pub fn is_empty(&self) -> bool {
+        matches!(self, PodActions::Sync { to_kill, to_start } if to_kill.is_empty() && to_start.is_empty())
+    }
+}
+
 /// A running container that a sync is to kill.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct ToKill {

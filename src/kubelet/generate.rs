@@ -51,7 +51,7 @@ pub fn container_status(
     let started = is_started(container, before, traits);
     let ready = match container.spec.role {
         Role::Init => is_done,
-        Role::Sidecar | Role::Regular => started && container.passes(ProbeKind::Readiness),
+        Role::Sidecar | Role::Regular => started && container.seems_to_pass(ProbeKind::Readiness),
     };
     Status {
         run: observed.run(),
@@ -70,7 +70,7 @@ fn is_started(container: ContainerView<'_>, before: &Status, traits: Traits) -> 
     let inherits = !traits.change_container_status_on_kubelet_restart
         && before.started
         && container.results.get(ProbeKind::Startup, run).is_none();
-    container.observed.seems_running() && (inherits || container.passes(ProbeKind::Startup))
+    container.observed.seems_running() && (inherits || container.seems_to_pass(ProbeKind::Startup))
 }
 
 /// `HasAnyRegularContainerStarted`. One that waits to be restarted does not count.

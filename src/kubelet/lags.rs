@@ -130,6 +130,15 @@ impl Lags {
         }
     }
 
+    /// What a loop of syncs must wait besides, for it to go round once a relist. It is nothing unless
+    /// the wait for a relist is fixed, and may be 0.
+    pub fn rest_of_relist(&self) -> Time {
+        match self.fixed(Lag::Relist) {
+            Some(lag) => (Time::SECOND - lag).max(Time::ZERO),
+            None => Time::ZERO,
+        }
+    }
+
     /// When the sync loop's one-second tick finds that `time` has come.
     pub fn tick(&self, time: Time) -> Time {
         match self.fixed(Lag::Tick) {

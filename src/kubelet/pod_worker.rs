@@ -79,6 +79,8 @@ pub struct SyncResult {
     /// It has acted, changed the status or triggered a probe. After one that has not, the resync
     /// would do nothing either, so it is left out.
     pub needs_resync: bool,
+    /// It has tried to kill or to start something.
+    pub has_acted: bool,
     /// A start has failed or was refused.
     pub failed: bool,
     /// The earliest end of a crash back-off that refused a start.

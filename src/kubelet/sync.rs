@@ -39,9 +39,16 @@ impl Pod {
             let mount = self.lags.of_pod(Lag::Mount);
             self.worker.plan([Step::Wait(mount), Step::AddProbeWorkers]);
         }
-        match compute_pod_actions(self.view(), cx.traits, |id| {
-            self.failure_has_arrived(id, cx.now)
-        }) {
+        let has_arrived = |id| self.failure_has_arrived(id, cx.now);
+        let actions = compute_pod_actions(self.view(), cx.traits, has_arrived);
+        self.worker.result.has_acted = !actions.is_empty();
+        // After a sync that changes nothing, more turns of this loop would change nothing either.
+        if self.worker.result.has_acted || self.worker.result.needs_resync {
+            let first_tick = || cx.now + self.lags.rest_of_relist();
+            self.prober
+                .replace_workers_that_quit(self.runtime.pod_spec(), first_tick);
+        }
+        match actions {
             PodActions::KillPod => {
                 let grace = self.runtime.pod_spec().termination_grace_period_seconds;
                 self.worker

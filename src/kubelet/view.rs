@@ -67,6 +67,11 @@ impl ContainerView<'_> {
                 .is(kind, self.observed.run(), ProbeResult::Success)
     }
 
+    /// The same for the status, in which a probe with no worker counts as no probe.
+    pub fn seems_to_pass(self, kind: ProbeKind) -> bool {
+        self.passes(kind) || self.results.has_quit(kind)
+    }
+
     /// The code of its latest run, if that is known to have exited.
     pub fn exit_code(self) -> Option<i32> {
         self.observed.exit().map(|exit| exit.ending.code)

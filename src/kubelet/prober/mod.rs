@@ -14,13 +14,14 @@ pub use results::{Cached, Results};
 pub use sleep::TicksPassed;
 
 use super::reporter::Reporter;
+use super::restart::ends_probe_workers;
 use super::runtime::Runtime;
-use super::status::Status;
+use super::status::{State, Status};
 use super::timer::FirstTimer;
 use super::{ContainerId, Context, Lags, Timer};
-use crate::kernel::{Id, Time};
+use crate::kernel::{Deadline, Id, Time};
 use crate::kubelet::status::StatusManager;
-use crate::spec::{PodSpec, Probe, ProbeKind, Role, Stream};
+use crate::spec::{PodSpec, Probe, ProbeKind, Role, Stream, Traits};
 use crate::trace::{Phase, ProbeResult};
 use ticker::{Awaiting, InFlightProbe, Ticker};
 use worker::{DoProbe, ProbeWorker};
@@ -71,8 +72,26 @@ impl Worker {
             .do_probe(self.probe(target), target.phase, status, now)
     }
 
+    /// Whether it quits on finding its container not running.
+    fn would_quit(&self, target: Target<'_>, traits: Traits) -> bool {
+        let State::Terminated(terminated) = target.statuses[self.container].state else {
+            return false;
+        };
+        let container = target.runtime.spec(self.container);
+        ends_probe_workers(
+            target.runtime.pod_spec(),
+            container,
+            terminated.ending.code,
+            traits,
+        )
+    }
+
     /// Sets when it next acts, unless that is when its check is answered.
     fn schedule(&mut self, results: &Results, target: Target<'_>, cx: &Context<'_>) {
+        if results.has_quit(self.rule.kind) {
+            self.ticker.due = Deadline::UNSET;
+            return;
+        }
         sleep::wake(self, cx);
         if !matches!(self.ticker.awaiting, Awaiting::Answer(_)) {
             self.ticker.await_tick(cx.now);
@@ -120,6 +139,35 @@ impl Prober {
                 rule: ProbeWorker::new(kind),
                 ticker,
             });
+        }
+    }
+
+    /// `AddPod` again, as in every sync. It makes anew the workers that have quit, but it returns at
+    /// the first that has not. Each probes at `first_tick`. If its container is still down, it caches
+    /// Failure, which asks for another sync, and quits: a loop that goes round once a relist.
+    pub fn replace_workers_that_quit(&mut self, spec: &PodSpec, first_tick: impl Fn() -> Time) {
+        let inits = self
+            .workers
+            .partition_point(|worker| worker.container.index() < spec.init_count());
+        let (of_sidecars, of_regulars) = self.workers.split_at_mut(inits);
+        let same_container = |one: &Worker, other: &Worker| one.container == other.container;
+        let of_regulars = of_regulars.chunk_by_mut(same_container);
+        for workers in of_regulars.chain(of_sidecars.chunk_by_mut(same_container)) {
+            for kind in [
+                ProbeKind::Startup,
+                ProbeKind::Readiness,
+                ProbeKind::Liveness,
+            ] {
+                if let Some(worker) = workers.iter_mut().find(|worker| worker.rule.kind == kind) {
+                    let results = &mut self.results[worker.container];
+                    if !results.has_quit(kind) {
+                        return;
+                    }
+                    results.set_has_quit(kind, false);
+                    worker.rule = ProbeWorker::new(kind);
+                    worker.ticker = Ticker::new(worker.ticker.period, first_tick());
+                }
+            }
         }
     }
 
@@ -198,6 +246,7 @@ impl Prober {
         let results = &mut self.results[id];
         let mut updates = Updates::default();
 
+        let mut quits = false;
         let awaited = std::mem::replace(&mut worker.ticker.awaiting, Awaiting::Tick);
         let result = if let Awaiting::Answer(check) = awaited {
             conclude(worker, check, target, reporter, cx)
@@ -220,7 +269,10 @@ impl Prober {
             match decision {
                 DoProbe::Idle | DoProbe::WaitUntil(_) => None,
                 DoProbe::NewContainer(_) => unreachable!("the worker has just taken it up"),
-                DoProbe::NotRunning => Some(ProbeResult::Failure),
+                DoProbe::NotRunning => {
+                    quits = worker.would_quit(target, cx.traits);
+                    Some(ProbeResult::Failure)
+                }
                 DoProbe::Run => send(worker, target, reporter, cx),
             }
         };
@@ -239,6 +291,9 @@ impl Prober {
             if result == ProbeResult::Failure && kind != ProbeKind::Readiness {
                 results.failed_at = Some(cx.now);
             }
+        }
+        if quits {
+            results.set_has_quit(kind, true);
         }
         updates
     }

@@ -31,6 +31,8 @@ impl Cached {
 #[derive(Clone, Copy, Default)]
 pub struct Results {
     by_kind: [Option<Cached>; 3],
+    /// The probes whose workers have quit.
+    has_quit: [bool; 3],
     /// When its liveness or startup probe last failed.
     pub failed_at: Option<Time>,
 }
@@ -44,6 +46,16 @@ impl Results {
     pub fn is(&self, kind: ProbeKind, run: Option<u32>, result: ProbeResult) -> bool {
         self.get(kind, run)
             .is_some_and(|cached| cached.result == result)
+    }
+
+    pub fn has_quit(&self, kind: ProbeKind) -> bool {
+        self.has_quit[kind as usize]
+    }
+
+    /// A worker that quits takes its result with it, and a new one has none yet.
+    pub fn set_has_quit(&mut self, kind: ProbeKind, has_quit: bool) {
+        self.has_quit[kind as usize] = has_quit;
+        self.by_kind[kind as usize] = None;
     }
 
     pub fn set(&mut self, kind: ProbeKind, cached: Cached) {

@@ -47,7 +47,9 @@ fn plan(
     match worker.do_probe(target, tick) {
         DoProbe::Idle => Some((Sleep::Idle, Deadline::UNSET)),
         DoProbe::WaitUntil(time) => Some((Sleep::Idle, Deadline::at(time))),
-        DoProbe::NotRunning if has_cached(ProbeResult::Failure) => {
+        DoProbe::NotRunning
+            if has_cached(ProbeResult::Failure) && !worker.would_quit(target, cx.traits) =>
+        {
             Some((Sleep::Idle, Deadline::UNSET))
         }
         DoProbe::Run
