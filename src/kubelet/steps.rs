@@ -34,6 +34,10 @@ impl Pod {
                     self.runtime.has_sandbox = matches!(step, Step::SandboxUp);
                     self.pleg
                         .expect_change(Lag::SandboxRelist, cx.now, &self.lags);
+                    if self.runtime.has_sandbox && cx.traits.sandbox_ready_is_published_at_once {
+                        self.status.pod.has_sandbox = true;
+                        self.write_row(cx);
+                    }
                 }
                 Step::Kill(kill) => self.kill_container(kill, cx),
                 Step::KillPod(cause) => self.kill_pod(cause, cx),
@@ -50,7 +54,12 @@ impl Pod {
                 Step::CompleteTerminating => self.complete_terminating(cx),
             }
         }
-        if cx.traits.pleg_on_demand_relist && !self.worker.result.failed && self.pleg.due.is_set() {
+        let result = &self.worker.result;
+        if cx.traits.pleg_on_demand_relist
+            && result.has_acted
+            && !result.failed
+            && self.pleg.due.is_set()
+        {
             self.pleg.due = Deadline::at(cx.now);
         }
         self.worker
