@@ -9,6 +9,7 @@ use super::{handler, known};
 use crate::kernel::Time;
 use crate::spec::{
     Container, ContainerPort, Port, ProbeKind, PullPolicy, RestartPolicy, RestartRule, Role,
+    RuleAction, Version,
 };
 
 /// The name that Knative gives a container without one.
@@ -129,16 +130,35 @@ fn restart_rules(
 ) -> Vec<RestartRule> {
     let rules = container.list("restartPolicyRules");
     if !context.version.traits().container_restart_rules {
+        let first = Version::first_with(|traits| traits.container_restart_rules);
         let keys = ["restartPolicy", "restartPolicyRules"]
             .into_iter()
             .skip(usize::from(role == Role::Sidecar));
         for field in keys.filter_map(|key| container.get(key)) {
             field.warn(
                 format!("Kubernetes {} drops this field", context.version),
-                "it counts from 1.35: --kubernetes 1.35".to_owned(),
+                format!("it counts from {first}: --kubernetes {first}"),
             );
         }
         return Vec::new();
+    }
+    if role == Role::Sidecar
+        && let Some(first) = rules.first()
+    {
+        let restarts_only_itself =
+            |rule: &Field<'_>| rule.node.text_at(&["action"]) == Some("Restart");
+        if !context
+            .version
+            .traits()
+            .restart_all_containers_on_container_exits
+        {
+            first.error("Forbidden: restartPolicyRules are not allowed for init containers with restart policy Always");
+        } else if let Some(rule) = rules.iter().find(|rule| restarts_only_itself(rule)) {
+            rule.warn(
+                "a sidecar restarts after every exit, so this rule changes nothing",
+                None,
+            );
+        }
     }
     if !rules.is_empty() && policy.is_none() {
         container.require("restartPolicy");
@@ -154,12 +174,16 @@ fn restart_rules(
     }
     let rule = |field: &Field<'_>| {
         let action = known::RULE.check(field).require("action")?;
-        if action.one_of(&["Restart", "RestartAllContainers"])? != "Restart" {
-            action.warn(
-                "podsim does not model this action, and restarts only this container",
-                None,
-            );
-        }
+        let action = if context
+            .version
+            .traits()
+            .restart_all_containers_on_container_exits
+        {
+            action.word()?
+        } else {
+            action.one_of(&["Restart"])?;
+            RuleAction::Restart
+        };
         let codes = field.require("exitCodes")?;
         let exit_codes = codes
             .list("values")
@@ -170,6 +194,7 @@ fn restart_rules(
         Some(RestartRule {
             not_in: codes.require("operator")?.one_of(&["In", "NotIn"])? == "NotIn",
             exit_codes,
+            action,
         })
     };
     rules.iter().filter_map(rule).collect()

@@ -2,6 +2,7 @@
 
 use super::ContainerId;
 use super::restart::{restart_policy, should_be_restarted};
+use super::runtime::Sandbox;
 use super::view::{ContainerView, PodView};
 use crate::kernel::{Id, Time};
 use crate::spec::{PodSpec, ProbeKind, RestartPolicy, Role, Traits};
@@ -12,6 +13,10 @@ use crate::trace::{Cause, ProbeResult};
 pub enum PodActions {
     /// No regular container is left to run.
     KillPod,
+    /// Kills these, and removes every container. The next sync begins as in a new pod.
+    RestartAll { to_kill: Vec<ToKill> },
+    /// Replaces a sandbox that was stopped, and removes the init containers so that they run again.
+    NewSandbox { to_start: Vec<ToStart> },
     Sync {
         to_kill: Vec<ToKill>,
         to_start: Vec<ToStart>,
@@ -40,6 +45,18 @@ pub struct ToStart {
     /// What the back-off counts from. It is fixed here, before the sync's kills, so for a container
     /// that is to be killed it is the exit of the run before.
     pub last_exit: Option<Time>,
+    /// The runtime has no earlier run of it.
+    pub is_absent: bool,
+}
+
+impl ToStart {
+    fn of(container: ContainerView<'_>) -> ToStart {
+        ToStart {
+            container: container.id,
+            last_exit: container.observed.last_exit(),
+            is_absent: container.observed.latest.is_none(),
+        }
+    }
 }
 
 /// The lists of a sync, while they are being made.
@@ -58,6 +75,12 @@ pub fn compute_pod_actions(
     traits: Traits,
     failure_has_arrived: impl Fn(ContainerId) -> bool,
 ) -> PodActions {
+    if pod.containers().any(ContainerView::restarts_all) {
+        return restart_all(pod);
+    }
+    if pod.sandbox == Sandbox::Stopped {
+        return replace_sandbox(pod, traits);
+    }
     let mut plan = Plan {
         pod,
         traits,
@@ -79,6 +102,48 @@ pub fn compute_pod_actions(
         to_kill: plan.to_kill,
         to_start: plan.to_start,
     }
+}
+
+/// `getContainersToReset`: regular containers go before init containers.
+fn restart_all(pod: PodView<'_>) -> PodActions {
+    let all = pod.regulars().chain(pod.inits());
+    let running = all.filter(|container| container.observed.seems_running());
+    let to_kill = running.map(|container| ToKill {
+        container: container.id,
+        cause: Cause::RestartAllContainers,
+        restart: false,
+    });
+    PodActions::RestartAll {
+        to_kill: to_kill.collect(),
+    }
+}
+
+/// A pod is still live with its sandbox stopped when a probe's kill has stopped both, and a rule
+/// then restarts the container. Only the pod's own policy is asked here, so under Never it is stuck.
+fn replace_sandbox(pod: PodView<'_>, traits: Traits) -> PodActions {
+    if pod.spec.restart_policy == RestartPolicy::Never {
+        return PodActions::Sync {
+            to_kill: Vec::new(),
+            to_start: Vec::new(),
+        };
+    }
+    let is_done = |container: &ContainerView<'_>| {
+        restart_policy(pod.spec, container.spec, traits) == RestartPolicy::OnFailure
+            && container.exit_code() == Some(0)
+    };
+    let to_start = match pod.inits().next() {
+        Some(first) => vec![ToStart {
+            container: first.id,
+            last_exit: first.observed.last_exit(),
+            is_absent: true,
+        }],
+        None => pod
+            .regulars()
+            .filter(|container| !is_done(container))
+            .map(ToStart::of)
+            .collect(),
+    };
+    PodActions::NewSandbox { to_start }
 }
 
 #[derive(PartialEq)]
@@ -140,10 +205,7 @@ impl Plan<'_> {
             keeps_running = container.observed.seems_running();
         }
         if starts {
-            self.to_start.push(ToStart {
-                container: container.id,
-                last_exit: container.observed.last_exit(),
-            });
+            self.to_start.push(ToStart::of(container));
         }
         if starts || keeps_running {
             Fate::Lives
@@ -282,9 +344,13 @@ mod tests {
             images: &images,
             snapshot: &snapshot,
             results: &results,
+            sandbox: Sandbox::Ready,
         };
         match compute_pod_actions(view, Version::default().traits(), |_| true) {
             PodActions::KillPod => "kill the pod".to_owned(),
+            other @ (PodActions::RestartAll { .. } | PodActions::NewSandbox { .. }) => {
+                panic!("{other:?}")
+            }
             PodActions::Sync { to_kill, to_start } => {
                 let kills = to_kill
                     .iter()

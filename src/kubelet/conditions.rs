@@ -39,6 +39,15 @@ pub fn conditions(spec: &PodSpec, api: &ApiPod, status: &StatusManager) -> Condi
     } else if spec.scheduling_gated {
         conditions.push(Condition::new(PodScheduled, false, Reason::SchedulingGated));
     }
+    if status.pod.exists && spec.can_restart_all() {
+        let is_restarting = status.pod.is_restarting_all;
+        let reason = is_restarting.then_some(Reason::RestartAllContainersStarted);
+        conditions.push(Condition::new(
+            ConditionType::AllContainersRestarting,
+            is_restarting,
+            reason,
+        ));
+    }
     if api.evicted {
         conditions.push(Condition::new(
             DisruptionTarget,

@@ -2,12 +2,21 @@
 
 use super::Lags;
 use super::restart::should_be_restarted;
-use super::status::{State, Status};
+use super::status::{Last, State, Status};
 use super::view::{ContainerView, PodView};
 use crate::spec::{Container, PodSpec, ProbeKind, Role, Traits};
 use crate::trace::{Cause, Waiting};
 
-/// `convertToAPIContainerStatuses`. `start_error` is why an *earlier* sync did not start it.
+/// What earlier syncs have left of one container.
+pub struct Earlier<'a> {
+    pub status: &'a Status,
+    /// Why the last of them did not start it.
+    pub start_error: Option<Waiting>,
+    /// The last of them removed every container.
+    pub restarted_all: bool,
+}
+
+/// `convertToAPIContainerStatuses`. It shows why an *earlier* sync did not start the container.
 ///
 /// That is why `CrashLoopBackOff` shows late. The sync that first sees a process's own exit
 /// publishes `Error` or `Completed`, and only then asks the back-off, whose refusal goes into the
@@ -19,33 +28,35 @@ use crate::trace::{Cause, Waiting};
 pub fn container_status(
     pod: PodView<'_>,
     container: ContainerView<'_>,
-    before: &Status,
-    start_error: Option<Waiting>,
+    earlier: Earlier<'_>,
     lags: &Lags,
     traits: Traits,
 ) -> Status {
     let observed = container.observed;
-    let mut state = match (&observed.latest, observed.exit()) {
-        (_, Some(terminated)) => State::Terminated(terminated),
-        (Some(latest), None) => State::Running {
+    let before = earlier.status;
+    let Some(latest) = &observed.latest else {
+        return absent_status(pod.spec, earlier);
+    };
+    let mut state = match latest.exit {
+        Some(terminated) => State::Terminated(terminated),
+        None => State::Running {
             started: lags.timestamp(latest.started),
         },
-        (None, None) if pod.spec.init_count() > 0 => State::Waiting(Waiting::PodInitializing),
-        (None, None) => State::Waiting(Waiting::ContainerCreating),
     };
-    let mut last = observed.previous;
+    let mut last = observed.previous.map(Last::Exit);
+    if traits.restart_all_containers_on_container_exits {
+        last = last.or(before.last);
+    }
 
     // An exit of 0 counts as the end of any init container here, even of a sidecar that will restart.
     let is_done = container.exit_code() == Some(0) && container.spec.role != Role::Regular;
-    let awaits_start = match container.exit_code() {
-        Some(code) => !is_done && should_be_restarted(pod.spec, container.spec, code, traits),
-        None => observed.latest.is_none(),
-    };
-    if let Some(reason) = start_error
-        && awaits_start
+    if let Some(reason) = earlier.start_error
+        && let Some(exit) = latest.exit
+        && !is_done
+        && should_be_restarted(pod.spec, container.spec, exit.ending.code, traits)
     {
         state = State::Waiting(reason);
-        last = observed.exit();
+        last = Some(Last::Exit(exit));
     }
 
     let started = is_started(container, before, traits);
@@ -54,11 +65,39 @@ pub fn container_status(
         Role::Sidecar | Role::Regular => started && container.seems_to_pass(ProbeKind::Readiness),
     };
     Status {
-        run: observed.run(),
+        run: Some(latest.run),
+        restart_count: latest.run,
         state,
         last,
         started,
         ready,
+    }
+}
+
+/// Of a container that the runtime does not have: it has yet to start, or it has been removed.
+fn absent_status(spec: &PodSpec, earlier: Earlier<'_>) -> Status {
+    let before = *earlier.status;
+    if earlier.restarted_all && !before.is_waiting() {
+        return Status {
+            restart_count: before.restart_count.saturating_add(1),
+            state: State::Waiting(Waiting::RestartingAllContainers),
+            last: Some(Last::Removed),
+            ..Status::default()
+        };
+    }
+    if let State::Terminated(_) = before.state {
+        return before;
+    }
+    let usual = if spec.init_count() > 0 {
+        Waiting::PodInitializing
+    } else {
+        Waiting::ContainerCreating
+    };
+    Status {
+        restart_count: before.restart_count,
+        state: State::Waiting(earlier.start_error.unwrap_or(usual)),
+        last: before.last,
+        ..Status::default()
     }
 }
 

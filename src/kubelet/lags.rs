@@ -104,6 +104,22 @@ impl Lags {
         wait + Time::ms(wait.millis() * jitter.millis() / JITTERED_WAIT.millis())
     }
 
+    /// The kills of one sync go in the order of a Go map. A small one keeps its entries in a row of
+    /// eight slots, and is read from a slot that is picked at random.
+    pub fn shuffle_as_go_map<T>(&self, entries: &mut [T], now: Time) {
+        const SLOTS: usize = 8;
+        if entries.len() > 1 && self.fixed(Lag::Signal).is_none() {
+            let slots = entries.len().max(SLOTS) as u64;
+            let first = self
+                .draws
+                .below(Stream::KillOrder, now.millis().unsigned_abs(), slots)
+                as usize;
+            if first < entries.len() {
+                entries.rotate_left(first);
+            }
+        }
+    }
+
     /// When PLEG notices what happens at `time`. A sandbox has a `lag` of its own to pin, because a
     /// relist that sees it before its containers costs the pod one more sync.
     pub fn relist_after(&self, time: Time, lag: Lag) -> Time {

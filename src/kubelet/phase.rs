@@ -35,7 +35,8 @@ pub fn get_phase(spec: &PodSpec, statuses: &[Status], life: PodLife, traits: Tra
             }
             Role::Regular => {
                 has_unstarted |= !status.has_ever_run();
-                has_restarting |= restarts && life == PodLife::Live;
+                has_restarting |=
+                    (restarts || status.is_waiting() && code.is_none()) && life == PodLife::Live;
                 has_failed |= failed;
             }
         }

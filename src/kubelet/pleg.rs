@@ -93,6 +93,10 @@ impl Pleg {
         }
     }
 
+    pub fn remove(&mut self, id: ContainerId) {
+        self.snapshot[id] = Observed::default();
+    }
+
     /// Only the newest dead container of each name is kept (pod_container_deletor.go).
     pub fn remove_older_dead_containers(&mut self) {
         for observed in &mut self.snapshot {

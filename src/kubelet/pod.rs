@@ -175,6 +175,7 @@ impl Pod {
             images: &self.images,
             snapshot: self.pleg.snapshot(),
             results: self.prober.results(),
+            sandbox: self.runtime.sandbox,
         }
     }
 

@@ -4,6 +4,7 @@
 //! its grace period, holds back every other sync of the pod. `sync.rs` makes the plan, and
 //! `steps.rs` carries it out.
 
+use super::runtime::Sandbox;
 use std::collections::VecDeque;
 
 use super::actions::{ToKill, ToStart};
@@ -26,8 +27,10 @@ pub enum Step {
     /// Blocks until the kills that the sync has begun are over.
     AwaitKills,
     AddProbeWorkers,
-    SandboxUp,
-    SandboxDown,
+    /// The sandbox comes up, or is stopped.
+    Sandbox(Sandbox),
+    /// Every run of a container that is down leaves the runtime.
+    Remove(ContainerId),
     Kill(ToKill),
     KillPod(Cause),
     /// Asks the back-off, and then for the image.

@@ -1,9 +1,10 @@
 //! The first half of every sync: computes the pod's status, and sends it to the API server.
 
-use super::generate::{container_status, is_initialized, readiness_cause};
+use super::generate::{Earlier, container_status, is_initialized, readiness_cause};
 use super::phase::{PodLife, get_phase};
 use super::prober::Target;
 use super::row::RowSource;
+use super::view::ContainerView;
 use super::{Context, Pod};
 use crate::trace::{Body, Cause, Message, Phase};
 
@@ -47,9 +48,12 @@ impl Pod {
             };
             let pod = self.view();
             let container = pod.container(id);
-            let before = &self.status.containers()[id];
-            let status =
-                container_status(pod, container, before, start_error, &self.lags, cx.traits);
+            let earlier = Earlier {
+                status: &self.status.containers()[id],
+                start_error,
+                restarted_all: self.status.pod.is_restarting_all,
+            };
+            let status = container_status(pod, container, earlier, &self.lags, cx.traits);
             let cause = readiness_cause(container.spec, &status);
             changed |= self.status.set_container(id, status, cause);
         }
@@ -62,9 +66,10 @@ impl Pod {
         status.exists = true;
         status.initialized = status.initialized && cx.traits.initialized_is_final
             || is_initialized(self.template.pod(), containers);
-        status.has_sandbox = self.runtime.has_sandbox;
-        status.has_ip |= self.runtime.has_sandbox;
+        status.has_sandbox = self.runtime.has_sandbox();
+        status.has_ip |= self.runtime.has_sandbox();
         status.gates_open = self.api.gates.iter().all(|gate| *gate == Some(true));
+        status.is_restarting_all = self.view().containers().any(ContainerView::restarts_all);
         // A terminal phase is final.
         if !status.phase.is_terminal() {
             status.phase = if status.past_deadline {

@@ -18,10 +18,7 @@ pub fn should_be_restarted(
     code: i32,
     traits: Traits,
 ) -> bool {
-    let mut rules = container.restart_policy_rules.iter();
-    if traits.container_restart_rules
-        && rules.any(|rule| rule.exit_codes.contains(&code) != rule.not_in)
-    {
+    if container.rule_for(code).is_some() {
         return true;
     }
     match restart_policy(pod, container, traits) {

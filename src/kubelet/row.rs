@@ -2,7 +2,7 @@
 
 use super::api::ApiPod;
 use super::conditions::conditions;
-use super::status::{State, StatusManager};
+use super::status::{Last, State, StatusManager};
 use super::template::Image;
 use super::{ContainerId, Lags, Template};
 use crate::app::Ending;
@@ -54,20 +54,32 @@ impl RowSource<'_> {
         row
     }
 
+    fn last_state(&self, last: Last) -> LastState {
+        match last {
+            Last::Exit(terminated) => LastState {
+                reason: terminated.ending.reason(),
+                exit_code: terminated.ending.code,
+                started_at: Some(self.lags.timestamp(terminated.started)),
+                finished_at: Some(self.lags.timestamp(terminated.finished)),
+            },
+            Last::Removed => LastState {
+                reason: Reason::RestartingAllContainers,
+                exit_code: Ending::KILLED.code,
+                started_at: None,
+                finished_at: None,
+            },
+        }
+    }
+
     fn container(&self, id: ContainerId, detail: Detail) -> ContainerStatus {
         let status = &self.status.containers()[id];
         let image = &self.images[id];
         let mut shown = ContainerStatus {
             started: Some(status.started),
             ready: status.ready,
-            restart_count: status.run.unwrap_or_default(),
+            restart_count: status.restart_count,
             image: image.is_changed.then(|| image.name.to_string()),
-            last_state: status.last.map(|last| LastState {
-                reason: last.ending.reason(),
-                exit_code: last.ending.code,
-                started_at: self.lags.timestamp(last.started),
-                finished_at: self.lags.timestamp(last.finished),
-            }),
+            last_state: status.last.map(|last| self.last_state(last)),
             cause: self.status.ready_causes[id],
             ..ContainerStatus::default()
         };

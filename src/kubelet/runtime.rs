@@ -26,11 +26,19 @@ enum Instance {
     Exited { run: u32, terminated: Terminated },
 }
 
+/// The namespaces that a pod's containers share.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Sandbox {
+    None,
+    Ready,
+    Stopped,
+}
+
 /// What the runtime has of one pod.
 pub struct Runtime {
     template: Rc<Template>,
     pub ip: Ipv4Addr,
-    pub has_sandbox: bool,
+    pub sandbox: Sandbox,
     /// Processes go on, but nothing reaches them and the kubelet does nothing.
     pub is_node_down: bool,
     instances: Vec<Instance>,
@@ -47,11 +55,15 @@ impl Runtime {
         Runtime {
             template,
             ip,
-            has_sandbox: false,
+            sandbox: Sandbox::None,
             is_node_down: false,
             instances,
             last_connect: None,
         }
+    }
+
+    pub fn has_sandbox(&self) -> bool {
+        self.sandbox == Sandbox::Ready
     }
 
     /// The spec that the pod was created with.

@@ -1,6 +1,7 @@
 //! What stands between a sync's wish to start a container and its process: the crash back-off and
 //! the image (kuberuntime_manager.go `SyncPod`, `startContainer`).
 
+use super::actions::ToStart;
 use super::backoff::{BackOff, StartDecision, do_back_off};
 use super::image::{ByImage, ImageDecision, ImageState};
 use super::pod_worker::{PodWorker, Step};
@@ -34,17 +35,22 @@ pub struct Start<'a> {
 }
 
 impl Start<'_> {
-    pub fn begin(mut self, last_exit: Option<Time>, cx: &mut Context<'_>) {
+    pub fn begin(mut self, start: ToStart, cx: &mut Context<'_>) {
         let image = &self.script.identity.image;
         match do_back_off(
             self.record.back_off.get(image),
-            last_exit,
+            start.last_exit,
             cx.now,
             self.lags,
         ) {
             StartDecision::NoExitSeen => {
                 let is_restart = self.script.identity.run > 0;
-                self.ensure_image(is_restart.then_some(Cause::NoExitSeen), cx);
+                let cause = if start.is_absent {
+                    Cause::RunsRemoved
+                } else {
+                    Cause::NoExitSeen
+                };
+                self.ensure_image(is_restart.then_some(cause), cx);
             }
             StartDecision::Restart { entry, cause } => {
                 *self.record.back_off.entry(image) = Some(entry);

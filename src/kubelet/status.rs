@@ -22,13 +22,22 @@ pub enum State {
     NotLocated,
 }
 
+/// A container's `lastState`.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Last {
+    Exit(Terminated),
+    /// By RestartAllContainers.
+    Removed,
+}
+
 /// One container's status.
 #[derive(Clone, Copy, PartialEq)]
 pub struct Status {
     /// Stands for the container ID.
     pub run: Option<u32>,
+    pub restart_count: u32,
     pub state: State,
-    pub last: Option<Terminated>,
+    pub last: Option<Last>,
     pub started: bool,
     pub ready: bool,
 }
@@ -37,6 +46,7 @@ impl Default for Status {
     fn default() -> Status {
         Status {
             run: None,
+            restart_count: 0,
             state: State::Waiting(Waiting::ContainerCreating),
             last: None,
             started: false,
@@ -50,7 +60,10 @@ impl Status {
     pub fn ending(&self) -> Option<Ending> {
         match self.state {
             State::Terminated(terminated) => Some(terminated.ending),
-            State::Waiting(_) => self.last.map(|last| last.ending),
+            State::Waiting(_) => match self.last? {
+                Last::Exit(terminated) => Some(terminated.ending),
+                Last::Removed => None,
+            },
             State::Running { .. } => None,
             State::NotLocated => Some(Ending::KILLED),
         }
@@ -89,6 +102,8 @@ pub struct PodStatus {
     pub has_ip: bool,
     pub initialized: bool,
     pub gates_open: bool,
+    /// The condition AllContainersRestarting.
+    pub is_restarting_all: bool,
 }
 
 /// The status manager, as far as it concerns one pod. A method that returns `bool` says whether it
@@ -177,7 +192,7 @@ impl StatusManager {
     pub fn restarts(&self) -> u32 {
         self.containers
             .iter()
-            .filter_map(|status| status.run)
+            .map(|status| status.restart_count)
             .fold(0, u32::saturating_add)
     }
 }

@@ -5,6 +5,7 @@ use super::hook::HookCall;
 use super::kill::{Host, Scope};
 use super::pleg::ObservedRun;
 use super::pod_worker::Step;
+use super::runtime::Sandbox;
 use super::start::Start;
 use super::{ContainerId, Context, Pod};
 use crate::app::{Identity, Process, Script};
@@ -30,18 +31,14 @@ impl Pod {
                     self.prober.add_workers(self.runtime.pod_spec(), cx.now);
                     self.reschedule_probes(cx);
                 }
-                Step::SandboxUp | Step::SandboxDown => {
-                    self.runtime.has_sandbox = matches!(step, Step::SandboxUp);
-                    self.pleg
-                        .expect_change(Lag::SandboxRelist, cx.now, &self.lags);
-                    if self.runtime.has_sandbox && cx.traits.sandbox_ready_is_published_at_once {
-                        self.status.pod.has_sandbox = true;
-                        self.write_row(cx);
-                    }
+                Step::Sandbox(sandbox) => self.set_sandbox(sandbox, cx),
+                Step::Remove(id) => {
+                    self.pleg.remove(id);
+                    self.pleg.expect_change(Lag::Relist, cx.now, &self.lags);
                 }
                 Step::Kill(kill) => self.kill_container(kill, cx),
                 Step::KillPod(cause) => self.kill_pod(cause, cx),
-                Step::Start(start) => self.start(start.container).begin(start.last_exit, cx),
+                Step::Start(start) => self.start(start.container).begin(start, cx),
                 Step::Pulled {
                     container,
                     pull,
@@ -64,6 +61,16 @@ impl Pod {
         }
         self.worker
             .complete_work(cx.now, self.pleg.due, &self.lags, cx.traits);
+    }
+
+    fn set_sandbox(&mut self, sandbox: Sandbox, cx: &mut Context<'_>) {
+        self.runtime.sandbox = sandbox;
+        self.pleg
+            .expect_change(Lag::SandboxRelist, cx.now, &self.lags);
+        if sandbox == Sandbox::Ready && cx.traits.sandbox_ready_is_published_at_once {
+            self.status.pod.has_sandbox = true;
+            self.write_row(cx);
+        }
     }
 
     /// `killContainer`. The sync waits for it before its next step.
@@ -100,10 +107,13 @@ impl Pod {
                 self.begin_kill(id, cause, Scope::Pod, cx);
             }
         }
-        if self.runtime.has_sandbox {
+        if self.runtime.has_sandbox() {
             let teardown = self.lags.of_pod(Lag::Teardown);
-            self.worker
-                .plan_next([Step::AwaitKills, Step::Wait(teardown), Step::SandboxDown]);
+            self.worker.plan_next([
+                Step::AwaitKills,
+                Step::Wait(teardown),
+                Step::Sandbox(Sandbox::Stopped),
+            ]);
         } else {
             self.worker.plan_next([Step::AwaitKills]);
         }
@@ -156,8 +166,13 @@ impl Pod {
         let mut process = Process::start(script, cx.now, self.api.created);
         process.connect(cx.now, &cx.dependency_latency);
 
-        self.pleg
-            .note_start(id, observed, self.runtime.terminated(id));
+        let is_kept = self.pleg.snapshot()[id].latest.is_some();
+        let replaced = if is_kept {
+            self.runtime.terminated(id)
+        } else {
+            None
+        };
+        self.pleg.note_start(id, observed, replaced);
         self.pleg.expect_change(Lag::Relist, cx.now, &self.lags);
         self.runtime.start(id, process, cx.now);
         self.starts[id].error = None;

@@ -3,10 +3,11 @@
 use super::actions::{PodActions, compute_pod_actions};
 use super::phase::PodLife;
 use super::pod_worker::{Stage, Step};
+use super::runtime::Sandbox;
 use super::{ContainerId, Context, Pod};
-use crate::kernel::{Deadline, Time};
+use crate::kernel::{Deadline, Id, Time};
 use crate::spec::Lag;
-use crate::trace::Cause;
+use crate::trace::{Cause, Message};
 
 impl Pod {
     /// Makes the plan that fits the pod's stage, and begins on it.
@@ -48,21 +49,50 @@ impl Pod {
             self.prober
                 .replace_workers_that_quit(self.runtime.pod_spec(), first_tick);
         }
+        self.plan(actions, cx);
+    }
+
+    /// Turns what is to be done into steps.
+    fn plan(&mut self, actions: PodActions, cx: &mut Context<'_>) {
         match actions {
             PodActions::KillPod => {
                 let grace = self.runtime.pod_spec().termination_grace_period_seconds;
                 self.worker
                     .plan([Step::KillPod(Cause::PodFinished { grace })]);
             }
-            PodActions::Sync { to_kill, to_start } => {
+            PodActions::RestartAll { to_kill } => {
                 self.worker.plan(to_kill.into_iter().map(Step::Kill));
-                if !self.runtime.has_sandbox {
-                    let lag = self.lags.of_pod(Lag::Sandbox);
-                    self.worker.plan([Step::Wait(lag), Step::SandboxUp]);
+                self.worker.plan([Step::Wait(
+                    self.lags.of_pod(Lag::Teardown) + self.lags.rest_of_relist(),
+                )]);
+                self.worker
+                    .plan(self.template.container_ids().map(Step::Remove));
+            }
+            PodActions::NewSandbox { to_start } => {
+                self.reporter.pod_event(&Message::SandboxChanged, cx);
+                let inits = ContainerId::all(self.runtime.pod_spec().init_count());
+                self.worker.plan(inits.map(Step::Remove));
+                self.plan_sandbox();
+                self.worker.plan(to_start.into_iter().map(Step::Start));
+            }
+            PodActions::Sync {
+                mut to_kill,
+                to_start,
+            } => {
+                self.lags.shuffle_as_go_map(&mut to_kill, cx.now);
+                self.worker.plan(to_kill.into_iter().map(Step::Kill));
+                if self.runtime.sandbox == Sandbox::None {
+                    self.plan_sandbox();
                 }
                 self.worker.plan(to_start.into_iter().map(Step::Start));
             }
         }
+    }
+
+    fn plan_sandbox(&mut self) {
+        let lag = self.lags.of_pod(Lag::Sandbox);
+        self.worker
+            .plan([Step::Wait(lag), Step::Sandbox(Sandbox::Ready)]);
     }
 
     /// Whether this sync knows of a probe's failure. When probes of several containers fail at one

@@ -1,5 +1,6 @@
 //! What a sync knows when it begins. The status and the actions are both computed from this.
 
+use super::runtime::Sandbox;
 use std::ops::Range;
 
 use super::ContainerId;
@@ -7,7 +8,7 @@ use super::pleg::Observed;
 use super::prober::Results;
 use super::template::Image;
 use crate::kernel::Id;
-use crate::spec::{Container, PodSpec, ProbeKind};
+use crate::spec::{Container, PodSpec, ProbeKind, RuleAction};
 use crate::trace::ProbeResult;
 
 /// The spec, PLEG's snapshot and the probes' cached results. The lists go by container.
@@ -17,6 +18,7 @@ pub struct PodView<'a> {
     pub images: &'a [Image],
     pub snapshot: &'a [Observed],
     pub results: &'a [Results],
+    pub sandbox: Sandbox,
 }
 
 /// The same, for one container.
@@ -70,6 +72,12 @@ impl ContainerView<'_> {
     /// The same for the status, in which a probe with no worker counts as no probe.
     pub fn seems_to_pass(self, kind: ProbeKind) -> bool {
         self.passes(kind) || self.results.has_quit(kind)
+    }
+
+    /// Whether its exit has matched a RestartAllContainers rule (`ShouldAllContainersRestart`).
+    pub fn restarts_all(self) -> bool {
+        let rule = self.exit_code().and_then(|code| self.spec.rule_for(code));
+        rule == Some(RuleAction::RestartAllContainers)
     }
 
     /// The code of its latest run, if that is known to have exited.

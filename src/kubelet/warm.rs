@@ -2,6 +2,7 @@
 
 use super::phase::PodLife;
 use super::pleg::ObservedRun;
+use super::runtime::Sandbox;
 use super::{Clocks, ContainerId, Context, Pod};
 use crate::app::{Ending, Process};
 use crate::kernel::Time;
@@ -18,7 +19,7 @@ impl Pod {
         self.api.node = Some(node.into());
         self.api.gates.fill(Some(true));
         self.lags.clocks = clocks;
-        self.runtime.has_sandbox = true;
+        self.runtime.sandbox = Sandbox::Ready;
         self.status.pod.start_time = Some(Time::ZERO);
         self.watch_active_deadline(cx.now);
         for id in self.template.container_ids() {

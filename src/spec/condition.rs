@@ -6,7 +6,7 @@ open_words!(
     /// The type of a condition. Readiness gates and operators name their own.
     ConditionType {
         PodScheduled, PodReadyToStartContainers, Initialized, ContainersReady, Ready,
-        DisruptionTarget, Available, Progressing, SuccessCriteriaMet, Complete, FailureTarget,
+        AllContainersRestarting, DisruptionTarget, Available, Progressing, SuccessCriteriaMet, Complete, FailureTarget,
         Failed,
     }
 );
@@ -31,12 +31,13 @@ open_words!(
     Reason {
         // Of a waiting container.
         ContainerCreating, PodInitializing, CrashLoopBackOff, ErrImagePull, ImagePullBackOff,
-        ErrImageNeverPull, PostStartHookError,
+        ErrImageNeverPull, PostStartHookError, RestartingAllContainers,
         // Of a terminated container.
         Completed, Error, OOMKilled, ContainerStatusUnknown,
         // Of a pod's conditions.
         Unschedulable, SchedulingGated, ContainersNotInitialized, ContainersNotReady,
         ReadinessGatesNotReady, PodCompleted, PodFailed, DeletionByTaintManager,
+        RestartAllContainersStarted,
         // Of a Deployment's.
         MinimumReplicasAvailable, MinimumReplicasUnavailable, NewReplicaSetCreated,
         FoundNewReplicaSet, ReplicaSetUpdated, NewReplicaSetAvailable, ProgressDeadlineExceeded,

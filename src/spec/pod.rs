@@ -46,6 +46,15 @@ impl PodSpec {
             .partition_point(|container| container.role != Role::Regular)
     }
 
+    /// `AllContainersCouldRestart`.
+    pub fn can_restart_all(&self) -> bool {
+        let mut rules = self
+            .containers
+            .iter()
+            .flat_map(|container| &container.restart_policy_rules);
+        rules.any(|rule| rule.action == RuleAction::RestartAllContainers)
+    }
+
     /// Equal but for what `ValidatePodUpdate` lets change.
     pub fn can_become(&self, new: &PodSpec) -> bool {
         let mut updated = self.clone();
@@ -104,6 +113,13 @@ impl Container {
             .filter_map(|&kind| Some((kind, self.probe(kind)?)))
     }
 
+    /// The action of the first rule that an exit with `code` matches.
+    pub fn rule_for(&self, code: i32) -> Option<RuleAction> {
+        let mut rules = self.restart_policy_rules.iter();
+        let matching = rules.find(|rule| rule.exit_codes.contains(&code) != rule.not_in)?;
+        Some(matching.action)
+    }
+
     /// `None` for a name that this container does not declare (probe.ResolveContainerPort).
     pub fn resolve(&self, port: &Port) -> Option<u16> {
         match port {
@@ -130,7 +146,11 @@ pub struct ContainerPort {
 pub struct RestartRule {
     pub not_in: bool,
     pub exit_codes: Vec<i32>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub action: RuleAction,
 }
+
+words!(#[derive(Default)] RuleAction { #[default] Restart = "Restart", RestartAllContainers = "RestartAllContainers" });
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]

@@ -26,6 +26,8 @@ pub enum Stream {
         probe: ProbeKind,
     },
     SchedulingDelay,
+    /// Which of the kills of one sync goes first.
+    KillOrder,
     /// The last three are for names, which are drawn under seed 0 whatever the scenario's.
     TemplateHash,
     NameSuffix,
@@ -64,6 +66,7 @@ impl From<Stream> for u64 {
                 numbered(129, container << 8 | probe as usize)
             }
             Stream::SchedulingDelay => numbered(130, 0),
+            Stream::KillOrder => numbered(131, 0),
             Stream::TemplateHash => 0,
             Stream::NameSuffix => 1,
             Stream::UidAndIp => 2,

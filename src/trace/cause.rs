@@ -64,6 +64,9 @@ pub enum Cause {
         /// The time from the Killing event to SIGKILL.
         grace: Time,
     },
+    /// A kill because another container's exit has matched a `RestartAllContainers` rule. It has no
+    /// grace period.
+    RestartAllContainers,
 
     /// A refused start: `delay` has not passed `since` the last exit that the sync knew of.
     #[non_exhaustive]
@@ -84,6 +87,8 @@ pub enum Cause {
 
     /// A restart by the sync that killed the first run, which sees no exit to count from.
     NoExitSeen,
+    /// A restart after the earlier runs have been removed, so that there is no exit to count from.
+    RunsRemoved,
     /// A restart with no back-off entry. It makes one of `next`.
     #[non_exhaustive]
     NoBackOffYet {
@@ -145,6 +150,7 @@ impl Cause {
             | Cause::Deleted { grace }
             | Cause::DeadlineExceeded { grace, .. }
             | Cause::PodFinished { grace } => Some(grace),
+            Cause::RestartAllContainers => Some(Time::ZERO),
             _ => None,
         }
     }

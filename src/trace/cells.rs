@@ -168,7 +168,7 @@ struct RestartSum {
 
 impl RestartSum {
     fn add(&mut self, status: &ContainerStatus) {
-        let finished = status.last_state.as_ref().map(|last| last.finished_at);
+        let finished = status.last_state.as_ref().and_then(|last| last.finished_at);
         self.count += status.restart_count;
         self.last_finish = self.last_finish.max(finished);
     }

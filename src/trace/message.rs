@@ -62,6 +62,7 @@ pub enum Message<'a> {
         container: &'a str,
         pod: &'a PodRef,
     },
+    SandboxChanged,
     FailedPostStartHook,
     FailedPreStopHook,
     DeadlineExceeded,
@@ -211,6 +212,10 @@ impl Message<'_> {
                     pod.formatted()
                 ),
             ),
+            Message::SandboxChanged => normal(
+                EventReason::SandboxChanged,
+                "Pod sandbox changed, it will be killed and re-created.".into(),
+            ),
             Message::FailedPostStartHook => warning(
                 EventReason::FailedPostStartHook,
                 "PostStartHook failed".into(),
@@ -281,6 +286,7 @@ fn killing(container: &str, role: Role, cause: Cause, restart: bool) -> String {
     let what = match cause {
         Cause::ProbeFailed { probe, .. } => format!("failed {probe} probe"),
         Cause::ImageChanged { .. } => "definition changed".to_owned(),
+        Cause::RestartAllContainers => return "killing".to_owned(),
         _ => return "FailedPostStartHook".to_owned(),
     };
     match role {

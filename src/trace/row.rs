@@ -139,8 +139,10 @@ pub struct LastState {
     pub reason: Reason,
     /// Its exit code.
     pub exit_code: i32,
-    /// When it started.
-    pub started_at: Time,
+    /// When it started. A run that RestartAllContainers has removed has no times.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub started_at: Option<Time>,
     /// When it ended.
-    pub finished_at: Time,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub finished_at: Option<Time>,
 }

@@ -15,6 +15,7 @@ pub enum Waiting {
     ImagePullBackOff,
     ErrImageNeverPull,
     PostStartHookError(i32),
+    RestartingAllContainers,
 }
 
 impl Waiting {
@@ -27,6 +28,7 @@ impl Waiting {
             Waiting::ImagePullBackOff => Reason::ImagePullBackOff,
             Waiting::ErrImageNeverPull => Reason::ErrImageNeverPull,
             Waiting::PostStartHookError(_) => Reason::PostStartHookError,
+            Waiting::RestartingAllContainers => Reason::RestartingAllContainers,
         }
     }
 
@@ -46,6 +48,9 @@ impl Waiting {
                     go_duration(delay),
                     pod.formatted()
                 )
+            }
+            Waiting::RestartingAllContainers => {
+                "The container is removed because RestartAllContainers in place".to_owned()
             }
             Waiting::ErrImagePull => pull_error(image),
             Waiting::ImagePullBackOff if !traits.pull_back_off_tells_error => {

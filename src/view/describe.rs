@@ -285,7 +285,7 @@ impl<'a> Described<'a> {
             page.field(2, "Last State", "Terminated");
             page.field(3, "Reason", &last.reason);
             page.field(3, "Exit Code", last.exit_code);
-            times(page, [Some(last.started_at), Some(last.finished_at)]);
+            times(page, [last.started_at, last.finished_at]);
         }
         page.field(2, "Ready", if status.ready { "True" } else { "False" });
         page.field(2, "Restart Count", status.restart_count);

@@ -60,6 +60,10 @@ fn clause(cause: Cause, now: Time) -> String {
             )
         }
         Cause::NoExitSeen => "the sync that killed it sees no earlier exit to back off from".into(),
+        Cause::RestartAllContainers => "an exit has matched a RestartAllContainers rule".into(),
+        Cause::RunsRemoved => {
+            "the pod has begun again, and no exit is left to back off from".into()
+        }
         Cause::NoBackOffYet { next } => {
             format!("there is no back-off entry yet; this restart makes one of {next}")
         }

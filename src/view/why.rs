@@ -69,7 +69,7 @@ impl Facts {
                     because(cause, started)
                 )
             }
-            Some(cause @ Cause::BackOffReset { .. }) => {
+            Some(cause @ (Cause::BackOffReset { .. } | Cause::RunsRemoved)) => {
                 format!("after {waited}: {}", because(cause, started))
             }
             Some(cause) => format!("with no wait: {}", because(cause, started)),
