@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use super::ContainerId;
 use crate::kernel::{Draws, Id, PagedDraws, Time};
-use crate::spec::{Lag, Settings, Stream, Timing};
+use crate::spec::{Lag, Race, Settings, Stream, Timing};
 
 const HOUSEKEEPING_PERIOD: Time = Time::secs(2);
 /// PLEG sleeps a second between relists, and a relist takes a little time of its own.
@@ -88,6 +88,15 @@ impl Lags {
     /// A lag that is drawn anew at each moment.
     pub fn of_moment(&self, lag: Lag, now: Time) -> Time {
         self.draw(lag, 0, now.millis().unsigned_abs())
+    }
+
+    /// Whether a race comes at this one of its chances.
+    pub fn loses(&self, race: Race, container: usize, chance: u32) -> bool {
+        self.settings.pin.race(race).unwrap_or_else(|| {
+            let stream = Stream::Race { race, container };
+            self.settings.timing != Timing::Ideal
+                && self.draws.below(stream, chance.into(), 100) < race.percent()
+        })
     }
 
     /// `wait.Jitter` with a factor of a half: `wait`, and up to half as much again.

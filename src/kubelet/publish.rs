@@ -6,6 +6,8 @@ use super::prober::Target;
 use super::row::RowSource;
 use super::view::ContainerView;
 use super::{Context, Pod};
+use crate::kernel::Id;
+use crate::spec::{ProbeKind, Race};
 use crate::trace::{Body, Cause, Message, Phase};
 
 impl Pod {
@@ -55,6 +57,15 @@ impl Pod {
             };
             let status = container_status(pod, container, earlier, &self.lags, cx.traits);
             let cause = readiness_cause(container.spec, &status);
+            let before = self.status.containers()[id];
+            if let Some(run) = status.run
+                && before.run != status.run
+                && status.awaits_readiness()
+                && self.prober.has_worker(id, ProbeKind::Readiness)
+                && self.lags.loses(Race::Readiness, id.index(), run)
+            {
+                self.prober.race_for_status(id, before);
+            }
             changed |= self.status.set_container(id, status, cause);
         }
         changed

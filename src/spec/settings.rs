@@ -72,23 +72,60 @@ impl Lag {
     }
 }
 
-/// Lags that are fixed instead of drawn. It is parsed from text such as `all=max,relist=min`.
+words!(
+    /// An outcome that a few milliseconds between two goroutines decide. Draws are keyed by these
+    /// positions, so a new race goes last.
+    Race {
+        /// A triggered readiness worker reads the status before the sync has stored the new one.
+        Readiness = "readinessRace",
+        /// A Deployment's first progress is written together with its new ReplicaSet.
+        Progress = "progressRace",
+    }
+);
+
+impl Race {
+    /// In how many of a hundred chances it comes. `docs/fidelity.md` has the counts.
+    pub fn percent(self) -> u64 {
+        match self {
+            Race::Readiness => 3,
+            Race::Progress => 5,
+        }
+    }
+}
+
+/// Lags and races that are fixed instead of drawn. It is parsed from text such as
+/// `all=max,relist=min`.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Pins([Option<Time>; Lag::ALL.len()]);
+pub struct Pins {
+    lags: [Option<Time>; Lag::ALL.len()],
+    races: [Option<bool>; Race::ALL.len()],
+}
 
 impl Pins {
+    /// Every lag at one end, and no race.
     pub(crate) fn all(end: fn(Span) -> Time) -> Pins {
-        Pins(std::array::from_fn(|index| {
-            Some(end(Lag::ALL[index].bounds()))
-        }))
+        Pins {
+            lags: std::array::from_fn(|index| Some(end(Lag::ALL[index].bounds()))),
+            races: [Some(false); Race::ALL.len()],
+        }
     }
 
     pub(crate) fn get(&self, lag: Lag) -> Option<Time> {
-        self.0[lag as usize]
+        self.lags[lag as usize]
     }
 
     pub(crate) fn with(mut self, lag: Lag, value: Time) -> Pins {
-        self.0[lag as usize] = Some(value);
+        self.lags[lag as usize] = Some(value);
+        self
+    }
+
+    /// Whether the race always comes or never does, if it is pinned.
+    pub(crate) fn race(&self, race: Race) -> Option<bool> {
+        self.races[race as usize]
+    }
+
+    pub(crate) fn with_race(mut self, race: Race, comes: bool) -> Pins {
+        self.races[race as usize] = Some(comes);
         self
     }
 }
@@ -103,11 +140,19 @@ impl FromStr for Pins {
     fn from_str(text: &str) -> Result<Pins, String> {
         text.split(',').try_fold(Pins::default(), |pins, part| {
             let (name, value) = part.trim().split_once('=').unwrap_or(("all", part.trim()));
+            if let Some(race) = Race::named(name) {
+                return match value {
+                    "min" | "max" => Ok(pins.with_race(race, value == "max")),
+                    _ => Err(format!(
+                        "write {race}=max for always, or {race}=min for never"
+                    )),
+                };
+            }
             match (Lag::named(name), ENDS.iter().find(|end| end.0 == value)) {
                 (None, Some(end)) if name == "all" => Ok(Pins::all(end.1)),
                 (None, _) => Err(format!(
                     "`{part}` is not all=min, all=max or one of {}",
-                    Lag::names().join(", ")
+                    [Lag::names(), Race::names()].concat().join(", ")
                 )),
                 (Some(lag), Some(end)) => Ok(pins.with(lag, end.1(lag.bounds()))),
                 (Some(lag), None) => match value.parse()? {
@@ -129,7 +174,9 @@ impl fmt::Display for Pins {
         let nearest = ENDS
             .iter()
             .min_by_key(|end| differing(Pins::all(end.1)).count());
-        let base = nearest.filter(|_| self.0.iter().all(Option::is_some));
+        let base = nearest.filter(|_| {
+            self.lags.iter().all(Option::is_some) && self.races.iter().all(Option::is_some)
+        });
         let mut parts: Vec<String> = base.iter().map(|end| format!("all={}", end.0)).collect();
         for &lag in differing(base.map_or_else(Pins::default, |end| Pins::all(end.1))) {
             let value = self.get(lag).unwrap_or_default();
@@ -138,6 +185,13 @@ impl fmt::Display for Pins {
                 "{lag}={}",
                 end.map_or_else(|| value.to_string(), |end| end.0.to_owned())
             ));
+        }
+        for &race in Race::ALL {
+            match self.race(race) {
+                Some(true) => parts.push(format!("{race}=max")),
+                Some(false) if base.is_none() => parts.push(format!("{race}=min")),
+                Some(false) | None => {}
+            }
         }
         f.write_str(&parts.join(","))
     }

@@ -1,6 +1,6 @@
 //! Every kind of random draw. A draw's key is the seed, its owner, its stream and an index.
 
-use super::{Lag, ProbeKind};
+use super::{Lag, ProbeKind, Race};
 
 /// What a draw is for. Goldens depend on the numbers below, so a new stream takes a new number.
 #[derive(Clone, Copy, Debug)]
@@ -28,6 +28,10 @@ pub enum Stream {
     SchedulingDelay,
     /// Which of the kills of one sync goes first.
     KillOrder,
+    Race {
+        race: Race,
+        container: usize,
+    },
     /// The last three are for names, which are drawn under seed 0 whatever the scenario's.
     TemplateHash,
     NameSuffix,
@@ -67,6 +71,7 @@ impl From<Stream> for u64 {
             }
             Stream::SchedulingDelay => numbered(130, 0),
             Stream::KillOrder => numbered(131, 0),
+            Stream::Race { race, container } => numbered(132, container << 8 | race as usize),
             Stream::TemplateHash => 0,
             Stream::NameSuffix => 1,
             Stream::UidAndIp => 2,

@@ -50,7 +50,7 @@ pub fn run_probe(worker: &Worker, target: Target<'_>, at: Time, cx: &Context<'_>
         return unheard(ProbeFailure::UndeclaredPort);
     }
     let is_named_run =
-        runtime.process(id).is_some() && target.statuses[id].run == Some(runtime.run(id));
+        runtime.process(id).is_some() && worker.status(target).run == Some(runtime.run(id));
     if handler.is_exec() && !is_named_run {
         return unheard(ProbeFailure::NotRunning);
     }

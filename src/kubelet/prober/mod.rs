@@ -52,6 +52,8 @@ struct Worker {
     container: ContainerId,
     rule: ProbeWorker,
     ticker: Ticker,
+    /// The status that its next tick reads, where that tick comes before a sync has stored its own.
+    stale_status: Option<Box<Status>>,
 }
 
 impl Worker {
@@ -67,14 +69,19 @@ impl Worker {
     }
 
     fn do_probe(&self, target: Target<'_>, now: Time) -> DoProbe {
-        let status = &target.statuses[self.container];
         self.rule
-            .do_probe(self.probe(target), target.phase, status, now)
+            .do_probe(self.probe(target), target.phase, self.status(target), now)
+    }
+
+    fn status<'a>(&'a self, target: Target<'a>) -> &'a Status {
+        self.stale_status
+            .as_deref()
+            .unwrap_or(&target.statuses[self.container])
     }
 
     /// Whether it quits on finding its container not running.
     fn would_quit(&self, target: Target<'_>, traits: Traits) -> bool {
-        let State::Terminated(terminated) = target.statuses[self.container].state else {
+        let State::Terminated(terminated) = self.status(target).state else {
             return false;
         };
         let container = target.runtime.spec(self.container);
@@ -138,6 +145,7 @@ impl Prober {
                 container,
                 rule: ProbeWorker::new(kind),
                 ticker,
+                stale_status: None,
             });
         }
     }
@@ -198,6 +206,7 @@ impl Prober {
                 container,
                 rule,
                 ticker: Ticker::new(probe.period_seconds, first_tick),
+                stale_status: None,
             });
         }
     }
@@ -277,6 +286,8 @@ impl Prober {
             }
         };
 
+        worker.stale_status = None;
+
         // results_manager.go `Set` tells the sync loop only of a change.
         if let Some(result) = result
             && !results.is(kind, worker.rule.run, result)
@@ -331,6 +342,23 @@ impl Prober {
             }
         }
         has_triggered
+    }
+
+    /// The readiness race. `UpdatePodStatus` sends its trigger before `SetPodStatus` has stored the
+    /// status that shows the new run, so a worker that is quick reads the one `before`. It then finds
+    /// nothing to check, and its trigger is spent.
+    pub fn race_for_status(&mut self, id: ContainerId, before: Status) {
+        let index = self.find(id, ProbeKind::Readiness);
+        let worker = &mut self.workers[index];
+        if !matches!(worker.ticker.awaiting, Awaiting::Answer(_)) {
+            worker.stale_status = Some(Box::new(before));
+        }
+    }
+
+    pub fn has_worker(&self, id: ContainerId, kind: ProbeKind) -> bool {
+        let mut workers = self.workers.iter();
+        !self.results[id].has_quit(kind)
+            && workers.any(|worker| worker.container == id && worker.rule.kind == kind)
     }
 
     /// Fails the checks that the container has yet to answer.
