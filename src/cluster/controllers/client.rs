@@ -10,6 +10,7 @@ use crate::cluster::workloads::{RevisionId, WorkloadEntry, WorkloadId};
 use crate::cluster::{Cluster, Exceeded, PodId};
 use crate::kernel::{Deadline, Time};
 use crate::kubelet::Pod;
+use crate::spec::Race;
 use crate::trace::{Message, ObjectRef};
 
 /// The cluster, as the controller of one workload has it. What it does shows in the counts at once.
@@ -30,6 +31,14 @@ impl<'c, 'a, 's> Client<'c, 'a, 's> {
     /// A moment as the API stores it, in whole seconds of the wall clock.
     pub fn timestamp(&self, time: Time) -> Time {
         self.cluster.lags(self.workload().key).timestamp(time)
+    }
+
+    /// Whether a race comes in the rollout of the current revision.
+    pub fn loses(&self, race: Race) -> bool {
+        let workload = self.workload();
+        self.cluster
+            .lags(workload.key)
+            .loses(race, 0, workload.revision_number)
     }
 
     pub fn workload(&self) -> &WorkloadEntry {

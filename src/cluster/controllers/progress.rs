@@ -3,7 +3,7 @@
 use super::client::Client;
 use crate::cluster::workloads::TemplateChange;
 use crate::kernel::{Deadline, Time};
-use crate::spec::{Condition, ConditionType, Reason};
+use crate::spec::{Condition, ConditionType, Race, Reason};
 use crate::trace::Counts;
 
 const COMPLETE: Reason = Reason::NewReplicaSetAvailable;
@@ -55,6 +55,13 @@ impl Progress {
             self.reason = self.pending.take();
             self.updated = client.timestamp(now);
             old.updated_replicas = 0;
+            if client.loses(Race::Progress) {
+                old = Counts {
+                    ready_replicas: old.ready_replicas,
+                    available_replicas: old.available_replicas,
+                    ..new
+                };
+            }
         }
         let was_complete = self.reason == Some(COMPLETE);
         // A finished rollout stays finished, whatever becomes of its pods.
