@@ -39,12 +39,47 @@ impl Fenceposts {
     }
 }
 
+/// The size that a Deployment asks for.
+#[derive(Clone, Copy)]
+struct Size {
+    replicas: u32,
+    /// With the surge.
+    ceiling: u32,
+}
+
+/// `GetReplicaSetProportion`: the new sizes of sets, which come largest first. Each takes its
+/// rounded share of the change while that lasts, and the first takes what is left over.
+fn share_out(sizes: &[u32], old: Size, new: Size) -> Vec<u32> {
+    let allowed = if new.replicas == 0 { 0 } else { new.ceiling };
+    let mut left = i64::from(allowed) - i64::from(sizes.iter().sum::<u32>());
+    let is_growing = left > 0;
+    let mut shares = Vec::new();
+    for &size in sizes {
+        let scaled = f64::from(size) * f64::from(allowed) / f64::from(old.ceiling.max(1));
+        let fraction = scaled.round() as i64 - i64::from(size);
+        let change = match left {
+            0 => 0,
+            _ if is_growing => fraction.min(left),
+            _ => fraction.max(left),
+        };
+        left -= change;
+        shares.push(i64::from(size) + change);
+    }
+    if let Some(first) = shares.first_mut() {
+        *first += left;
+    }
+    shares
+        .into_iter()
+        .map(|share| share.max(0) as u32)
+        .collect()
+}
+
 /// The controller of one Deployment.
 pub struct DeploymentController {
     /// By revision: each ReplicaSet's `spec.replicas`.
     sizes: Vec<u32>,
-    /// Replicas and surge at the last sync of a rolling update, or 0 before the first.
-    ceiling: u32,
+    /// As of the last sync of a rolling update. Upstream keeps it in the sets' annotations.
+    scaled_for: Option<Size>,
     progress: Progress,
 }
 
@@ -52,7 +87,7 @@ impl DeploymentController {
     pub fn new() -> DeploymentController {
         DeploymentController {
             sizes: Vec::new(),
-            ceiling: 0,
+            scaled_for: None,
             progress: Progress::new(),
         }
     }
@@ -153,39 +188,47 @@ impl DeploymentController {
         fenceposts: Fenceposts,
         client: &mut Client<'_, '_, '_>,
     ) -> Result<(), Exceeded> {
-        if self.ceiling != 0 && self.ceiling != fenceposts.ceiling {
-            self.scale_in_proportion(fenceposts.ceiling, client)?;
+        let size = Size {
+            replicas: client.workload().replicas,
+            ceiling: fenceposts.ceiling,
+        };
+        if let Some(old) = self.scaled_for.replace(size)
+            && old.replicas != size.replicas
+        {
+            self.scale(old, size, client)?;
         }
-        self.ceiling = fenceposts.ceiling;
         while self.grow_new_set(fenceposts, client)? || self.shrink_old_sets(fenceposts, client)? {}
         Ok(())
     }
 
-    /// sync.go `scale`: a change of size in the middle of a rollout is shared among the sets. The
-    /// largest takes what the rounding leaves.
-    fn scale_in_proportion(
+    /// sync.go `scale`: a change of size in the middle of a rollout is shared among the sets.
+    fn scale(
         &mut self,
-        ceiling: u32,
+        old: Size,
+        new: Size,
         client: &mut Client<'_, '_, '_>,
     ) -> Result<(), Exceeded> {
-        let replicas = client.workload().replicas;
         let mut sets = self.active_sets();
-        sets.sort_by_key(|&set| Reverse(self.sizes[set]));
-        let Some((&largest, others)) = sets.split_first() else {
+        if let [only] = sets[..] {
+            self.scale_set(only, new.replicas, client)?;
             return Ok(());
-        };
-        let mut left = if others.is_empty() || replicas == 0 {
-            replicas
-        } else {
-            ceiling
-        };
-        for &set in others.iter().rev() {
-            let share = f64::from(self.sizes[set]) * f64::from(ceiling) / f64::from(self.ceiling);
-            let size = left.min(share.round() as u32);
-            left -= size;
+        }
+        // `IsSaturated`: the rollout will now empty the old sets.
+        let workload = client.workload();
+        if self.sizes[workload.current] == new.replicas
+            && workload.current().counts.available == new.replicas
+        {
+            return Ok(());
+        }
+        // Of sets of one size, the newer grows first and the older shrinks first.
+        if new.ceiling > self.total() {
+            sets.reverse();
+        }
+        sets.sort_by_key(|&set| Reverse(self.sizes[set]));
+        let sizes: Vec<u32> = sets.iter().map(|&set| self.sizes[set]).collect();
+        for (set, size) in sets.into_iter().zip(share_out(&sizes, old, new)) {
             self.scale_set(set, size, client)?;
         }
-        self.scale_set(largest, left, client)?;
         Ok(())
     }
 
@@ -250,6 +293,14 @@ impl DeploymentController {
 mod tests {
     use super::*;
     use crate::spec::Amount::{Percent, Pods};
+
+    #[test]
+    fn the_largest_set_takes_its_share_first() {
+        let size = |replicas, ceiling| Size { replicas, ceiling };
+        assert_eq!(share_out(&[3, 1], size(3, 4), size(5, 6)), [5, 1]);
+        assert_eq!(share_out(&[8, 5], size(10, 13), size(15, 18)), [11, 7]);
+        assert_eq!(share_out(&[8, 5], size(10, 13), size(0, 3)), [0, 0]);
+    }
 
     #[test]
     fn fenceposts() {
