@@ -1,15 +1,19 @@
 //! What controllers know of their pods. It is kept up as they change, so that no sync walks them.
 
 use std::cmp::Reverse;
+use std::collections::btree_map::Entry;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::PodId;
 use crate::kubelet::{PodSummary, ReadySince};
+use crate::spec::NodeId;
 use crate::trace::Phase;
 
 /// One pod, as its owner last saw it.
 #[derive(Clone, Copy, PartialEq)]
 pub struct Counted {
     pub summary: PodSummary,
+    pub node: Option<NodeId>,
     /// It has been ready for `minReadySeconds`.
     pub available: bool,
 }
@@ -22,6 +26,7 @@ impl Counted {
                 gone: true,
                 ..PodSummary::default()
             },
+            node: None,
             available: false,
         }
     }
@@ -41,7 +46,11 @@ pub struct ReplicaCounts {
 
 impl ReplicaCounts {
     /// What one pod adds.
-    pub fn of(Counted { summary, available }: Counted) -> ReplicaCounts {
+    pub fn of(
+        Counted {
+            summary, available, ..
+        }: Counted,
+    ) -> ReplicaCounts {
         if summary.gone {
             return ReplicaCounts::default();
         }
@@ -85,7 +94,50 @@ impl Rank {
         })
     }
 
+    /// With the number of its workload's pods on its node, which counts after whether it is Ready
+    /// and before how long it has been.
+    pub fn among(self, neighbours: u32) -> impl Ord + use<> {
+        (
+            self.bound,
+            self.phase,
+            self.ready_since.is_some(),
+            Reverse(neighbours),
+            self,
+        )
+    }
+
     pub fn pod(self) -> PodId {
         self.pod.0
+    }
+}
+
+/// A revision's active pods by node, each node's in the order of their [`Rank`].
+#[derive(Default)]
+pub struct Ranking(BTreeMap<Option<NodeId>, BTreeSet<Rank>>);
+
+impl Ranking {
+    pub fn shift(&mut self, pod: PodId, before: Counted, after: Counted) {
+        if let Some(rank) = Rank::of(pod, before.summary)
+            && let Entry::Occupied(mut on_node) = self.0.entry(before.node)
+        {
+            on_node.get_mut().remove(&rank);
+            if on_node.get().is_empty() {
+                on_node.remove();
+            }
+        }
+        if let Some(rank) = Rank::of(pod, after.summary) {
+            self.0.entry(after.node).or_default().insert(rank);
+        }
+    }
+
+    pub fn count_on(&self, node: Option<NodeId>) -> u32 {
+        self.0.get(&node).map_or(0, |ranks| ranks.len() as u32)
+    }
+
+    /// So many of the first on each node.
+    pub fn leaders(&self, count: usize) -> impl Iterator<Item = (Option<NodeId>, Rank)> {
+        let nodes = self.0.iter();
+        nodes
+            .flat_map(move |(&node, ranks)| ranks.iter().take(count).map(move |&rank| (node, rank)))
     }
 }

@@ -58,7 +58,11 @@ impl Cluster<'_, '_> {
             self.queue.add_if_set(available_at, Turn::Available(id));
         }
         let before = entry.counted;
-        let after = Counted { summary, available };
+        let after = Counted {
+            summary,
+            node: entry.node,
+            available,
+        };
         entry.counted = after;
         // A kubelet may still be stopping a pod that the API server has dropped.
         if before.summary.gone && summary.gone {

@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use super::controllers::ControllerSlot;
 use super::pods::Pods;
-use super::replica_counts::{Counted, Rank, ReplicaCounts};
+use super::replica_counts::{Counted, Ranking, ReplicaCounts};
 use super::{PodId, names};
 use crate::kernel::{Fingerprint, Id, Time, id};
 use crate::kubelet::Template;
@@ -31,8 +31,7 @@ pub struct Revision {
     /// What its pods' names begin with.
     pub name: String,
     pub counts: ReplicaCounts,
-    /// Its active pods, kept in order from the first time that one has to be chosen.
-    ranked: Option<BTreeSet<Rank>>,
+    ranking: Ranking,
 }
 
 /// What an update has done to the pod template.
@@ -79,6 +78,8 @@ pub struct WorkloadEntry {
     pub pods: BTreeSet<PodId>,
     pub pods_made: u32,
     pub counts: ReplicaCounts,
+    /// Its revisions' rankings are kept up from the first time that a pod has to be chosen.
+    is_ranked: bool,
 
     pub controller: ControllerSlot,
     pub status: Option<WorkloadStatus>,
@@ -105,6 +106,7 @@ impl WorkloadEntry {
             pods: BTreeSet::new(),
             pods_made: 0,
             counts: ReplicaCounts::default(),
+            is_ranked: false,
             controller: ControllerSlot::default(),
             status: None,
             held_back: 0,
@@ -171,7 +173,7 @@ impl WorkloadEntry {
             template: Rc::new(template.clone()),
             name,
             counts: ReplicaCounts::default(),
-            ranked: None,
+            ranking: Ranking::default(),
         });
         id
     }
@@ -186,26 +188,42 @@ impl WorkloadEntry {
         if after.summary.gone {
             self.pods.remove(&pod);
         }
-        if let Some(ranked) = &mut revision.ranked {
-            if let Some(rank) = Rank::of(pod, before.summary) {
-                ranked.remove(&rank);
-            }
-            ranked.extend(Rank::of(pod, after.summary));
+        if self.is_ranked {
+            revision.ranking.shift(pod, before, after);
         }
         from != to
     }
 
-    /// Of the revision's active pods.
-    pub fn least_worth_keeping(&mut self, revision: RevisionId, pods: &Pods) -> Option<Rank> {
-        let ranked = self.revisions[revision].ranked.get_or_insert_with(|| {
-            let own = self
-                .pods
-                .iter()
-                .filter(|&&id| pods[id].revision == revision);
-            own.filter_map(|&id| Rank::of(id, pods[id].counted.summary))
-                .collect()
-        });
-        ranked.first().copied()
+    /// So many active pods, of one revision or of any, in the order in which they are to go
+    /// (`getPodsToDelete`).
+    pub fn least_worth_keeping(
+        &mut self,
+        count: u32,
+        of: Option<RevisionId>,
+        pods: &Pods,
+    ) -> Vec<PodId> {
+        if !self.is_ranked {
+            self.is_ranked = true;
+            for &id in &self.pods {
+                let ranking = &mut self.revisions[pods[id].revision].ranking;
+                ranking.shift(id, Counted::unseen(), pods[id].counted);
+            }
+        }
+        let rankings = || self.revisions.iter().map(|revision| &revision.ranking);
+        // The Job controller does not look at nodes.
+        let neighbours = |node| match self.spec.controller {
+            Controller::Job(_) => 0,
+            _ => rankings().map(|ranking| ranking.count_on(node)).sum(),
+        };
+        let mut candidates = Vec::new();
+        for (revision, ranking) in RevisionId::enumerate(rankings()) {
+            if of.is_none_or(|of| of == revision) {
+                candidates.extend(ranking.leaders(count as usize));
+            }
+        }
+        candidates.sort_by_cached_key(|&(node, rank)| rank.among(neighbours(node)));
+        let chosen = candidates.into_iter().take(count as usize);
+        chosen.map(|(_, rank)| rank.pod()).collect()
     }
 
     /// What a trace says of it, given its controller's report.

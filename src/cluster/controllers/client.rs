@@ -3,7 +3,6 @@
 use super::PodChange;
 use crate::cluster::nodes::Nodes;
 use crate::cluster::pods::{PodEntry, Slot};
-use crate::cluster::replica_counts::Rank;
 use crate::cluster::turn::Turn;
 use crate::cluster::workloads::Status;
 use crate::cluster::workloads::{RevisionId, WorkloadEntry, WorkloadId};
@@ -63,9 +62,12 @@ impl<'c, 'a, 's> Client<'c, 'a, 's> {
         self.cluster.workloads[self.id].controller.inbox.drain(..)
     }
 
-    /// Of the revision's active pods.
-    pub fn least_worth_keeping(&mut self, revision: RevisionId) -> Option<Rank> {
-        self.cluster.workloads[self.id].least_worth_keeping(revision, &self.cluster.pods)
+    /// So many of the active pods, of one revision or of any.
+    pub fn least_worth_keeping(&mut self, count: u32, of: Option<RevisionId>) -> Vec<PodId> {
+        if count == 0 {
+            return Vec::new();
+        }
+        self.cluster.workloads[self.id].least_worth_keeping(count, of, &self.cluster.pods)
     }
 
     pub fn create_pod(&mut self, revision: RevisionId, slot: Slot) -> Result<(), Exceeded> {

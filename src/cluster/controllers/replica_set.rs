@@ -23,12 +23,8 @@ pub fn keep_active(wanted: u32, client: &mut Client<'_, '_, '_>) -> Result<(), E
     for _ in active..wanted {
         client.create_pod(client.workload().current, Slot::Any)?;
     }
-    for _ in wanted..active {
-        let revisions = client.workload().revision_ids();
-        let least = revisions
-            .filter_map(|revision| client.least_worth_keeping(revision))
-            .min();
-        client.delete_pod(least.expect("an active pod is left").pod());
+    for pod in client.least_worth_keeping(active.saturating_sub(wanted), None) {
+        client.delete_pod(pod);
     }
     Ok(())
 }
@@ -43,9 +39,8 @@ pub fn manage_replicas(
     for _ in active..wanted {
         client.create_pod(revision, Slot::Any)?;
     }
-    for _ in wanted..active {
-        let least = client.least_worth_keeping(revision);
-        client.delete_pod(least.expect("an active pod is left").pod());
+    for pod in client.least_worth_keeping(active.saturating_sub(wanted), Some(revision)) {
+        client.delete_pod(pod);
     }
     Ok(())
 }
