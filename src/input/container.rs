@@ -85,7 +85,7 @@ pub fn container(field: &Field<'_>, is_init: bool, grace: Time, context: PodCont
     container
 }
 
-fn default_pull_policy(image: &str) -> PullPolicy {
+pub fn default_pull_policy(image: &str) -> PullPolicy {
     let (name, digest) = image.split_once('@').unzip();
     match name
         .unwrap_or(image)

@@ -5,6 +5,7 @@ mod app;
 mod assumptions;
 mod builtin;
 mod bundle;
+mod canonical;
 mod catalog;
 mod container;
 mod diagnostic;

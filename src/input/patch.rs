@@ -153,7 +153,10 @@ impl Patch {
                     _ => draft.spec_path(),
                 };
                 let path = [base, self.steps()].concat();
-                let written = draft.node.at(&path).map(|node| node.fingerprint(&[]));
+                let written = draft
+                    .node
+                    .at(&path)
+                    .map(|node| super::canonical::fingerprint(node, &[]));
                 if *originals
                     .entry((draft.id.clone(), path.join(".")))
                     .or_insert(written)

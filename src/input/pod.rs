@@ -2,12 +2,13 @@
 
 use std::collections::BTreeSet;
 
-use super::container::container;
+use super::canonical::fingerprint;
+use super::container::{container, default_pull_policy};
 use super::field::Field;
 use super::known;
 use super::yaml::Node;
-use crate::kernel::Time;
-use crate::spec::{PodSpec, Version, limits};
+use crate::kernel::{Fingerprint, Time};
+use crate::spec::{PodSpec, Version, Word, limits};
 
 const DEFAULT_TOLERATION: Time = Time::secs(300);
 
@@ -70,7 +71,6 @@ pub fn pod_spec(field: &Field<'_>, context: PodContext) -> PodSpec {
     };
     let gates = field.list("readinessGates");
     let modelled: Vec<&str> = known::POD.modelled().collect();
-    let modelled_in_container: Vec<&str> = known::CONTAINER.modelled().collect();
     PodSpec {
         containers: all()
             .map(|(field, is_init)| container(field, is_init, grace, context))
@@ -89,10 +89,19 @@ pub fn pod_spec(field: &Field<'_>, context: PodContext) -> PodSpec {
         scheduling_gated: !field.list("schedulingGates").is_empty(),
         node_name: field.string_at("nodeName").map(str::to_owned),
         toleration_seconds: toleration(field),
-        rest: all().fold(field.node.fingerprint(&modelled), |rest, (field, _)| {
-            rest.and(field.node.fingerprint(&modelled_in_container))
+        rest: all().fold(fingerprint(field.node, &modelled), |rest, (field, _)| {
+            rest.and(unmodelled_of_container(field.node))
         }),
     }
+}
+
+/// Ports are read only in part, and a pull policy counts only where it is not its image's default.
+fn unmodelled_of_container(container: &Node) -> Fingerprint {
+    let usual = default_pull_policy(container.text_at(&["image"]).unwrap_or_default());
+    let has_own_policy = container.text_at(&["imagePullPolicy"]) != Some(usual.name());
+    let mut modelled: Vec<&str> = known::CONTAINER.modelled().collect();
+    modelled.retain(|&key| key != "ports" && !(key == "imagePullPolicy" && has_own_policy));
+    fingerprint(container, &modelled)
 }
 
 /// How long the pod tolerates an unreachable node. Admission adds 300 s to a pod that does not say.

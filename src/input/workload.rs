@@ -1,6 +1,7 @@
 //! A Pod, or an object that makes pods (pkg/apis/{apps,batch}/validation).
 
 use super::bundle::{Draft, Kind};
+use super::canonical::fingerprint_at;
 use super::diagnostic::suggest;
 use super::field::Field;
 use super::pod::{PodContext, pod_spec};
@@ -44,13 +45,7 @@ pub fn workload(draft: &Draft, version: Version, log: &Diagnostics) -> Option<Wo
     }
     check_template(draft.kind, &spec, &pod_field, &labels, pod.restart_policy);
 
-    let rest = |path: &[&str]| {
-        template
-            .node
-            .at(path)
-            .map(|node| node.fingerprint(&[]))
-            .unwrap_or_default()
-    };
+    let rest = |path: &[&str]| fingerprint_at(template.node, path);
     let has_replicas = matches!(
         controller,
         Controller::ReplicaSet | Controller::Deployment { .. } | Controller::StatefulSet { .. }

@@ -7,7 +7,6 @@ use granit_parser::{Event, Marker, Parser, ScalarStyle, ScanError};
 
 use super::ErrorKind;
 use super::{Diagnostic, Diagnostics};
-use crate::kernel::Fingerprint;
 use crate::spec::{Origin, Source, limits};
 
 #[derive(Clone)]
@@ -151,23 +150,6 @@ impl Node {
             value: Value::Map(entries.into()),
             origin: self.origin.clone(),
         }
-    }
-
-    /// Of the content, whatever the order of its keys, and but for the top-level keys in `except`.
-    pub fn fingerprint(&self, except: &[&str]) -> Fingerprint {
-        let start = Fingerprint::default().text(self.text().unwrap_or_default());
-        let kept = self.entries().iter().filter(|(key, value)| {
-            !value.is_null() && !except.contains(&key.text().unwrap_or_default())
-        });
-        let mut entries: Vec<_> = kept
-            .map(|(key, value)| key.fingerprint(&[]).and(value.fingerprint(&[])))
-            .collect();
-        entries.sort_unstable();
-        self.items()
-            .iter()
-            .map(|item| item.fingerprint(&[]))
-            .chain(entries)
-            .fold(start, Fingerprint::and)
     }
 }
 
