@@ -1,6 +1,6 @@
 //! What a user does to the cluster.
 
-use super::update_rules::{Refusal, validate_update};
+use super::update_rules::{Refusal, validate_service_update, validate_update};
 use super::{Cluster, Exceeded, PodId};
 use crate::kubelet::{Pod, Template};
 use crate::spec::{Change, Manifests, ObjectId, PodSelection};
@@ -101,17 +101,32 @@ impl Cluster<'_, '_> {
 
     pub fn apply(&mut self, manifests: &Manifests, applied: Applied) -> Result<(), Exceeded> {
         for place in manifests.services.clone() {
-            let name = &self.scenario.services[place].id;
-            if applied == Applied::ByAction {
-                self.accept(Request::new("apply", name.qualified()));
+            let spec = &self.scenario.services[place];
+            let id = self
+                .services
+                .find(&spec.id)
+                .expect("every Service has an id");
+            let old = self.services.spec(id);
+            let verdict = old.map_or(Ok(()), |old| validate_service_update(old, spec));
+            self.announce_apply(&spec.id, applied, &verdict);
+            if verdict.is_ok() {
+                self.set_service(id, Some(place));
             }
-            let id = self.services.find(name).expect("every Service has an id");
-            self.set_service(id, Some(place));
         }
         for place in manifests.workloads.clone() {
             self.apply_workload(place, applied)?;
         }
         Ok(())
+    }
+
+    fn announce_apply(&mut self, id: &ObjectId, applied: Applied, verdict: &Result<(), Refusal>) {
+        if applied == Applied::ByAction {
+            let request = Request::new("apply", id.qualified());
+            match verdict {
+                Ok(()) => self.accept(request),
+                Err(refusal) => self.refuse(request, refusal.clone()),
+            }
+        }
     }
 
     fn apply_workload(&mut self, place: usize, applied: Applied) -> Result<(), Exceeded> {
@@ -122,22 +137,20 @@ impl Cluster<'_, '_> {
         if let Some(id) = existing {
             // An apply keeps the annotation that `rollout restart` has set.
             template.restarts = self.workloads[id].template().restarts;
-            verdict = validate_update(&self.workloads[id], &template);
+            verdict = validate_update(&self.workloads[id], spec, &template);
         }
-        if applied == Applied::ByAction {
-            let request = Request::new("apply", spec.id.qualified());
-            match verdict.clone() {
-                Ok(()) => self.accept(request),
-                Err(refusal) => self.refuse(request, refusal),
-            }
-        }
+        self.announce_apply(&spec.id, applied, &verdict);
         match (existing, verdict) {
             (_, Err(_)) => {}
             (Some(id), Ok(())) => {
-                let entry = &mut self.workloads[id];
-                entry.spec = spec.clone();
-                let replicas = spec.replicas.unwrap_or(entry.replicas);
-                self.update_workload(id, &template, replicas);
+                let entry = &self.workloads[id];
+                // A three-way merge removes what the last apply set and this one leaves out.
+                let kept = if entry.spec.replicas.is_some() {
+                    1
+                } else {
+                    entry.replicas
+                };
+                self.update_workload(id, spec.clone(), &template, spec.replicas.unwrap_or(kept));
             }
             (None, Ok(())) => {
                 self.create_workload(&template, None)?;
@@ -161,10 +174,11 @@ impl Cluster<'_, '_> {
         let mut template = entry.template().clone();
         let mut replicas = entry.replicas;
         change(&mut template, &mut replicas);
-        match validate_update(entry, &template) {
+        match validate_update(entry, &entry.spec, &template) {
             Ok(()) => {
+                let spec = entry.spec.clone();
                 self.accept(request);
-                self.update_workload(id, &template, replicas);
+                self.update_workload(id, spec, &template, replicas);
             }
             Err(refusal) => self.refuse(request, refusal),
         }

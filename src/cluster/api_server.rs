@@ -1,6 +1,7 @@
 //! Creating, updating and deleting pods and workloads, for users and controllers alike.
 
 use std::rc::Rc;
+use std::sync::Arc;
 
 use super::pods::{PodEntry, Slot};
 use super::replica_counts::Counted;
@@ -11,7 +12,7 @@ use super::workloads::{RevisionId, TemplateChange, WorkloadEntry, WorkloadId};
 use super::{Cluster, Exceeded, PodId, names};
 use crate::kernel::Deadline;
 use crate::kubelet::{NewPod, Pod, SETTLED_FOR, Template};
-use crate::spec::{Controller, NodeId};
+use crate::spec::{Controller, NodeId, Workload};
 use crate::trace::{Body, Detail, Message, ObjectRef, PodRef};
 
 impl Cluster<'_, '_> {
@@ -35,6 +36,7 @@ impl Cluster<'_, '_> {
         entry.replicas = spec.replicas.unwrap_or(1);
         entry.generation = 1;
         entry.adopt(template);
+        entry.pass_on_min_ready();
         entry.controller.begin(spec.controller, entry.current);
         if let Some(owner) = owner {
             self.workloads[owner].dependents.insert(id);
@@ -44,14 +46,35 @@ impl Cluster<'_, '_> {
     }
 
     /// Stores an update that [`super::update_rules`] allow.
-    pub fn update_workload(&mut self, id: WorkloadId, template: &Template, replicas: u32) {
+    pub fn update_workload(
+        &mut self,
+        id: WorkloadId,
+        spec: Arc<Workload>,
+        template: &Template,
+        replicas: u32,
+    ) {
         let entry = &mut self.workloads[id];
-        entry.replicas = replicas;
-        entry.generation += 1;
+        let old = std::mem::replace(&mut entry.spec, spec.clone());
         let change = entry.adopt(template);
+        // A Deployment's generation rises with its annotations too, and one holds the last apply.
+        let is_deployment = matches!(spec.controller, Controller::Deployment { .. });
+        if change != TemplateChange::None
+            || replicas != entry.replicas
+            || spec.controller != old.controller
+            || spec.min_ready_seconds != old.min_ready_seconds
+            || is_deployment && spec.applied != old.applied
+        {
+            entry.generation += 1;
+        }
+        entry.replicas = replicas;
         entry
             .controller
-            .note_update(entry.spec.controller, entry.current, change);
+            .note_update(spec.controller, entry.current, change);
+        if entry.pass_on_min_ready() {
+            for pod in entry.pods.clone() {
+                self.recount(pod);
+            }
+        }
         if change != TemplateChange::None
             && let Some(pod) = self.bare_pod(id)
         {
@@ -67,8 +90,12 @@ impl Cluster<'_, '_> {
             entry.controller.begin(entry.spec.controller, entry.current);
             self.with_pod(pod, Pod::delete);
         } else {
+            let was_gated = self.pods[pod].pod.template().pod().scheduling_gated;
             self.with_pod(pod, |pod, cx| pod.update(Rc::new(template.clone()), cx));
             self.relist(pod);
+            if was_gated {
+                self.enqueue_for_scheduling(pod);
+            }
         }
     }
 
@@ -144,7 +171,6 @@ impl Cluster<'_, '_> {
     ) -> Result<(), Exceeded> {
         let id = self.pods.next_id(self.cx.now)?;
         let new = self.new_pod(&self.workloads[owner], revision, slot);
-        let draws = new.lags.draws;
         let workload = &mut self.workloads[owner];
         workload.pods_made += 1;
         workload.pods.insert(id);
@@ -172,7 +198,7 @@ impl Cluster<'_, '_> {
                 pod,
                 stateful_set,
             });
-            self.enqueue_for_scheduling(id, draws);
+            self.enqueue_for_scheduling(id);
         }
         Ok(())
     }
@@ -246,12 +272,9 @@ impl Cluster<'_, '_> {
 
 #[cfg(test)]
 mod tests {
-    use std::sync::Arc;
-
     use super::*;
     use crate::input::{self, Files, Options};
     use crate::kernel::Time;
-    use crate::spec::Workload;
     use crate::trace::Timeline;
 
     #[test]

@@ -3,7 +3,7 @@
 use super::pods::{PodEntry, Slot};
 use super::turn::Turn;
 use super::{Cluster, PodId};
-use crate::kernel::{Draws, Time};
+use crate::kernel::Time;
 use crate::spec::{NodeId, Stream, Workload};
 use crate::trace::Message;
 
@@ -14,7 +14,8 @@ fn needs_scheduler(workload: &Workload) -> bool {
 
 impl Cluster<'_, '_> {
     /// Schedules a new pod, now or after the scenario's `schedulingDelay`.
-    pub fn enqueue_for_scheduling(&mut self, id: PodId, draws: Draws) {
+    pub fn enqueue_for_scheduling(&mut self, id: PodId) {
+        let draws = self.pods[id].pod.draws();
         let workload = &self.pods[id].pod.template().workload;
         if workload.pod.scheduling_gated {
             return;

@@ -52,7 +52,7 @@ impl Cluster<'_, '_> {
         let entry = &mut self.pods[id];
         let owner = &mut self.workloads[entry.owner];
         let summary = entry.pod.summary();
-        let available_at = summary.available_at(owner.spec.min_ready_seconds);
+        let available_at = summary.available_at(owner.revisions[entry.revision].min_ready);
         let available = available_at.has_come(now);
         if !available {
             self.queue.add_if_set(available_at, Turn::Available(id));

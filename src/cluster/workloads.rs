@@ -31,6 +31,8 @@ pub struct Revision {
     /// What its pods' names begin with.
     pub name: String,
     pub counts: ReplicaCounts,
+    /// The `minReadySeconds` that its pods are counted by.
+    pub min_ready: Time,
     ranking: Ranking,
 }
 
@@ -161,6 +163,20 @@ impl WorkloadEntry {
         }
     }
 
+    /// Gives the spec's `minReadySeconds` to the revisions, which in a Deployment is to the current
+    /// one only (`getNewReplicaSet`). Returns whether that changed any.
+    pub fn pass_on_min_ready(&mut self) -> bool {
+        let is_deployment = matches!(self.spec.controller, Controller::Deployment { .. });
+        let mut changed = false;
+        for (id, revision) in RevisionId::enumerate(&mut self.revisions) {
+            if id == self.current || !is_deployment {
+                changed |= revision.min_ready != self.spec.min_ready_seconds;
+                revision.min_ready = self.spec.min_ready_seconds;
+            }
+        }
+        changed
+    }
+
     fn add_revision(&mut self, template: &Template) -> RevisionId {
         let id = RevisionId::new(self.revisions.len());
         let name = match self.spec.controller {
@@ -173,6 +189,7 @@ impl WorkloadEntry {
             template: Rc::new(template.clone()),
             name,
             counts: ReplicaCounts::default(),
+            min_ready: self.spec.min_ready_seconds,
             ranking: Ranking::default(),
         });
         id

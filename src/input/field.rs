@@ -18,6 +18,8 @@ pub struct Field<'a> {
     /// As the API server writes it: `spec.containers[0].name`.
     pub path: String,
     pub log: &'a Diagnostics,
+    /// It stands for a key that `node` lacks.
+    pub is_absent: bool,
 }
 
 impl<'a> Field<'a> {
@@ -27,6 +29,7 @@ impl<'a> Field<'a> {
             key_origin: &node.origin,
             path: String::new(),
             log,
+            is_absent: false,
         }
     }
 
@@ -44,6 +47,7 @@ impl<'a> Field<'a> {
                 key_origin: &key.origin,
                 path,
                 log: self.log,
+                is_absent: false,
             },
         )
     }
@@ -61,19 +65,24 @@ impl<'a> Field<'a> {
         self.entry(key).filter(|field| !field.node.is_null())
     }
 
-    pub fn require(&self, key: &str) -> Option<Field<'a>> {
-        let path = if self.path.is_empty() {
-            key.to_owned()
-        } else {
-            format!("{}.{key}", self.path)
-        };
-        self.get(key).or_else(|| {
-            Field {
-                path,
-                ..self.clone()
-            }
-            .reject("Required value")
+    /// The key's value, unless that is an empty string, which the API server takes for none.
+    pub fn given(&self, key: &str) -> Option<Field<'a>> {
+        self.get(key).filter(|field| field.node.text() != Some(""))
+    }
+
+    /// The key's value or, to report its absence at, this field under the key's path.
+    pub fn at(&self, key: &str) -> Field<'a> {
+        let separator = if self.path.is_empty() { "" } else { "." };
+        self.get(key).unwrap_or_else(|| Field {
+            path: format!("{}{separator}{key}", self.path),
+            is_absent: true,
+            ..self.clone()
         })
+    }
+
+    pub fn require(&self, key: &str) -> Option<Field<'a>> {
+        self.get(key)
+            .or_else(|| self.at(key).reject("Required value"))
     }
 
     pub fn entries(&self) -> Vec<(&'a str, Field<'a>)> {
@@ -189,6 +198,7 @@ impl<'a> Field<'a> {
 
     fn quoted(&self) -> String {
         match self.node.text() {
+            _ if self.is_absent => "\"\"".to_owned(),
             Some(text) if self.node.number().is_some() || self.node.boolean().is_some() => {
                 text.to_owned()
             }
@@ -324,9 +334,7 @@ impl<'a> Field<'a> {
 
     /// A word of the API's, where an empty string is no value.
     pub fn word_at<W: Word>(&self, key: &str) -> Option<W> {
-        self.get(key)
-            .filter(|field| field.node.text() != Some(""))?
-            .word()
+        self.given(key)?.word()
     }
 
     pub fn parse<T: FromStr<Err = String>>(&self) -> Option<T> {

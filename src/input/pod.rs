@@ -1,5 +1,6 @@
 //! A pod spec.
 
+use super::tolerations::tolerations;
 use std::collections::BTreeSet;
 
 use super::canonical::fingerprint;
@@ -9,8 +10,6 @@ use super::known;
 use super::yaml::Node;
 use crate::kernel::{Fingerprint, Time};
 use crate::spec::{PodSpec, Version, Word, limits};
-
-const DEFAULT_TOLERATION: Time = Time::secs(300);
 
 #[derive(Clone, Copy)]
 pub struct PodContext {
@@ -69,6 +68,7 @@ pub fn pod_spec(field: &Field<'_>, context: PodContext) -> PodSpec {
             .map(|field| (field, true))
             .chain(regulars.iter().map(|field| (field, false)))
     };
+    let (tolerations, toleration_seconds) = tolerations(field);
     let gates = field.list("readinessGates");
     let modelled: Vec<&str> = known::POD.modelled().collect();
     PodSpec {
@@ -88,7 +88,8 @@ pub fn pod_spec(field: &Field<'_>, context: PodContext) -> PodSpec {
             .collect(),
         scheduling_gated: !field.list("schedulingGates").is_empty(),
         node_name: field.string_at("nodeName").map(str::to_owned),
-        toleration_seconds: toleration(field),
+        toleration_seconds,
+        tolerations,
         rest: all().fold(fingerprint(field.node, &modelled), |rest, (field, _)| {
             rest.and(unmodelled_of_container(field.node))
         }),
@@ -102,23 +103,4 @@ fn unmodelled_of_container(container: &Node) -> Fingerprint {
     let mut modelled: Vec<&str> = known::CONTAINER.modelled().collect();
     modelled.retain(|&key| key != "ports" && !(key == "imagePullPolicy" && has_own_policy));
     fingerprint(container, &modelled)
-}
-
-/// How long the pod tolerates an unreachable node. Admission adds 300 s to a pod that does not say.
-fn toleration(pod: &Field<'_>) -> Option<Time> {
-    let is = |node: &Node, key: &str, wanted: &str| {
-        node.text_at(&[key])
-            .is_none_or(|text| text.is_empty() || text == wanted)
-    };
-    let tolerations = pod.list("tolerations");
-    let mut matching = tolerations.iter().filter(|it| {
-        is(it.node, "key", "node.kubernetes.io/unreachable") && is(it.node, "effect", "NoExecute")
-    });
-    let Some(first) = matching.next() else {
-        return Some(DEFAULT_TOLERATION);
-    };
-    first
-        .get("tolerationSeconds")?
-        .integer()
-        .map(|seconds| Time::secs(seconds.max(0)))
 }

@@ -23,12 +23,15 @@ pub fn service(draft: &Draft, log: &Diagnostics) -> Service {
             .filter(|target| !matches!(target.node.text(), Some("0" | "")));
         handler::port(&target.or_else(|| port.require("port"))?)
     };
+    known::SERVICE.check(&spec);
+    let is_external_name = spec.node.text_at(&["type"]) == Some("ExternalName");
+    let labels = spec.get("selector").map(|selector| selector.labels());
     Service {
-        selector: known::SERVICE
-            .check(&spec)
-            .get("selector")
-            .map(|selector| Selector(selector.labels()))
-            .unwrap_or_default(),
+        selector: match labels {
+            Some(labels) if !is_external_name => Selector(labels),
+            _ => Selector::default(),
+        },
+        is_external_name,
         target_ports: spec.list("ports").iter().filter_map(target).collect(),
         headless: spec.node.text_at(&["clusterIP"]) == Some("None"),
         publish_not_ready_addresses: spec.flag("publishNotReadyAddresses"),

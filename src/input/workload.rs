@@ -1,14 +1,15 @@
 //! A Pod, or an object that makes pods (pkg/apis/{apps,batch}/validation).
 
 use super::bundle::{Draft, Kind};
-use super::canonical::fingerprint_at;
+use super::canonical::{fingerprint, fingerprint_at};
 use super::diagnostic::suggest;
 use super::field::Field;
+use super::job::job_spec;
 use super::pod::{PodContext, pod_spec};
 use super::{Diagnostic, Diagnostics, known};
-use crate::kernel::Time;
+use crate::kernel::{Fingerprint, Time};
 use crate::spec::{
-    Amount, App, Controller, FindingName, JobSpec, Labels, PodLabels, Requirements, RestartPolicy,
+    Amount, App, Controller, FindingName, Labels, PodLabels, Requirements, RestartPolicy,
     RollingUpdate, Selector, Version, Word, Workload,
 };
 
@@ -60,6 +61,8 @@ pub fn workload(draft: &Draft, version: Version, log: &Diagnostics) -> Option<Wo
         requirements: vec![Requirements::default(); pod.containers.len()],
         pod,
         mutable_rest: rest(&["metadata", "annotations"]).and(rest(&["spec", "tolerations"])),
+        applied: fingerprint(&draft.node, &["status"]),
+        immutable: immutable_fields(draft.kind, &spec),
         ignored: Vec::new(),
         origin: draft.node.origin.clone(),
     };
@@ -71,6 +74,26 @@ pub fn workload(draft: &Draft, version: Version, log: &Diagnostics) -> Option<Wo
         annotate(&mut workload, &annotations);
     }
     Some(workload)
+}
+
+fn immutable_fields(kind: Kind, spec: &Field<'_>) -> Vec<(&'static str, Fingerprint)> {
+    let keys: &[&'static str] = match kind {
+        Kind::Deployment | Kind::ReplicaSet | Kind::DaemonSet => &["selector"],
+        Kind::StatefulSet => &["selector", "serviceName", "volumeClaimTemplates"],
+        Kind::Job => &[
+            "selector",
+            "podFailurePolicy",
+            "successPolicy",
+            "backoffLimitPerIndex",
+            "managedBy",
+        ],
+        _ => &[],
+    };
+    // A selector that is left out is let through, so it cannot be a change either.
+    let is_given = |key: &&str| *key != "selector" || spec.get(key).is_some();
+    let keys = keys.iter().copied().filter(is_given);
+    keys.map(|key| (key, fingerprint_at(spec.node, &[key])))
+        .collect()
 }
 
 pub fn check_metadata(root: &Field<'_>) {
@@ -164,17 +187,7 @@ fn controller(kind: Kind, spec: &Field<'_>, min_ready: Time) -> Controller {
             }
             Controller::DaemonSet { rolling_update }
         }
-        Kind::Job | Kind::CronJob => {
-            let parallelism = known::JOB.check(spec).unsigned_at("parallelism");
-            Controller::Job(JobSpec {
-                completions: spec
-                    .unsigned_at("completions")
-                    .or(parallelism.is_none().then_some(1)),
-                parallelism: parallelism.unwrap_or(1),
-                backoff_limit: spec.unsigned_at("backoffLimit").unwrap_or(6),
-                active_deadline_seconds: spec.seconds_at("activeDeadlineSeconds"),
-            })
-        }
+        Kind::Job | Kind::CronJob => Controller::Job(job_spec(spec)),
     }
 }
 

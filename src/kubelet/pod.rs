@@ -19,7 +19,7 @@ use super::template::{ContainerId, Image};
 use super::timer::FirstTimer;
 use super::view::PodView;
 use super::{Context, Lags, Template, Timer};
-use crate::kernel::{Deadline, Time};
+use crate::kernel::{Deadline, Draws, Time};
 use crate::spec::{Lag, ProbeKind};
 use crate::trace::{Cause, PodRef, ProbeResult, What};
 
@@ -89,6 +89,10 @@ impl Pod {
 
     pub fn template(&self) -> &Template {
         &self.template
+    }
+
+    pub fn draws(&self) -> Draws {
+        self.lags.draws
     }
 
     pub fn ordinal(&self) -> u32 {

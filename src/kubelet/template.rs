@@ -74,6 +74,7 @@ impl Template {
         let mut images = self.images.iter().zip(other.images.iter());
         self.pod().can_become(other.pod())
             && images.all(|(own, other)| own.name == other.name)
+            && self.pod().scheduling_gated == other.pod().scheduling_gated
             && self.restarts == other.restarts
             && self.workload.mutable_rest == other.workload.mutable_rest
             && self.workload.labels == other.workload.labels

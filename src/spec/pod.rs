@@ -5,7 +5,7 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Origin, is_default, words};
+use super::{Origin, TaintEffect, Toleration, is_default, words};
 use crate::kernel::{Fingerprint, Time};
 
 words!(#[derive(Default)] RestartPolicy { #[default] Always = "Always", OnFailure = "OnFailure", Never = "Never" });
@@ -34,6 +34,8 @@ pub struct PodSpec {
     pub node_name: Option<String>,
     /// How long the pod stays on an unreachable node. `None` is for ever.
     pub toleration_seconds: Option<Time>,
+    #[serde(skip)]
+    pub tolerations: Vec<Toleration>,
     /// Of the fields that podsim does not model. A change there still starts a rollout or is refused on a live pod.
     #[serde(skip)]
     pub rest: Fingerprint,
@@ -44,6 +46,13 @@ impl PodSpec {
     pub fn init_count(&self) -> usize {
         self.containers
             .partition_point(|container| container.role != Role::Regular)
+    }
+
+    /// Whether it tolerates a taint that has no value.
+    pub fn tolerates(&self, key: &str, effect: TaintEffect) -> bool {
+        self.tolerations
+            .iter()
+            .any(|toleration| toleration.matches(key, effect))
     }
 
     /// `AllContainersCouldRestart`.
@@ -63,6 +72,8 @@ impl PodSpec {
             container.image_pull_policy = new.image_pull_policy;
         }
         updated.active_deadline_seconds = new.active_deadline_seconds;
+        updated.scheduling_gated = new.scheduling_gated;
+        updated.tolerations.clone_from(&new.tolerations);
         updated.toleration_seconds = new.toleration_seconds;
         updated == *new
     }

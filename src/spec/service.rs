@@ -10,6 +10,8 @@ pub struct Service {
     pub selector: Selector,
     pub target_ports: Vec<Port>,
     pub headless: bool,
+    /// It only names a host, and has no endpoints whatever its selector.
+    pub is_external_name: bool,
     pub publish_not_ready_addresses: bool,
     pub origin: Origin,
 }

@@ -34,6 +34,14 @@ impl ObjectId {
             .text(&self.name)
     }
 
+    /// Its kind as the API spells it, where podsim knows the kind.
+    pub fn api_kind(&self) -> String {
+        let known = KINDS
+            .iter()
+            .find(|(kind, _)| kind.eq_ignore_ascii_case(&self.kind));
+        known.map_or(&*self.kind, |(kind, _)| kind).to_owned()
+    }
+
     /// With the namespace too, where that is not the default.
     pub fn qualified(&self) -> String {
         match self.namespace.as_str() {
@@ -49,28 +57,33 @@ impl fmt::Display for ObjectId {
     }
 }
 
+/// The kinds that podsim knows, each with its short name.
+const KINDS: [(&str, &str); 9] = [
+    ("Pod", "po"),
+    ("Deployment", "deploy"),
+    ("ReplicaSet", "rs"),
+    ("ReplicationController", "rc"),
+    ("StatefulSet", "sts"),
+    ("DaemonSet", "ds"),
+    ("Job", "job"),
+    ("CronJob", "cj"),
+    ("Service", "svc"),
+];
+
 /// A kind as a user may type it (`deploy`, `Deployments`, `deployment.apps`), as podsim names it.
 pub fn canonical_kind(typed: &str) -> String {
-    const KINDS: [(&str, &str); 9] = [
-        ("pod", "po"),
-        ("deployment", "deploy"),
-        ("replicaset", "rs"),
-        ("replicationcontroller", "rc"),
-        ("statefulset", "sts"),
-        ("daemonset", "ds"),
-        ("job", "job"),
-        ("cronjob", "cj"),
-        ("service", "svc"),
-    ];
     let typed = typed
         .split('.')
         .next()
         .unwrap_or_default()
         .to_ascii_lowercase();
-    let known = KINDS
+    let singular = typed.strip_suffix('s').unwrap_or(&typed);
+    let is_meant =
+        |(kind, short): &&(&str, &str)| typed == *short || singular.eq_ignore_ascii_case(kind);
+    KINDS
         .iter()
-        .find(|(kind, short)| typed == *short || typed.strip_suffix('s') == Some(kind));
-    known.map_or(typed.clone(), |(kind, _)| (*kind).to_owned())
+        .find(is_meant)
+        .map_or(typed.clone(), |(kind, _)| kind.to_ascii_lowercase())
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -79,7 +92,8 @@ pub struct Workload {
     #[serde(flatten)]
     pub id: ObjectId,
     pub controller: Controller,
-    /// `None` is one replica at first, and no change when applied again.
+    /// `None` is one replica at first. Applied again it changes nothing, unless the last apply had
+    /// a number.
     #[serde(skip_serializing_if = "is_default")]
     pub replicas: Option<u32>,
     #[serde(skip_serializing_if = "is_default")]
@@ -93,6 +107,12 @@ pub struct Workload {
     /// Of the template's annotations and tolerations, which start a rollout but may change on a live pod.
     #[serde(skip)]
     pub mutable_rest: Fingerprint,
+    /// Of the whole manifest, as `kubectl apply` keeps it in an annotation.
+    #[serde(skip)]
+    pub applied: Fingerprint,
+    /// The fields of its spec that may not change and that podsim reads no further, each by its key.
+    #[serde(skip)]
+    pub immutable: Vec<(&'static str, Fingerprint)>,
     #[serde(skip)]
     pub requirements: Vec<Requirements>,
     /// Findings that a `podsim/ignore` annotation silences.
@@ -176,6 +196,12 @@ pub struct JobSpec {
     pub parallelism: u32,
     pub backoff_limit: u32,
     pub active_deadline_seconds: Option<Time>,
+    #[serde(default, rename = "indexed", skip_serializing_if = "is_default")]
+    pub is_indexed: bool,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub backoff_limit_per_index: Option<u32>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub max_failed_indexes: Option<u32>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
