@@ -213,8 +213,9 @@ impl Cluster<'_, '_> {
             (Controller::Pod { is_static: true }, _) => {
                 format!("{prefix}-{}", NodeId::FIRST.name())
             }
-            (Controller::StatefulSet { first_ordinal, .. }, Slot::Ordinal(place)) => {
-                format!("{prefix}-{}", u64::from(first_ordinal) + u64::from(place))
+            (Controller::StatefulSet { .. }, Slot::Ordinal(place)) => format!("{prefix}-{place}"),
+            (Controller::Job(_), Slot::Ordinal(index)) => {
+                names::with_index(prefix, index, owner.key, ordinal)
             }
             _ => names::with_suffix(prefix, owner.key, ordinal),
         };

@@ -40,6 +40,13 @@ pub fn with_suffix(prefix: &str, owner: Fingerprint, ordinal: u32) -> String {
         .collect()
 }
 
+/// `podGenerateNameWithIndex`, which cuts the Job's name and never the index.
+pub fn with_index(job: &str, index: u32, owner: Fingerprint, ordinal: u32) -> String {
+    let index = format!("-{index}");
+    let kept: String = job.chars().take(LONGEST_PREFIX - index.len() - 1).collect();
+    with_suffix(&(kept + &index), owner, ordinal)
+}
+
 /// A version 4 UUID, and an address in the usual pod network.
 pub fn uid_and_ip(pod: Fingerprint) -> (String, Ipv4Addr) {
     let high = Draws::new(0, pod).word(Stream::UidAndIp, 0);

@@ -21,7 +21,7 @@ id!(
 pub enum Slot {
     /// It is as good as any other.
     Any,
-    /// Its place in a StatefulSet, counted from 0 whatever `ordinals.start` is.
+    /// Its ordinal in a StatefulSet, or its index in an Indexed Job.
     Ordinal(u32),
     /// The node of a DaemonSet's pod.
     Node(NodeId),

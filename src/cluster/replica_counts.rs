@@ -14,8 +14,8 @@ use crate::trace::Phase;
 pub struct Counted {
     pub summary: PodSummary,
     pub node: Option<NodeId>,
-    /// It has been ready for `minReadySeconds`.
-    pub available: bool,
+    /// It has been ready for `minReadySeconds`, whether or not it is being deleted.
+    pub has_stayed_ready: bool,
 }
 
 impl Counted {
@@ -27,8 +27,12 @@ impl Counted {
                 ..PodSummary::default()
             },
             node: None,
-            available: false,
+            has_stayed_ready: false,
         }
+    }
+
+    pub fn is_available(self) -> bool {
+        self.has_stayed_ready && self.summary.is_active()
     }
 }
 
@@ -42,15 +46,15 @@ pub struct ReplicaCounts {
     pub ready: u32,
     pub available: u32,
     pub terminating: u32,
+    /// StatefulSets and DaemonSets count these too.
+    pub ready_terminating: u32,
+    pub available_terminating: u32,
 }
 
 impl ReplicaCounts {
     /// What one pod adds.
-    pub fn of(
-        Counted {
-            summary, available, ..
-        }: Counted,
-    ) -> ReplicaCounts {
+    pub fn of(counted: Counted) -> ReplicaCounts {
+        let summary = counted.summary;
         if summary.gone {
             return ReplicaCounts::default();
         }
@@ -58,7 +62,9 @@ impl ReplicaCounts {
             present: 1,
             active: summary.is_active().into(),
             ready: (summary.is_active() && summary.is_ready()).into(),
-            available: available.into(),
+            available: counted.is_available().into(),
+            ready_terminating: (summary.deleting && summary.is_ready()).into(),
+            available_terminating: (summary.deleting && counted.has_stayed_ready).into(),
             terminating: (summary.deleting && !summary.phase.is_terminal()).into(),
         }
     }
@@ -68,6 +74,10 @@ impl ReplicaCounts {
         self.active = self.active + to.active - from.active;
         self.ready = self.ready + to.ready - from.ready;
         self.available = self.available + to.available - from.available;
+        self.ready_terminating =
+            self.ready_terminating + to.ready_terminating - from.ready_terminating;
+        self.available_terminating =
+            self.available_terminating + to.available_terminating - from.available_terminating;
         self.terminating = self.terminating + to.terminating - from.terminating;
     }
 }

@@ -53,15 +53,15 @@ impl Cluster<'_, '_> {
         let owner = &mut self.workloads[entry.owner];
         let summary = entry.pod.summary();
         let available_at = summary.available_at(owner.revisions[entry.revision].min_ready);
-        let available = available_at.has_come(now);
-        if !available {
+        let has_stayed_ready = available_at.has_come(now);
+        if !has_stayed_ready {
             self.queue.add_if_set(available_at, Turn::Available(id));
         }
         let before = entry.counted;
         let after = Counted {
             summary,
             node: entry.node,
-            available,
+            has_stayed_ready,
         };
         entry.counted = after;
         // A kubelet may still be stopping a pod that the API server has dropped.

@@ -1,5 +1,6 @@
 //! `--set [TARGET.]FIELD=YAML`. A manifest is patched before it is validated, so the same rules hold for both.
 
+use super::canonical::fingerprint;
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
@@ -153,10 +154,7 @@ impl Patch {
                     _ => draft.spec_path(),
                 };
                 let path = [base, self.steps()].concat();
-                let written = draft
-                    .node
-                    .at(&path)
-                    .map(|node| super::canonical::fingerprint(node, &[]));
+                let written = draft.node.at(&path).map(|node| fingerprint(node, &[]));
                 if *originals
                     .entry((draft.id.clone(), path.join(".")))
                     .or_insert(written)

@@ -165,6 +165,11 @@ fn controller(kind: Kind, spec: &Field<'_>, min_ready: Time) -> Controller {
                     })
                     .unwrap_or(0)
             }),
+            bare_rolling_update: spec.node.text_at(&["updateStrategy", "type"])
+                == Some("RollingUpdate")
+                && spec
+                    .get("updateStrategy")
+                    .is_some_and(|it| it.get("rollingUpdate").is_none()),
             first_ordinal: spec
                 .get("ordinals")
                 .and_then(|ordinals| ordinals.unsigned_at("start"))

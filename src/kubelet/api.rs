@@ -39,7 +39,7 @@ impl PodSummary {
 
     /// When it is available, if it stays as it is (`IsPodAvailable`).
     pub fn available_at(&self, min_ready: Time) -> Deadline {
-        if !self.is_active() {
+        if self.gone || self.phase.is_terminal() {
             return Deadline::UNSET;
         }
         Deadline::from(self.ready_since.map(|since| match since {

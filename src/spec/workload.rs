@@ -181,6 +181,9 @@ pub enum Controller {
         /// `None` is OnDelete.
         partition: Option<u32>,
         first_ordinal: u32,
+        /// `type: RollingUpdate` is given and `rollingUpdate` is not, which no default then adds.
+        #[serde(default, skip_serializing_if = "is_default")]
+        bare_rolling_update: bool,
     },
     DaemonSet {
         /// `None` is OnDelete.

@@ -58,7 +58,7 @@ fn daemons(client: &Client<'_, '_, '_>) -> Vec<OnNode> {
         {
             let daemon = Some(Daemon {
                 pod,
-                is_available: entry.counted.available,
+                is_available: entry.counted.is_available(),
             });
             if entry.revision == client.workload().current {
                 nodes[node].new = daemon;

@@ -167,13 +167,16 @@ impl State {
                 Controller::StatefulSet {
                     parallel,
                     partition,
-                    ..
+                    first_ordinal,
+                    bare_rolling_update,
                 },
                 State::StatefulSet(set),
             ) => set.sync(
                 stateful_set::Policy {
                     parallel,
                     partition,
+                    first_ordinal,
+                    bare_rolling_update,
                 },
                 client,
             ),

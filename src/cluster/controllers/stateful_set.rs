@@ -1,6 +1,8 @@
 //! The StatefulSet controller (stateful_set_control.go).
 
+use crate::trace::Counts;
 use std::collections::{BTreeMap, BTreeSet};
+use std::ops::Range;
 
 use super::client::Client;
 use crate::cluster::pods::Slot;
@@ -15,6 +17,8 @@ pub struct Policy {
     pub parallel: bool,
     /// `None` is OnDelete.
     pub partition: Option<u32>,
+    pub first_ordinal: u32,
+    pub bare_rolling_update: bool,
 }
 
 /// Whether a sync may go on to its next part.
@@ -31,15 +35,17 @@ struct Ordinals {
     vacant: BTreeSet<u32>,
     unavailable: BTreeSet<u32>,
     outdated: BTreeSet<u32>,
-    replicas: u32,
+    /// Those that are to have a pod.
+    wanted: Range<u32>,
 }
 
 impl Ordinals {
-    fn of(client: &Client<'_, '_, '_>) -> Ordinals {
+    fn of(first: u32, client: &Client<'_, '_, '_>) -> Ordinals {
         let workload = client.workload();
+        let wanted = first..first + workload.replicas;
         let mut ordinals = Ordinals {
-            vacant: (0..workload.replicas).collect(),
-            replicas: workload.replicas,
+            vacant: wanted.clone().collect(),
+            wanted,
             ..Ordinals::default()
         };
         for (id, entry) in client.pods() {
@@ -68,13 +74,13 @@ impl Ordinals {
         self.unavailable.remove(&ordinal);
         self.outdated.remove(&ordinal);
         if counted.summary.gone {
-            if ordinal < self.replicas {
+            if self.wanted.contains(&ordinal) {
                 self.vacant.insert(ordinal);
             }
             return;
         }
         self.pods.insert(ordinal, pod);
-        if !counted.available {
+        if !counted.is_available() {
             self.unavailable.insert(ordinal);
         }
         if is_outdated {
@@ -109,13 +115,13 @@ impl StatefulSetController {
         self.ordinals.catch_up(client);
         if self.generation != Some(client.workload().generation) {
             self.generation = Some(client.workload().generation);
-            self.ordinals = Ordinals::of(client);
+            self.ordinals = Ordinals::of(policy.first_ordinal, client);
         }
         if self.fill_ordinals(policy, client)? == Next::Proceed
             && self.drop_surplus(policy, client) == Next::Proceed
             && let Some(partition) = policy.partition
         {
-            self.replace_outdated(partition, client);
+            self.replace_outdated(policy.first_ordinal + partition, client);
         }
 
         let workload = client.workload();
@@ -126,8 +132,16 @@ impl StatefulSetController {
         {
             self.stable = workload.current;
         }
+        // `computeReplicaStatus` counts a pod for as long as it exists.
+        let pods = workload.counts;
+        let counts = Counts {
+            replicas: pods.present,
+            ready_replicas: pods.ready + pods.ready_terminating,
+            available_replicas: pods.available + pods.available_terminating,
+            ..workload.status_counts(workload.replicas)
+        };
         client.write_status(Status {
-            counts: workload.status_counts(workload.replicas),
+            counts,
             held_back: policy.partition.unwrap_or(0).min(workload.replicas),
             ..Status::default()
         });
@@ -142,7 +156,7 @@ impl StatefulSetController {
     ) -> Result<Next, Exceeded> {
         loop {
             let ordinals = &self.ordinals;
-            let blocker = ordinals.unavailable.range(..ordinals.replicas).next();
+            let blocker = ordinals.unavailable.range(ordinals.wanted.clone()).next();
             if let Some(blocker) = blocker {
                 let pod = ordinals.pods[blocker];
                 let summary = client.pod(pod).pod.summary();
@@ -154,41 +168,70 @@ impl StatefulSetController {
             let may_pass = |ordinal: u32| policy.parallel || blocker.is_none_or(|&at| ordinal < at);
             match ordinals.vacant.first() {
                 Some(&ordinal) if may_pass(ordinal) => {
-                    let revision = if ordinal < policy.partition.unwrap_or(0) {
-                        self.stable
-                    } else {
-                        client.workload().current
-                    };
+                    let revision = self.revision_for(ordinal, policy, client);
                     client.create_pod(revision, Slot::Ordinal(ordinal))?;
                     self.ordinals.catch_up(client);
                 }
-                _ if may_pass(ordinals.replicas) => return Ok(Next::Proceed),
+                _ if may_pass(ordinals.wanted.end) => return Ok(Next::Proceed),
                 _ => return Ok(Next::Wait),
             }
         }
     }
 
-    /// `processCondemned`: from the top, and in order one at a time.
+    /// `newVersionedStatefulSetPod`. With no partition to go by, it takes as many of the lowest
+    /// ordinals for old as there are old pods.
+    fn revision_for(
+        &self,
+        ordinal: u32,
+        policy: Policy,
+        client: &Client<'_, '_, '_>,
+    ) -> RevisionId {
+        let workload = client.workload();
+        let old = if policy.bare_rolling_update {
+            workload.revisions[self.stable].counts.active
+        } else {
+            policy.partition.unwrap_or(0)
+        };
+        if ordinal - policy.first_ordinal < old {
+            self.stable
+        } else {
+            workload.current
+        }
+    }
+
+    /// `processCondemned`: from the top, and in order one at a time. There a pod that is not
+    /// available goes only if no lower one is in the same state.
     fn drop_surplus(&mut self, policy: Policy, client: &mut Client<'_, '_, '_>) -> Next {
-        if let Some((&ordinal, &pod)) = self.ordinals.pods.last_key_value()
-            && ordinal >= self.ordinals.replicas
-            && !policy.parallel
-        {
-            self.delete(pod, client);
-            return Next::Wait;
+        let Ordinals {
+            pods,
+            wanted,
+            unavailable,
+            ..
+        } = &self.ordinals;
+        let mut surplus = pods
+            .range(..wanted.start)
+            .chain(pods.range(wanted.end..))
+            .rev();
+        if policy.parallel {
+            let surplus: Vec<PodId> = surplus.map(|(_, &pod)| pod).collect();
+            for pod in surplus {
+                self.delete(pod, client);
+            }
+            return Next::Proceed;
         }
-        let surplus = self.ordinals.pods.range(self.ordinals.replicas..);
-        let surplus: Vec<PodId> = surplus.rev().map(|(_, &pod)| pod).collect();
-        for pod in surplus {
+        let Some((ordinal, &pod)) = surplus.next() else {
+            return Next::Proceed;
+        };
+        if !unavailable.contains(ordinal) || unavailable.first() == Some(ordinal) {
             self.delete(pod, client);
         }
-        Next::Proceed
+        Next::Wait
     }
 
     /// From the top, each waiting until all above it are available again.
     fn replace_outdated(&mut self, partition: u32, client: &mut Client<'_, '_, '_>) {
         let ordinals = &self.ordinals;
-        let highest = |set: &BTreeSet<u32>| set.range(..ordinals.replicas).next_back().copied();
+        let highest = |set: &BTreeSet<u32>| set.range(ordinals.wanted.clone()).next_back().copied();
         if let Some(ordinal) = highest(&ordinals.outdated)
             && ordinal >= partition
             && highest(&ordinals.unavailable).is_none_or(|unavailable| unavailable <= ordinal)
