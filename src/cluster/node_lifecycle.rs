@@ -39,6 +39,7 @@ impl Cluster<'_, '_> {
     /// The node controller marks the node's pods unready, and their tolerations begin to run out.
     pub fn mark_not_ready(&mut self, id: NodeId) {
         self.nodes[id].is_not_ready = true;
+        self.sync_daemon_sets();
         for pod in self.nodes[id].pods.clone() {
             self.with_pod(pod, Pod::mark_not_ready);
             let entry = &mut self.pods[pod];
@@ -81,6 +82,10 @@ impl Cluster<'_, '_> {
         for pod in std::mem::take(&mut self.nodes.unschedulable) {
             self.schedule(pod);
         }
+        self.sync_daemon_sets();
+    }
+
+    fn sync_daemon_sets(&mut self) {
         for workload in self.workloads.ids() {
             if let Controller::DaemonSet { .. } = self.workloads[workload].spec.controller {
                 self.request_sync(workload);

@@ -59,6 +59,11 @@ impl Nodes {
         self.nodes.len() as u32
     }
 
+    /// A manifest may name a node of some real cluster, which the first one then stands for.
+    pub fn named_or_first(&self, name: &str) -> NodeId {
+        NodeId::named(name, self.count()).unwrap_or(NodeId::FIRST)
+    }
+
     /// The first that takes pods, from the one whose turn it is.
     pub fn in_turn(&self, turn: u32) -> Option<NodeId> {
         let count = self.nodes.len();

@@ -80,7 +80,7 @@ impl Cluster<'_, '_> {
         } else if workload.is_static_pod() {
             Some(NodeId::FIRST)
         } else if let Some(name) = &workload.pod.node_name {
-            Some(NodeId::named(name, self.nodes.count()).unwrap_or(NodeId::FIRST))
+            Some(self.nodes.named_or_first(name))
         } else {
             self.nodes.in_turn(entry.pod.ordinal())
         }

@@ -5,7 +5,8 @@ use crate::cluster::pods::Slot;
 use crate::cluster::workloads::Status;
 use crate::cluster::{Exceeded, PodId};
 use crate::kernel::Id;
-use crate::spec::{NodeId, RollingUpdate};
+use crate::spec::{NodeId, RollingUpdate, TaintEffect, UNREACHABLE};
+use crate::trace::Counts;
 
 /// A pod that has not finished.
 #[derive(Clone, Copy)]
@@ -19,6 +20,8 @@ struct Daemon {
 struct OnNode {
     old: Option<Daemon>,
     new: Option<Daemon>,
+    /// `NodeShouldRunDaemonPod`.
+    should_run: bool,
 }
 
 /// A `strategy` of `None` is OnDelete.
@@ -26,10 +29,15 @@ pub fn sync(
     strategy: Option<RollingUpdate>,
     client: &mut Client<'_, '_, '_>,
 ) -> Result<(), Exceeded> {
-    let nodes = client.nodes().count();
+    let mut desired = 0;
     for (node, pods) in NodeId::enumerate(daemons(client)) {
-        if pods.old.is_none() && pods.new.is_none() && client.nodes()[node].is_schedulable() {
+        desired += u32::from(pods.should_run);
+        if pods.old.is_none() && pods.new.is_none() && pods.should_run {
             client.create_pod(client.workload().current, Slot::Node(node))?;
+        } else if !is_named(node, client) {
+            for daemon in pods.old.into_iter().chain(pods.new) {
+                client.delete_pod(daemon.pod);
+            }
         }
     }
     let workload = client.workload();
@@ -37,21 +45,66 @@ pub fn sync(
         && workload.counts.active > workload.current().counts.active
     {
         if strategy.max_surge.is_zero() {
-            replace(strategy.max_unavailable.rounded_up(nodes), client);
+            replace(strategy.max_unavailable.rounded_up(desired), client);
         } else {
-            surge(strategy.max_surge.rounded_up(nodes), client)?;
+            surge(strategy.max_surge.rounded_up(desired), client)?;
         }
     }
     client.write_status(Status {
-        counts: client.workload().status_counts(nodes),
+        counts: counts(desired, client),
         ..Status::default()
     });
     Ok(())
 }
 
+/// Whether the template names this node, or none.
+fn is_named(node: NodeId, client: &Client<'_, '_, '_>) -> bool {
+    let name = client.workload().template().pod().node_name.as_ref();
+    name.is_none_or(|name| client.nodes().named_or_first(name) == node)
+}
+
+/// A pod stays on a lost node, but the node is no longer asked for.
+fn should_run(node: NodeId, client: &Client<'_, '_, '_>) -> bool {
+    let pod = client.workload().template().pod();
+    is_named(node, client)
+        && (!client.nodes()[node].is_not_ready
+            || pod.tolerates(UNREACHABLE, TaintEffect::NoSchedule))
+}
+
+/// `updateDaemonSetStatus` counts nodes, each by its oldest pod, even one that is terminating.
+fn counts(desired: u32, client: &Client<'_, '_, '_>) -> Counts {
+    let workload = client.workload();
+    let mut counts = Counts {
+        observed_generation: workload.generation,
+        desired,
+        ..Counts::default()
+    };
+    let mut is_counted = vec![false; client.nodes().count() as usize];
+    for (_, entry) in client.pods() {
+        if let Slot::Node(node) = entry.slot
+            && !entry.counted.summary.phase.is_terminal()
+            && !is_counted[node]
+            && should_run(node, client)
+        {
+            is_counted[node] = true;
+            counts.replicas += 1;
+            counts.updated_replicas += u32::from(entry.revision == workload.current);
+            counts.ready_replicas += u32::from(entry.counted.summary.is_ready());
+            counts.available_replicas += u32::from(entry.counted.has_stayed_ready);
+        }
+    }
+    counts
+}
+
 /// By node.
 fn daemons(client: &Client<'_, '_, '_>) -> Vec<OnNode> {
-    let mut nodes = vec![OnNode::default(); client.nodes().count() as usize];
+    let on_node = |node| OnNode {
+        should_run: should_run(node, client),
+        ..OnNode::default()
+    };
+    let mut nodes: Vec<OnNode> = NodeId::all(client.nodes().count() as usize)
+        .map(on_node)
+        .collect();
     for (pod, entry) in client.pods() {
         if let Slot::Node(node) = entry.slot
             && !entry.counted.summary.phase.is_terminal()
@@ -74,8 +127,11 @@ fn daemons(client: &Client<'_, '_, '_>) -> Vec<OnNode> {
 /// uses up the budget like any other.
 fn replace(max_unavailable: u32, client: &mut Client<'_, '_, '_>) {
     let nodes = daemons(client);
-    let is_served = |node: &&OnNode| node.old.or(node.new).is_some_and(|pod| pod.is_available);
-    let unavailable = nodes.len() - nodes.iter().filter(is_served).count();
+    let is_unavailable = |node: &&OnNode| match node.old.or(node.new) {
+        Some(pod) => !pod.is_available,
+        None => node.should_run,
+    };
+    let unavailable = nodes.iter().filter(is_unavailable).count();
     let mut budget = (max_unavailable as usize).saturating_sub(unavailable);
     for old in nodes.iter().filter_map(|node| node.old) {
         if !old.is_available {
@@ -96,7 +152,7 @@ fn surge(max_surge: u32, client: &mut Client<'_, '_, '_>) -> Result<(), Exceeded
     for (node, pods) in NodeId::enumerate(nodes) {
         match (pods.old, pods.new) {
             (Some(old), Some(new)) if new.is_available => client.delete_pod(old.pod),
-            (Some(old), None) if client.nodes()[node].is_schedulable() => {
+            (Some(old), None) if pods.should_run => {
                 if old.is_available {
                     if budget == 0 {
                         continue;
