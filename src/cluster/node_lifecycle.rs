@@ -1,11 +1,33 @@
 //! Losing a node and getting it back (pkg/controller/nodelifecycle and tainteviction).
 
+use std::collections::{BTreeSet, VecDeque};
+
 use super::turn::Turn;
 use super::{Cluster, PodId};
-use crate::kernel::Deadline;
+use crate::kernel::{Deadline, Time};
 use crate::kubelet::{Lags, Pod};
 use crate::spec::{Controller, Lag, NodeId};
 use crate::trace::Message;
+
+/// The NoExecute taints of the nodes that are not ready.
+#[derive(Default)]
+pub struct Taints {
+    waiting: VecDeque<NodeId>,
+    pub tainted: BTreeSet<NodeId>,
+    last: Option<Time>,
+}
+
+/// How long the controller waits between two taints (`ComputeZoneState`, `ReducedQPSFunc`). When
+/// most nodes are lost it slows down, and in a small cluster it stops.
+fn taint_interval(lost: usize, all: usize) -> Option<Time> {
+    const UNHEALTHY_PERCENT: usize = 55;
+    const LARGE_CLUSTER: usize = 50;
+    if lost <= 2 || lost * 100 < UNHEALTHY_PERCENT * all {
+        Some(Time::secs(10))
+    } else {
+        (all > LARGE_CLUSTER).then_some(Time::secs(100))
+    }
+}
 
 impl Cluster<'_, '_> {
     /// The grace period runs from the last renewal of the node's lease, and is checked every few
@@ -36,22 +58,60 @@ impl Cluster<'_, '_> {
         }
     }
 
-    /// The node controller marks the node's pods unready, and their tolerations begin to run out.
+    /// The node controller marks the node's pods unready, and queues the node for its taint.
     pub fn mark_not_ready(&mut self, id: NodeId) {
         self.nodes[id].is_not_ready = true;
         self.sync_daemon_sets();
+        self.nodes.taints.waiting.push_back(id);
         for pod in self.nodes[id].pods.clone() {
             self.with_pod(pod, Pod::mark_not_ready);
-            let entry = &mut self.pods[pod];
-            let evict_at = match entry.pod.template().pod().toleration_seconds {
-                Some(seconds) if !entry.pod.summary().deleting => {
-                    Deadline::at(self.cx.now + seconds)
-                }
-                _ => Deadline::UNSET,
-            };
-            self.queue
-                .reschedule(&mut entry.evict_at, evict_at, Turn::Evict(pod));
         }
+        self.taint_lost_nodes();
+    }
+
+    /// `handleDisruption` and `doNoExecuteTaintingPass`. With every node lost the controller takes
+    /// the fault for its own, and lifts its taints.
+    pub fn taint_lost_nodes(&mut self) {
+        let now = self.cx.now;
+        let all = self.nodes.count() as usize;
+        let taints = &mut self.nodes.taints;
+        let lost = taints.waiting.len() + taints.tainted.len();
+        if lost == all {
+            let lifted = std::mem::take(&mut taints.tainted);
+            taints.waiting.extend(&lifted);
+            for node in lifted {
+                for pod in self.nodes[node].pods.clone() {
+                    self.cancel_eviction(pod);
+                }
+            }
+        } else if let Some(interval) = taint_interval(lost, all) {
+            if taints.last.is_none_or(|last| now >= last + interval)
+                && let Some(node) = taints.waiting.pop_front()
+            {
+                taints.last = Some(now);
+                taints.tainted.insert(node);
+                for pod in self.nodes[node].pods.clone() {
+                    self.begin_toleration(pod);
+                }
+            }
+            let taints = &self.nodes.taints;
+            if let Some(last) = taints.last
+                && !taints.waiting.is_empty()
+            {
+                self.queue.add(last + interval, Turn::Taint);
+            }
+        }
+    }
+
+    /// The pod is on a tainted node, and is evicted when its toleration runs out.
+    pub fn begin_toleration(&mut self, id: PodId) {
+        let entry = &mut self.pods[id];
+        let evict_at = match entry.pod.template().pod().toleration_seconds {
+            Some(seconds) if !entry.pod.summary().deleting => Deadline::at(self.cx.now + seconds),
+            _ => Deadline::UNSET,
+        };
+        self.queue
+            .reschedule(&mut entry.evict_at, evict_at, Turn::Evict(id));
     }
 
     pub fn evict(&mut self, id: PodId) {
@@ -79,6 +139,9 @@ impl Cluster<'_, '_> {
             self.cancel_eviction(pod);
             self.with_pod(pod, Pod::node_came_back);
         }
+        self.nodes.taints.waiting.retain(|&waiting| waiting != id);
+        self.nodes.taints.tainted.remove(&id);
+        self.taint_lost_nodes();
         for pod in std::mem::take(&mut self.nodes.unschedulable) {
             self.schedule(pod);
         }

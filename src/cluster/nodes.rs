@@ -1,5 +1,6 @@
 //! The nodes, and which pods are on each.
 
+use super::node_lifecycle::Taints;
 use std::collections::BTreeSet;
 use std::ops::{Index, IndexMut};
 
@@ -32,6 +33,7 @@ pub struct Nodes {
     nodes: Vec<Node>,
     /// The pods for which the scheduler has found none.
     pub unschedulable: BTreeSet<PodId>,
+    pub taints: Taints,
 }
 
 impl Nodes {
@@ -52,6 +54,7 @@ impl Nodes {
         Nodes {
             nodes: nodes.collect(),
             unschedulable: BTreeSet::new(),
+            taints: Taints::default(),
         }
     }
 

@@ -56,6 +56,9 @@ impl Cluster<'_, '_> {
                 pod.node_went_down(cx);
             }
         });
+        if self.nodes.taints.tainted.contains(&node) {
+            self.begin_toleration(id);
+        }
     }
 
     /// Puts a pod of a warm cluster on its node, where it has long been running.

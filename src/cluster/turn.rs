@@ -18,6 +18,8 @@ pub enum Turn {
     Dependency(DependencyId),
     /// The node controller gives up on a node that is down.
     NodeNotReady(NodeId),
+    /// The node controller may taint another lost node.
+    Taint,
     /// A pod's toleration of its unreachable node runs out.
     Evict(PodId),
     /// A pod's scheduling delay is over.
