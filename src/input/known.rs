@@ -116,9 +116,10 @@ pub const DAEMON_SET: Type = api(
 );
 pub const JOB: Type = api(
     "a Job's spec",
-    "template completions parallelism backoffLimit activeDeadlineSeconds",
-    "podFailurePolicy successPolicy backoffLimitPerIndex maxFailedIndexes podReplacementPolicy suspend ttlSecondsAfterFinished",
-    "selector manualSelector completionMode managedBy",
+    "template completions parallelism backoffLimit activeDeadlineSeconds completionMode backoffLimitPerIndex \
+     maxFailedIndexes",
+    "podFailurePolicy successPolicy podReplacementPolicy suspend ttlSecondsAfterFinished",
+    "selector manualSelector managedBy",
 );
 pub const CRON_JOB: Type = api(
     "a CronJob's spec",
@@ -170,7 +171,12 @@ const PRECIOUS: [&str; 6] = [
     "preStop",
 ];
 /// What the API server fills in for a field that podsim does not model.
-const DEFAULTS: [&str; 3] = ["false", "TerminatingOrFailed", "1"];
+const DEFAULTS: [(&str, &str); 4] = [
+    ("paused", "false"),
+    ("suspend", "false"),
+    ("podReplacementPolicy", "TerminatingOrFailed"),
+    ("maxUnavailable", "1"),
+];
 
 impl Type {
     pub fn modelled(&self) -> impl Iterator<Item = &'static str> + use<> {
@@ -206,7 +212,7 @@ impl Type {
                     && child
                         .node
                         .text()
-                        .is_none_or(|text| !DEFAULTS.contains(&text))
+                        .is_none_or(|text| !DEFAULTS.contains(&(name, text)))
                 {
                     child.warn(
                         "this bears on the lifecycle, and podsim does not model it",

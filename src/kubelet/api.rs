@@ -66,6 +66,8 @@ pub struct ApiPod {
     pub evicted: bool,
     /// For the trace: why Ready has changed since the last row, where no container accounts for it.
     pub cause: Option<Cause>,
+    /// When Ready turned False, if it is.
+    pub unready_since: Option<Time>,
     summary: PodSummary,
 }
 
@@ -82,6 +84,7 @@ impl ApiPod {
             node_lost: false,
             evicted: false,
             cause: None,
+            unready_since: None,
             summary: PodSummary::default(),
         }
     }
@@ -109,6 +112,11 @@ impl ApiPod {
             .ready_since
             .unwrap_or(ReadySince::At(timestamp));
         self.cause = None;
+        if row.is_ready() {
+            self.unready_since = None;
+        } else if status.pod.exists {
+            self.unready_since.get_or_insert(timestamp);
+        }
         self.summary = PodSummary {
             bound: self.node.is_some(),
             phase: row.phase,

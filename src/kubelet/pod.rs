@@ -117,13 +117,19 @@ impl Pod {
         self.api.gone && (self.api.node.is_none() || self.worker.stage() == Stage::Finished)
     }
 
-    /// When its last container finished, as the API has it.
+    /// When it finished, as the Job controller reads that from the API (`getFinishedTime`): when its
+    /// last container did if every regular one has run, or else when it last turned unready.
     pub fn finished_at(&self) -> Option<Time> {
-        let exits = self
-            .pleg
-            .snapshot()
-            .iter()
-            .filter_map(|observed| observed.exit());
+        let pod = self.view();
+        if !pod
+            .regulars()
+            .all(|regular| regular.observed.exit().is_some())
+        {
+            return self.api.unready_since;
+        }
+        let exits = pod
+            .containers()
+            .filter_map(|container| container.observed.exit());
         exits.map(|exit| self.lags.timestamp(exit.finished)).max()
     }
 

@@ -42,7 +42,7 @@ open_words!(
         MinimumReplicasAvailable, MinimumReplicasUnavailable, NewReplicaSetCreated,
         FoundNewReplicaSet, ReplicaSetUpdated, NewReplicaSetAvailable, ProgressDeadlineExceeded,
         // Of a Job's. The last is also that of a pod.
-        CompletionsReached, BackoffLimitExceeded, DeadlineExceeded,
+        CompletionsReached, BackoffLimitExceeded, MaxFailedIndexesExceeded, FailedIndexes, DeadlineExceeded,
     }
 );
 

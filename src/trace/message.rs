@@ -92,6 +92,8 @@ pub enum Message<'a> {
     JobCompleted,
     JobBackoffLimitExceeded,
     JobDeadlineExceeded,
+    JobMaxFailedIndexesExceeded,
+    JobFailedIndexes,
 }
 
 /// An event in words.
@@ -267,6 +269,13 @@ impl Message<'_> {
                 EventReason::BackoffLimitExceeded,
                 "Job has reached the specified backoff limit".into(),
             ),
+            Message::JobMaxFailedIndexesExceeded => warning(
+                EventReason::MaxFailedIndexesExceeded,
+                "Job has exceeded the specified maximal number of failed indexes".into(),
+            ),
+            Message::JobFailedIndexes => {
+                warning(EventReason::FailedIndexes, "Job has failed indexes".into())
+            }
             Message::JobDeadlineExceeded => warning(
                 EventReason::DeadlineExceeded,
                 "Job was active longer than specified deadline".into(),

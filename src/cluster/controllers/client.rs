@@ -9,7 +9,7 @@ use crate::cluster::workloads::{RevisionId, WorkloadEntry, WorkloadId};
 use crate::cluster::{Cluster, Exceeded, PodId};
 use crate::kernel::{Deadline, Time};
 use crate::kubelet::Pod;
-use crate::spec::Race;
+use crate::spec::{Race, Traits};
 use crate::trace::{Message, ObjectRef};
 
 /// The cluster, as the controller of one workload has it. What it does shows in the counts at once.
@@ -38,6 +38,10 @@ impl<'c, 'a, 's> Client<'c, 'a, 's> {
         self.cluster
             .lags(workload.key)
             .loses(race, 0, workload.revision_number)
+    }
+
+    pub fn traits(&self) -> Traits {
+        self.cluster.cx.traits
     }
 
     pub fn workload(&self) -> &WorkloadEntry {

@@ -18,7 +18,7 @@ pub fn sync(client: &mut Client<'_, '_, '_>) -> Result<(), Exceeded> {
 }
 
 /// Creates pods from the current template, or deletes pods of any.
-pub fn keep_active(wanted: u32, client: &mut Client<'_, '_, '_>) -> Result<(), Exceeded> {
+fn keep_active(wanted: u32, client: &mut Client<'_, '_, '_>) -> Result<(), Exceeded> {
     let active = client.workload().counts.active;
     for _ in active..wanted {
         client.create_pod(client.workload().current, Slot::Any)?;
