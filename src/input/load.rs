@@ -15,7 +15,7 @@ use super::yaml::{Node, Value};
 use super::{
     Diagnostic, Diagnostics, Files, actions, app, assumptions, expect, scenario, service, workload,
 };
-use crate::spec::{Labels, Manifests, ObjectId, PodLabels, Scenario, Selector, limits};
+use crate::spec::{Generated, Labels, Manifests, ObjectId, PodLabels, Scenario, Selector, limits};
 
 /// A scenario, with what was learnt in reading it.
 #[derive(Clone, Debug)]
@@ -296,12 +296,15 @@ fn pick(batches: &mut [Vec<Draft>], only: &[String]) -> Result<Catalog, Diagnost
     let serves = |service: &Draft| {
         let selector = Selector(service.labels_at(&["spec", "selector"]));
         templates.iter().any(|(workload, template)| {
-            let stateful_set =
-                (workload.kind == Kind::StatefulSet).then_some(workload.id.name.as_str());
+            let generated = match workload.kind {
+                Kind::StatefulSet => Generated::StatefulSet(&workload.id.name),
+                Kind::Job | Kind::CronJob => Generated::IndexedJob(&workload.id.name),
+                _ => Generated::None,
+            };
             workload.id.namespace == service.id.namespace
                 && selector.selects(PodLabels {
                     template,
-                    stateful_set,
+                    generated,
                 })
         })
     };

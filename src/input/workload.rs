@@ -9,8 +9,8 @@ use super::pod::{PodContext, pod_spec};
 use super::{Diagnostic, Diagnostics, known};
 use crate::kernel::{Fingerprint, Time};
 use crate::spec::{
-    Amount, App, Controller, FindingName, Labels, PodLabels, Requirements, RestartPolicy,
-    RollingUpdate, Selector, Version, Word, Workload,
+    Amount, App, Controller, FindingName, Generated, Labels, PodLabels, Requirements,
+    RestartPolicy, RollingUpdate, Selector, Version, Word, Workload,
 };
 
 pub fn workload(draft: &Draft, version: Version, log: &Diagnostics) -> Option<Workload> {
@@ -292,7 +292,7 @@ fn check_template(
                 .and_then(|selector| selector.get("matchLabels"));
             let pods = PodLabels {
                 template: labels,
-                stateful_set: None,
+                generated: Generated::None,
             };
             if let Some(selector) = selector
                 && let wanted = Selector(selector.labels())

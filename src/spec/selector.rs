@@ -4,8 +4,11 @@ use std::fmt;
 
 use super::Labels;
 
-/// The label that a StatefulSet gives each of its pods.
+/// Labels that a controller adds to its template's.
 const POD_NAME: &str = "statefulset.kubernetes.io/pod-name";
+const POD_INDEX: &str = "apps.kubernetes.io/pod-index";
+const JOB_NAMES: [&str; 2] = ["job-name", "batch.kubernetes.io/job-name"];
+const JOB_INDEX: &str = "batch.kubernetes.io/job-completion-index";
 
 /// Labels that a pod must have: a Service's `selector`, or a workload's `matchLabels`.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -15,8 +18,30 @@ pub struct Selector(pub Labels);
 #[derive(Clone, Copy)]
 pub struct PodLabels<'a> {
     pub template: &'a Labels,
-    /// Its name, where the workload is a StatefulSet.
-    pub stateful_set: Option<&'a str>,
+    pub generated: Generated<'a>,
+}
+
+/// The controller that adds labels of its own, with its workload's name.
+#[derive(Clone, Copy)]
+pub enum Generated<'a> {
+    None,
+    StatefulSet(&'a str),
+    Job(&'a str),
+    IndexedJob(&'a str),
+}
+
+impl<'a> Generated<'a> {
+    /// Each key, with the [`shared_value`] of its label.
+    fn labels(self) -> Vec<(&'a str, &'a str)> {
+        match self {
+            Generated::None => Vec::new(),
+            Generated::StatefulSet(name) => vec![(POD_NAME, name), (POD_INDEX, "")],
+            Generated::Job(name) => JOB_NAMES.map(|key| (key, name)).into(),
+            Generated::IndexedJob(name) => {
+                [Generated::Job(name).labels(), vec![(JOB_INDEX, "")]].concat()
+            }
+        }
+    }
 }
 
 impl Selector {
@@ -26,16 +51,21 @@ impl Selector {
 
     /// Whether it selects any pod of the workload. An empty selector, as in a Service, selects none.
     pub fn selects(&self, pods: PodLabels<'_>) -> bool {
-        let has_label = |(key, value): (&String, &String)| match pods.stateful_set {
-            Some(set) if key == POD_NAME => shared_value(key, value) == set,
-            _ => pods.template.get(key) == Some(value),
+        let generated = pods.generated.labels();
+        let has_label = |(key, value): (&String, &String)| {
+            pods.template.get(key) == Some(value)
+                || generated.contains(&(key, shared_value(key, value)))
         };
         !self.is_empty() && self.0.iter().all(has_label)
     }
 
-    /// Of the pods of a workload that it selects, it may be for only one.
+    /// Of the pods of a workload that it selects, it may be for only one. A pod's name has its index.
     pub fn admits(&self, pod: &str) -> bool {
-        self.0.get(POD_NAME).is_none_or(|name| name == pod)
+        let part = |from_end| pod.rsplit('-').nth(from_end);
+        let wanted = |key: &str| self.0.get(key).map(String::as_str);
+        wanted(POD_NAME).is_none_or(|name| name == pod)
+            && wanted(POD_INDEX).is_none_or(|index| part(0) == Some(index))
+            && wanted(JOB_INDEX).is_none_or(|index| part(1) == Some(index))
     }
 
     /// Each of these is among the [`PodLabels::index_keys`] of every workload that it selects.
@@ -47,21 +77,27 @@ impl Selector {
 }
 
 impl<'a> PodLabels<'a> {
-    /// The labels to look for selectors under.
+    /// The labels to look for selectors under, each once.
     pub fn index_keys(self) -> impl Iterator<Item = (&'a str, &'a str)> {
-        let labels = self
-            .template
-            .iter()
-            .filter(move |(key, _)| *key != POD_NAME || self.stateful_set.is_none());
-        let labels = labels.map(|(key, value)| (key.as_str(), shared_value(key, value)));
-        labels.chain(self.stateful_set.map(|set| (POD_NAME, set)))
+        let own = self.template.iter();
+        let mut keys: Vec<_> = own
+            .map(|(key, value)| (key.as_str(), shared_value(key, value)))
+            .collect();
+        for label in self.generated.labels() {
+            if !keys.contains(&label) {
+                keys.push(label);
+            }
+        }
+        keys.into_iter()
     }
 }
 
-/// The part of a label's value that all pods of a workload have: of a pod's name, the set's.
+/// The part of a label's value that all pods of a workload have: of a pod's name the set's, and of
+/// an index nothing.
 fn shared_value<'a>(key: &str, value: &'a str) -> &'a str {
-    match value.rsplit_once('-') {
-        Some((set, _ordinal)) if key == POD_NAME => set,
+    match key {
+        POD_NAME => value.rsplit_once('-').map_or(value, |(set, _ordinal)| set),
+        POD_INDEX | JOB_INDEX => "",
         _ => value,
     }
 }

@@ -4,7 +4,7 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use super::{App, Labels, Origin, PodLabels, PodSpec, is_default};
+use super::{App, Generated, Labels, Origin, PodLabels, PodSpec, is_default};
 use crate::kernel::{Fingerprint, Time};
 
 pub const DEFAULT_NAMESPACE: &str = "default";
@@ -134,10 +134,15 @@ impl Workload {
     }
 
     pub fn pod_labels(&self) -> PodLabels<'_> {
-        let is_stateful_set = matches!(self.controller, Controller::StatefulSet { .. });
+        let name = &self.id.name;
         PodLabels {
             template: &self.labels,
-            stateful_set: is_stateful_set.then_some(&self.id.name),
+            generated: match self.controller {
+                Controller::StatefulSet { .. } => Generated::StatefulSet(name),
+                Controller::Job(job) if job.is_indexed => Generated::IndexedJob(name),
+                Controller::Job(_) => Generated::Job(name),
+                _ => Generated::None,
+            },
         }
     }
 
