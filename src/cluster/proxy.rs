@@ -185,7 +185,7 @@ impl<'a> Proxy<'a> {
             return (Losses::total(Loss::Unreachable), Deadline::UNSET);
         }
         let target = spec.and_then(|spec| spec.target_ports.first());
-        let port = target.and_then(|target| runtime.resolve(target));
+        let port = target.and_then(|target| runtime.pod_spec().find_port(target, cx.traits));
         let Some(process) = runtime.serving(port) else {
             return (Losses::total(Loss::Stopped), Deadline::UNSET);
         };

@@ -42,7 +42,7 @@ struct ServiceEntry {
 pub struct Listings(Vec<(ServiceId, EndpointConditions)>);
 
 impl Listings {
-    fn get(&self, service: ServiceId) -> Option<EndpointConditions> {
+    pub fn get(&self, service: ServiceId) -> Option<EndpointConditions> {
         let listing = self.0.iter().find(|(own, _)| *own == service);
         listing.map(|&(_, conditions)| conditions)
     }

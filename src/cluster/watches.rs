@@ -10,7 +10,7 @@ use super::{Cluster, PodId};
 use crate::kernel::Time;
 use crate::kubelet::Pod;
 use crate::kubelet::{Context, TicksPassed};
-use crate::trace::{Body, DependencyState};
+use crate::trace::{Body, DependencyState, EndpointConditions};
 
 impl Cluster<'_, '_> {
     /// Does something to a pod, and lets everyone see what came of it.
@@ -94,23 +94,40 @@ impl Cluster<'_, '_> {
             let name = &self.pods[id].pod.id().name;
             self.services.count(change, name, &mut self.cx);
             self.note_endpoints(change.service);
-            if let Some(proxy) = self.proxies.get_mut(&change.service) {
-                let lag = if self.is_warming {
-                    Time::ZERO
-                } else {
-                    proxy.lag()
-                };
-                proxy.tell(id, change.after, self.cx.now + lag, &mut self.queue);
-            }
+            self.tell_proxy(change.service, id, change.after);
         }
+    }
+
+    /// A pod that lacks the port is an endpoint all the same, but not one that requests can go to.
+    fn tell_proxy(&mut self, service: ServiceId, id: PodId, endpoint: Option<EndpointConditions>) {
+        let Some(proxy) = self.proxies.get_mut(&service) else {
+            return;
+        };
+        let pod = self.pods[id].pod.template().pod();
+        let spec = self.services.spec(service);
+        let lacks_port =
+            spec.is_some_and(|spec| spec.unresolved_port(pod, self.cx.traits).is_some());
+        let route = if lacks_port { None } else { endpoint };
+        let lag = if self.is_warming {
+            Time::ZERO
+        } else {
+            proxy.lag()
+        };
+        proxy.tell(id, route, self.cx.now + lag, &mut self.queue);
     }
 
     /// Applies the scenario's Service at this place or, with `None`, deletes it.
     pub fn set_service(&mut self, id: ServiceId, applied: Option<usize>) {
-        let existed = self.services.spec(id).is_some();
+        let old = self.services.spec(id);
+        let existed = old.is_some();
         self.services.set(id, applied);
+        let versions = old.zip(self.services.spec(id));
+        let has_new_ports = versions.is_some_and(|(old, new)| old.target_ports != new.target_ports);
         for pod in self.pods.ids() {
             self.relist(pod);
+            if has_new_ports && let Some(endpoint) = self.pods[pod].listings.get(id) {
+                self.tell_proxy(id, pod, Some(endpoint));
+            }
         }
         if existed != applied.is_some() {
             self.services.announce(id, &mut self.cx);

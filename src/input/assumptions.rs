@@ -349,11 +349,24 @@ fn note_gates(scenario: &Scenario, log: &Diagnostics) {
 
 pub fn check_selectors(scenario: &Scenario, log: &Diagnostics) {
     let index = ServiceIndex::new(&scenario.services);
-    let used: BTreeSet<usize> = scenario
-        .workloads
-        .iter()
-        .flat_map(|workload| index.selecting(workload))
-        .collect();
+    let mut used = BTreeSet::new();
+    for workload in &scenario.workloads {
+        for place in index.selecting(workload) {
+            used.insert(place);
+            let service = &scenario.services[place];
+            if let Some(port) =
+                service.unresolved_port(&workload.pod, scenario.settings.version.traits())
+            {
+                let message = format!(
+                    "no port of {} is named \"{port}\", so {} sends it no requests",
+                    workload.id.qualified(),
+                    service.id.qualified()
+                );
+                let help = "name the container's port, or give `targetPort` its number".to_owned();
+                log.add(Diagnostic::warning(message).at(&service.origin).help(help));
+            }
+        }
+    }
     for (place, service) in scenario.services.iter().enumerate() {
         if used.contains(&place) || service.selector.is_empty() {
             continue;

@@ -9,7 +9,7 @@ use super::timer::FirstTimer;
 use super::{ContainerId, Context, Template, Timer};
 use crate::app::{Ending, Identity, Process, Script};
 use crate::kernel::{Deadline, Id, Time};
-use crate::spec::{Container, PodSpec, Port};
+use crate::spec::{Container, PodSpec};
 
 /// How a run ended.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -182,14 +182,6 @@ impl Runtime {
         };
         let mut candidates = std::iter::once(usual).chain(self.template.container_ids());
         candidates.find(claims).unwrap_or(usual)
-    }
-
-    /// The number that a Service's `targetPort` stands for in this pod.
-    pub fn resolve(&self, port: &Port) -> Option<u16> {
-        self.pod_spec()
-            .containers
-            .iter()
-            .find_map(|container| container.resolve(port))
     }
 
     /// The process, if it is running, that gets a user's request. A port that no container declares

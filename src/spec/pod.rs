@@ -5,7 +5,7 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Origin, TaintEffect, Toleration, is_default, words};
+use super::{Origin, TaintEffect, Toleration, Traits, is_default, words};
 use crate::kernel::{Fingerprint, Time};
 
 words!(#[derive(Default)] RestartPolicy { #[default] Always = "Always", OnFailure = "OnFailure", Never = "Never" });
@@ -46,6 +46,15 @@ impl PodSpec {
     pub fn init_count(&self) -> usize {
         self.containers
             .partition_point(|container| container.role != Role::Regular)
+    }
+
+    /// The number that a Service's `targetPort` stands for in this pod (`FindPort`).
+    pub fn find_port(&self, port: &Port, traits: Traits) -> Option<u16> {
+        let (inits, regulars) = self.containers.split_at(self.init_count());
+        let is_searched =
+            |init: &&Container| init.role == Role::Sidecar && traits.service_finds_sidecar_port;
+        let mut containers = regulars.iter().chain(inits.iter().filter(is_searched));
+        containers.find_map(|container| container.resolve(port))
     }
 
     /// Whether it tolerates a taint that has no value.

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::{ObjectId, Origin, Port, Selector, Workload};
+use super::{ObjectId, Origin, PodSpec, Port, Selector, Traits, Workload};
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Service {
@@ -14,6 +14,14 @@ pub struct Service {
     pub is_external_name: bool,
     pub publish_not_ready_addresses: bool,
     pub origin: Origin,
+}
+
+impl Service {
+    /// The name of its first `targetPort`, which requests go to, if the pod has no such port.
+    pub fn unresolved_port(&self, pod: &PodSpec, traits: Traits) -> Option<&Port> {
+        let target = self.target_ports.first()?;
+        pod.find_port(target, traits).is_none().then_some(target)
+    }
 }
 
 /// Finds the Services of a workload without trying each one.
