@@ -1,5 +1,6 @@
 //! A container of a pod spec.
 
+use super::names::Syntax;
 use std::collections::BTreeSet;
 
 use super::field::Field;
@@ -55,10 +56,16 @@ pub fn container(field: &Field<'_>, is_init: bool, grace: Time, context: PodCont
         |kind: ProbeKind| handler::probe(&long_running(&format!("{kind}Probe"))?, kind, fallback);
     let lifecycle =
         long_running("lifecycle").inspect(|lifecycle| _ = known::LIFECYCLE.check(lifecycle));
-    let hook = |key: &str| handler::hook(&lifecycle.as_ref()?.get(key)?, grace);
+    let hook = |key: &str| {
+        handler::hook(
+            &lifecycle.as_ref()?.get(key)?,
+            grace,
+            context.version.traits(),
+        )
+    };
     let container = Container {
         name: required("name")
-            .and_then(|name| known::check_name(&name, false))
+            .and_then(|name| Syntax::Label.check(&name))
             .unwrap_or(UNNAMED)
             .to_owned(),
         role,

@@ -54,6 +54,9 @@ impl<'a> Field<'a> {
 
     /// The key's value, even if that is null.
     pub fn entry(&self, key: &str) -> Option<Field<'a>> {
+        if self.is_absent {
+            return None;
+        }
         self.node
             .entries()
             .iter()
@@ -189,6 +192,11 @@ impl<'a> Field<'a> {
             self.quoted(),
             detail.as_ref()
         ))
+    }
+
+    /// The API server's `Duplicate value`.
+    pub fn duplicate(&self) {
+        self.error(format!("Duplicate value: {}", self.quoted()));
     }
 
     pub fn warn(&self, message: impl AsRef<str>, help: impl Into<Option<String>>) {

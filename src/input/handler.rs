@@ -3,7 +3,7 @@
 use super::field::Field;
 use super::known;
 use crate::kernel::Time;
-use crate::spec::{Handler, Hook, HttpHeader, Port, Probe, ProbeKind};
+use crate::spec::{Handler, Hook, HttpHeader, Port, Probe, ProbeKind, Traits};
 
 /// `fallback` is the port of a handler that names none, where the kind allows that.
 pub fn probe(field: &Field<'_>, kind: ProbeKind, fallback: Option<u16>) -> Option<Probe> {
@@ -41,7 +41,7 @@ pub fn probe(field: &Field<'_>, kind: ProbeKind, fallback: Option<u16>) -> Optio
     })
 }
 
-pub fn hook(field: &Field<'_>, grace: Time) -> Option<Hook> {
+pub fn hook(field: &Field<'_>, grace: Time, traits: Traits) -> Option<Hook> {
     let handler = handler(known::HOOK.check(field), "sleep", None)?;
     match handler {
         Handler::Sleep { seconds } if seconds < Time::ZERO || seconds > grace => field.get("sleep")?.error_with(
@@ -52,6 +52,9 @@ pub fn hook(field: &Field<'_>, grace: Time) -> Option<Hook> {
             ),
             "shorten the sleep, or raise the pod's terminationGracePeriodSeconds".to_owned(),
         ),
+        Handler::Sleep { seconds: Time::ZERO } if !traits.pod_lifecycle_sleep_action_allow_zero => field
+            .at("sleep")
+            .error("Invalid value: 0: must be greater than 0 and less than terminationGracePeriodSeconds"),
         Handler::TcpSocket { .. } => field.warn("the kubelet cannot run a tcpSocket hook, so it always fails", None),
         _ => {}
     }
@@ -135,8 +138,17 @@ fn handler(field: &Field<'_>, last: &str, fallback: Option<u16>) -> Option<Handl
 }
 
 fn header(field: &Field<'_>) -> Option<HttpHeader> {
+    let name = field.require("name")?;
+    let text = name.string()?;
+    if text.is_empty()
+        || !text
+            .bytes()
+            .all(|byte| byte.is_ascii_alphanumeric() || byte == b'-')
+    {
+        name.invalid::<()>("a valid HTTP header must consist of alphanumeric characters or '-'");
+    }
     Some(HttpHeader {
-        name: field.require("name")?.string()?.to_owned(),
+        name: text.to_owned(),
         value: field.string_at("value").unwrap_or_default().to_owned(),
     })
 }

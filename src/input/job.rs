@@ -1,4 +1,4 @@
-//! The spec of a Job (pkg/apis/batch/validation).
+//! The specs of Jobs and CronJobs (pkg/apis/batch/validation).
 
 use super::field::Field;
 use super::known;
@@ -31,7 +31,31 @@ pub fn job_spec(spec: &Field<'_>) -> JobSpec {
     };
     spec.unsigned_at("ttlSecondsAfterFinished");
     check_indexes(spec, job);
+    check_policies(spec);
     job
+}
+
+fn check_policies(spec: &Field<'_>) {
+    let has_failure_policy = spec.get("podFailurePolicy").is_some();
+    if let Some(policy) = spec.get("podReplacementPolicy") {
+        policy.one_of(if has_failure_policy {
+            &["Failed"]
+        } else {
+            &["Failed", "TerminatingOrFailed"]
+        });
+    }
+    let restart_policy = spec.at("template").at("spec").at("restartPolicy");
+    if restart_policy.node.text() == Some("OnFailure") {
+        if has_failure_policy {
+            restart_policy
+                .invalid::<()>("only \"Never\" is supported when podFailurePolicy is specified");
+        } else if spec.get("backoffLimitPerIndex").is_some() {
+            spec.at("backoffLimitPerIndex").warn(
+                "under OnFailure a container is restarted in its pod, so this counts nothing",
+                None,
+            );
+        }
+    }
 }
 
 fn check_indexes(spec: &Field<'_>, job: JobSpec) {
@@ -60,4 +84,85 @@ fn check_indexes(spec: &Field<'_>, job: JobSpec) {
         spec.at("maxFailedIndexes")
             .invalid::<()>("must be less than or equal to completions");
     }
+}
+
+/// `validateCronJobSpec`.
+pub fn check_cron_job(spec: &Field<'_>) {
+    if let Some(schedule) = spec.require("schedule")
+        && let Some(problem) = schedule.string().and_then(schedule_problem)
+    {
+        schedule.invalid::<()>(problem);
+    }
+    if let Some(policy) = spec.given("concurrencyPolicy") {
+        policy.one_of(&["Allow", "Forbid", "Replace"]);
+    }
+    for key in [
+        "startingDeadlineSeconds",
+        "successfulJobsHistoryLimit",
+        "failedJobsHistoryLimit",
+    ] {
+        spec.unsigned_at(key);
+    }
+    let job = spec.at("jobTemplate").at("spec");
+    if let Some(selector) = job.get("selector") {
+        selector.invalid::<()>("`selector` will be auto-generated");
+    }
+}
+
+/// Kubernetes' dialect (robfig/cron `ParseStandard`).
+fn schedule_problem(schedule: &str) -> Option<String> {
+    const MACROS: [&str; 7] = [
+        "@yearly",
+        "@annually",
+        "@monthly",
+        "@weekly",
+        "@daily",
+        "@midnight",
+        "@hourly",
+    ];
+    const MONTHS: [&str; 12] = [
+        "jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec",
+    ];
+    const WEEKDAYS: [&str; 7] = ["sun", "mon", "tue", "wed", "thu", "fri", "sat"];
+    /// Each field's least and greatest value, and the names of its values.
+    const FIELDS: [(usize, usize, &[&str]); 5] = [
+        (0, 59, &[]),
+        (0, 23, &[]),
+        (1, 31, &[]),
+        (1, 12, &MONTHS),
+        (0, 6, &WEEKDAYS),
+    ];
+
+    if schedule.contains("TZ") {
+        return Some("cannot use TZ or CRON_TZ in schedule, use timeZone field instead".to_owned());
+    }
+    if schedule.starts_with('@') {
+        let is_known = MACROS.contains(&schedule) || schedule.starts_with("@every ");
+        return (!is_known).then(|| format!("unrecognized descriptor: {schedule}"));
+    }
+    let fields: Vec<&str> = schedule.split_whitespace().collect();
+    if fields.len() != FIELDS.len() {
+        return Some(format!("expected exactly 5 fields, found {}", fields.len()));
+    }
+    for (field, (least, most, names)) in fields.into_iter().zip(FIELDS) {
+        let value = |text: &str| {
+            let named = names
+                .iter()
+                .position(|name| name.eq_ignore_ascii_case(text));
+            let value = named.map(|place| least + place).or(text.parse().ok());
+            value.filter(|value| (least..=most).contains(value))
+        };
+        for part in field.split(',').filter(|part| !part.is_empty()) {
+            let (range, step) = part.split_once('/').unwrap_or((part, "1"));
+            let (from, to) = range.split_once('-').unwrap_or((range, range));
+            let is_range =
+                matches!(from, "*" | "?") || value(from).is_some() && value(from) <= value(to);
+            if !is_range || !matches!(step.parse::<u32>(), Ok(1..)) {
+                return Some(format!(
+                    "`{part}` is not a value, a range or a step from {least} to {most}"
+                ));
+            }
+        }
+    }
+    None
 }

@@ -300,28 +300,3 @@ fn find_buried(field: &Field<'_>) {
         field.items().iter().for_each(find_buried);
     }
 }
-
-/// An RFC 1123 label, or with `dots` a subdomain.
-pub fn check_name<'a>(field: &Field<'a>, dots: bool) -> Option<&'a str> {
-    let (name, longest, what) = (
-        field.string()?,
-        if dots { 253 } else { 63 },
-        if dots { "subdomain" } else { "label" },
-    );
-    let is_label = |label: &str| {
-        let is_made_of = label
-            .bytes()
-            .all(|byte| byte.is_ascii_lowercase() || byte.is_ascii_digit() || byte == b'-');
-        is_made_of && !label.is_empty() && !label.starts_with('-') && !label.ends_with('-')
-    };
-    if name.len() > longest {
-        field.invalid::<()>(format!("must be no more than {longest} characters"));
-    } else if !(if dots {
-        name.split('.').all(is_label)
-    } else {
-        is_label(name)
-    }) {
-        field.invalid::<()>(format!("a lowercase RFC 1123 {what} must consist of lower case alphanumeric characters or '-', and must start and end with an alphanumeric character"));
-    }
-    Some(name)
-}

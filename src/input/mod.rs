@@ -1,6 +1,7 @@
 //! YAML and JSON to `spec`, with diagnostics.
 
 mod actions;
+mod annotations;
 mod app;
 mod assumptions;
 mod builtin;
@@ -17,11 +18,15 @@ mod job;
 mod keys;
 mod known;
 mod load;
+mod names;
 mod options;
 mod patch;
 mod pod;
+mod pod_rules;
+mod resources;
 mod scenario;
 mod schema;
+mod selector;
 mod service;
 mod tolerations;
 mod workload;

@@ -1,6 +1,7 @@
 //! A pod's tolerations (`ValidateTolerations`).
 
 use super::field::Field;
+use super::names::check_key;
 use crate::kernel::Time;
 use crate::spec::{TaintEffect, Toleration, UNREACHABLE};
 
@@ -29,7 +30,9 @@ fn toleration(field: &Field<'_>) -> Toleration {
     let operator = field.given("operator");
     let exists =
         operator.and_then(|operator| operator.one_of(&["Equal", "Exists"])) == Some("Exists");
-    if key.is_empty() && !exists {
+    if !key.is_empty() {
+        check_key(&field.at("key"), key);
+    } else if !exists {
         field.at("operator").invalid::<()>(
             "operator must be Exists when `key` is empty, which means \"match all values and all keys\"",
         );

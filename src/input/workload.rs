@@ -1,42 +1,62 @@
 //! A Pod, or an object that makes pods (pkg/apis/{apps,batch}/validation).
 
+use super::annotations::annotate;
 use super::bundle::{Draft, Kind};
 use super::canonical::{fingerprint, fingerprint_at};
-use super::diagnostic::suggest;
 use super::field::Field;
-use super::job::job_spec;
+use super::job::{check_cron_job, job_spec};
+use super::names::{Syntax, check_labels_and_annotations, check_metadata};
 use super::pod::{PodContext, pod_spec};
-use super::{Diagnostic, Diagnostics, known};
+use super::pod_rules::check_pod;
+use super::selector::check_selector;
+use super::yaml::Node;
+use super::{Diagnostics, known};
 use crate::kernel::{Fingerprint, Time};
 use crate::spec::{
-    Amount, App, Controller, FindingName, Generated, Labels, PodLabels, Requirements,
-    RestartPolicy, RollingUpdate, Selector, Version, Word, Workload,
+    Amount, App, Controller, Labels, Requirements, RestartPolicy, RollingUpdate, Version, Workload,
 };
 
 pub fn workload(draft: &Draft, version: Version, log: &Diagnostics) -> Option<Workload> {
     let (root, custom) = (Field::root(&draft.node, log), draft.kind == Kind::Custom);
-    check_metadata(known::OBJECT.check_unless_custom(&root, custom));
+    check_own_metadata(known::OBJECT.check_unless_custom(&root, custom), draft.kind);
     let mut spec = root.require("spec")?;
     if draft.kind == Kind::CronJob {
+        check_cron_job(&spec);
         spec = known::TEMPLATE
             .check(&known::CRON_JOB.check(&spec).require("jobTemplate")?)
             .require("spec")?;
     }
     let min_ready_seconds = spec.seconds_at("minReadySeconds").unwrap_or_default();
+    if matches!(draft.kind, Kind::Deployment | Kind::DaemonSet) {
+        spec.unsigned_at("revisionHistoryLimit");
+    }
     let controller = controller(draft.kind, &spec, min_ready_seconds);
     let template = match controller {
         Controller::Pod { .. } => root.clone(),
         _ => known::TEMPLATE.check(&spec.require("template")?).clone(),
     };
-    let metadata = template
-        .get("metadata")
-        .inspect(|metadata| _ = known::METADATA.check(metadata));
+    let metadata = template.get("metadata");
+    if let Some(metadata) = &metadata
+        && !matches!(controller, Controller::Pod { .. })
+    {
+        check_labels_and_annotations(known::METADATA.check(metadata));
+    }
     let labels = metadata
         .as_ref()
         .and_then(|metadata| metadata.get("labels"))
         .map(|labels| labels.labels())
         .unwrap_or_default();
     let pod_field = template.require("spec")?;
+    if !custom {
+        let claims = spec
+            .node
+            .get("volumeClaimTemplates")
+            .map_or(&[][..], Node::items);
+        let claims = claims
+            .iter()
+            .filter_map(|claim| claim.text_at(&["metadata", "name"]));
+        check_pod(&pod_field, &claims.collect::<Vec<_>>());
+    }
     let mut pod = pod_spec(&pod_field, PodContext { version, custom });
     if matches!(
         controller,
@@ -96,21 +116,15 @@ fn immutable_fields(kind: Kind, spec: &Field<'_>) -> Vec<(&'static str, Fingerpr
         .collect()
 }
 
-pub fn check_metadata(root: &Field<'_>) {
-    let Some(metadata) = root.require("metadata") else {
-        return;
-    };
-    if known::METADATA.check(&metadata).get("name").is_some()
-        || metadata.get("generateName").is_none()
-    {
-        metadata
-            .require("name")
-            .map(|name| known::check_name(&name, true));
+/// A Job's name goes into a label, and a CronJob's into its Jobs' names.
+fn check_own_metadata(root: &Field<'_>, kind: Kind) {
+    let has_own_labels = root.node.text_at(&["spec", "manualSelector"]) == Some("true");
+    match kind {
+        Kind::StatefulSet => check_metadata(root, Syntax::Label, None),
+        Kind::Job if !has_own_labels => check_metadata(root, Syntax::Subdomain, Some(63)),
+        Kind::CronJob => check_metadata(root, Syntax::Subdomain, Some(52)),
+        _ => check_metadata(root, Syntax::Subdomain, None),
     }
-    metadata
-        .get("namespace")
-        .filter(|namespace| namespace.node.text() != Some(""))
-        .map(|namespace| known::check_name(&namespace, false));
 }
 
 fn controller(kind: Kind, spec: &Field<'_>, min_ready: Time) -> Controller {
@@ -186,9 +200,12 @@ fn controller(kind: Kind, spec: &Field<'_>, min_ready: Time) -> Controller {
                 rolling_update
                     .is_some_and(|it| !it.max_surge.is_zero() && !it.max_unavailable.is_zero())
             }) {
-                field.get("maxSurge").map(|surge| {
-                    surge.invalid::<()>("may not be set when maxUnavailable is non-zero")
-                });
+                field
+                    .at("maxSurge")
+                    .invalid::<()>("may not be set when maxUnavailable is non-zero");
+            } else if let Some(Amount::Percent(101..)) = rolling_update.map(|it| it.max_surge) {
+                let surge = spec.at("updateStrategy").at("rollingUpdate").at("maxSurge");
+                surge.invalid::<()>("must not be greater than 100%");
             }
             Controller::DaemonSet { rolling_update }
         }
@@ -242,8 +259,8 @@ fn rolling_update(field: Option<Field<'_>>, defaults: RollingUpdate) -> RollingU
     let max_unavailable = amount("maxUnavailable").unwrap_or(defaults.max_unavailable);
     if max_surge.is_zero() && max_unavailable.is_zero() {
         field
-            .get("maxUnavailable")
-            .map(|it| it.invalid::<()>("may not be 0 when `maxSurge` is 0"));
+            .at("maxUnavailable")
+            .invalid::<()>("may not be 0 when `maxSurge` is 0");
     }
     RollingUpdate {
         max_surge,
@@ -287,110 +304,10 @@ fn check_template(
                     "Forbidden: activeDeadlineSeconds in {owner:?} is not Supported"
                 ))
             });
-            let selector = spec
-                .get("selector")
-                .and_then(|selector| selector.get("matchLabels"));
-            let pods = PodLabels {
-                template: labels,
-                generated: Generated::None,
-            };
-            if let Some(selector) = selector
-                && let wanted = Selector(selector.labels())
-                && !wanted.is_empty()
-                && !wanted.selects(pods)
-            {
-                let message = "spec.template.metadata.labels: Invalid value: `selector` does not match template `labels`";
-                let help = "give the template every label in `matchLabels`".to_owned();
-                spec.log.add(
-                    Diagnostic::error(message)
-                        .at(selector.key_origin)
-                        .help(help),
-                );
+            if let Some(selector) = spec.get("selector") {
+                check_selector(&selector, labels);
             }
         }
         _ => {}
-    }
-}
-
-/// `podsim/startup`, `podsim/stall` and `podsim/restart-within`, each with an optional `.CONTAINER`; and `podsim/ignore`.
-fn annotate(workload: &mut Workload, annotations: &Field<'_>) {
-    const NAMES: [&str; 4] = [
-        "podsim/startup",
-        "podsim/stall",
-        "podsim/restart-within",
-        "podsim/ignore",
-    ];
-    let mut entries = annotations.entries();
-    entries.retain(|(key, _)| key.starts_with("podsim/"));
-    // One that names a container wins over one for them all.
-    entries.sort_by_key(|(key, _)| key.contains('.'));
-    for (key, field) in entries {
-        let (name, container) = key
-            .split_once('.')
-            .map_or((key, None), |(name, container)| (name, Some(container)));
-        let unknown = |what: &str, help| {
-            field.log.add(
-                Diagnostic::error(format!("{what} `{key}`"))
-                    .at(field.key_origin)
-                    .help(help),
-            )
-        };
-        let containers: Vec<&str> = workload
-            .pod
-            .containers
-            .iter()
-            .map(|container| container.name.as_str())
-            .collect();
-        if !NAMES.contains(&name) {
-            unknown("unknown annotation", suggest(name, &NAMES));
-        } else if let Some(container) =
-            container.filter(|container| !containers.contains(container))
-        {
-            unknown(
-                "no such container in the annotation",
-                suggest(container, &containers),
-            );
-        } else if name == "podsim/ignore" {
-            for finding in field
-                .text()
-                .unwrap_or_default()
-                .split(',')
-                .map(str::trim)
-                .filter(|finding| !finding.is_empty())
-            {
-                if FindingName::named(finding).is_none() {
-                    field.error_with(
-                        format!("no finding is called `{finding}`"),
-                        suggest(finding, &FindingName::names()),
-                    );
-                }
-                workload
-                    .ignored
-                    .push(container.map_or(finding.to_owned(), |container| {
-                        format!("{finding}.{container}")
-                    }));
-            }
-        } else {
-            let waived = if name == "podsim/restart-within" {
-                Time::NEVER
-            } else {
-                Time::ZERO
-            };
-            let time = if field.node.text() == Some("none") {
-                Some(waived)
-            } else {
-                field.time()
-            };
-            let chosen = workload
-                .requirements
-                .iter_mut()
-                .zip(&containers)
-                .filter(|(_, each)| container.is_none_or(|it| it == **each));
-            chosen.for_each(|(requirements, _)| match name {
-                "podsim/startup" => requirements.startup = time,
-                "podsim/stall" => requirements.stall = time,
-                _ => requirements.restart_within = time,
-            });
-        }
     }
 }

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::Labels;
+use super::{Labels, words};
 
 /// Labels that a controller adds to its template's.
 const POD_NAME: &str = "statefulset.kubernetes.io/pod-name";
@@ -10,7 +10,7 @@ const POD_INDEX: &str = "apps.kubernetes.io/pod-index";
 const JOB_NAMES: [&str; 2] = ["job-name", "batch.kubernetes.io/job-name"];
 const JOB_INDEX: &str = "batch.kubernetes.io/job-completion-index";
 
-/// Labels that a pod must have: a Service's `selector`, or a workload's `matchLabels`.
+/// A Service's `selector`: labels that a pod must have.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Selector(pub Labels);
 
@@ -111,5 +111,40 @@ impl fmt::Display for Selector {
             .map(|(key, value)| format!("{key}={value}"))
             .collect();
         f.write_str(&labels.join(","))
+    }
+}
+
+words!(Operator { In = "In", NotIn = "NotIn", Exists = "Exists", DoesNotExist = "DoesNotExist" });
+
+/// One of a selector's `matchExpressions`.
+#[derive(Clone, Debug, PartialEq)]
+pub struct MatchExpression {
+    pub key: String,
+    pub operator: Operator,
+    pub values: Vec<String>,
+}
+
+/// The selector of a workload. Unlike a Service's, an empty one matches everything.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct LabelSelector {
+    pub match_labels: Labels,
+    pub match_expressions: Vec<MatchExpression>,
+}
+
+impl LabelSelector {
+    pub fn matches(&self, labels: &Labels) -> bool {
+        let holds = |expression: &MatchExpression| {
+            let value = labels.get(&expression.key);
+            let is_listed = value.is_some_and(|value| expression.values.contains(value));
+            match expression.operator {
+                Operator::In => is_listed,
+                Operator::NotIn => !is_listed,
+                Operator::Exists => value.is_some(),
+                Operator::DoesNotExist => value.is_none(),
+            }
+        };
+        let mut wanted = self.match_labels.iter();
+        wanted.all(|(key, value)| labels.get(key) == Some(value))
+            && self.match_expressions.iter().all(holds)
     }
 }

@@ -1,0 +1,62 @@
+//! A workload's label selector (`ValidateLabelSelector`).
+
+use super::Diagnostic;
+use super::field::Field;
+use super::names::{check_key, check_label_value, check_labels};
+use crate::spec::{LabelSelector, Labels, MatchExpression, Operator};
+
+pub fn label_selector(field: &Field<'_>) -> LabelSelector {
+    let match_labels = field.get("matchLabels");
+    if let Some(labels) = &match_labels {
+        check_labels(labels);
+    }
+    LabelSelector {
+        match_labels: match_labels
+            .map(|labels| labels.labels())
+            .unwrap_or_default(),
+        match_expressions: field
+            .list("matchExpressions")
+            .iter()
+            .filter_map(expression)
+            .collect(),
+    }
+}
+
+fn expression(field: &Field<'_>) -> Option<MatchExpression> {
+    let key = field.require("key")?;
+    check_key(&key, key.string()?);
+    let operator = field.require("operator")?.word()?;
+    let values = field.list("values");
+    match operator {
+        Operator::In | Operator::NotIn if values.is_empty() => field
+            .at("values")
+            .error("Required value: must be specified when `operator` is 'In' or 'NotIn'"),
+        Operator::Exists | Operator::DoesNotExist if !values.is_empty() => field
+            .at("values")
+            .error("Forbidden: may not be specified when `operator` is 'Exists' or 'DoesNotExist'"),
+        _ => values.iter().for_each(check_label_value),
+    }
+    Some(MatchExpression {
+        key: key.text()?.to_owned(),
+        operator,
+        values: values
+            .iter()
+            .filter_map(Field::string)
+            .map(str::to_owned)
+            .collect(),
+    })
+}
+
+/// It must select the template. One that selects everything is taken for one that is left out.
+pub fn check_selector(field: &Field<'_>, template: &Labels) {
+    if !label_selector(field).matches(template) {
+        let message = "spec.template.metadata.labels: Invalid value: `selector` does not match template `labels`";
+        let help = "give the template the labels that the selector asks for".to_owned();
+        let origin = field
+            .get("matchLabels")
+            .map_or(field.key_origin, |labels| labels.key_origin);
+        field
+            .log
+            .add(Diagnostic::error(message).at(origin).help(help));
+    }
+}
