@@ -255,6 +255,7 @@ impl WorkloadEntry {
             revision: self.revision_number,
             rolling: self.revision_number > 1 && !is_rolled_out,
             created_at: Some(self.created),
+            completed_at: None,
             gone: !self.exists,
         }
     }

@@ -60,6 +60,10 @@ impl Age {
 
 impl fmt::Display for Age {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        // A second into the future is put down to clocks that differ.
+        if self.0 <= Time::secs(-2) {
+            return f.write_str("<invalid>");
+        }
         let seconds = self.0.whole_secs().max(0);
         let (major, minor) = self.units();
         write!(f, "{}{}", seconds / major.seconds, major.letter)?;

@@ -389,6 +389,9 @@ pub struct WorkloadStatus {
     /// When it was created.
     #[serde(default, skip_serializing_if = "is_default")]
     pub created_at: Option<Time>,
+    /// When a Job became Complete. A reader of the trace works it out.
+    #[serde(skip)]
+    pub(crate) completed_at: Option<Time>,
     /// The object has been removed, and this is its last record.
     #[serde(default, skip_serializing_if = "is_default")]
     pub gone: bool,

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::Requests;
 use super::{Body, Endpoints, Health, ObjectStatus, PodRef, Record, Row, WorkloadStatus};
-use crate::spec::{ObjectId, PodSelection, Workload};
+use crate::spec::{ConditionType, ObjectId, PodSelection, Workload};
 
 /// A pod's name begins with at least this much of its owner's, however long that is.
 const KEPT_OF_A_NAME: usize = 50;
@@ -42,6 +42,13 @@ impl State {
                 let id = status.about.id();
                 let earlier = self.workloads.get(&id).and_then(|status| status.created_at);
                 status.created_at = status.created_at.or(earlier).or(Some(now));
+                if status.conditions.is_true(ConditionType::Complete) {
+                    let earlier = self
+                        .workloads
+                        .get(&id)
+                        .and_then(|status| status.completed_at);
+                    status.completed_at = earlier.or(Some(now));
+                }
                 self.workloads.insert(id, status);
             }
             Body::Endpoints(endpoints) if endpoints.gone => {

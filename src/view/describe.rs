@@ -2,12 +2,16 @@
 
 use std::collections::BTreeMap;
 
+use percent_encoding::{AsciiSet, CONTROLS, utf8_percent_encode};
+
 use super::folded::Folded;
 use super::live::all_at;
 use super::summary::why_lost;
 use super::table::strings;
 use crate::kernel::Time;
-use crate::spec::{Container, Handler, ObjectId, Probe, Reason, Role, printable};
+use crate::spec::{
+    Container, Controller, Handler, ObjectId, PodSpec, Probe, Reason, Role, Workload, printable,
+};
 use crate::trace::{
     Age, Body, Conditions, ContainerState, ContainerStatus, DEADLINE_EXCEEDED, Header, ObjectRef,
     Of, Record, Row, State, WorkloadStatus,
@@ -172,15 +176,14 @@ impl<'a> Described<'a> {
             .join("\n\n")
     }
 
-    fn events(&self, page: &mut Page, key: &(ObjectRef, String), now: Time) {
-        let table = self.events.get(key).unwrap_or(&Folded::default()).table(
+    fn events(&self, page: &mut Page, key: &(ObjectRef, String), pod: Option<&PodSpec>, now: Time) {
+        let none = Folded::default();
+        let folded = self.events.get(key).unwrap_or(&none);
+        let table = folded.table(
             &key.0.object,
             now,
-            self.header
-                .settings
-                .version
-                .traits()
-                .events_leave_name_to_field_path,
+            pod,
+            self.header.settings.version.traits(),
         );
         page.table(
             "Events",
@@ -197,7 +200,7 @@ impl<'a> Described<'a> {
         row.node.iter().for_each(|node| page.field(0, "Node", node));
         match row.deleted_at.filter(|_| !row.phase.is_terminal()) {
             Some(deleted) => {
-                // The deletion timestamp is the end of the grace period, so this stays at 0s until that has passed.
+                // The deletion timestamp is the end of the grace period, so until then this is no age.
                 let grace = spec
                     .map(|spec| spec.pod.termination_grace_period_seconds)
                     .unwrap_or_default();
@@ -220,9 +223,9 @@ impl<'a> Described<'a> {
                 page.field(0, "Message", DEADLINE_EXCEEDED);
             }
         }
-        spec.filter(|spec| spec.id.kind != "pod")
-            .iter()
-            .for_each(|spec| page.field(0, "Controlled By", &spec.id));
+        if let Some(owner) = spec.and_then(|spec| controller_of(row, spec)) {
+            page.field(0, "Controlled By", owner);
+        }
         let mut section = "";
         for (name, status) in row.containers.iter() {
             let container = spec.and_then(|spec| {
@@ -243,7 +246,7 @@ impl<'a> Described<'a> {
             self.container(&mut page, status, container, now);
         }
         page.conditions(&row.conditions, false);
-        self.events(&mut page, &key_of(row), now);
+        self.events(&mut page, &key_of(row), spec.map(|spec| &spec.pod), now);
         page
     }
 
@@ -342,7 +345,7 @@ impl<'a> Described<'a> {
             page.field(0, "Replicas", desired + &counts);
         }
         page.conditions(&status.conditions, true);
-        self.events(&mut page, &(id.into(), String::new()), now);
+        self.events(&mut page, &(id.into(), String::new()), None, now);
         page
     }
 
@@ -416,12 +419,41 @@ impl<'a> Described<'a> {
     }
 }
 
+/// A Deployment's pod belongs to the ReplicaSet whose name its own begins with.
+fn controller_of(row: &Row, spec: &Workload) -> Option<String> {
+    match spec.controller {
+        Controller::Pod { .. } => None,
+        Controller::Deployment { .. } => {
+            let (set, _suffix) = row.pod.name.rsplit_once('-')?;
+            Some(format!("ReplicaSet/{set}"))
+        }
+        Controller::Job(_) => Some(format!("Job/{}", spec.id.name)),
+        _ => Some(format!("{}/{}", spec.id.api_kind(), spec.id.name)),
+    }
+}
+
 fn named(name: &str, namespace: &str) -> Page {
     let mut page = Page::default();
     page.field(0, "Name", name);
     page.field(0, "Namespace", namespace);
     page
 }
+
+/// What Go's `url.URL` escapes. kubectl takes a query for part of the path.
+const ESCAPED_IN_A_PATH: &AsciiSet = &CONTROLS
+    .add(b' ')
+    .add(b'"')
+    .add(b'#')
+    .add(b'%')
+    .add(b'<')
+    .add(b'>')
+    .add(b'?')
+    .add(b'\\')
+    .add(b'^')
+    .add(b'`')
+    .add(b'{')
+    .add(b'|')
+    .add(b'}');
 
 /// describe.go `DescribeProbe`.
 fn describe_probe(probe: &Probe, spelt_out: bool) -> String {
@@ -437,7 +469,7 @@ fn describe_probe(probe: &Probe, spelt_out: bool) -> String {
             format!(
                 "http-get {}://{host}:{port}/{}",
                 scheme.to_string().to_lowercase(),
-                path.trim_start_matches('/')
+                utf8_percent_encode(path.trim_start_matches('/'), ESCAPED_IN_A_PATH)
             )
         }
         Handler::TcpSocket { port } => format!("tcp-socket :{port}"),

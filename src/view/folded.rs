@@ -1,5 +1,6 @@
 //! One object's events as the API server would have them (client-go tools/record/events_cache.go).
 
+use crate::spec::{PodSpec, Traits};
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
@@ -48,6 +49,17 @@ fn source(object: &str, reason: &EventReason) -> String {
         ("cronjob", _) => "job-controller".to_owned(),
         (kind, _) => format!("{kind}-controller"),
     }
+}
+
+fn field_path(name: &str, pod: Option<&PodSpec>) -> String {
+    let inits = pod.map_or(&[][..], |pod| &pod.containers[..pod.init_count()]);
+    let is_init = inits.iter().any(|init| init.name == name);
+    let list = if is_init {
+        "initContainers"
+    } else {
+        "containers"
+    };
+    format!("spec.{list}{{{name}}}: ")
 }
 
 impl Folded {
@@ -103,7 +115,7 @@ impl Folded {
     }
 
     /// describe.go `DescribeEvents`. Both ages count to now.
-    pub fn table(&self, object: &str, now: Time, names_containers: bool) -> Table {
+    pub fn table(&self, object: &str, now: Time, pod: Option<&PodSpec>, traits: Traits) -> Table {
         let rows = self
             .series
             .iter()
@@ -120,11 +132,10 @@ impl Folded {
                         .since(first)
                         .text(")"),
                 };
-                let path = container
-                    .as_ref()
-                    .filter(|_| names_containers)
-                    .map(|name| format!("spec.containers{{{name}}}: "))
-                    .unwrap_or_default();
+                let path = match container {
+                    Some(name) if traits.events_leave_name_to_field_path => field_path(name, pod),
+                    _ => String::new(),
+                };
                 vec![
                     text(kind),
                     text(reason),

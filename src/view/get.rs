@@ -1,10 +1,12 @@
 //! `kubectl get` at a moment.
 
+use std::collections::BTreeMap;
+
 use super::live::{Live, all_at, since, text};
 use super::table::{Columns, aligned};
 use crate::kernel::Time;
-use crate::spec::{ConditionType, ObjectId};
-use crate::trace::{Header, Of, Row, State, WorkloadStatus};
+use crate::spec::{ConditionType, Controller, ObjectId};
+use crate::trace::{Age, Header, Of, Row, State, WorkloadStatus};
 
 pub const POD_COLUMNS: [&str; 5] = ["NAME", "READY", "STATUS", "RESTARTS", "AGE"];
 
@@ -67,7 +69,36 @@ pub fn job_status(status: &WorkloadStatus) -> String {
     end.map_or_else(|| "Running".to_owned(), |kind| kind.to_string())
 }
 
-fn workload_cells(kind: &str, status: &WorkloadStatus) -> Vec<(&'static str, Live)> {
+/// `printJob`. A work queue needs one success, of however many pods.
+fn job_cells(status: &WorkloadStatus, controller: Option<Controller>) -> Vec<(&'static str, Live)> {
+    let wanted = match controller {
+        Some(Controller::Job(job)) => match job.completions {
+            Some(_) => status.counts.desired.to_string(),
+            None if job.parallelism > 1 => format!("1 of {}", job.parallelism),
+            None => "1".to_owned(),
+        },
+        _ => "1".to_owned(),
+    };
+    let started = status.created_at.unwrap_or_default();
+    let duration = match status.completed_at {
+        Some(completed) => text(Age(completed - started)),
+        None => since(started),
+    };
+    vec![
+        ("STATUS", text(job_status(status))),
+        (
+            "COMPLETIONS",
+            text(format!("{}/{wanted}", status.counts.succeeded)),
+        ),
+        ("DURATION", duration),
+    ]
+}
+
+fn workload_cells(
+    kind: &str,
+    status: &WorkloadStatus,
+    controller: Option<Controller>,
+) -> Vec<(&'static str, Live)> {
     let counts = status.counts;
     // A recording does not say what the spec asked for.
     let desired = if status.revision == 0 {
@@ -92,13 +123,7 @@ fn workload_cells(kind: &str, status: &WorkloadStatus) -> Vec<(&'static str, Liv
         "deployment" => [&[ready][..], &rollout].concat(),
         "statefulset" => vec![ready],
         "daemonset" => [&sizes[..], &rollout].concat(),
-        "job" | "cronjob" => vec![
-            ("STATUS", text(job_status(status))),
-            (
-                "COMPLETIONS",
-                text(format!("{}/{}", counts.succeeded, desired.max(1))),
-            ),
-        ],
+        "job" | "cronjob" => job_cells(status, controller),
         _ => sizes.into(),
     };
     cells.push(("AGE", since(status.created_at.unwrap_or_default())));
@@ -106,7 +131,7 @@ fn workload_cells(kind: &str, status: &WorkloadStatus) -> Vec<(&'static str, Liv
 }
 
 /// A table for each kind but pods. Failed requests are counted only where there is a moment to count them at.
-pub fn others(state: &State, of: &Of, now: Option<Time>) -> Vec<Table> {
+pub fn others(state: &State, header: &Header, of: &Of, now: Option<Time>) -> Vec<Table> {
     let mut tables: Vec<Table> = Vec::new();
     let mut add = |id: &ObjectId, cells: Vec<(&str, Live)>| {
         let (headings, cells): (Vec<Live>, Vec<Live>) = [("NAME", text(id.qualified()))]
@@ -120,10 +145,17 @@ pub fn others(state: &State, of: &Of, now: Option<Time>) -> Vec<Table> {
             None => tables.push(vec![headings, cells]),
         }
     };
-    state
-        .workloads
+    let controllers: BTreeMap<&ObjectId, Controller> = header
+        .specs
         .iter()
-        .for_each(|(id, status)| add(id, workload_cells(&id.kind, status)));
+        .map(|spec| (&spec.id, spec.controller))
+        .collect();
+    for (id, status) in &state.workloads {
+        add(
+            id,
+            workload_cells(&id.kind, status, controllers.get(id).copied()),
+        );
+    }
     for (id, endpoints) in &state.endpoints {
         let mut cells = vec![
             ("READY", text(endpoints.ready)),
@@ -175,7 +207,8 @@ pub fn render(table: &Table, now: Time) -> String {
 
 /// Empty where nothing matches.
 pub fn get(state: &State, header: &Header, of: &Of, now: Time) -> String {
-    let tables = std::iter::once(pods(state, header, of)).chain(others(state, of, Some(now)));
+    let tables =
+        std::iter::once(pods(state, header, of)).chain(others(state, header, of, Some(now)));
     tables
         .filter(|table| table.len() > 1)
         .map(|table| render(&table, now))

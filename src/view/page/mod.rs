@@ -133,7 +133,8 @@ impl<'a> PageSide<'a> {
             match pod {
                 Some(pod) => self.refresh_pod(pod, now),
                 None => {
-                    let tables = get::others(&self.described.state, &Of::kind("all"), None);
+                    let tables =
+                        get::others(&self.described.state, self.header, &Of::kind("all"), None);
                     self.others
                         .set(now, tables.join(&Vec::new()), &mut self.lines);
                 }
@@ -165,18 +166,12 @@ impl<'a> PageSide<'a> {
             .spec
             .and_then(|spec| self.header.specs.get(spec))
             .map(|spec| &spec.pod);
-        let (folded, names_containers) = (
-            self.described.events_of(row),
-            self.header
-                .settings
-                .version
-                .traits()
-                .events_leave_name_to_field_path,
-        );
+        let folded = self.described.events_of(row);
+        let traits = self.header.settings.version.traits();
         tracks.events.set(
             now,
             folded
-                .map(|folded| folded.table("pod", now, names_containers))
+                .map(|folded| folded.table("pod", now, spec, traits))
                 .unwrap_or_default(),
             lines,
         );
