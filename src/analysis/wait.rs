@@ -19,7 +19,7 @@ pub enum Until {
         /// Its status.
         status: String,
     },
-    /// The objects have been there, and are gone.
+    /// None of the objects is there.
     Delete,
     /// One of them is there.
     Create,
@@ -72,6 +72,8 @@ pub struct Wait<'a> {
     window: Span,
     settled: Settled,
     pub met: Option<Time>,
+    /// A condition was to be waited for, and no object was there when the waiting began.
+    pub is_not_found: bool,
     /// Some object has answered to `of`.
     pub has_matched: bool,
     /// The objects that there have been, as `kind/name`, for a suggestion if none has.
@@ -87,6 +89,7 @@ impl<'a> Wait<'a> {
             window,
             settled: Settled::default(),
             met: None,
+            is_not_found: false,
             has_matched: false,
             names: BTreeSet::new(),
         }
@@ -101,14 +104,20 @@ impl<'a> Wait<'a> {
         let objects = self.objects();
         self.has_matched |= !objects.is_empty();
         let is_met = match self.until {
-            Until::Delete => objects.is_empty() && self.has_matched,
+            Until::Delete => objects.is_empty(),
             Until::Create => !objects.is_empty(),
             Until::Condition { status, .. } => {
                 let has_it = |(_, shown): &(String, Shown)| matches!(shown, Shown::Condition(seen) if seen.status.name().eq_ignore_ascii_case(status));
                 !objects.is_empty() && objects.iter().all(has_it)
             }
         };
-        if is_met && let Some(overlap) = held.overlap(self.window) {
+        let Some(overlap) = held.overlap(self.window) else {
+            return;
+        };
+        if overlap.min == self.window.min && matches!(self.until, Until::Condition { .. }) {
+            self.is_not_found |= objects.is_empty();
+        }
+        if is_met && !self.is_not_found {
             self.met.get_or_insert(overlap.min);
         }
     }
@@ -189,6 +198,7 @@ impl Sink for Wait<'_> {
 
     /// Past the timeout it goes on only to tell an object that comes late from one that never does.
     fn has_enough(&self) -> bool {
-        self.met.is_some() || self.settled.since > self.window.max && self.has_matched
+        let is_over = self.is_not_found || self.settled.since > self.window.max;
+        self.met.is_some() || is_over && self.has_matched
     }
 }

@@ -29,6 +29,10 @@ pub struct Printed {
 pub struct Waited {
     /// When the condition was first met, or `None` after a timeout.
     pub met: Option<Time>,
+    /// The object was not there when the waiting began, so the wait failed at once.
+    pub is_not_found: bool,
+    /// Its deletion was waited for, and up to then nothing had had its name.
+    pub was_never_there: bool,
     /// Each object that was waited on, as `kind/name`, with what it showed last.
     pub objects: Vec<(String, Shown)>,
     /// The run's end, if that cut the wait short.
@@ -141,7 +145,7 @@ impl Playback<'_> {
         let mut wait = Wait::new(&self.header, &of, until, window);
         let end = self.player.play(&mut wait)?;
         wait.finish(end);
-        if !wait.has_matched {
+        if !wait.has_matched && wait.met.is_none() {
             let near = nearest(object, wait.names.iter().map(String::as_str));
             let error = Diagnostic::error(format!(
                 "`{object}` matches no pod, workload or operator's object"
@@ -151,6 +155,8 @@ impl Playback<'_> {
         }
         Ok(Waited {
             met: wait.met,
+            is_not_found: wait.is_not_found,
+            was_never_there: !wait.has_matched,
             objects: wait.objects(),
             ended_at: (wait.met.is_none() && end < window.max).then_some(end),
         })

@@ -46,7 +46,19 @@ impl Args {
             .open(deadline)?
             .wait(&object, &self.until, self.at, self.timeout)?;
         let object = printable(&object);
+        if waited.is_not_found {
+            warn(&format!(
+                "Error from server (NotFound): {object} not found at {}\n  to wait for it to appear, use --for=create, or begin later with --at\n",
+                self.at
+            ));
+            return Ok(Verdict::Failed);
+        }
         if let Some(met) = waited.met {
+            if waited.was_never_there {
+                warn(&format!(
+                    "note: {object} is not there when the waiting begins\n"
+                ));
+            }
             writeln!(out, "{object} condition met at {met}")?;
             return Ok(Verdict::Fine);
         }
