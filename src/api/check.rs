@@ -8,7 +8,7 @@ use crate::analysis::check::{Check, Checked, Figure, Requirement, Trend, check};
 use crate::input::{Diagnostic, Options};
 use crate::kernel::Time;
 use crate::report::check::{Report, TextStyle, words};
-use crate::spec::{FindingName, Requirements};
+use crate::spec::{FindingName, Requirements, Version};
 
 /// What `check` holds the containers to, where no annotation says otherwise.
 #[derive(Clone, Debug, Default)]
@@ -24,6 +24,8 @@ pub struct CheckOptions {
     pub ignore: Vec<FindingName>,
     /// The manifests as they were. What they had too is not new.
     pub baseline: Option<Files>,
+    /// The version that the baseline ran on. With no `baseline`, the manifests are the same.
+    pub baseline_kubernetes: Option<Version>,
 }
 
 impl Scenario {
@@ -56,13 +58,18 @@ impl Files {
             restart_within: against.restart_within,
         };
         let mut checked = check(&loaded.scenario, required, &against.ignore);
-        if let Some(baseline) = &against.baseline {
-            // `set` is part of the change.
-            let as_it_was = Options {
-                kubernetes: options.kubernetes,
+        if against.baseline.is_some() || against.baseline_kubernetes.is_some() {
+            let mut as_it_was = Options {
+                kubernetes: against.baseline_kubernetes.or(options.kubernetes),
                 manifests_only: true,
                 ..Options::default()
             };
+            // `set` is part of the change, unless only the version changes.
+            if against.baseline.is_none() {
+                as_it_was.set.clone_from(&options.set);
+                as_it_was.only.clone_from(&options.only);
+            }
+            let baseline = against.baseline.as_ref().unwrap_or(self);
             let old = baseline.load(&as_it_was)?.loaded.scenario;
             checked.compare_with(&check(&old, Requirements::default(), &against.ignore));
             // What `only` leaves out has not been removed.

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use super::flags::{ManifestFlags, word};
 use super::output::{Outcome, Verdict, deliver, spare_inputs, unless_closed, warn_of};
 use super::source::read_files;
-use crate::{CheckOptions, Files, FindingName, TextStyle, Time};
+use crate::{CheckOptions, Files, FindingName, TextStyle, Time, Version};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -37,6 +37,9 @@ pub struct Args {
     /// Show what has changed since these manifests, and fail only on what is new
     #[arg(long, value_name = "OLD")]
     baseline: Vec<PathBuf>,
+    /// Show what has changed since this version of Kubernetes. Without --baseline the manifests are the same
+    #[arg(long, value_name = "VERSION")]
+    baseline_kubernetes: Option<Version>,
     /// Print a command that reaches each end of each figure
     #[arg(long)]
     replays: bool,
@@ -64,6 +67,7 @@ impl Args {
             restart_within: self.restart_within,
             ignore: self.ignore,
             baseline: None,
+            baseline_kubernetes: self.baseline_kubernetes,
         };
         if !self.baseline.is_empty() {
             against.baseline = Some(Files::open(&self.baseline)?);

@@ -51,7 +51,7 @@ impl Check {
             .into_keys()
             .map(|(id, container)| format!("{} {container}", id.qualified()))
             .collect();
-        self.has_baseline = true;
+        self.baseline_version = Some(baseline.version);
     }
 }
 

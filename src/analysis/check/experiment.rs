@@ -1,7 +1,7 @@
 //! One run of a workload, as `check` sets it up.
 
 use crate::kernel::Time;
-use crate::spec::{Action, App, Lag, Pins, PullPolicy, Timing, Traffic, Workload};
+use crate::spec::{Action, App, Lag, Pins, PullPolicy, Race, Timing, Traffic, Workload};
 
 /// How long the node takes over each step of an experiment.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -47,6 +47,13 @@ impl Pace {
 
     pub fn with_most(self, lag: Lag) -> Pace {
         self.with(lag, lag.bounds().max)
+    }
+
+    pub fn with_race(self, race: Race) -> Pace {
+        Pace {
+            pins: self.pins.with_race(race, true),
+            ..self
+        }
     }
 
     pub fn is_ideal(self) -> bool {

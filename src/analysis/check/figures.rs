@@ -4,6 +4,7 @@ use super::Experiment;
 use super::extremes::Reached;
 use super::measure::measure;
 use super::reactions::hang;
+use super::slow_start::escapes_startup_probe;
 use super::tester::Tester;
 use crate::kernel::Time;
 use crate::spec::{ProbeKind, Range, Span, Word, words};
@@ -81,6 +82,8 @@ pub struct Figures {
     all: Vec<Result<Bounds, Unbounded>>,
     /// The stall that the readiness probe by itself tolerates.
     pub readiness_stall: Option<Span>,
+    /// The least of `slowestRestart` is that of a run that its startup probe does not protect.
+    pub escapes_startup_probe: bool,
 }
 
 impl Figures {
@@ -88,11 +91,15 @@ impl Figures {
         let stall = hang(tester, Some(ProbeKind::Readiness), |seen| {
             seen.readiness_failed
         });
+        let all: Vec<_> = Figure::ALL
+            .iter()
+            .map(|&figure| measure(tester, figure))
+            .collect();
+        let restart = all[Figure::SlowestRestart as usize].as_ref();
         Figures {
-            all: Figure::ALL
-                .iter()
-                .map(|&figure| measure(tester, figure))
-                .collect(),
+            escapes_startup_probe: restart
+                .is_ok_and(|bounds| escapes_startup_probe(tester, &bounds.witnesses.min)),
+            all,
             readiness_stall: stall.found.map(|found| Span {
                 min: found.min.value,
                 max: found.max.value,

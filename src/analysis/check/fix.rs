@@ -2,6 +2,7 @@
 
 use super::measure::measure;
 use super::requirements::{Requirement, is_met, shortfalls};
+use super::slow_start::escapes_startup_probe;
 use super::tester::Tester;
 use super::{Figure, Figures, Unbounded};
 use crate::analysis::search::{greatest, least};
@@ -17,6 +18,9 @@ const STARTUP_PERIOD: Time = Time::secs(5);
 /// Past this, Kubernetes' default period adds little either, and keeps the threshold readable.
 const VERY_SLOW_START: Time = Time::secs(600);
 const DEFAULT_PERIOD: Time = Time::secs(10);
+
+/// More than the lags from a start until a probe worker can see it, with the cut of its timestamp.
+const LATEST_STATUS: Time = Time::secs(3);
 
 /// The container with probes that were found to meet every requirement, and what they give.
 pub struct Fix {
@@ -157,6 +161,7 @@ impl Fitter<'_, '_> {
         let old = old
             .or_else(|| self.new_startup_probe())
             .ok_or_else(too_long)?;
+        let old = self.close_gap_after_kill(old);
         let with_threshold = |failure_threshold| Probe {
             failure_threshold,
             ..old.clone()
@@ -167,6 +172,38 @@ impl Fitter<'_, '_> {
         });
         self.try_startup(with_threshold(threshold.ok_or_else(too_long)?));
         Ok(())
+    }
+
+    /// From 1.35 liveness checks a run that replaces a killed one until the startup probe's next
+    /// tick. So that tick must come before liveness can fail: by a shorter period or, failing that,
+    /// by an initial delay on liveness. Returns the startup probe to go on with.
+    fn close_gap_after_kill(&mut self, old: Probe) -> Probe {
+        let shorter = SHORTER_PERIODS
+            .into_iter()
+            .filter(|&period| period < old.period_seconds);
+        for period_seconds in std::iter::once(old.period_seconds).chain(shorter) {
+            let probe = Probe {
+                period_seconds,
+                ..old.clone()
+            };
+            self.try_startup(probe.clone());
+            let worst =
+                measure(self.tester, Figure::SlowestRestart).map(|bounds| bounds.witnesses.min);
+            if !worst.is_ok_and(|worst| escapes_startup_probe(self.tester, &worst)) {
+                return probe;
+            }
+        }
+        let liveness = self
+            .tester
+            .container
+            .liveness_probe
+            .clone()
+            .expect("it has just killed a run");
+        self.try_liveness(Probe {
+            initial_delay_seconds: old.period_seconds + LATEST_STATUS,
+            ..liveness
+        });
+        old
     }
 
     /// It asks what the liveness probe does.

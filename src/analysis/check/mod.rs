@@ -29,7 +29,7 @@ use tester::Tester;
 
 use super::parallel;
 use crate::spec::{
-    Container, FindingName, Requirements, Role, Scenario, Service, ServiceIndex, Workload,
+    Container, FindingName, Requirements, Role, Scenario, Service, ServiceIndex, Version, Workload,
 };
 
 /// One container that is meant to keep running.
@@ -55,7 +55,9 @@ impl Checked {
 /// All that `check` found.
 pub struct Check {
     pub containers: Vec<Checked>,
-    pub has_baseline: bool,
+    pub version: Version,
+    /// Where there is a baseline.
+    pub baseline_version: Option<Version>,
     /// Containers that only the baseline has, as `workload container`.
     pub removed: Vec<String>,
 }
@@ -96,7 +98,8 @@ pub fn check(scenario: &Scenario, required: Requirements, ignored: &[FindingName
     });
     Check {
         containers,
-        has_baseline: false,
+        version: scenario.settings.version,
+        baseline_version: None,
         removed: Vec::new(),
     }
 }

@@ -7,6 +7,7 @@ use crate::trace::{Body, Detail, EventReason, ProbeAttempt, Process, Record, Row
 /// The check with which a liveness or startup probe reached its threshold.
 #[derive(Clone, Copy)]
 pub struct FatalCheck {
+    pub probe: ProbeKind,
     pub sent: Time,
     pub failed: Time,
 }
@@ -82,6 +83,7 @@ impl Observer<'_> {
             self.note(now, |seen| &mut seen.readiness_failed);
         } else if let Some(run) = self.seen.run_mut(check.run) {
             run.fatal_check.get_or_insert(FatalCheck {
+                probe: check.probe,
                 sent: check.began,
                 failed: now,
             });

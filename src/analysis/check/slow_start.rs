@@ -3,20 +3,27 @@
 use super::experiment::{Experiment, Pace};
 use super::extremes::Extremes;
 use super::observer::Seen;
+use super::reactions::hang_at;
 use super::tester::Tester;
 use crate::analysis::search::Scan;
 use crate::kernel::Time;
-use crate::spec::{Behaviour, Count, Exit, Lag, Override, Pull, Role, Span, When};
+use crate::spec::{
+    Behaviour, Count, Draining, Effect, Exit, Fault, Lag, OnTerm, Override, ProbeKind, Pull, Role,
+    Span, When,
+};
 
 /// Shorter than the longest relist, so that some crash falls just before a tick. That tick fails,
 /// and the failure counts against the next run.
 const STEP_WITHIN_A_RELIST: Time = Time::ms(750);
 
+/// The grids of two probes come back into step after so many ticks, unless their periods are odd ones.
+const MOST_KILLING_TICKS: i64 = 60;
+
 /// Which start is slow.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Start {
     First,
-    /// The one after a crash.
+    /// The one after a crash or a kill.
     Restart,
 }
 
@@ -122,6 +129,68 @@ pub fn measure(tester: &mut Tester<'_>, start: Start) -> Extremes {
             value
         });
     }
+    if start == Start::Restart && !extremes.is_unbounded {
+        for end in after_a_kill(tester).ends() {
+            extremes.offer(Some(end.value), &end.experiment);
+        }
+    }
+    extremes
+}
+
+/// Whether a run that replaces a killed one can meet liveness before its startup probe.
+fn inherits_started(tester: &Tester<'_>) -> bool {
+    !tester.traits().change_container_status_on_kubelet_restart
+        && tester.container.startup_probe.is_some()
+        && tester.container.liveness_probe.is_some()
+}
+
+/// Liveness kills the first run, and the second never comes up. How long that has depends on where
+/// it starts on the grids of both probes: the tick that kills gives one phase, and the time that the
+/// first run takes to stop gives the other.
+fn after_a_kill(tester: &mut Tester<'_>) -> Extremes {
+    let mut extremes = Extremes::default();
+    let period_of = |kind| Some(tester.container.probe(kind)?.period_seconds);
+    let (Some(startup), Some(liveness)) = (
+        period_of(ProbeKind::Startup),
+        period_of(ProbeKind::Liveness),
+    ) else {
+        return extremes;
+    };
+    if !inherits_started(tester) {
+        return extremes;
+    }
+    let is_in_step = |ticks: &i64| (liveness * *ticks).millis() % startup.millis() == 0;
+    let ticks = (1..MOST_KILLING_TICKS)
+        .find(is_in_step)
+        .unwrap_or(MOST_KILLING_TICKS);
+    let index = tester.index;
+    for pace in paces() {
+        let mut experiment = tester.experiment(pace);
+        experiment.duration += liveness * (ticks + 1) + startup * 2;
+        Start::Restart.takes(experiment.duration, &mut experiment, index);
+        for tick in 0..ticks {
+            let fault = Fault {
+                effect: Effect::Refuse,
+                ..hang_at(
+                    tester.settled() + liveness * tick,
+                    Some(ProbeKind::Liveness),
+                )
+            };
+            experiment.app_mut(index).base.faults = Some(vec![fault]);
+            Scan::of_phase(Time::ZERO, liveness.min(startup)).run(|stopping| {
+                experiment.app_mut(index).base.on_term = Some(OnTerm::Exit {
+                    after: Span::exactly(stopping),
+                    code: 0,
+                    checks: Draining::Pass,
+                });
+                let value = tester.observe(&experiment, Time::ZERO, |seen| {
+                    Start::Restart.time_allowed(seen)
+                });
+                extremes.offer(value, &experiment);
+                value
+            });
+        }
+    }
     extremes
 }
 
@@ -131,4 +200,11 @@ fn scan_of_crashes(tester: &Tester<'_>, pace: Pace, period: Time) -> Scan {
         scan.step = scan.step.min(STEP_WITHIN_A_RELIST);
     }
     scan
+}
+
+/// Whether the experiment's second run is killed by liveness before its startup probe has passed.
+pub fn escapes_startup_probe(tester: &mut Tester<'_>, experiment: &Experiment) -> bool {
+    let killer = |seen: &Seen| Some(seen.second_run.fatal_check?.probe);
+    inherits_started(tester)
+        && tester.observe(experiment, Time::ZERO, killer) == Some(ProbeKind::Liveness)
 }

@@ -8,7 +8,7 @@ use crate::cluster::simulate;
 use crate::kernel::Time;
 use crate::spec::{
     Container, Controller, Handler, Manifests, Probe, ProbeKind, PullPolicy, Role, Scenario,
-    Service, Settings, Workload, limits,
+    Service, Settings, Traits, Workload, limits,
 };
 use crate::trace::Summary;
 
@@ -70,6 +70,10 @@ impl<'a> Tester<'a> {
             container: workload.pod.containers[index].clone(),
             scenario,
         }
+    }
+
+    pub fn traits(&self) -> Traits {
+        self.scenario.settings.version.traits()
     }
 
     /// Later experiments have this in place of the manifest's container.

@@ -8,7 +8,7 @@ use super::tester::Tester;
 use crate::analysis::search::Scan;
 use crate::kernel::Time;
 use crate::kubelet::RESYNC_INTERVAL;
-use crate::spec::{Container, Lag, Probe, ProbeKind, Span};
+use crate::spec::{Container, Lag, Probe, ProbeKind, Race, Span};
 
 /// More than the lags by which a start can trail the probes' grid. A window runs this far past one
 /// period, so that it has a whole one whatever those lags are.
@@ -30,6 +30,8 @@ struct Waits {
     longest_delay: Time,
     /// While a container is unready, each sync sends an extra check and moves the grid.
     meets_resync: bool,
+    /// The first readiness check can be lost, which it cannot after a startup probe.
+    can_race: bool,
 }
 
 impl Waits {
@@ -49,6 +51,7 @@ impl Waits {
             shortest_period: periods.min()?,
             longest_period,
             longest_delay,
+            can_race: container.startup_probe.is_none(),
             meets_resync: probes.iter().any(|probe| probe.success_threshold > 1)
                 || longest_delay + longest_period > RESYNC_INTERVAL - RESYNC_MARGIN,
         })
@@ -79,6 +82,13 @@ impl Waits {
             paces.push(early);
             paces.push(early.with_least(Lag::Clock));
             paces.push(Pace::quickest().with_most(Lag::Clock));
+        }
+        if self.can_race {
+            let measured = paces.iter().filter(|pace| !pace.is_ideal());
+            let raced: Vec<Pace> = measured
+                .map(|pace| pace.with_race(Race::Readiness))
+                .collect();
+            paces.extend(raced);
         }
         paces
     }

@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use super::Report;
-use super::words::{advice, conflict, evidence, fix_yaml, reason, shortfall};
+use super::words::{advice, caveat, conflict, evidence, fix_yaml, reason, shortfall};
 use crate::analysis::check::{Checked, Figure, Requirement};
 use crate::spec::{FindingName, Origin, Span, Word};
 
@@ -39,6 +39,7 @@ impl Report<'_> {
                     Err(why) => reasons[figure.name()] = json!(reason(why)),
                 }
             }
+            figures["caveat"] = json!(caveat(checked, self.check.version));
             (figures["reasons"], figures["replays"]) = (reasons, replays);
             about(checked, &checked.container().origin, figures)
         })
@@ -81,6 +82,7 @@ impl Report<'_> {
             fields.map(|fields| about(checked, &checked.container().origin, fields))
         });
         json!({
+            "kubernetes": self.check.version,
             "containers": self.containers().collect::<Value>(),
             "findings": self.findings().collect::<Value>(),
             "unmet": self.unmet().collect::<Value>(),
@@ -108,7 +110,7 @@ impl Report<'_> {
                 "message": {"text": format!("{} {}: {}", text("workload"), text("container"), parts.collect::<Vec<_>>().join("\n"))},
                 "locations": [{"physicalLocation": {"artifactLocation": {"uri": uri(text("file"))}, "region": {"startLine": it["line"]}}}],
             });
-            if self.check.has_baseline {
+            if self.check.baseline_version.is_some() {
                 result["baselineState"] = json!(if it["new"] == true { "new" } else { "unchanged" });
             }
             result

@@ -4,7 +4,9 @@ use std::collections::BTreeSet;
 
 use super::Report;
 use super::TextStyle;
-use super::words::{advice, conflict, evidence, fix_yaml, reason, seconds, shortfall, verified};
+use super::words::{
+    advice, caveat, conflict, evidence, fix_yaml, reason, seconds, shortfall, verified,
+};
 use crate::analysis::check::Fix;
 use crate::analysis::check::{Checked, Figure};
 use crate::spec::{Span, Word, plural, printable};
@@ -44,7 +46,16 @@ impl Report<'_> {
                 .filter(|_| replays)
                 .map(|checked| self.replays(checked)),
         );
-        parts.extend(self.check.has_baseline.then(|| self.changes()));
+        for checked in &self.check.containers {
+            if let Some(caveat) = caveat(checked, self.check.version) {
+                parts.push(format!(
+                    "note: {}\n{}",
+                    printable(&name(checked)),
+                    hanging("  ", &caveat)
+                ));
+            }
+        }
+        parts.extend(self.check.baseline_version.map(|_| self.changes()));
         for checked in &self.check.containers {
             parts.extend(checked.findings.iter().map(|finding| {
                 let heading = self.heading(
@@ -184,10 +195,20 @@ impl Report<'_> {
                     .map(|name| strings(["removed", name])),
             )
             .collect();
+        let baseline = match self.check.baseline_version {
+            Some(old) if old != self.check.version => {
+                format!(
+                    "the baseline on {}, now on {}",
+                    old.title(),
+                    self.check.version.title()
+                )
+            }
+            _ => "the baseline".to_owned(),
+        };
         if rows.is_empty() {
-            "No figure differs from the baseline.\n".to_owned()
+            format!("No figure differs from {baseline}.\n")
         } else {
-            format!("Against the baseline:\n{}", aligned(&rows, "  "))
+            format!("Against {baseline}:\n{}", aligned(&rows, "  "))
         }
     }
 
@@ -216,6 +237,9 @@ impl Report<'_> {
                     "  Fix, verified by simulation ({}):\n",
                     verified(checked, figures)
                 );
+                if checked.figures.escapes_startup_probe && !figures.escapes_startup_probe {
+                    text += "    # The startup probe now ticks before liveness can kill a run that replaces a killed one.\n";
+                }
                 text.extend(
                     fix_yaml(checked, fixed)
                         .lines()

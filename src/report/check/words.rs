@@ -1,5 +1,7 @@
 //! What `check` says of each finding, shortfall and fix, in whatever format.
 
+use crate::analysis::check::Figure;
+use crate::spec::Version;
 use serde_json::{Value, json};
 
 use crate::analysis::check::{
@@ -260,4 +262,17 @@ pub fn conflict(conflict: &Conflict) -> String {
             limits::CHECKED_FAILURES
         ),
     }
+}
+
+/// What the version of Kubernetes takes away from the container's startup probe, if anything.
+pub fn caveat(checked: &Checked, version: Version) -> Option<String> {
+    let least = checked.figures.span(Figure::SlowestRestart)?.min;
+    checked.figures.escapes_startup_probe.then(|| {
+        format!(
+            "On {} the startup probe does not protect the run that follows a liveness kill. That run counts as started \
+             until the startup probe's next tick, so liveness can kill it {least} after it starts. A shorter startup \
+             period, or an initial delay on liveness, closes the gap.",
+            version.title()
+        )
+    })
 }
