@@ -38,6 +38,7 @@ mod trace;
 mod view;
 
 pub use analysis::check::{Figure, Requirement, Trend};
+pub use analysis::range_of_seeds::RangeOfSeeds;
 pub use analysis::sweep::{Percentiles, Spread};
 pub use analysis::wait::{Shown, Until};
 #[cfg(feature = "suite")]

@@ -5,6 +5,7 @@ pub mod expect;
 mod fields;
 pub mod golden;
 mod parallel;
+pub mod range_of_seeds;
 mod search;
 pub mod sweep;
 pub mod wait;

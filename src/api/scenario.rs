@@ -8,7 +8,7 @@ use super::{Error, Files, Playback, Trace};
 use crate::analysis::golden::{Divergence, Golden};
 use crate::input::{Diagnostic, ErrorKind, Loaded, Options};
 use crate::kernel::Time;
-use crate::spec::{self, Timing, limits};
+use crate::spec::{self, Timing, Version, limits};
 use crate::trace::{Sink, Summary};
 use crate::{analysis, cluster, report};
 
@@ -77,6 +77,11 @@ impl Scenario {
     /// The last moment that it simulates.
     pub fn end(&self) -> Time {
         self.loaded.scenario.duration
+    }
+
+    /// The version of Kubernetes that it models.
+    pub fn version(&self) -> Version {
+        self.loaded.scenario.settings.version
     }
 
     /// Its workloads, as `kind/name`.

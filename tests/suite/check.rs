@@ -30,7 +30,7 @@ fn the_real_kubelet_agrees_just_inside_and_just_outside() {
         .iter()
         .flat_map(|case| [(case, ("inside", "min")), (case, ("outside", "max"))])
     {
-        let folder = format!("tests/recordings/bound-{case}-{side}");
+        let folder = format!("tests/recordings/1.34/bound-{case}-{side}");
         let figure = if case.starts_with("start") {
             "slowestStart"
         } else {

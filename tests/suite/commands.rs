@@ -61,10 +61,11 @@ fn views_of_a_trace_equal_those_of_its_scenario() {
 #[test]
 fn a_recording_is_described_as_kubectl_described_it() {
     let real = std::fs::read_to_string(
-        crate::support::root().join("tests/recordings/liveness-dead-port/take-1.txt"),
+        crate::support::root().join("tests/recordings/1.34/liveness-dead-port/take-1.txt"),
     )
     .unwrap();
-    let ours = podsim("describe tests/recordings/liveness-dead-port/take-1.jsonl --at 30m").out;
+    let ours =
+        podsim("describe tests/recordings/1.34/liveness-dead-port/take-1.jsonl --at 30m").out;
     let counts = |text: &str| {
         text.split("(x")
             .skip(1)

@@ -1,17 +1,20 @@
-//! A real kubelet never repeats itself exactly, so each take is held against the range of many seeds.
+//! Holds the takes of a recording against many seeds. `docs/fidelity.md` has each test, and the reason
+//! for each exemption.
 
 use std::collections::BTreeSet;
 
-use super::marks::{FLICKER, Run};
+use podsim::RangeOfSeeds;
 
-/// The share of seeds at each end that does not count toward their range.
-const TRIM: f64 = 0.02;
-/// Seconds on top of that range, and a share of it for the trimmed tails.
+use super::marks::{Ago, FLICKER, Run};
+
+/// What a real time may be off by: a relist, and a node that is busier than the lags allow for.
 const SLACK: f64 = 2.0;
-const TAIL: f64 = 0.35;
+/// Fewer seeds than this are no more than a race.
+const RARE: usize = 2;
 /// The least share of seeds that must fall within the takes' range, on average.
 const SHARP: f64 = 0.1;
-const NO_AGO: f64 = -1000.0;
+/// With two takes, what this share of the seeds has is missing from both by chance one time in 100.
+const MOST: f64 = 0.9;
 
 struct Judge<'a> {
     takes: &'a [Run],
@@ -23,6 +26,7 @@ pub fn faults(takes: &[Run], seeds: &[Run], end: f64) -> Vec<String> {
     let judge = Judge { takes, seeds, end };
     [
         judge.mistimed(),
+        judge.misspaced(),
         judge.invented(),
         judge.misspent(),
         judge.vague(),
@@ -33,38 +37,21 @@ pub fn faults(takes: &[Run], seeds: &[Run], end: f64) -> Vec<String> {
     .concat()
 }
 
-fn span(mut values: Vec<f64>) -> (f64, f64) {
-    values.sort_by(f64::total_cmp);
-    let cut = (TRIM * values.len() as f64) as usize;
-    (values[cut], values[values.len() - 1 - cut])
-}
-
-fn outside(what: &str, real: f64, (low, high): (f64, f64), slack: f64) -> Option<String> {
-    let slack = slack + TAIL * (high - low);
-    (real < low - slack || real > high + slack)
+fn outside(what: &str, real: f64, simulated: &RangeOfSeeds, slack: f64) -> Option<String> {
+    let (low, high) = simulated.ends();
+    (!simulated.admits(real, slack))
         .then(|| format!("{what}: real {real:.1}, simulated {low:.1}..{high:.1}"))
 }
 
+/// For each run that has the mark, its time that is nearest to this one.
 fn nearest(runs: &[Run], mark: &str, time: f64) -> Vec<f64> {
+    let by_distance = |one: &f64, other: &f64| (one - time).abs().total_cmp(&(other - time).abs());
     let each = runs.iter().filter_map(|run| run.marks.get(mark));
-    each.filter_map(|times| {
-        times
-            .iter()
-            .copied()
-            .min_by(|one, other| (one - time).abs().total_cmp(&(other - time).abs()))
-    })
-    .collect()
+    each.filter_map(|times| times.iter().copied().min_by(by_distance))
+        .collect()
 }
 
 impl Judge<'_> {
-    fn is_rare(&self, seeds: usize) -> bool {
-        seeds as f64 <= TRIM * self.seeds.len() as f64
-    }
-
-    fn is_near_the_end(&self, time: f64) -> bool {
-        time >= 0.95 * self.end - FLICKER
-    }
-
     /// An event that only some takes have came from a race.
     fn required(&self) -> impl Iterator<Item = (&String, f64)> {
         let marks = self.takes.iter().flat_map(|take| &take.marks);
@@ -75,15 +62,51 @@ impl Judge<'_> {
         marks.flat_map(|(mark, times)| times.iter().map(move |&time| (mark, time)))
     }
 
+    /// The seeds run on past the end, so a mark near it is held to them like any other.
     fn mistimed(&self) -> Vec<String> {
-        let each =
-            self.required()
-                .filter_map(|(mark, time)| match nearest(self.seeds, mark, time) {
-                    simulated if self.is_rare(simulated.len()) => (!self.is_near_the_end(time))
-                        .then(|| format!("missing: {mark}, real at {time:.1}")),
-                    simulated => outside(mark, time, span(simulated), SLACK),
-                });
+        let each = self.required().filter_map(|(mark, time)| {
+            let simulated = nearest(self.seeds, mark, time);
+            if simulated.len() < RARE {
+                return Some(format!("missing: {mark}, real at {time:.1}"));
+            }
+            outside(mark, time, &RangeOfSeeds::of(simulated)?, SLACK)
+        });
         each.collect()
+    }
+
+    /// Absolute times drift apart late in a run, and intervals do not. At the cap, waits and runs
+    /// alternate, so each is also looked for in the run before and the run after.
+    fn misspaced(&self) -> Vec<String> {
+        let mut faults = Vec::new();
+        for ((what, run), lengths) in self.takes.iter().flat_map(|take| &take.intervals) {
+            let around = run.saturating_sub(1)..=run + 1;
+            let keys: Vec<(String, u32)> = around.map(|run| (what.clone(), run)).collect();
+            let of_seed = |seed: &'_ Run| {
+                keys.iter()
+                    .filter_map(|key| seed.intervals.get(key))
+                    .flatten()
+                    .copied()
+                    .collect::<Vec<_>>()
+            };
+            let simulated = RangeOfSeeds::of(self.seeds.iter().flat_map(of_seed));
+            for &length in lengths {
+                if !simulated
+                    .as_ref()
+                    .is_some_and(|all| all.has_near(length, SLACK))
+                {
+                    faults.push(format!(
+                        "interval: {what} run {run}, real {length:.1}, and no seed near it"
+                    ));
+                }
+            }
+        }
+        faults
+    }
+
+    /// Whether most seeds have had it well before the takes ended.
+    fn is_usual(&self, times: impl Iterator<Item = f64>) -> bool {
+        let in_time = times.filter(|&time| time < self.end - FLICKER - SLACK);
+        in_time.count() as f64 >= MOST * self.seeds.len() as f64
     }
 
     fn invented(&self) -> Vec<String> {
@@ -93,44 +116,34 @@ impl Judge<'_> {
             .iter()
             .flat_map(|seed| seed.marks.keys())
             .collect();
-        let marks = marks.into_iter().filter(|mark| {
-            mark.starts_with("process") || !throttled && mark.starts_with("event: Warning")
+        let each = marks.into_iter().filter(|mark| {
+            (mark.starts_with("process") || !throttled && mark.starts_with("event: Warning"))
+                && !self.takes.iter().any(|take| take.marks.contains_key(*mark))
+                && self.is_usual(nearest(self.seeds, mark, 0.0).into_iter())
         });
-        let each = marks
-            .filter(|mark| !self.takes.iter().any(|take| take.marks.contains_key(*mark)))
-            .filter(|mark| {
-                let times = nearest(self.seeds, mark, 0.0);
-                let (count, (low, high)) = (times.len() as f64, span(times));
-                // Near the end, a take may just have run out of time.
-                count >= if high < 0.9 * self.end { 0.7 } else { 0.97 } * self.seeds.len() as f64
-                    && low < self.end - FLICKER
-            });
         each.map(|mark| format!("invented: {mark}")).collect()
     }
 
+    /// Each entry into a state is seen up to a relist late.
     fn misspent(&self) -> Vec<String> {
-        let states: BTreeSet<&String> = self
-            .takes
-            .iter()
-            .chain(self.seeds)
-            .flat_map(|run| run.spent.keys())
-            .collect();
-        let each = states.into_iter().flat_map(|state| {
-            let (spent, entries) = (
-                |run: &Run| run.spent.get(state).copied().unwrap_or(0.0),
-                |run: &Run| run.entries.get(state).copied().unwrap_or(0.0),
-            );
-            let range = span(self.seeds.iter().map(spent).collect());
-            self.takes.iter().filter_map(move |take| {
-                outside(
+        let runs = self.takes.iter().chain(self.seeds);
+        let states: BTreeSet<&String> = runs.flat_map(|run| run.spent.keys()).collect();
+        let mut faults = Vec::new();
+        for state in states {
+            let spent = |run: &Run| run.spent.get(state).copied().unwrap_or(0.0);
+            let entries = |run: &Run| run.entries.get(state).copied().unwrap_or(0.0);
+            let range = RangeOfSeeds::of(self.seeds.iter().map(spent)).unwrap();
+            for take in self.takes {
+                let slack = FLICKER + entries(take).max(entries(&self.seeds[0]));
+                faults.extend(outside(
                     &format!("time in {state}"),
                     spent(take),
-                    range,
-                    FLICKER + entries(take).max(entries(&self.seeds[0])),
-                )
-            })
-        });
-        each.collect()
+                    &range,
+                    slack,
+                ));
+            }
+        }
+        faults
     }
 
     /// In each third of the run, the seeds lie about as close together as the takes do.
@@ -140,29 +153,24 @@ impl Judge<'_> {
             .required()
             .filter(|(mark, _)| !mark.starts_with("detail"))
         {
-            let (simulated, real) = (
-                nearest(self.seeds, mark, time),
-                nearest(self.takes, mark, time),
-            );
-            if !simulated.is_empty() && real.len() >= 3 {
-                let (low, high) = span(real);
+            let simulated = nearest(self.seeds, mark, time);
+            let real = nearest(self.takes, mark, time);
+            if !simulated.is_empty() && real.len() >= 2 {
+                let (low, high) = RangeOfSeeds::of(real).unwrap().ends();
                 let near = simulated
                     .iter()
-                    .filter(|other| (low - SLACK..=high + SLACK).contains(*other))
-                    .count();
-                thirds[((3.0 * time / self.end) as usize).min(2)]
-                    .push(near as f64 / simulated.len() as f64);
+                    .filter(|other| (low - SLACK..=high + SLACK).contains(*other));
+                let third = ((3.0 * time / self.end) as usize).min(2);
+                thirds[third].push(near.count() as f64 / simulated.len() as f64);
             }
         }
-        let shares = thirds
-            .iter()
-            .map(|shares| shares.iter().sum::<f64>() / shares.len() as f64);
-        shares
-            .filter(|share| *share < SHARP)
-            .map(|share| {
-                format!("vague: only {share:.2} of simulated times fall among the real ones")
-            })
-            .collect()
+        let busy = thirds.iter().filter(|shares| !shares.is_empty());
+        let shares = busy.map(|shares| shares.iter().sum::<f64>() / shares.len() as f64);
+        let low = shares.filter(|share| *share < SHARP);
+        low.map(|share| {
+            format!("vague: only {share:.2} of simulated times fall among the real ones")
+        })
+        .collect()
     }
 
     /// What every take says the seeds say, and the other way round unless the rate limit has hidden it.
@@ -172,90 +180,77 @@ impl Judge<'_> {
                 .filter(|run| run.messages.contains_key(message))
                 .count()
         };
-        let missing = self.takes[0].messages.keys().filter(|it| {
-            having(self.takes, it) == self.takes.len() && self.is_rare(having(self.seeds, it))
-        });
-        let invented = self.seeds[0].messages.iter().filter(|(it, times)| {
-            having(self.seeds, it) == self.seeds.len()
-                && having(self.takes, it) == 0
-                && !self.is_near_the_end(times[0].0)
-                && !self.takes[0].throttled
-        });
-        missing
-            .map(|it| format!("message missing: {it}"))
-            .chain(invented.map(|it| format!("message invented: {}", it.0)))
-            .collect()
+        let throttled = self.takes.iter().any(|take| take.throttled);
+        let mut faults = Vec::new();
+        for message in self.takes[0].messages.keys() {
+            if having(self.takes, message) == self.takes.len() && having(self.seeds, message) < RARE
+            {
+                faults.push(format!("message missing: {message}"));
+            }
+        }
+        for message in self.seeds[0].messages.keys() {
+            let firsts = self
+                .seeds
+                .iter()
+                .filter_map(|seed| Some(seed.messages.get(message)?[0].0));
+            if having(self.takes, message) == 0 && !throttled && self.is_usual(firsts) {
+                faults.push(format!("message invented: {message}"));
+            }
+        }
+        faults
     }
 
-    /// A count that the rate limit lets through includes the events that it dropped.
+    /// A count that the rate limit lets through includes the events that it dropped. Of several pods,
+    /// the highest count is compared.
     fn miscounted(&self) -> Vec<String> {
-        let lasts = self
-            .takes
-            .iter()
-            .filter(|take| take.bare)
-            .flat_map(|take| &take.messages)
-            .map(|(message, counts)| (message, counts[counts.len() - 1]));
-        let each = lasts.filter_map(|(message, (time, count))| {
-            let by = |time: f64| {
-                let count = |seed: &Run| {
-                    seed.messages
-                        .get(message)
-                        .and_then(|counts| counts.iter().rfind(|it| it.0 <= time))
-                        .map_or(0.0, |it| it.1)
-                };
-                span(self.seeds.iter().map(count).collect())
+        let mut faults = Vec::new();
+        for (message, counts) in self.takes.iter().flat_map(|take| &take.messages) {
+            let (time, count) = counts[counts.len() - 1];
+            let count_by = |seed: &Run, time: f64| {
+                let counts = seed.messages.get(message).map_or(&[][..], Vec::as_slice);
+                counts
+                    .iter()
+                    .rfind(|(at, _)| *at <= time)
+                    .map_or(0.0, |&(_, count)| count)
             };
-            outside(
+            let around = |seed| [count_by(seed, time - SLACK), count_by(seed, time + SLACK)];
+            let simulated = RangeOfSeeds::of(self.seeds.iter().flat_map(around)).unwrap();
+            faults.extend(outside(
                 &format!("count of {message}"),
                 count,
-                (by(time - SLACK).0, by(time + SLACK).1),
+                &simulated,
                 1.0,
-            )
-        });
-        each.collect()
+            ));
+        }
+        faults
     }
 
     /// A row that has its "ago" in only some takes has raced with the removal of the dead container.
     fn misdated(&self) -> Vec<String> {
-        let shown = |run: &Run, cells: &str, time: f64| {
-            let same = run.agos.iter().filter(|row| row.0 == cells);
-            same.min_by(|one, other| (one.1 - time).abs().total_cmp(&(other.1 - time).abs()))
-                .map(|row| row.2)
+        const NO_AGO: f64 = -1000.0;
+        let shown = |run: &Run, row: &Ago| {
+            let distance = |other: &Ago| (other.since - row.since).abs();
+            let same = run.agos.iter().filter(|other| other.cells == row.cells);
+            let nearest = same.min_by(|one, other| distance(one).total_cmp(&distance(other)));
+            nearest.map(|nearest| nearest.ago)
         };
-        let lasting = self.takes.iter().flat_map(|take| {
-            let ends = take
-                .agos
-                .iter()
-                .skip(1)
-                .map(|next| next.1)
-                .chain([self.end]);
-            take.agos
-                .iter()
-                .zip(ends)
-                .filter(|(row, end)| end - row.1 >= FLICKER)
-                .map(|(row, _)| row)
-        });
-        let each = lasting.filter_map(|(cells, time, ago)| {
-            let is_agreed = self
-                .takes
-                .iter()
-                .filter_map(|take| shown(take, cells, *time))
-                .all(|other| other.is_some() == ago.is_some());
-            let simulated: Vec<f64> = self
-                .seeds
-                .iter()
-                .filter_map(|seed| shown(seed, cells, *time))
-                .map(|ago| ago.unwrap_or(NO_AGO))
-                .collect();
-            (is_agreed && !self.is_rare(simulated.len())).then(|| {
+        let rows = self.takes.iter().flat_map(|take| &take.agos);
+        let each = rows
+            .filter(|row| row.until - row.since >= FLICKER)
+            .filter_map(|row| {
+                let mut real = self.takes.iter().filter_map(|take| shown(take, row));
+                if real.any(|other| other.is_some() != row.ago.is_some()) {
+                    return None;
+                }
+                let simulated = self.seeds.iter().filter_map(|seed| shown(seed, row));
+                let simulated = RangeOfSeeds::of(simulated.map(|ago| ago.unwrap_or(NO_AGO)))?;
                 outside(
-                    &format!("ago of {cells}"),
-                    ago.unwrap_or(NO_AGO),
-                    span(simulated),
+                    &format!("ago of {}", row.cells),
+                    row.ago.unwrap_or(NO_AGO),
+                    &simulated,
                     SLACK,
                 )
-            })?
-        });
+            });
         each.collect()
     }
 }

@@ -22,13 +22,28 @@ pub struct Run {
     pub entries: BTreeMap<String, f64>,
     /// For each event's text, its count over time.
     pub messages: BTreeMap<String, Vec<(f64, f64)>>,
-    /// Each change of READY, STATUS or the count of restarts: those cells, the time, and the "ago".
-    pub agos: Vec<(String, f64, Option<f64>)>,
+    /// By what it is and its run, over all pods: the wait before a start, and the time from a start to
+    /// its SIGTERM and to its exit.
+    pub intervals: BTreeMap<(String, u32), Vec<f64>>,
+    pub agos: Vec<Ago>,
     pub throttled: bool,
-    /// A controller names its pods at random, so their starts and exits are counted across all of them.
-    pub bare: bool,
     real: bool,
+    end: f64,
     counts: BTreeMap<String, usize>,
+    /// By pod and container: its last start, and its last exit.
+    started: BTreeMap<(String, String), f64>,
+    exited: BTreeMap<(String, String), f64>,
+    /// By pod: its last place in `agos`.
+    last_ago: BTreeMap<String, usize>,
+}
+
+/// A stretch in which a pod's READY, STATUS and count of restarts stay the same.
+pub struct Ago {
+    pub cells: String,
+    pub since: f64,
+    pub until: f64,
+    /// The "ago" that it began with.
+    pub ago: Option<f64>,
 }
 
 /// A state, and a detail that its time is not split by.
@@ -123,16 +138,22 @@ fn states(body: &Body) -> Vec<(String, State)> {
                 counted(&subject, "terminating", endpoints.terminating),
             ]
         }
-        Body::Workload(status) => {
+        Body::Workload(status) | Body::Controller(status) => {
             let object = &status.about.object;
+            let counts = status.counts;
             let mut states = conditions(object, &format!("{object}:"), &status.conditions);
-            states.push(counted(
-                object,
-                "availableReplicas",
-                status.counts.available_replicas,
-            ));
-            states.push(counted(object, "succeeded", status.counts.succeeded));
-            states.push(counted(object, "failed", status.counts.failed));
+            for (kind, count) in [
+                ("observedGeneration", counts.observed_generation),
+                ("replicas", counts.replicas),
+                ("updatedReplicas", counts.updated_replicas),
+                ("readyReplicas", counts.ready_replicas),
+                ("availableReplicas", counts.available_replicas),
+                ("active", counts.active),
+                ("succeeded", counts.succeeded),
+                ("failed", counts.failed),
+            ] {
+                states.push(counted(object, kind, count));
+            }
             states
         }
         _ => Vec::new(),
@@ -140,13 +161,12 @@ fn states(body: &Body) -> Vec<(String, State)> {
 }
 
 impl Run {
-    pub fn new(trace: &Trace, end: f64, real: bool) -> Run {
-        let bare = trace
-            .pods()
-            .all(|pod| ["web", "live-test"].contains(&pod.name()));
+    /// A simulation may run on past the `end` of the takes. `has_controllers` says whether those have
+    /// the status of StatefulSets and DaemonSets.
+    pub fn new(trace: &Trace, end: f64, real: bool, has_controllers: bool) -> Run {
         let mut run = Run {
             real,
-            bare,
+            end,
             ..Run::default()
         };
         let mut changes = BTreeMap::<String, Vec<(State, f64)>>::new();
@@ -155,7 +175,8 @@ impl Run {
             match &record.body {
                 Body::Process(process) => run.note_process(time, process),
                 Body::Event(event) => run.note_event(time, event),
-                Body::Row(row) if bare => run.note_ago(time, row),
+                Body::Row(row) => run.note_ago(time, row),
+                Body::Controller(_) if !has_controllers => continue,
                 _ => {}
             }
             for (subject, state) in states(&record.body) {
@@ -179,34 +200,54 @@ impl Run {
             .or_insert(1)
     }
 
+    /// A controller names its pods at random, so marks are not kept by pod. The first exit of a first
+    /// run is one mark, the second another, and so on.
     fn note_process(&mut self, time: f64, process: &Process) {
         let container = &process.container;
-        let run = format!("in run {}", process.run);
-        let what = match &process.what {
+        let run = process.run;
+        let pod = &process.pod.name;
+        let key = (pod.clone(), container.to_string());
+        let (what, interval) = match &process.what {
             What::Check { probe, .. } => {
-                if self.bare && probe != "tcp" {
-                    let times = self
-                        .marks
-                        .entry(format!("probe: {container} check {probe} {run}"))
-                        .or_default();
-                    if !self.real || times.len() < CHECKS {
-                        times.push(time);
-                    }
+                let mark = format!("probe: {container} check {probe} in run {run}");
+                if probe != "tcp" && (!self.real || self.count(&format!("{pod} {mark}")) <= CHECKS)
+                {
+                    self.marks.entry(mark).or_default().push(time);
                 }
                 return;
             }
-            What::Exit { code, .. } => format!("{container} exit {code}"),
-            other => format!("{container} {}", format!("{other:?}").to_lowercase()),
+            What::Start => {
+                self.started.insert(key.clone(), time);
+                let exit = self.exited.get(&key).filter(|_| run > 0);
+                (
+                    "start".to_owned(),
+                    exit.map(|exit| ("wait before", time - exit)),
+                )
+            }
+            What::Exit { code, .. } => {
+                self.exited.insert(key.clone(), time);
+                (
+                    format!("exit {code}"),
+                    self.started
+                        .get(&key)
+                        .map(|start| ("life of", time - start)),
+                )
+            }
+            What::Sigterm => (
+                "sigterm".to_owned(),
+                self.started
+                    .get(&key)
+                    .map(|start| ("time to SIGTERM in", time - start)),
+            ),
+            other => (format!("{other:?}").to_lowercase(), None),
         };
-        let which = if self.bare {
-            run
-        } else {
-            format!("#{}", self.count(&what))
-        };
-        self.marks
-            .entry(format!("process: {what} {which}"))
-            .or_default()
-            .push(time);
+        if let Some((name, length)) = interval {
+            let lengths = self.intervals.entry((format!("{container}'s {name}"), run));
+            lengths.or_default().push(length);
+        }
+        let mark = format!("process: {container} {what} in run {run}");
+        let number = self.count(&mark);
+        self.marks.insert(format!("{mark} #{number}"), vec![time]);
     }
 
     fn note_event(&mut self, time: f64, event: &Event) {
@@ -216,7 +257,10 @@ impl Run {
             .messages
             .entry(format!("{kind} {}", normal(message)))
             .or_default();
-        counts.push((time, event.count.unwrap_or(1).into()));
+        let count = f64::from(event.count.unwrap_or(1));
+        if counts.last().is_none_or(|&(_, highest)| count > highest) {
+            counts.push((time, count));
+        }
         if event.pod().is_none() {
             return;
         }
@@ -245,8 +289,21 @@ impl Run {
             .map(|ago| ago.to_string().parse::<podsim::Time>().unwrap());
         let ago = printed.map(|ago| ago.as_secs_f64());
         let cells = format!("{} {} {}", row.ready, row.status, row.restarts.count);
-        if self.agos.last().is_none_or(|last| last.0 != cells) {
-            self.agos.push((cells, time, ago));
+        if let Some(&last) = self.last_ago.get(&row.pod.name) {
+            if self.agos[last].cells == cells && !row.gone {
+                return;
+            }
+            self.agos[last].until = time;
+        }
+        self.last_ago.remove(&row.pod.name);
+        if !row.gone {
+            self.last_ago.insert(row.pod.name.clone(), self.agos.len());
+            self.agos.push(Ago {
+                cells,
+                since: time,
+                until: self.end,
+                ago,
+            });
         }
     }
 
@@ -256,8 +313,10 @@ impl Run {
             &None,
         );
         for ((state, since), until) in history.iter().zip(ends) {
-            if let Some((name, _)) = state {
-                *self.spent.entry(name.clone()).or_default() += until - since;
+            if let Some((name, _)) = state
+                && *since <= end
+            {
+                *self.spent.entry(name.clone()).or_default() += until.min(end) - since;
                 *self.entries.entry(name.clone()).or_default() += 1.0;
             }
             if !self.real || until - since >= FLICKER {
