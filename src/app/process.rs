@@ -205,6 +205,15 @@ impl Process {
         }
     }
 
+    /// Long before time 0, for one that is settled.
+    pub fn started(&self) -> Time {
+        if self.warm {
+            Time::ZERO - Time::secs(3600)
+        } else {
+            self.started
+        }
+    }
+
     pub fn is_up(&self, now: Time) -> bool {
         self.connected && now >= self.up_at
     }

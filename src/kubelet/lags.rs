@@ -9,6 +9,8 @@ use crate::spec::{Lag, Race, Settings, Stream, Timing};
 const HOUSEKEEPING_PERIOD: Time = Time::secs(2);
 /// PLEG sleeps a second between relists, and a relist takes a little time of its own.
 const SHORTEST_RELIST_PERIOD: Time = Time::ms(1004);
+/// From a start to the check that its prompt relist leads to. The clock does not count it.
+const PROMPT_RELIST_TAKES: Time = Time::ms(40);
 /// The wait that the bounds of [`Lag::Jitter`] are given for.
 const JITTERED_WAIT: Time = Time::secs(60);
 /// Of two syncs this close only the later one's requeue counts, so they can share a draw.
@@ -88,6 +90,13 @@ impl Lags {
     /// A lag that is drawn anew at each moment.
     pub fn of_moment(&self, lag: Lag, now: Time) -> Time {
         self.draw(lag, 0, now.millis().unsigned_abs())
+    }
+
+    /// Whether a check that is sent so soon after a start finds the port still closed. Only the
+    /// prompt relist of 1.36 brings a check that early as a rule.
+    pub fn beats_port(&self, container: ContainerId, run: u32, since_start: Time) -> bool {
+        let arrives = since_start + PROMPT_RELIST_TAKES;
+        arrives < Lag::Listen.bounds().max && arrives < self.of_run(Lag::Listen, container, run)
     }
 
     /// Whether a race comes at this one of its chances.

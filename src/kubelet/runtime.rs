@@ -41,6 +41,8 @@ pub struct Runtime {
     pub sandbox: Sandbox,
     /// Processes go on, but nothing reaches them and the kubelet does nothing.
     pub is_node_down: bool,
+    /// The context that the probe workers call it with has been cancelled.
+    pub refuses_execs: bool,
     instances: Vec<Instance>,
     /// When the processes last tried the dependencies that their start waits for.
     last_connect: Option<Time>,
@@ -57,6 +59,7 @@ impl Runtime {
             ip,
             sandbox: Sandbox::None,
             is_node_down: false,
+            refuses_execs: false,
             instances,
             last_connect: None,
         }

@@ -46,6 +46,10 @@ impl Pod {
         if !self.api.is_deleted() {
             self.api
                 .delete(cx.now, self.template.pod().termination_grace_period_seconds);
+            if cx.traits.deletion_cancels_exec_probes {
+                self.runtime.refuses_execs = true;
+                self.reschedule_probes(cx);
+            }
             self.notify_kubelet(cx);
         }
     }

@@ -41,6 +41,7 @@ words!(Lag {
     JobBatch = "jobBatch",
     Lease = "lease",
     NodeMonitor = "nodeMonitor",
+    Listen = "listen",
 });
 
 impl Lag {
@@ -64,6 +65,7 @@ impl Lag {
             Lag::JobBatch => (1000, 1020),
             Lag::Lease => (0, 10_000),
             Lag::NodeMonitor => (0, 5000),
+            Lag::Listen => (0, 100),
         };
         Span {
             min: Time::ms(min),

@@ -68,6 +68,11 @@ pub struct Traits {
     /// `Container created` and `Container started`, and `describe` names the container before each
     /// event.
     pub events_leave_name_to_field_path: bool,
+    /// A deletion cancels the context of the probe workers, so that every later exec probe errors
+    /// (issue 140881). PR 140882 mends it for 1.37.
+    pub deletion_cancels_exec_probes: bool,
+    /// A StatefulSet's events say `Create Pod`, and not `create Pod`.
+    pub stateful_set_events_are_capitalized: bool,
 
     /// A sync that has acted asks for a relist at once.
     pub pleg_on_demand_relist: bool,
@@ -129,6 +134,8 @@ impl Version {
             failure_outranks_completed: self >= V1_35,
             kubelet_ensure_secret_pulled_images: self >= V1_35,
             events_leave_name_to_field_path: self >= V1_35,
+            deletion_cancels_exec_probes: (V1_35..V1_37).contains(&self),
+            stateful_set_events_are_capitalized: self >= V1_35,
 
             pleg_on_demand_relist: self >= V1_36,
             sandbox_ready_is_published_at_once: self >= V1_36,

@@ -258,11 +258,11 @@ impl Message<'_> {
             }
             Message::CreatedPod { pod, stateful_set } => normal(
                 EventReason::SuccessfulCreate,
-                pod_change("create", "Created", pod, stateful_set),
+                pod_change("Create", pod, stateful_set, traits),
             ),
             Message::DeletedPod { pod, stateful_set } => normal(
                 EventReason::SuccessfulDelete,
-                pod_change("delete", "Deleted", pod, stateful_set),
+                pod_change("Delete", pod, stateful_set, traits),
             ),
             Message::JobCompleted => normal(EventReason::Completed, "Job completed".into()),
             Message::JobBackoffLimitExceeded => warning(
@@ -284,11 +284,16 @@ impl Message<'_> {
     }
 }
 
-fn pod_change(verb: &str, done: &str, pod: &str, stateful_set: Option<&str>) -> String {
-    match stateful_set {
-        Some(set) => format!("{verb} Pod {pod} in StatefulSet {set} successful"),
-        None => format!("{done} pod: {pod}"),
-    }
+fn pod_change(verb: &str, pod: &str, stateful_set: Option<&str>, traits: Traits) -> String {
+    let Some(set) = stateful_set else {
+        return format!("{verb}d pod: {pod}");
+    };
+    let verb = if traits.stateful_set_events_are_capitalized {
+        verb.to_owned()
+    } else {
+        verb.to_lowercase()
+    };
+    format!("{verb} Pod {pod} in StatefulSet {set} successful")
 }
 
 fn killing(container: &str, role: Role, cause: Cause, restart: bool) -> String {

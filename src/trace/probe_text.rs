@@ -20,6 +20,8 @@ pub enum ProbeFailure {
     /// The probe could not be run.
     Unrunnable,
     NotRunning,
+    /// The pod's deletion has cancelled the exec.
+    Cancelled,
     UndeclaredPort,
 }
 
@@ -39,7 +41,10 @@ impl ProbeFailure {
     pub fn is_error(self) -> bool {
         matches!(
             self,
-            ProbeFailure::Unrunnable | ProbeFailure::NotRunning | ProbeFailure::UndeclaredPort
+            ProbeFailure::Unrunnable
+                | ProbeFailure::NotRunning
+                | ProbeFailure::Cancelled
+                | ProbeFailure::UndeclaredPort
         )
     }
 }
@@ -81,6 +86,9 @@ impl ProbeCall<'_> {
             }
             (_, ProbeFailure::NotRunning) => {
                 format!("{EXEC_ERROR} container is in CONTAINER_EXITED state")
+            }
+            (_, ProbeFailure::Cancelled) => {
+                "rpc error: code = Canceled desc = context canceled".to_owned()
             }
             (Handler::Exec { command }, _) => self.exec_output(command, failure),
             (_, ProbeFailure::Unrunnable) => "unexpected EOF".to_owned(),

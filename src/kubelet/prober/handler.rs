@@ -49,6 +49,9 @@ pub fn run_probe(worker: &Worker, target: Target<'_>, at: Time, cx: &Context<'_>
     if port.is_none() && !handler.is_exec() {
         return unheard(ProbeFailure::UndeclaredPort);
     }
+    if handler.is_exec() && runtime.refuses_execs {
+        return unheard(ProbeFailure::Cancelled);
+    }
     let is_named_run =
         runtime.process(id).is_some() && worker.status(target).run == Some(runtime.run(id));
     if handler.is_exec() && !is_named_run {
@@ -58,6 +61,14 @@ pub fn run_probe(worker: &Worker, target: Target<'_>, at: Time, cx: &Context<'_>
     let Some(process) = runtime.process(server) else {
         return refused();
     };
+    if port.is_some()
+        && cx.traits.pleg_on_demand_relist
+        && target
+            .lags
+            .beats_port(server, runtime.run(server), at - process.started())
+    {
+        return refused();
+    }
 
     let request = Request {
         probe: Some(worker.rule.kind),

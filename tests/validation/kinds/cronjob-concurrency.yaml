@@ -1,0 +1,1 @@
+{apiVersion: batch/v1, kind: CronJob, metadata: {name: web}, spec: {schedule: "@daily", concurrencyPolicy: Skip, jobTemplate: {spec: {template: {spec: {restartPolicy: Never, containers: [{name: app, image: "app:v1"}]}}}}}}

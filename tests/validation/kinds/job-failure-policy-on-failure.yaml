@@ -1,0 +1,1 @@
+{apiVersion: batch/v1, kind: Job, metadata: {name: web}, spec: {podFailurePolicy: {rules: [{action: FailJob, onExitCodes: {operator: In, values: [1]}}]}, template: {spec: {restartPolicy: OnFailure, containers: [{name: app, image: "app:v1"}]}}}}

@@ -1,0 +1,1 @@
+{apiVersion: batch/v1, kind: Job, metadata: {name: jjjjjjjjjjjjjjjjjjjjjjjjjjjjjjjjjjjjjjjjjjjjjjjjjjjjjjjjjjjjj}, spec: {completionMode: Indexed, completions: 11, template: {spec: {restartPolicy: Never, containers: [{name: app, image: "app:v1"}]}}}}

@@ -1,0 +1,1 @@
+{apiVersion: batch/v1, kind: Job, metadata: {name: web}, spec: {completionMode: Indexed, completions: 2, backoffLimitPerIndex: 1, maxFailedIndexes: 3, template: {spec: {restartPolicy: Never, containers: [{name: app, image: "app:v1"}]}}}}

@@ -1,0 +1,1 @@
+{apiVersion: batch/v1, kind: Job, metadata: {name: jjjjjjjjjjjjjjjjjjjjjjjjjjjjjjjjjjjjjjjjjjjjjjjjjjjjjjjjjjjjjjjj}, spec: {template: {spec: {containers: [{name: web, image: "web:v1"}], restartPolicy: Never}}}}

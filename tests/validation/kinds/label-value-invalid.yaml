@@ -1,0 +1,1 @@
+{apiVersion: apps/v1, kind: Deployment, metadata: {name: web}, spec: {selector: {matchLabels: {app: web, chart: "web-1.0+abc"}}, template: {metadata: {labels: {app: web, chart: "web-1.0+abc"}}, spec: {containers: [{name: web, image: "web:v1"}]}}}}

@@ -1,0 +1,1 @@
+{apiVersion: v1, kind: Pod, metadata: {name: web}, spec: {dnsPolicy: None, containers: [{name: app, image: "app:v1"}]}}

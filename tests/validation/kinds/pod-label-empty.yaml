@@ -1,0 +1,1 @@
+{apiVersion: v1, kind: Pod, metadata: {name: web, labels: {example.com/a: ""}}, spec: {containers: [{name: app, image: "app:v1"}]}}

@@ -1,0 +1,1 @@
+{apiVersion: v1, kind: Pod, metadata: {name: web}, spec: {volumes: [{name: a, emptyDir: {}}], containers: [{name: app, image: "app:v1", volumeMounts: [{name: a, mountPath: /d}, {name: a, mountPath: /d}]}]}}

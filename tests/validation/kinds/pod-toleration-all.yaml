@@ -1,0 +1,1 @@
+{apiVersion: v1, kind: Pod, metadata: {name: web}, spec: {tolerations: [{operator: Exists}], containers: [{name: app, image: "app:v1"}]}}

@@ -1,0 +1,1 @@
+{apiVersion: v1, kind: Pod, metadata: {name: web}, spec: {volumes: [{name: a, emptyDir: {}, configMap: {name: a}}], containers: [{name: app, image: "app:v1"}]}}

@@ -1,0 +1,1 @@
+{apiVersion: apps/v1, kind: StatefulSet, metadata: {name: web}, spec: {serviceName: Web_1, selector: {matchLabels: {app: web}}, template: {metadata: {labels: {app: web}}, spec: {containers: [{name: app, image: "app:v1"}]}}}}

@@ -1,0 +1,1 @@
+{apiVersion: apps/v1, kind: Deployment, metadata: {name: web}, spec: {selector: {matchLabels: {app: web}}, template: {metadata: {labels: {app: web}}, spec: {containers: [{name: web, image: "web:v1"}], tolerations: [{key: "node.kubernetes.io/unreachable", operator: Exists, tolerationSeconds: 30}]}}}}
