@@ -334,7 +334,9 @@ fn note_gates(scenario: &Scenario, log: &Diagnostics) {
                 "{id} cannot become Ready: no `setGate` action sets its readiness gate {gate}"
             )));
         }
-        if workload.pod.scheduling_gated {
+        let is_released =
+            |other: &Arc<Workload>| other.id == workload.id && !other.pod.scheduling_gated;
+        if workload.pod.scheduling_gated && !scenario.workloads.iter().any(is_released) {
             log.add(Diagnostic::note(format!(
                 "{id} is never scheduled: it has a scheduling gate (--set schedulingGates=null)"
             )));

@@ -48,6 +48,18 @@ pub fn fingerprint_at(node: &Node, path: &[&str]) -> Fingerprint {
     found.unwrap_or_default()
 }
 
+/// Of the text itself, with no default taken into account.
+pub fn as_written(node: &Node) -> Fingerprint {
+    let entries = node.entries().iter();
+    let mut parts: Vec<Fingerprint> = entries
+        .map(|(key, value)| as_written(key).and(as_written(value)))
+        .collect();
+    parts.sort_unstable();
+    parts.extend(node.items().iter().map(as_written));
+    let own = Fingerprint::default().text(node.text().unwrap_or_default());
+    parts.into_iter().fold(own, Fingerprint::and)
+}
+
 /// `None` for what is as good as absent.
 fn of_node(node: &Node, key: &str, except: &[&str]) -> Option<Fingerprint> {
     if let Some(text) = node.text() {

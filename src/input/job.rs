@@ -5,6 +5,7 @@ use super::known;
 use crate::spec::JobSpec;
 
 const DEFAULT_BACKOFF_LIMIT: u32 = 6;
+const LONGEST_HOSTNAME: usize = 63;
 const MOST_PARALLEL_INDEXES: u32 = 100_000;
 
 pub fn job_spec(spec: &Field<'_>) -> JobSpec {
@@ -83,6 +84,30 @@ fn check_indexes(spec: &Field<'_>, job: JobSpec) {
     if job.completions.is_some() && job.max_failed_indexes > job.completions {
         spec.at("maxFailedIndexes")
             .invalid::<()>("must be less than or equal to completions");
+    }
+}
+
+/// What `ValidateJob` asks of a Job that no CronJob makes.
+pub fn check_job(root: &Field<'_>, spec: &Field<'_>) {
+    let name = root.at("metadata").at("name");
+    if spec.node.text_at(&["completionMode"]) == Some("Indexed")
+        && let Some(completions @ 1..) = spec.unsigned_at("completions")
+        && let Some(text) = name.node.text()
+        && format!("{text}-{}", completions - 1).len() > LONGEST_HOSTNAME
+    {
+        name.invalid::<()>("will not able to create pod with invalid DNS label: with the last index it is too long");
+    }
+    // A Job that has been read back from a cluster has the selector that was generated for it.
+    if let Some(labels) = spec.at("selector").get("matchLabels")
+        && !spec.flag("manualSelector")
+        && labels
+            .entries()
+            .iter()
+            .any(|(key, _)| !key.ends_with("controller-uid") && !key.ends_with("job-name"))
+    {
+        let help = "remove it, or set `manualSelector: true`".to_owned();
+        spec.at("selector")
+            .error_with("Invalid value: `selector` not auto-generated", help);
     }
 }
 

@@ -120,7 +120,9 @@ pub fn check_labels_and_annotations(metadata: &Field<'_>) {
         let mut bytes = 0;
         for (key, value) in annotations.entries() {
             check_key(&annotations, &key.to_lowercase());
-            bytes += key.len() + value.node.text().map_or(0, str::len);
+            if !value.node.is_null() {
+                bytes += key.len() + value.string().map_or(0, str::len);
+            }
         }
         if bytes > MOST_ANNOTATION_BYTES {
             annotations.error(format!(

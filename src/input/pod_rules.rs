@@ -7,6 +7,21 @@ use super::field::Field;
 use super::names::{Syntax, check_key, check_labels};
 use super::resources::check_resources;
 
+/// What only a Pod is held to, and not a template.
+pub fn check_images(pod: &Field<'_>) {
+    for container in pod
+        .list("initContainers")
+        .iter()
+        .chain(&pod.list("containers"))
+    {
+        if let Some(image) = container.get("image")
+            && image.node.text().is_some_and(|text| text.trim() != text)
+        {
+            image.invalid::<()>("must not have leading or trailing whitespace");
+        }
+    }
+}
+
 /// `claims` are the volumes that a StatefulSet adds.
 pub fn check_pod(pod: &Field<'_>, claims: &[&str]) {
     let mut volumes = BTreeSet::new();
@@ -16,6 +31,13 @@ pub fn check_pod(pod: &Field<'_>, claims: &[&str]) {
             && !volumes.insert(text)
         {
             name.duplicate();
+        }
+        let entries = volume.entries();
+        let mut sources = entries
+            .iter()
+            .filter(|(key, source)| *key != "name" && !source.node.is_null());
+        if let Some((_, second)) = sources.nth(1) {
+            second.error("Forbidden: may not specify more than 1 volume type");
         }
     }
     volumes.extend(claims);
@@ -51,6 +73,11 @@ pub fn check_pod(pod: &Field<'_>, claims: &[&str]) {
             syntax.check(&name);
         }
     }
+    if let Some(node) = pod.given("nodeName")
+        && !pod.list("schedulingGates").is_empty()
+    {
+        node.error("Forbidden: cannot be set until all schedulingGates have been cleared");
+    }
     for (list, key) in [
         ("readinessGates", "conditionType"),
         ("schedulingGates", "name"),
@@ -82,6 +109,11 @@ fn check_mounts(container: &Field<'_>, volumes: &BTreeSet<&str>) {
 fn check_variables(container: &Field<'_>) {
     for variable in container.list("env") {
         variable.require("name");
+        for key in ["secretKeyRef", "configMapKeyRef"] {
+            if let Some(reference) = variable.at("valueFrom").get(key) {
+                reference.require("key");
+            }
+        }
         if variable.string_at("value").is_some()
             && let Some(source) = variable.get("valueFrom")
         {

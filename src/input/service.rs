@@ -1,6 +1,7 @@
 //! A Service (`ValidateService`).
 
 use std::collections::BTreeSet;
+use std::net::IpAddr;
 
 use super::bundle::Draft;
 use super::field::Field;
@@ -62,6 +63,13 @@ fn check_spec(spec: &Field<'_>) {
             spec.at("ports").error("Required value")
         }
         _ => {}
+    }
+    if let Some(address) = spec.given("clusterIP")
+        && address
+            .string()
+            .is_some_and(|text| text != "None" && text.parse::<IpAddr>().is_err())
+    {
+        address.invalid::<()>("must be a valid IP address, or None");
     }
     if let Some(selector) = spec.get("selector") {
         check_labels(&selector);

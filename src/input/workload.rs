@@ -2,12 +2,12 @@
 
 use super::annotations::annotate;
 use super::bundle::{Draft, Kind};
-use super::canonical::{fingerprint, fingerprint_at};
+use super::canonical::{as_written, fingerprint_at};
 use super::field::Field;
-use super::job::{check_cron_job, job_spec};
+use super::job::{check_cron_job, check_job, job_spec};
 use super::names::{Syntax, check_labels_and_annotations, check_metadata};
 use super::pod::{PodContext, pod_spec};
-use super::pod_rules::check_pod;
+use super::pod_rules::{check_images, check_pod};
 use super::selector::check_selector;
 use super::yaml::Node;
 use super::{Diagnostics, known};
@@ -25,6 +25,9 @@ pub fn workload(draft: &Draft, version: Version, log: &Diagnostics) -> Option<Wo
         spec = known::TEMPLATE
             .check(&known::CRON_JOB.check(&spec).require("jobTemplate")?)
             .require("spec")?;
+    }
+    if draft.kind == Kind::Job {
+        check_job(&root, &spec);
     }
     let min_ready_seconds = spec.seconds_at("minReadySeconds").unwrap_or_default();
     if matches!(draft.kind, Kind::Deployment | Kind::DaemonSet) {
@@ -47,16 +50,7 @@ pub fn workload(draft: &Draft, version: Version, log: &Diagnostics) -> Option<Wo
         .map(|labels| labels.labels())
         .unwrap_or_default();
     let pod_field = template.require("spec")?;
-    if !custom {
-        let claims = spec
-            .node
-            .get("volumeClaimTemplates")
-            .map_or(&[][..], Node::items);
-        let claims = claims
-            .iter()
-            .filter_map(|claim| claim.text_at(&["metadata", "name"]));
-        check_pod(&pod_field, &claims.collect::<Vec<_>>());
-    }
+    check_unread_fields(draft.kind, &spec, &pod_field, version);
     let mut pod = pod_spec(&pod_field, PodContext { version, custom });
     if matches!(
         controller,
@@ -81,7 +75,7 @@ pub fn workload(draft: &Draft, version: Version, log: &Diagnostics) -> Option<Wo
         requirements: vec![Requirements::default(); pod.containers.len()],
         pod,
         mutable_rest: rest(&["metadata", "annotations"]).and(rest(&["spec", "tolerations"])),
-        applied: fingerprint(&draft.node, &["status"]),
+        applied: as_written(&draft.node),
         immutable: immutable_fields(draft.kind, &spec),
         ignored: Vec::new(),
         origin: draft.node.origin.clone(),
@@ -94,6 +88,32 @@ pub fn workload(draft: &Draft, version: Version, log: &Diagnostics) -> Option<Wo
         annotate(&mut workload, &annotations);
     }
     Some(workload)
+}
+
+/// Before 1.34 the API server takes a StatefulSet whose pods it will then refuse.
+fn check_unread_fields(kind: Kind, spec: &Field<'_>, pod: &Field<'_>, version: Version) {
+    match kind {
+        Kind::Custom => {}
+        Kind::StatefulSet if !version.traits().stateful_set_template_is_validated => {}
+        Kind::StatefulSet => {
+            if let Some(service) = spec.given("serviceName") {
+                Syntax::Label.check(&service);
+            }
+            let claims = spec
+                .node
+                .get("volumeClaimTemplates")
+                .map_or(&[][..], Node::items);
+            let claims = claims
+                .iter()
+                .filter_map(|claim| claim.text_at(&["metadata", "name"]));
+            check_pod(pod, &claims.collect::<Vec<_>>());
+        }
+        Kind::Pod | Kind::StaticPod => {
+            check_pod(pod, &[]);
+            check_images(pod);
+        }
+        _ => check_pod(pod, &[]),
+    }
 }
 
 fn immutable_fields(kind: Kind, spec: &Field<'_>) -> Vec<(&'static str, Fingerprint)> {

@@ -53,6 +53,8 @@ pub struct Traits {
 
     /// Under Never a crashed sidecar keeps its probe workers (PR 134800).
     pub sidecar_keeps_probe_workers: bool,
+    /// The API server checks a StatefulSet's pod template in full.
+    pub stateful_set_template_is_validated: bool,
 
     /// A refused start is retried when its back-off ends, and not every 10 s (`completeWork`).
     pub requeue_at_back_off_expiry: bool,
@@ -127,6 +129,7 @@ impl Version {
             },
 
             sidecar_keeps_probe_workers: self >= V1_34,
+            stateful_set_template_is_validated: self >= V1_34,
 
             requeue_at_back_off_expiry: self >= V1_35,
             container_restart_rules: self >= V1_35,

@@ -47,6 +47,24 @@ fn every_verdict_of_the_api_server_is_matched() {
     }
 }
 
+/// The wording of these is ours, so only the verdict and the place are held to.
+#[test]
+fn each_kind_is_validated_as_by_the_api_server() {
+    let verdicts =
+        std::fs::read_to_string(root().join("tests/validation/kinds/verdicts.tsv")).unwrap();
+    for line in verdicts.lines().skip(1) {
+        let (file, verdict) = line.split_once('\t').unwrap();
+        let output = podsim(&format!(
+            "run tests/validation/kinds/{file} -o summary --duration 1s"
+        ));
+        if verdict.starts_with("accepted") {
+            output.says(0, &[]);
+        } else {
+            output.says(2, &[&format!("{file}:")]);
+        }
+    }
+}
+
 #[test]
 fn unused_update_parameters_are_judged_by_kind() {
     let run = |kind: &str, more: &str| {
