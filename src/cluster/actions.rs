@@ -100,6 +100,11 @@ impl Cluster<'_, '_> {
     }
 
     pub fn apply(&mut self, manifests: &Manifests, applied: Applied) -> Result<(), Exceeded> {
+        for id in &manifests.configs {
+            if applied == Applied::ByAction && self.cx.missing.remove(id) {
+                self.announce_apply(id, applied, &Ok(()));
+            }
+        }
         for place in manifests.services.clone() {
             let spec = &self.scenario.services[place];
             let id = self

@@ -72,6 +72,7 @@ impl<'a, 's> Cluster<'a, 's> {
     /// Applies the manifests, and queues the actions.
     pub fn begin(&mut self) -> Result<(), Exceeded> {
         self.cx.dependency_latency = vec![None; self.scenario.dependencies.len()];
+        self.cx.missing = self.scenario.missing.clone();
         for traffic in &self.scenario.traffic {
             if let Some(service) = self.services.find(&traffic.service) {
                 let proxy = Proxy::new(service, self.services.about(service), traffic);

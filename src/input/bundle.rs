@@ -101,6 +101,8 @@ impl Draft {
 pub struct Bundle<'a> {
     log: &'a Diagnostics,
     passed_over: BTreeMap<String, usize>,
+    /// The Secrets and ConfigMaps since this was last taken.
+    pub configs: Vec<ObjectId>,
 }
 
 impl<'a> Bundle<'a> {
@@ -108,6 +110,7 @@ impl<'a> Bundle<'a> {
         Bundle {
             log,
             passed_over: BTreeMap::new(),
+            configs: Vec::new(),
         }
     }
 
@@ -190,6 +193,18 @@ impl<'a> Bundle<'a> {
             return self.log.add(kustomization(node));
         }
         let is_built_in = !api_version.contains('.');
+        if is_built_in && ["Secret", "ConfigMap"].contains(&name) {
+            let metadata = |key| {
+                node.text_at(&["metadata", key])
+                    .filter(|text| !text.is_empty())
+            };
+            let namespace = metadata("namespace").unwrap_or(DEFAULT_NAMESPACE);
+            self.configs.push(ObjectId::new(
+                name,
+                namespace,
+                metadata("name").unwrap_or_default(),
+            ));
+        }
         let kind = match KINDS.iter().find(|kind| is_built_in && kind.0 == name) {
             Some(kind) => kind.1,
             None if is_built_in && let Some(near) = misspelling(name, KINDS.map(|kind| kind.0)) => {

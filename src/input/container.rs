@@ -6,7 +6,7 @@ use std::collections::BTreeSet;
 use super::field::Field;
 use super::pod::PodContext;
 use super::yaml::Node;
-use super::{handler, known};
+use super::{config, handler, known};
 use crate::kernel::Time;
 use crate::spec::{
     Container, ContainerPort, Port, ProbeKind, PullPolicy, RestartPolicy, RestartRule, Role,
@@ -80,6 +80,7 @@ pub fn container(field: &Field<'_>, is_init: bool, grace: Time, context: PodCont
         pre_stop: hook("preStop"),
         restart_policy,
         restart_policy_rules: restart_rules(field, restart_policy, role, context),
+        config_refs: config::of_variables(field.node),
         mentioned_ports: ["command", "args", "env"]
             .iter()
             .filter_map(|key| field.node.get(key))

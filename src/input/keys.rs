@@ -70,6 +70,11 @@ pub const SCENARIO: Keys = &[
         "How long each pod waits for a node.",
     ),
     key(
+        "missing",
+        List(&Text),
+        "Secrets and ConfigMaps, as KIND/NAME, that do not exist until an action applies them.",
+    ),
+    key(
         "manifests",
         List(&Manifest),
         "Paths relative to this file, or objects. All are applied at 0.",

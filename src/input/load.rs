@@ -13,7 +13,8 @@ use super::patch::{Level, Patch, flag_value};
 use super::world::{self, Dependencies};
 use super::yaml::{Node, Value};
 use super::{
-    Diagnostic, Diagnostics, Files, actions, app, assumptions, expect, scenario, service, workload,
+    Diagnostic, Diagnostics, Files, actions, app, assumptions, config, expect, scenario, service,
+    workload,
 };
 use crate::spec::{Generated, Labels, Manifests, ObjectId, PodLabels, Scenario, Selector, limits};
 
@@ -77,7 +78,10 @@ fn assemble(files: &mut Files, options: &Options, log: &Diagnostics) -> Result<L
         path: "--action".to_owned(),
         ..Field::root(node, log)
     }));
-    let mut batches = batches(files, &root, &action_fields, &folder)?;
+    let Batches {
+        drafts: mut batches,
+        configs,
+    } = batches(files, &root, &action_fields, &folder)?;
     let mut catalog = pick(&mut batches, &options.only)?;
     world::object_ids(&root)
         .iter()
@@ -93,9 +97,14 @@ fn assemble(files: &mut Files, options: &Options, log: &Diagnostics) -> Result<L
     }
     let mut applied: Vec<Manifests> = batches
         .iter()
-        .map(|batch| lower(batch, &mut scenario, log))
+        .zip(configs)
+        .map(|(batch, configs)| Manifests {
+            configs,
+            ..lower(batch, &mut scenario, log)
+        })
         .collect();
     scenario.applied = applied.remove(0);
+    scenario.missing = config::missing(&root, &scenario);
     assumptions::check_selectors(&scenario, log);
 
     scenario.traffic = world::traffic(&root, &catalog);
@@ -138,6 +147,9 @@ fn assemble(files: &mut Files, options: &Options, log: &Diagnostics) -> Result<L
     });
     let targets: Vec<Vec<String>> = targets.collect();
     assumptions::assume(&mut scenario, &described, &targets, log);
+    scenario
+        .assumptions
+        .extend(config::assumed_to_exist(&scenario));
     if root.get("nodes").is_none() {
         assumptions::assume_one_node(&mut scenario);
     }
@@ -191,12 +203,17 @@ fn amended(
 }
 
 /// The objects that are applied at 0, and then those of each action.
+struct Batches {
+    drafts: Vec<Vec<Draft>>,
+    configs: Vec<Vec<ObjectId>>,
+}
+
 fn batches(
     files: &mut Files,
     root: &Field<'_>,
     actions: &[Field<'_>],
     folder: &Path,
-) -> Result<Vec<Vec<Draft>>, Stopped> {
+) -> Result<Batches, Stopped> {
     let (own, replacement) = (
         std::mem::take(&mut files.manifests),
         files.replacement.take(),
@@ -243,6 +260,7 @@ fn batches(
         .filter(|draft| draft.kind == Kind::StaticPod)
         .map(|draft| draft.id.clone())
         .collect();
+    let mut configs = vec![std::mem::take(&mut bundle.configs)];
     for action in actions {
         let mut batch = bundle.drafts(&documents(action.get("apply")));
         batch
@@ -250,6 +268,7 @@ fn batches(
             .filter(|draft| statics.contains(&draft.id))
             .for_each(|draft| draft.kind = Kind::StaticPod);
         batches.push(batch);
+        configs.push(std::mem::take(&mut bundle.configs));
     }
     bundle.finish();
     if batches
@@ -264,7 +283,10 @@ fn batches(
             Diagnostic::error("nothing to simulate: no object in the input makes pods").help(help)
         }));
     }
-    Ok(batches)
+    Ok(Batches {
+        drafts: batches,
+        configs,
+    })
 }
 
 /// Applies `--only`. A Service stays if its selector fits a workload that does.
@@ -344,6 +366,7 @@ fn lower(batch: &[Draft], scenario: &mut Scenario, log: &Diagnostics) -> Manifes
     Manifests {
         workloads: workloads..scenario.workloads.len(),
         services: services..scenario.services.len(),
+        configs: Vec::new(),
     }
 }
 

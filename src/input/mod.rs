@@ -8,6 +8,7 @@ mod builtin;
 mod bundle;
 mod canonical;
 mod catalog;
+mod config;
 mod container;
 mod diagnostic;
 mod expect;

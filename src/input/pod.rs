@@ -6,8 +6,8 @@ use std::collections::BTreeSet;
 use super::canonical::fingerprint;
 use super::container::{container, default_pull_policy};
 use super::field::Field;
-use super::known;
 use super::yaml::Node;
+use super::{config, known};
 use crate::kernel::{Fingerprint, Time};
 use crate::spec::{PodSpec, Version, Word, limits};
 
@@ -90,6 +90,7 @@ pub fn pod_spec(field: &Field<'_>, context: PodContext) -> PodSpec {
         node_name: field.string_at("nodeName").map(str::to_owned),
         toleration_seconds,
         tolerations,
+        config_volumes: config::of_volumes(field.node),
         rest: all().fold(fingerprint(field.node, &modelled), |rest, (field, _)| {
             rest.and(unmodelled_of_container(field.node))
         }),

@@ -70,6 +70,7 @@ mod testing;
 mod timer;
 mod updates;
 mod view;
+mod volumes;
 mod warm;
 
 pub use api::{PodSummary, ReadySince};
@@ -82,8 +83,10 @@ pub use template::Template;
 pub use timer::Timer;
 pub use warm::SETTLED_FOR;
 
+use std::collections::BTreeSet;
+
 use crate::kernel::Time;
-use crate::spec::{Settings, Traits};
+use crate::spec::{ConfigRef, ObjectId, Settings, Traits};
 use crate::trace::{Body, Detail, Record, Sink};
 
 /// What a pod may know of the world, and where its records go.
@@ -93,6 +96,8 @@ pub struct Context<'s> {
     pub detail: Detail,
     /// See [`crate::app::DependencyLatency`].
     pub dependency_latency: Vec<Option<Time>>,
+    /// The Secrets and ConfigMaps that do not exist.
+    pub missing: BTreeSet<ObjectId>,
     /// Only probe workers that have slept go by this.
     pub ticks_passed: TicksPassed,
     pub sink: &'s mut dyn Sink,
@@ -106,9 +111,14 @@ impl<'s> Context<'s> {
             traits,
             detail,
             dependency_latency: Vec::new(),
+            missing: BTreeSet::new(),
             ticks_passed: TicksPassed::None,
             sink,
         }
+    }
+
+    fn lacks(&self, needed: &ConfigRef, namespace: &str) -> bool {
+        !self.missing.is_empty() && self.missing.contains(&needed.id(namespace))
     }
 
     pub fn emit(&mut self, body: Body) {

@@ -160,6 +160,7 @@ impl Pod {
             }
             Timer::ActiveDeadline => {
                 self.active_deadline = Deadline::UNSET;
+                self.worker.cancel_wait_for_volumes(cx.now);
                 self.worker.request_sync(cx.now, &self.lags);
             }
             Timer::Sync => {

@@ -26,6 +26,9 @@ pub enum Step {
     Wait(Time),
     /// Blocks until the kills that the sync has begun are over.
     AwaitKills,
+    Mount {
+        failures: u32,
+    },
     AddProbeWorkers,
     /// The sandbox comes up, or is stopped.
     Sandbox(Sandbox),
@@ -186,6 +189,18 @@ impl PodWorker {
         let step = self.plan.pop_front()?;
         self.result.needs_resync = true;
         Some(step)
+    }
+
+    pub fn abandon_plan(&mut self) {
+        self.plan.clear();
+    }
+
+    /// A pod that is to be stopped gives up its wait for volumes. It gives up no other wait.
+    pub fn cancel_wait_for_volumes(&mut self, now: Time) {
+        if let Some(Step::Mount { failures: 1.. }) = self.plan.front() {
+            self.abandon_plan();
+            self.due = Deadline::at(now);
+        }
     }
 
     /// Sets when a sync that is blocked goes on.

@@ -93,7 +93,7 @@ impl Start<'_> {
             ImageDecision::Present => {
                 self.reporter
                     .event(container, &Message::Present { image }, cx);
-                self.create(cause);
+                self.create(cause, cx);
             }
             ImageDecision::NeverPull => {
                 self.reporter
@@ -142,11 +142,22 @@ impl Start<'_> {
                 },
                 cx,
             );
-            self.create(cause);
+            self.create(cause, cx);
         }
     }
 
-    fn create(&mut self, cause: Option<Cause>) {
+    /// `generateContainerConfig` reads the variables anew at each try, and no back-off slows it.
+    fn create(&mut self, cause: Option<Cause>, cx: &mut Context<'_>) {
+        let needs = &self.runtime.spec(self.id).config_refs;
+        let pod = self.reporter.pod();
+        if let Some(place) = needs
+            .iter()
+            .position(|needed| cx.lacks(needed, &pod.namespace))
+        {
+            self.reporter
+                .event(self.id, &Message::ConfigMissing(&needs[place]), cx);
+            return self.fail(Waiting::CreateContainerConfigError(place), Deadline::UNSET);
+        }
         let lag = self
             .lags
             .of_run(Lag::Start, self.id, self.script.identity.run);

@@ -27,6 +27,7 @@ impl Pod {
                     self.worker.block_until(Deadline::UNSET);
                     return;
                 }
+                Step::Mount { failures } => self.mount_volumes(failures, cx),
                 Step::AddProbeWorkers => {
                     self.prober.add_workers(self.runtime.pod_spec(), cx.now);
                     self.reschedule_probes(cx);

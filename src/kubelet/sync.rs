@@ -38,7 +38,11 @@ impl Pod {
         }
         if is_first {
             let mount = self.lags.of_pod(Lag::Mount);
-            self.worker.plan([Step::Wait(mount), Step::AddProbeWorkers]);
+            self.worker.plan([
+                Step::Wait(mount),
+                Step::Mount { failures: 0 },
+                Step::AddProbeWorkers,
+            ]);
         }
         let has_arrived = |id| self.failure_has_arrived(id, cx.now);
         let actions = compute_pod_actions(self.view(), cx.traits, has_arrived);

@@ -46,6 +46,7 @@ impl Pod {
         if !self.api.is_deleted() {
             self.api
                 .delete(cx.now, self.template.pod().termination_grace_period_seconds);
+            self.worker.cancel_wait_for_volumes(cx.now);
             if cx.traits.deletion_cancels_exec_probes {
                 self.runtime.refuses_execs = true;
                 self.reschedule_probes(cx);

@@ -32,8 +32,9 @@ open_words!(
         // Of a waiting container.
         ContainerCreating, PodInitializing, CrashLoopBackOff, ErrImagePull, ImagePullBackOff,
         ErrImageNeverPull, PostStartHookError, RestartingAllContainers,
+        CreateContainerConfigError, RunContainerError,
         // Of a terminated container.
-        Completed, Error, OOMKilled, ContainerStatusUnknown,
+        Completed, Error, OOMKilled, ContainerStatusUnknown, StartError,
         // Of a pod's conditions.
         Unschedulable, SchedulingGated, ContainersNotInitialized, ContainersNotReady,
         ReadinessGatesNotReady, PodCompleted, PodFailed, DeletionByTaintManager,

@@ -2,6 +2,7 @@
 
 mod app;
 mod condition;
+mod config;
 mod expect;
 pub mod limits;
 mod node;
@@ -22,6 +23,7 @@ mod world;
 
 pub use app::*;
 pub use condition::*;
+pub use config::*;
 pub use expect::*;
 pub use node::*;
 pub use origin::*;

@@ -5,7 +5,7 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Origin, TaintEffect, Toleration, Traits, is_default, words};
+use super::{ConfigRef, ConfigVolume, Origin, TaintEffect, Toleration, Traits, is_default, words};
 use crate::kernel::{Fingerprint, Time};
 
 words!(#[derive(Default)] RestartPolicy { #[default] Always = "Always", OnFailure = "OnFailure", Never = "Never" });
@@ -36,6 +36,8 @@ pub struct PodSpec {
     pub toleration_seconds: Option<Time>,
     #[serde(skip)]
     pub tolerations: Vec<Toleration>,
+    #[serde(skip)]
+    pub config_volumes: Vec<ConfigVolume>,
     /// Of the fields that podsim does not model. A change there still starts a rollout or is refused on a live pod.
     #[serde(skip)]
     pub rest: Fingerprint,
@@ -55,6 +57,15 @@ impl PodSpec {
             |init: &&Container| init.role == Role::Sidecar && traits.service_finds_sidecar_port;
         let mut containers = regulars.iter().chain(inits.iter().filter(is_searched));
         containers.find_map(|container| container.resolve(port))
+    }
+
+    /// Every Secret and ConfigMap that it needs.
+    pub fn config_refs(&self) -> impl Iterator<Item = &ConfigRef> {
+        let of_variables = self
+            .containers
+            .iter()
+            .flat_map(|container| &container.config_refs);
+        of_variables.chain(self.config_volumes.iter().map(|volume| &volume.source))
     }
 
     /// Whether it tolerates a taint that has no value.
@@ -111,6 +122,9 @@ pub struct Container {
     pub restart_policy: Option<RestartPolicy>,
     #[serde(skip_serializing_if = "is_default")]
     pub restart_policy_rules: Vec<RestartRule>,
+    /// What its variables come from, in the order in which the kubelet reads them.
+    #[serde(skip)]
+    pub config_refs: Vec<ConfigRef>,
     /// Numbers in the command, arguments and variables: ports that the process may open without declaring them.
     #[serde(skip)]
     pub mentioned_ports: Vec<u16>,

@@ -1,6 +1,6 @@
 //! Everything that a simulation is a function of.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 use std::sync::Arc;
 
@@ -26,6 +26,8 @@ pub struct Scenario {
     pub nodes: u32,
     pub warm: bool,
     pub scheduling_delay: Span,
+    /// The Secrets and ConfigMaps that do not exist until an action applies them.
+    pub missing: BTreeSet<ObjectId>,
     /// Every workload and Service that is ever applied. `applied` and the actions say when.
     pub workloads: Vec<Arc<Workload>>,
     pub services: Vec<Service>,
@@ -50,6 +52,7 @@ impl Default for Scenario {
             nodes: 1,
             warm: false,
             scheduling_delay: Span::default(),
+            missing: BTreeSet::new(),
             workloads: Vec::new(),
             services: Vec::new(),
             applied: Manifests::default(),
@@ -104,6 +107,8 @@ impl Scenario {
 pub struct Manifests {
     pub workloads: std::ops::Range<usize>,
     pub services: std::ops::Range<usize>,
+    /// Secrets and ConfigMaps, of which only the names count.
+    pub configs: Vec<ObjectId>,
 }
 
 /// Something that podsim took for granted, and the flag that changes it.

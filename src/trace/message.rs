@@ -3,7 +3,7 @@
 use super::{Cause, EventReason, EventType, PodRef};
 use super::{ProbeCall, ProbeFailure};
 use crate::kernel::Time;
-use crate::spec::{Reason, Role, Traits};
+use crate::spec::{ConfigRef, ConfigVolume, Reason, Role, Traits};
 
 pub const FORBIDDEN_POD_UPDATE: &str = "spec: Forbidden: pod updates may not change fields other than \
     `spec.containers[*].image`,`spec.initContainers[*].image`,`spec.activeDeadlineSeconds`,\
@@ -63,6 +63,8 @@ pub enum Message<'a> {
         pod: &'a PodRef,
     },
     SandboxChanged,
+    FailedMount(&'a ConfigVolume),
+    ConfigMissing(&'a ConfigRef),
     FailedPostStartHook,
     FailedPreStopHook,
     DeadlineExceeded,
@@ -213,6 +215,17 @@ impl Message<'_> {
                     "Back-off restarting failed container {container} in pod {}",
                     pod.formatted()
                 ),
+            ),
+            Message::FailedMount(ConfigVolume { volume, source }) => warning(
+                EventReason::FailedMount,
+                format!(
+                    "MountVolume.SetUp failed for volume \"{volume}\" : {}",
+                    source.not_found()
+                ),
+            ),
+            Message::ConfigMissing(needed) => warning(
+                EventReason::Failed,
+                format!("Error: {}", needed.not_found()),
             ),
             Message::SandboxChanged => normal(
                 EventReason::SandboxChanged,

@@ -246,7 +246,8 @@ open_words!(
         Scheduled, FailedScheduling, Pulling, Pulled, Failed, ErrImageNeverPull, Created, Started,
         Unhealthy, Killing, BackOff, FailedPostStartHook, FailedPreStopHook, DeadlineExceeded,
         NodeNotReady, TaintManagerEviction, ScalingReplicaSet, SuccessfulCreate, SuccessfulDelete,
-        Completed, BackoffLimitExceeded, SandboxChanged, MaxFailedIndexesExceeded, FailedIndexes,
+        Completed, BackoffLimitExceeded, SandboxChanged, FailedMount,
+        MaxFailedIndexesExceeded, FailedIndexes,
     }
 );
 

@@ -16,6 +16,8 @@ pub enum Waiting {
     ErrImageNeverPull,
     PostStartHookError(i32),
     RestartingAllContainers,
+    /// With the place of what is missing among the container's references.
+    CreateContainerConfigError(usize),
 }
 
 impl Waiting {
@@ -29,6 +31,7 @@ impl Waiting {
             Waiting::ErrImageNeverPull => Reason::ErrImageNeverPull,
             Waiting::PostStartHookError(_) => Reason::PostStartHookError,
             Waiting::RestartingAllContainers => Reason::RestartingAllContainers,
+            Waiting::CreateContainerConfigError(_) => Reason::CreateContainerConfigError,
         }
     }
 
@@ -51,6 +54,9 @@ impl Waiting {
             }
             Waiting::RestartingAllContainers => {
                 "The container is removed because RestartAllContainers in place".to_owned()
+            }
+            Waiting::CreateContainerConfigError(place) => {
+                container.config_refs.get(place)?.not_found()
             }
             Waiting::ErrImagePull => pull_error(image),
             Waiting::ImagePullBackOff if !traits.pull_back_off_tells_error => {

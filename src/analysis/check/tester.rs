@@ -60,7 +60,7 @@ impl<'a> Tester<'a> {
             workloads: vec![Arc::new(own)],
             applied: Manifests {
                 workloads: 0..1,
-                services: 0..0,
+                ..Manifests::default()
             },
             ..Scenario::default()
         };
