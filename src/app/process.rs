@@ -93,6 +93,11 @@ impl Script {
         })
     }
 
+    /// Why the runtime cannot start this run, if it cannot.
+    pub fn start_error(&self) -> Option<&str> {
+        self.key(|layer| layer.start_error.as_ref())?.as_deref()
+    }
+
     pub fn post_start(&self) -> HookPlan {
         self.hook(AppValue::PostStart, self.key(|layer| layer.post_start))
     }
@@ -115,16 +120,34 @@ impl Script {
 pub struct Ending {
     pub code: i32,
     pub oom: bool,
+    /// The runtime could not start it.
+    pub never_ran: bool,
 }
 
 impl Ending {
     pub const KILLED: Ending = Ending {
         code: 137,
         oom: false,
+        never_ran: false,
     };
+    pub const START_ERROR: Ending = Ending {
+        code: 128,
+        oom: false,
+        never_ran: true,
+    };
+
+    pub fn of(code: i32) -> Ending {
+        Ending {
+            code,
+            ..Ending::default()
+        }
+    }
 
     pub fn reason(self) -> Reason {
         match self {
+            Ending {
+                never_ran: true, ..
+            } => Reason::StartError,
             Ending { oom: true, .. } => Reason::OOMKilled,
             Ending { code: 0, .. } => Reason::Completed,
             _ => Reason::Error,
@@ -173,6 +196,7 @@ impl Process {
             ending: exit.map_or_else(Ending::default, |exit| Ending {
                 code: if exit.oom { 137 } else { exit.code },
                 oom: exit.oom,
+                never_ran: false,
             }),
             script,
         }
@@ -262,7 +286,7 @@ impl Process {
             self.draining = checks;
             self.exit_by(
                 now + self.script.draw(AppValue::OnTerm, 0, after),
-                Ending { code, oom: false },
+                Ending::of(code),
             );
         }
     }

@@ -112,6 +112,7 @@ fn overlay(app: &mut App, entry: &App, has_overrides: bool) {
         pre_stop: new.pre_stop.or(base.pre_stop),
         pull: new.pull.or(base.pull),
         faults: new.faults.or(base.faults.take()),
+        start_error: new.start_error.or(base.start_error.take()),
         depends_on: new.depends_on.or(base.depends_on.take()),
     };
     if has_overrides {
@@ -182,6 +183,7 @@ fn behaviour(field: &Field<'_>, dependencies: &mut Dependencies<'_>) -> Behaviou
         faults: field
             .entry("faults")
             .map(|faults| faults.few().iter().filter_map(fault).collect()),
+        start_error: field.entry("startError").map(|field| start_error(&field)),
         depends_on: field.entry("dependsOn").map(|needs| {
             needs
                 .entries()
@@ -189,6 +191,15 @@ fn behaviour(field: &Field<'_>, dependencies: &mut Dependencies<'_>) -> Behaviou
                 .filter_map(|(name, field)| need(name, field, dependencies))
                 .collect()
         }),
+    }
+}
+
+fn start_error(field: &Field<'_>) -> Option<String> {
+    const USUAL: &str = "exec: \"/app/server\": stat /app/server: no such file or directory";
+    match field.node.boolean() {
+        _ if field.node.is_null() => None,
+        Some(fails) => fails.then(|| USUAL.to_owned()),
+        None => field.text().map(str::to_owned),
     }
 }
 

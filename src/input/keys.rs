@@ -176,6 +176,11 @@ macro_rules! behaviour_and {
             ),
             key("pull", Object(PULL), "The image is not on the node."),
             key(
+                "startError",
+                Either(&[Boolean, Text]),
+                "The runtime cannot start it, and says this.",
+            ),
+            key(
                 "faults",
                 List(&Object(FAULT)),
                 "The first that applies wins.",

@@ -2,6 +2,7 @@
 
 use super::api::ApiPod;
 use super::conditions::conditions;
+use super::runtime::Terminated;
 use super::status::{Last, State, StatusManager};
 use super::template::Image;
 use super::{ContainerId, Lags, Template};
@@ -54,12 +55,16 @@ impl RowSource<'_> {
         row
     }
 
+    fn started_at(&self, terminated: Terminated) -> Option<Time> {
+        (!terminated.ending.never_ran).then(|| self.lags.timestamp(terminated.started))
+    }
+
     fn last_state(&self, last: Last) -> LastState {
         match last {
             Last::Exit(terminated) => LastState {
                 reason: terminated.ending.reason(),
                 exit_code: terminated.ending.code,
-                started_at: Some(self.lags.timestamp(terminated.started)),
+                started_at: self.started_at(terminated),
                 finished_at: Some(self.lags.timestamp(terminated.finished)),
             },
             Last::Removed => LastState {
@@ -100,7 +105,7 @@ impl RowSource<'_> {
                 shown.state = ContainerState::Terminated;
                 shown.reason = Some(terminated.ending.reason());
                 shown.exit_code = Some(terminated.ending.code);
-                shown.started_at = Some(self.lags.timestamp(terminated.started));
+                shown.started_at = self.started_at(terminated);
                 shown.finished_at = Some(self.lags.timestamp(terminated.finished));
             }
             State::NotLocated => {

@@ -138,6 +138,20 @@ impl Runtime {
         self.instances[id] = Instance::Running { started, process };
     }
 
+    /// A run that was created, and that the runtime could not start.
+    pub fn fail_to_start(&mut self, id: ContainerId, now: Time) -> Terminated {
+        let terminated = Terminated {
+            ending: Ending::START_ERROR,
+            started: now,
+            finished: now,
+        };
+        self.instances[id] = Instance::Exited {
+            run: self.next_run(id),
+            terminated,
+        };
+        terminated
+    }
+
     /// Ends the container's process in the way that it has planned.
     pub fn exit(&mut self, id: ContainerId, finished: Time) -> Ending {
         let Instance::Running { started, process } = &self.instances[id] else {

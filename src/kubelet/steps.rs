@@ -158,27 +158,35 @@ impl Pod {
         let script = self.script(id);
         let run = script.identity.run;
         let plan = script.post_start();
-        let observed = ObservedRun {
+        let mut observed = ObservedRun {
             run,
             image: script.identity.image.clone(),
             started: cx.now,
             exit: None,
         };
-        let mut process = Process::start(script, cx.now, self.api.created);
-        process.connect(cx.now, &cx.dependency_latency);
-
         let is_kept = self.pleg.snapshot()[id].latest.is_some();
         let replaced = if is_kept {
             self.runtime.terminated(id)
         } else {
             None
         };
-        self.pleg.note_start(id, observed, replaced);
         self.pleg.expect_change(Lag::Relist, cx.now, &self.lags);
+        let container = &self.template.pod().containers[id].name;
+        self.reporter.event(id, &Message::Created { container }, cx);
+        if let Some(error) = script.start_error() {
+            observed.exit = Some(self.runtime.fail_to_start(id, cx.now));
+            self.pleg.note_start(id, observed, replaced);
+            self.reporter.event(id, &Message::CannotStart(error), cx);
+            return self
+                .start(id)
+                .fail(Waiting::RunContainerError, Deadline::UNSET);
+        }
+
+        let mut process = Process::start(script, cx.now, self.api.created);
+        process.connect(cx.now, &cx.dependency_latency);
+        self.pleg.note_start(id, observed, replaced);
         self.runtime.start(id, process, cx.now);
         self.starts[id].error = None;
-        let container = &self.runtime.spec(id).name;
-        self.reporter.event(id, &Message::Created { container }, cx);
         self.reporter.event(id, &Message::Started { container }, cx);
         self.reporter.process(id, run, What::Start, cause, cx);
         self.note_process_change(cx);

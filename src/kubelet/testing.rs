@@ -20,7 +20,7 @@ pub fn pod(restart_policy: RestartPolicy, roles: &[Role]) -> PodSpec {
 
 pub fn exit(code: i32) -> Terminated {
     Terminated {
-        ending: Ending { code, oom: false },
+        ending: Ending::of(code),
         started: Time::ZERO,
         finished: Time::SECOND,
     }

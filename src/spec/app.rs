@@ -64,6 +64,9 @@ pub struct Behaviour {
     pub pull: Option<Pull>,
     #[serde(skip_serializing_if = "is_default")]
     pub faults: Option<Vec<Fault>>,
+    /// Why the runtime cannot start it. `Some(None)` is that it can.
+    #[serde(skip_serializing_if = "is_default")]
+    pub start_error: Option<Option<String>>,
     #[serde(skip_serializing_if = "is_default")]
     pub depends_on: Option<Vec<Need>>,
 }

@@ -63,6 +63,8 @@ pub enum Message<'a> {
         pod: &'a PodRef,
     },
     SandboxChanged,
+    /// With what the runtime says of the command.
+    CannotStart(&'a str),
     FailedMount(&'a ConfigVolume),
     ConfigMissing(&'a ConfigRef),
     FailedPostStartHook,
@@ -226,6 +228,13 @@ impl Message<'_> {
             Message::ConfigMissing(needed) => warning(
                 EventReason::Failed,
                 format!("Error: {}", needed.not_found()),
+            ),
+            Message::CannotStart(error) => warning(
+                EventReason::Failed,
+                format!(
+                    "Error: failed to create containerd task: failed to create shim task: OCI runtime create failed: \
+                     runc create failed: unable to start container process: {error}: unknown"
+                ),
             ),
             Message::SandboxChanged => normal(
                 EventReason::SandboxChanged,

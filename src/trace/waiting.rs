@@ -16,6 +16,7 @@ pub enum Waiting {
     ErrImageNeverPull,
     PostStartHookError(i32),
     RestartingAllContainers,
+    RunContainerError,
     /// With the place of what is missing among the container's references.
     CreateContainerConfigError(usize),
 }
@@ -31,6 +32,7 @@ impl Waiting {
             Waiting::ErrImageNeverPull => Reason::ErrImageNeverPull,
             Waiting::PostStartHookError(_) => Reason::PostStartHookError,
             Waiting::RestartingAllContainers => Reason::RestartingAllContainers,
+            Waiting::RunContainerError => Reason::RunContainerError,
             Waiting::CreateContainerConfigError(_) => Reason::CreateContainerConfigError,
         }
     }
@@ -44,7 +46,9 @@ impl Waiting {
     ) -> Option<String> {
         let name = &container.name;
         Some(match self {
-            Waiting::ContainerCreating | Waiting::PodInitializing => return None,
+            Waiting::ContainerCreating | Waiting::PodInitializing | Waiting::RunContainerError => {
+                return None;
+            }
             Waiting::CrashLoopBackOff(delay) => {
                 format!(
                     "back-off {} restarting failed container={name} pod={}",

@@ -278,10 +278,16 @@ fn of_container(
             }
         }
         _ if facts.exit.is_some() => {}
-        (_, None, _) => lines.push(text(format!(
-            "{name} has not started: {}.",
-            status.reason.as_ref().map_or("waiting", Reason::as_str)
-        ))),
+        (_, None, _) => {
+            let reason = status.reason.as_ref().map_or("waiting", Reason::as_str);
+            let detail = match &status.message {
+                Some(message) if status.reason == Some(Reason::CreateContainerConfigError) => {
+                    format!(", because {message}")
+                }
+                _ => String::new(),
+            };
+            lines.push(text(format!("{name} has not started: {reason}{detail}.")));
+        }
         (_, Some(_), Some((at, cause))) => {
             let cause = cause
                 .map(|cause| format!(", because {}", with_grace(cause, at)))
