@@ -12,7 +12,7 @@ use super::workloads::{RevisionId, TemplateChange, WorkloadEntry, WorkloadId};
 use super::{Cluster, Exceeded, PodId, names};
 use crate::kernel::Deadline;
 use crate::kubelet::{NewPod, Pod, SETTLED_FOR, Template};
-use crate::spec::{Controller, NodeId, Workload};
+use crate::spec::{Controller, NodeId, Resources, Workload};
 use crate::trace::{Body, Detail, Message, ObjectRef, PodRef};
 
 impl Cluster<'_, '_> {
@@ -183,6 +183,7 @@ impl Cluster<'_, '_> {
             revision,
             slot,
             node: None,
+            reserved: Resources::default(),
             counted: Counted::unseen(),
             evict_at: Deadline::UNSET,
             listings: Listings::default(),
@@ -190,8 +191,8 @@ impl Cluster<'_, '_> {
         };
         self.pods.insert(id, entry);
 
-        if is_settled {
-            self.settle(id);
+        if is_settled && let Some(node) = self.place(id) {
+            self.settle(id, node);
         } else {
             self.with_pod(id, Pod::announce);
             self.report_pod(id, |pod, stateful_set| Message::CreatedPod {

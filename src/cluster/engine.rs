@@ -126,6 +126,7 @@ impl<'a, 's> Cluster<'a, 's> {
             Turn::Action(index) => self.act(&self.scenario.actions[index].change)?,
             Turn::Dependency(dependency) => self.assess_dependency(dependency),
             Turn::NodeNotReady(node) => self.mark_not_ready(node),
+            Turn::RetryScheduling => self.retry_scheduling(),
             Turn::Taint => self.taint_lost_nodes(),
             // A pod's turns with the control plane stay in the queue when it goes.
             Turn::Evict(pod) | Turn::Schedule(pod) | Turn::Available(pod)

@@ -7,13 +7,15 @@ use std::ops::{Index, IndexMut};
 use super::PodId;
 use crate::kernel::{Deadline, Draws, Fingerprint, Id};
 use crate::kubelet::Clocks;
-use crate::spec::{NodeId, Scenario};
+use crate::spec::{NodeId, Resources, Scenario};
 
 /// One machine with its kubelet.
 pub struct Node {
     pub draws: Draws,
     pub clocks: Clocks,
     pub pods: BTreeSet<PodId>,
+    /// By the pods that are bound to it and have not finished.
+    pub requested: Resources,
     pub is_down: bool,
     /// The node controller has noticed that it is down.
     pub is_not_ready: bool,
@@ -46,6 +48,7 @@ impl Nodes {
                 draws,
                 clocks: Clocks::new(draws, cluster),
                 pods: BTreeSet::new(),
+                requested: Resources::default(),
                 is_down: false,
                 is_not_ready: false,
                 not_ready_at: Deadline::UNSET,
@@ -67,12 +70,10 @@ impl Nodes {
         NodeId::named(name, self.count()).unwrap_or(NodeId::FIRST)
     }
 
-    /// The first that takes pods, from the one whose turn it is.
-    pub fn in_turn(&self, turn: u32) -> Option<NodeId> {
+    /// All of them, from the one whose turn it is.
+    pub fn in_turn(&self, turn: u32) -> impl Iterator<Item = NodeId> + use<> {
         let count = self.nodes.len();
-        (0..count)
-            .map(|step| NodeId::new((turn as usize + step) % count))
-            .find(|&id| self[id].is_schedulable())
+        (0..count).map(move |step| NodeId::new((turn as usize + step) % count))
     }
 
     /// The pod is forgotten.

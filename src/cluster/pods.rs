@@ -9,7 +9,7 @@ use super::services::Listings;
 use super::workloads::{RevisionId, WorkloadId};
 use crate::kernel::{Deadline, Id, Time, id};
 use crate::kubelet::Pod;
-use crate::spec::{NodeId, limits};
+use crate::spec::{NodeId, Resources, limits};
 
 id!(
     /// A pod's place in the order of creation. None is used twice.
@@ -35,6 +35,8 @@ pub struct PodEntry {
     pub revision: RevisionId,
     pub slot: Slot,
     pub node: Option<NodeId>,
+    /// What it holds of its node.
+    pub reserved: Resources,
     /// What its owner has counted it as.
     pub counted: Counted,
     /// When its toleration of a lost node runs out.

@@ -24,6 +24,8 @@ pub enum Turn {
     Evict(PodId),
     /// A pod's scheduling delay is over.
     Schedule(PodId),
+    /// A node has more room, so the pods that found none are tried again.
+    RetryScheduling,
     /// A timer of a pod. All pods' probes come before any pod's exit, and so on.
     Pod {
         kind: TimerKind,

@@ -28,6 +28,9 @@ impl Cluster<'_, '_> {
         if entry.counted.summary != entry.pod.summary() {
             self.recount(id);
             self.relist(id);
+            if self.scenario.node_size.is_some() {
+                self.release_requests(id);
+            }
         }
         if processes_changed {
             self.note_processes(id);

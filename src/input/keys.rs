@@ -56,8 +56,8 @@ pub const SCENARIO: Keys = &[
     ),
     key(
         "nodes",
-        Integer,
-        "How many nodes there are, named node-1 and up. Default: 1.",
+        Either(&[Integer, Object(NODES)]),
+        "How many nodes there are, named node-1 and up, and how large each is. Default: 1, of any size.",
     ),
     key(
         "warm",
@@ -113,6 +113,20 @@ pub const SCENARIO: Keys = &[
         "expect",
         List(&Shape::Expectation),
         "What `podsim test` checks.",
+    ),
+];
+
+pub const NODES: Keys = &[
+    key("count", Integer, "How many there are. Default: 1."),
+    key(
+        "cpu",
+        Either(&[Number, Text]),
+        "The CPU that each has for pods. Default: no limit.",
+    ),
+    key(
+        "memory",
+        Either(&[Number, Text]),
+        "The memory that each has for pods. Default: no limit.",
     ),
 ];
 

@@ -1,5 +1,6 @@
 //! A pod spec.
 
+use super::resources::pod_requests;
 use super::tolerations::tolerations;
 use std::collections::BTreeSet;
 
@@ -90,6 +91,7 @@ pub fn pod_spec(field: &Field<'_>, context: PodContext) -> PodSpec {
         node_name: field.string_at("nodeName").map(str::to_owned),
         toleration_seconds,
         tolerations,
+        requests: pod_requests(field.node),
         config_volumes: config::of_volumes(field.node),
         rest: all().fold(fingerprint(field.node, &modelled), |rest, (field, _)| {
             rest.and(unmodelled_of_container(field.node))

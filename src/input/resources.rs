@@ -1,9 +1,10 @@
 //! A container's requests and limits (`ValidateResourceRequirements`).
 
 use super::field::Field;
-use crate::spec::Quantity;
+use super::yaml::Node;
+use crate::spec::{Quantity, Resources};
 
-fn quantity(field: &Field<'_>) -> Option<Quantity> {
+pub fn quantity(field: &Field<'_>) -> Option<Quantity> {
     match field.parse()? {
         Quantity(..0) => field.invalid("must be greater than or equal to 0"),
         quantity => Some(quantity),
@@ -34,4 +35,34 @@ pub fn check_resources(container: &Field<'_>) {
             ));
         }
     }
+}
+
+/// A missing request defaults to the limit.
+fn requests_of(holder: &Node) -> Resources {
+    let amount = |name| {
+        let text = holder
+            .text_at(&["resources", "requests", name])
+            .or(holder.text_at(&["resources", "limits", name]));
+        text.and_then(|text| text.parse().ok()).unwrap_or_default()
+    };
+    Resources {
+        cpu: amount("cpu"),
+        memory: amount("memory"),
+    }
+}
+
+/// `PodRequests`: the most that is ever running at once.
+pub fn pod_requests(pod: &Node) -> Resources {
+    let list = |key| pod.get(key).map_or(&[][..], Node::items);
+    let mut running = Resources::default();
+    let mut peak = requests_of(pod);
+    for init in list("initContainers") {
+        if init.text_at(&["restartPolicy"]) == Some("Always") {
+            running = running.plus(requests_of(init));
+        } else {
+            peak = peak.max(running.plus(requests_of(init)));
+        }
+    }
+    let all = list("containers").iter().map(requests_of);
+    peak.max(all.fold(running, Resources::plus))
 }

@@ -5,7 +5,9 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use super::{ConfigRef, ConfigVolume, Origin, TaintEffect, Toleration, Traits, is_default, words};
+use super::{
+    ConfigRef, ConfigVolume, Origin, Resources, TaintEffect, Toleration, Traits, is_default, words,
+};
 use crate::kernel::{Fingerprint, Time};
 
 words!(#[derive(Default)] RestartPolicy { #[default] Always = "Always", OnFailure = "OnFailure", Never = "Never" });
@@ -38,6 +40,8 @@ pub struct PodSpec {
     pub tolerations: Vec<Toleration>,
     #[serde(skip)]
     pub config_volumes: Vec<ConfigVolume>,
+    #[serde(skip)]
+    pub requests: Resources,
     /// Of the fields that podsim does not model. A change there still starts a rollout or is refused on a live pod.
     #[serde(skip)]
     pub rest: Fingerprint,

@@ -49,6 +49,49 @@ impl FromStr for Quantity {
     }
 }
 
+/// What a pod requests, or what a node has for pods.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Resources {
+    pub cpu: Quantity,
+    pub memory: Quantity,
+}
+
+impl Resources {
+    pub const UNLIMITED: Quantity = Quantity(i64::MAX as i128 * 1000);
+
+    fn combine(self, other: Resources, each: fn(i128, i128) -> i128) -> Resources {
+        Resources {
+            cpu: Quantity(each(self.cpu.0, other.cpu.0)),
+            memory: Quantity(each(self.memory.0, other.memory.0)),
+        }
+    }
+
+    pub fn plus(self, other: Resources) -> Resources {
+        self.combine(other, i128::saturating_add)
+    }
+
+    pub fn minus(self, other: Resources) -> Resources {
+        self.combine(other, i128::saturating_sub)
+    }
+
+    /// The larger of each.
+    pub fn max(self, other: Resources) -> Resources {
+        self.combine(other, i128::max)
+    }
+
+    /// The names of those that are requested and do not fit in `free` (`fitsRequest`).
+    pub fn insufficient(self, free: Resources) -> impl Iterator<Item = &'static str> {
+        let both = [
+            ("cpu", self.cpu, free.cpu),
+            ("memory", self.memory, free.memory),
+        ];
+        let lacking = both
+            .into_iter()
+            .filter(|(_, wanted, free)| wanted.0 > 0 && wanted > free);
+        lacking.map(|(name, ..)| name)
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::Quantity;

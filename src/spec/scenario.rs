@@ -8,8 +8,8 @@ use serde::{Deserialize, Serialize};
 
 use super::NodeId;
 use super::{
-    CustomObject, Dependency, Expectation, ObjectId, PodSelection, Service, Settings, Span,
-    Traffic, Workload, limits,
+    CustomObject, Dependency, Expectation, ObjectId, PodSelection, Resources, Service, Settings,
+    Span, Traffic, Workload, limits,
 };
 use crate::kernel::Time;
 
@@ -24,6 +24,8 @@ pub struct Scenario {
     pub settings: Settings,
     pub max_events: u64,
     pub nodes: u32,
+    /// What each node has for pods. `None` is no limit.
+    pub node_size: Option<Resources>,
     pub warm: bool,
     pub scheduling_delay: Span,
     /// The Secrets and ConfigMaps that do not exist until an action applies them.
@@ -50,6 +52,7 @@ impl Default for Scenario {
             settings: Settings::default(),
             max_events: limits::DEFAULT_EVENTS,
             nodes: 1,
+            node_size: None,
             warm: false,
             scheduling_delay: Span::default(),
             missing: BTreeSet::new(),

@@ -55,6 +55,8 @@ pub struct Traits {
     pub sidecar_keeps_probe_workers: bool,
     /// The API server checks a StatefulSet's pod template in full.
     pub stateful_set_template_is_validated: bool,
+    /// FailedScheduling says "no new claims to deallocate".
+    pub dynamic_resource_allocation: bool,
 
     /// A refused start is retried when its back-off ends, and not every 10 s (`completeWork`).
     pub requeue_at_back_off_expiry: bool,
@@ -130,6 +132,7 @@ impl Version {
 
             sidecar_keeps_probe_workers: self >= V1_34,
             stateful_set_template_is_validated: self >= V1_34,
+            dynamic_resource_allocation: self >= V1_34,
 
             requeue_at_back_off_expiry: self >= V1_35,
             container_restart_rules: self >= V1_35,

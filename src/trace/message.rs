@@ -17,9 +17,7 @@ pub enum Message<'a> {
         pod: &'a PodRef,
         node: &'a str,
     },
-    FailedScheduling {
-        nodes: u32,
-    },
+    FailedScheduling(&'a str),
     Present {
         image: &'a str,
     },
@@ -133,12 +131,9 @@ impl Message<'_> {
                     pod.namespace, pod.name
                 ),
             ),
-            Message::FailedScheduling { nodes } => warning(
-                EventReason::FailedScheduling,
-                format!(
-                    "0/{nodes} nodes are available: {nodes} node(s) had untolerated taint {{node.kubernetes.io/unreachable: }}."
-                ),
-            ),
+            Message::FailedScheduling(text) => {
+                warning(EventReason::FailedScheduling, text.to_owned())
+            }
             Message::Present { image } => {
                 let more = if traits.kubelet_ensure_secret_pulled_images {
                     " and can be accessed by the pod"
