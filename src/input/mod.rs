@@ -18,6 +18,7 @@ mod handler;
 mod job;
 mod keys;
 mod known;
+pub mod kubectl;
 mod load;
 mod names;
 mod options;

@@ -3,6 +3,8 @@
 use crate::kernel::Time;
 
 pub const INPUT_BYTES: u64 = 64 << 20;
+/// What `diagnose` reads, of which no more than [`INPUT_BYTES`] may be YAML.
+pub const DIAGNOSED_BYTES: u64 = 256 << 20;
 pub const NESTING: usize = 100;
 /// Nodes that YAML aliases may add to the input.
 pub const ALIASED_NODES: u64 = 1_000_000;

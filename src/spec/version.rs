@@ -163,6 +163,21 @@ impl Version {
         *first.expect("some version has every trait")
     }
 
+    /// The newest version that lacks one.
+    pub(crate) fn last_without(has: impl Fn(Traits) -> bool) -> Version {
+        let last = Version::ALL.iter().rfind(|version| !has(version.traits()));
+        *last.expect("some version lacks every trait")
+    }
+
+    /// The model that is nearest to a cluster's version.
+    pub(crate) fn nearest_to(text: &str) -> Option<Version> {
+        let wanted = major_and_minor(text)?;
+        let newest = Version::ALL
+            .iter()
+            .rfind(|version| major_and_minor(version.name()) <= Some(wanted));
+        Some(*newest.unwrap_or(&Version::ALL[0]))
+    }
+
     /// `Kubernetes 1.34`, with a caveat for a version that is not recorded.
     pub(crate) fn title(self) -> String {
         if self.is_recorded() {

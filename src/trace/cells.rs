@@ -50,7 +50,6 @@ impl Age {
     }
 
     /// The next age that prints differently.
-    #[cfg(feature = "plot")]
     pub(crate) fn next(self) -> Age {
         let (_, minor) = self.units();
         let step = Time::secs(minor.seconds);
