@@ -29,6 +29,7 @@ mod app;
 #[doc(hidden)]
 pub mod cli;
 mod cluster;
+mod diagnose;
 mod input;
 mod kernel;
 mod kubelet;

@@ -1,0 +1,449 @@
+//! What Kubernetes did to a container, told from its states and its events together.
+
+use std::sync::Arc;
+
+use super::case::{Case, EVENTS_LAST, Seen};
+use crate::input::kubectl::{Ended, PodEvidence, Signal, State, state_signal};
+use crate::kernel::Time;
+use crate::spec::{ProbeKind, RestartPolicy, Role, words};
+
+/// What two times of one pod may differ by for the lags between them.
+pub const SLACK: Time = Time::secs(3);
+/// A pod that has been at one step for less than this is only on its way.
+const PATIENCE: Time = Time::secs(60);
+/// The same for the steps that may include a pull.
+const PATIENCE_WITH_A_PULL: Time = Time::secs(300);
+/// After this long the kubelet itself forgets that a container has failed.
+const BACK_OFF_RESET: Time = Time::secs(600);
+/// The codes of a process that ends on SIGTERM or SIGKILL. Any of them can also be its own.
+const CODES_OF_A_KILL: [i32; 3] = [0, 137, 143];
+
+words!(
+    /// What Kubernetes did. `docs/diagnose.md` describes each.
+    #[non_exhaustive]
+    Cause {
+        LivenessKill = "liveness-kill", StartupKill = "startup-kill", NotReady = "not-ready",
+        Oom = "oom", Crash = "crash", ExitsZero = "exits-zero",
+        ImagePull = "image-pull", ConfigMissing = "config-missing", StartError = "start-error",
+        PostStartFails = "post-start-fails", Unschedulable = "unschedulable",
+        Evicted = "evicted", Unknown = "unknown",
+    }
+);
+
+/// A cause, with what else is known without simulating.
+#[derive(Clone, Copy)]
+pub struct Verdict {
+    pub cause: Cause,
+    pub probe: Option<ProbeKind>,
+    pub is_recovered: bool,
+    pub is_of_pod: bool,
+}
+
+impl Verdict {
+    fn of(cause: Cause) -> Verdict {
+        let probe = match cause {
+            Cause::LivenessKill => Some(ProbeKind::Liveness),
+            Cause::StartupKill => Some(ProbeKind::Startup),
+            Cause::NotReady => Some(ProbeKind::Readiness),
+            _ => None,
+        };
+        Verdict {
+            cause,
+            probe,
+            is_recovered: false,
+            is_of_pod: false,
+        }
+    }
+}
+
+/// Each container that is in trouble, or else the pod's own trouble. A healthy pod has none.
+pub fn judge(pod: &Arc<PodEvidence>) -> Vec<(Case, Verdict)> {
+    let case = |index| Case {
+        pod: pod.clone(),
+        index,
+    };
+    let of_pod = |cause| {
+        vec![(
+            case(0),
+            Verdict {
+                is_of_pod: true,
+                ..Verdict::of(cause)
+            },
+        )]
+    };
+    if let Some(cause) = of_whole_pod(&case(0)) {
+        return of_pod(cause);
+    }
+    let cases = (0..pod.containers.len()).map(case);
+    let verdicts: Vec<_> = cases
+        .filter_map(|case| Some((case.clone(), of_container(&case)?)))
+        .collect();
+    if verdicts.is_empty() && is_stuck(&case(0)) {
+        return of_pod(Cause::Unknown);
+    }
+    verdicts
+}
+
+fn has_never_run(pod: &PodEvidence) -> bool {
+    let has_run = pod
+        .containers
+        .iter()
+        .any(|it| it.is_running() || it.ended().is_some());
+    !has_run
+        && !pod
+            .events
+            .iter()
+            .any(|event| event.signal == Signal::Started)
+}
+
+fn of_whole_pod(case: &Case) -> Option<Cause> {
+    let pod = &case.pod;
+    let has = |is_it: fn(&Signal) -> bool| pod.events.iter().any(|event| is_it(&event.signal));
+    let is_bound = pod.is_scheduled == Some(true)
+        || has(|it| matches!(it, Signal::Scheduled | Signal::Pulled));
+    let is_past_volumes = has(|it| matches!(it, Signal::Pulled | Signal::PullFailed(_)))
+        || pod
+            .containers
+            .iter()
+            .any(|it| matches!(&it.state, State::Waiting(Some(reason)) if !is_on_its_way(reason)));
+    if pod.reason.as_deref() == Some("Evicted") || has(|it| matches!(it, Signal::Evicted(_))) {
+        Some(Cause::Evicted)
+    } else if !has_never_run(pod) || is_past_volumes {
+        None
+    } else if has(|it| {
+        matches!(
+            it,
+            Signal::ConfigMissing {
+                volume: Some(_),
+                ..
+            }
+        )
+    }) {
+        Some(Cause::ConfigMissing)
+    } else if has(|it| *it == Signal::MountFailed) {
+        Some(Cause::Unknown)
+    } else {
+        (has(|it| matches!(it, Signal::Unschedulable(_))) && !is_bound)
+            .then_some(Cause::Unschedulable)
+    }
+}
+
+fn is_on_its_way(reason: &str) -> bool {
+    ["ContainerCreating", "PodInitializing", "Pending"].contains(&reason)
+}
+
+/// It has failed, or has not started in a long while, and nothing says why.
+fn is_stuck(case: &Case) -> bool {
+    let pod = &case.pod;
+    let is_pending = pod.phase.as_deref() == Some("Pending")
+        || matches!(case.container().state, State::Waiting(_));
+    let patience = if case.container().state == State::Unknown {
+        PATIENCE
+    } else {
+        PATIENCE_WITH_A_PULL
+    };
+    let is_late = case.pod_age().is_some_and(|age| age > patience)
+        || pod.events.iter().any(|event| event.is_warning);
+    !pod.is_deleting
+        && (pod.phase.as_deref() == Some("Failed") || is_pending && has_never_run(pod) && is_late)
+}
+
+fn of_container(case: &Case) -> Option<Verdict> {
+    let container = case.container();
+    if let Some(cause) = why_it_cannot_start(case) {
+        return Some(Verdict::of(cause));
+    }
+    let is_done = is_done(case);
+    let ended = if is_done {
+        container.last.as_ref()
+    } else {
+        container.ended()
+    };
+    let has_restarted = container.restarts > Some(0)
+        || matches!(&container.state, State::Waiting(Some(reason)) if reason == "CrashLoopBackOff")
+        || container.state == State::Unknown && tells_of_restarts(case);
+    let was_stopped = case.pod.is_deleting
+        || case.pod.reason.is_some()
+        || container.spec.role == Role::Sidecar && has_finished(&case.pod);
+    if !has_restarted && (ended.is_none() || was_stopped) {
+        return not_ready(case);
+    }
+    let mut verdict = Verdict::of(why_it_ended(case, ended));
+    if is_done || has_outlasted(case, verdict) {
+        // The restarts are history, so what matters is whether it is ready now.
+        if let Some(unready) = not_ready(case) {
+            return Some(unready);
+        }
+        verdict.is_recovered = container.ready != Some(false) || is_done;
+    }
+    Some(verdict)
+}
+
+fn has_finished(pod: &PodEvidence) -> bool {
+    matches!(pod.phase.as_deref(), Some("Succeeded" | "Failed"))
+}
+
+/// It has succeeded, and is not to run again.
+fn is_done(case: &Case) -> bool {
+    let container = case.container();
+    let State::Terminated(ended) = &container.state else {
+        return false;
+    };
+    let pod = &case.pod;
+    let is_of_job = pod.owner.as_ref().is_some_and(|(kind, _)| kind == "job");
+    let restarts_on_success = match pod.restart_policy {
+        Some(policy) => policy == RestartPolicy::Always,
+        None => container.restarts > Some(0) && !is_of_job && !has_finished(pod),
+    };
+    (ended.code == Some(0) || ended.is("Completed"))
+        && (container.spec.role == Role::Init || !restarts_on_success)
+}
+
+fn tells_of_restarts(case: &Case) -> bool {
+    let has_no_starts = case.seen_as(&Signal::Started).is_none();
+    case.seen(|it| {
+        matches!(
+            it,
+            Signal::Killed(_) | Signal::BackOff | Signal::PostStartFailed
+        )
+    })
+    .is_some()
+        || has_no_starts
+            && [ProbeKind::Liveness, ProbeKind::Startup]
+                .into_iter()
+                .any(|probe| has_failed_enough(case, probe))
+}
+
+fn cause_of(signal: &Signal) -> Option<Cause> {
+    match signal {
+        Signal::PullFailed(_) => Some(Cause::ImagePull),
+        Signal::ConfigMissing { volume: None, .. } => Some(Cause::ConfigMissing),
+        Signal::StartFailed(_) => Some(Cause::StartError),
+        _ => None,
+    }
+}
+
+fn why_it_cannot_start(case: &Case) -> Option<Cause> {
+    let container = case.container();
+    let from_events = |is_it: &dyn Fn(Cause) -> bool| {
+        case.events()
+            .filter_map(|event| cause_of(&event.signal))
+            .find(|&cause| is_it(cause))
+    };
+    match &container.state {
+        State::Waiting(Some(reason)) if reason == "CreateContainerConfigError" => {
+            let told = container.signal.as_ref().and_then(cause_of);
+            told.or(from_events(&|cause| cause != Cause::ImagePull))
+                .or(Some(Cause::ConfigMissing))
+        }
+        State::Waiting(Some(reason)) if reason == "PostStartHookError" => {
+            Some(Cause::PostStartFails)
+        }
+        State::Waiting(Some(reason)) if !is_on_its_way(reason) => {
+            match state_signal(Some(reason), "") {
+                Some(told) => cause_of(&told),
+                // A row does not say what it backs off from.
+                None if container.ended().is_none_or(|ended| ended.reason.is_none()) => {
+                    from_events(&|cause| cause == Cause::StartError)
+                }
+                None => None,
+            }
+        }
+        // A failure that a start has followed is over.
+        State::Unknown | State::Waiting(None) => from_events(&|cause| {
+            let failed = case
+                .seen(|signal| cause_of(signal) == Some(cause))
+                .and_then(|seen| seen.last);
+            case.seen_as(&Signal::Started)
+                .is_none_or(|started| failed.is_some() && failed < started.last)
+        }),
+        _ => None,
+    }
+}
+
+fn why_it_ended(case: &Case, ended: Option<&Ended>) -> Cause {
+    let is = |reason| ended.is_some_and(|ended| ended.is(reason));
+    if is("OOMKilled") {
+        return Cause::Oom;
+    }
+    if is("StartError") || is("ContainerCannotRun") {
+        return Cause::StartError;
+    }
+    let kills = [
+        (
+            Cause::PostStartFails,
+            case.seen_as(&Signal::PostStartFailed),
+        ),
+        (Cause::LivenessKill, killing(case, ProbeKind::Liveness)),
+        (Cause::StartupKill, killing(case, ProbeKind::Startup)),
+    ];
+    let fitting = kills.into_iter().filter_map(|(cause, seen)| {
+        Some((cause, seen.filter(|&seen| ended_last_run(case, seen))?))
+    });
+    if let Some((cause, _)) = fitting.min_by_key(|(_, seen)| seen.last.map(|moment| moment.age)) {
+        return cause;
+    }
+    let code = ended.and_then(|ended| ended.code);
+    if is("Unknown") || is("ContainerStatusUnknown") || may_have_been_killed(case, code) {
+        Cause::Unknown
+    } else if code == Some(0) || is("Completed") {
+        Cause::ExitsZero
+    } else if code.is_some() || is("Error") {
+        Cause::Crash
+    } else {
+        Cause::Unknown
+    }
+}
+
+fn has_failed_enough(case: &Case, probe: ProbeKind) -> bool {
+    const DEFAULT_THRESHOLD: u32 = 3;
+    let threshold = case
+        .container()
+        .spec
+        .probe(probe)
+        .map_or(DEFAULT_THRESHOLD, |probe| probe.failure_threshold);
+    case.failures(probe)
+        .is_some_and(|seen| seen.count.is_none_or(|count| count >= threshold))
+}
+
+/// The kubelet's own word for it or, in a paste that may have lost that row, enough failures.
+fn killing(case: &Case, probe: ProbeKind) -> Option<Seen> {
+    if let Some(kills) = case.seen_as(&Signal::Killed(probe)) {
+        let failures = case
+            .failures(probe)
+            .filter(|&failures| ended_last_run(case, failures));
+        // The rate limit may have held the later kills back, and let their failures through.
+        return Some(if case.is_throttled(false) {
+            failures.unwrap_or(kills)
+        } else {
+            kills
+        });
+    }
+    let has = |signal| case.seen_as(&signal).is_some();
+    let is_whole = has(Signal::Scheduled)
+        && has(Signal::Started)
+        && (case.exit_code().is_some() || has(Signal::BackOff));
+    let fits = case
+        .exit_code()
+        .is_none_or(|code| CODES_OF_A_KILL.contains(&code));
+    case.failures(probe)
+        .filter(|_| !is_whole && fits && has_failed_enough(case, probe))
+}
+
+/// Whether the last of these events came within the last run or later, or may have been held back.
+fn ended_last_run(case: &Case, seen: Seen) -> bool {
+    let (Some(last), Some(ended_ago)) = (seen.last, case.ended_ago()) else {
+        return true;
+    };
+    let longest_stop = case.lifetime().unwrap_or(BACK_OFF_RESET);
+    let is_held_back = case.is_throttled(false) && case.is_throttled(true) && seen.count != Some(1);
+    last.age <= ended_ago + longest_stop + SLACK || is_held_back
+}
+
+/// Whether something may have killed it that the input would not show.
+fn may_have_been_killed(case: &Case, code: Option<i32>) -> bool {
+    let has_events = case
+        .seen(|it| matches!(it, Signal::Started | Signal::Pulled))
+        .is_some();
+    if has_events && case.ended_ago().is_none_or(|age| age < EVENTS_LAST) {
+        return false;
+    }
+    let spec = &case.container().spec;
+    let could_kill = [ProbeKind::Liveness, ProbeKind::Startup]
+        .into_iter()
+        .filter_map(|kind| spec.probe(kind))
+        .any(|probe| {
+            let soonest = probe.initial_delay_seconds
+                + probe.period_seconds * i64::from(probe.failure_threshold - 1);
+            case.lifetime()
+                .is_none_or(|lifetime| lifetime + SLACK >= soonest)
+        });
+    match code {
+        Some(0) => could_kill || spec.post_start.is_some(),
+        Some(code) => CODES_OF_A_KILL.contains(&code),
+        None => true,
+    }
+}
+
+/// Whether the present run has got past what ended the last.
+fn has_outlasted(case: &Case, verdict: Verdict) -> bool {
+    let container = case.container();
+    let Some(running_for) = case.running_for() else {
+        return false;
+    };
+    let failures = verdict.probe.and_then(|probe| case.failures(probe));
+    if failures
+        .and_then(|seen| seen.last)
+        .is_some_and(|last| last.age + SLACK < running_for && last.age < PATIENCE)
+    {
+        return false;
+    }
+    let lifetime = case.lifetime().unwrap_or(BACK_OFF_RESET);
+    if running_for > (lifetime * 3 / 2 + SLACK).clamp(PATIENCE, BACK_OFF_RESET) {
+        return true;
+    }
+    // A dump does not say when it was taken, so the run may be much older than it looks.
+    if case.pod.is_now_known || container.ready != Some(true) {
+        return false;
+    }
+    match verdict.probe {
+        // Readiness has passed, where in the last run it failed from the start.
+        Some(_) => {
+            let unready = case
+                .failures(ProbeKind::Readiness)
+                .and_then(|seen| seen.first);
+            let last_began = case.ended_ago().map(|age| age + lifetime);
+            container.restarts > Some(1)
+                && unready.map(|moment| moment.age) > last_began
+                && lifetime < PATIENCE
+        }
+        // A loop would be caught running in only a small share of its time.
+        None => lifetime * 4 < case.ended_ago().unwrap_or_default() - running_for,
+    }
+}
+
+fn not_ready(case: &Case) -> Option<Verdict> {
+    let container = case.container();
+    let is_starting = container.started == Some(false)
+        || container.started.is_none()
+            && case.failures(ProbeKind::Startup).is_some()
+            && case.failures(ProbeKind::Readiness).is_none();
+    let probe = if is_starting {
+        ProbeKind::Startup
+    } else {
+        ProbeKind::Readiness
+    };
+    let failures = case.failures_with(probe, |_| true);
+    let is_unready = match container.state {
+        State::Running(_)
+            if container.ready == Some(false) && container.spec.role != Role::Init =>
+        {
+            let delay = container
+                .spec
+                .probe(probe)
+                .map_or(Time::ZERO, |probe| probe.initial_delay_seconds);
+            let is_late = case
+                .running_for()
+                .or(case.pod_age())
+                .is_none_or(|age| age > delay + PATIENCE);
+            failures.is_some() || is_late || !case.pod.is_now_known && !is_starting
+        }
+        // With events alone, failures soon after a start are those of a process that is coming up.
+        State::Unknown => failures.is_some_and(|seen| {
+            match (
+                seen.last,
+                case.seen_as(&Signal::Started).and_then(|seen| seen.last),
+            ) {
+                (Some(last), Some(started)) => {
+                    started.age - last.age > PATIENCE || last.age < PATIENCE / 4
+                }
+                _ => true,
+            }
+        }),
+        _ => false,
+    };
+    (is_unready && !case.pod.is_deleting).then_some(Verdict {
+        probe: Some(probe),
+        ..Verdict::of(Cause::NotReady)
+    })
+}
