@@ -45,12 +45,13 @@ pub use analysis::wait::{Shown, Until};
 #[cfg(feature = "suite")]
 pub use api::Suite;
 pub use api::{
-    CheckOptions, CheckReport, CheckedContainer, Container, Error, Files, Finding, Input, Listing,
-    Playback, Pod, Printed, Run, Scenario, SweepOptions, Totals, Trace, Waited, built_in_scenarios,
-    schema,
+    CheckOptions, CheckReport, CheckedContainer, Container, DiagnoseOptions, Diagnosis, Error,
+    Files, Finding, Input, KubectlOutput, Listing, Playback, Pod, Printed, Problem, Run, Scenario,
+    SweepOptions, Totals, Trace, Waited, built_in_scenarios, schema,
 };
 #[cfg(feature = "plot")]
 pub use api::{PlotFormat, plot};
+pub use diagnose::{Cause, Explanation};
 pub use input::{Diagnostic, ErrorKind, Options, Severity};
 pub use kernel::Time;
 pub use report::check::TextStyle;

@@ -1,6 +1,7 @@
 //! The public interface, which the commands call too. All of it is promised to stay.
 
 mod check;
+mod diagnose;
 mod error;
 mod files;
 mod listing;
@@ -17,6 +18,7 @@ mod sweep;
 mod trace;
 
 pub use check::{CheckOptions, CheckReport, CheckedContainer, Finding};
+pub use diagnose::{DiagnoseOptions, Diagnosis, KubectlOutput, Problem};
 pub use error::Error;
 pub use files::{Files, Input, built_in_scenarios, schema};
 pub use listing::Listing;

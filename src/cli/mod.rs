@@ -5,10 +5,12 @@
 mod check;
 mod completions;
 mod describe;
+mod diagnose;
 mod explain;
 mod flags;
 mod get;
 mod init;
+mod kubectl;
 mod list;
 mod output;
 mod plot;
@@ -44,6 +46,8 @@ struct Cli {
 enum Command {
     /// Simulate, and print what happens
     Run(run::Args),
+    /// Tell from kubectl's output why a real pod is broken, what comes next, and what cures it
+    Diagnose(diagnose::Args),
     /// Print `kubectl get pods` at a moment
     Get(get::Args),
     /// Print the lifecycle parts of `kubectl describe` at a moment
@@ -76,6 +80,7 @@ pub fn main() -> ExitCode {
     let out = &mut BufWriter::with_capacity(1 << 15, io::stdout().lock());
     let result = match command {
         Command::Run(args) => args.run(out),
+        Command::Diagnose(args) => args.run(out),
         Command::Get(args) => args.run(out),
         Command::Describe(args) => args.run(out),
         Command::Explain(args) => args.run(out),

@@ -2,6 +2,9 @@
 
 use std::io::{self, IsTerminal, Write};
 use std::path::{Path, PathBuf};
+use std::sync::mpsc::{RecvTimeoutError, Sender, channel};
+use std::thread::JoinHandle;
+use std::time::Duration;
 
 use crate::api::store::write_file;
 use crate::input::Diagnostics;
@@ -27,6 +30,38 @@ pub fn unless_closed(written: io::Result<()>) -> io::Result<()> {
 
 pub fn warn(text: &str) {
     _ = io::stderr().write_all(text.as_bytes());
+}
+
+/// While it lives, a terminal is told each second what is taking so long.
+pub struct Progress(Option<(Sender<()>, JoinHandle<()>)>);
+
+impl Progress {
+    pub fn of(work: &'static str) -> Progress {
+        if !io::stderr().is_terminal() {
+            return Progress(None);
+        }
+        let (working, done) = channel();
+        let teller = std::thread::spawn(move || {
+            let mut seconds = 0;
+            while done.recv_timeout(Duration::from_secs(1)) == Err(RecvTimeoutError::Timeout) {
+                seconds += 1;
+                warn(&format!("\r{work}: {seconds}s"));
+            }
+            if seconds > 0 {
+                warn("\r\x1b[K");
+            }
+        });
+        Progress(Some((working, teller)))
+    }
+}
+
+impl Drop for Progress {
+    fn drop(&mut self) {
+        if let Some((working, teller)) = self.0.take() {
+            drop(working);
+            _ = teller.join();
+        }
+    }
 }
 
 pub fn warn_of(warnings: &[Diagnostic]) {

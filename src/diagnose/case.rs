@@ -75,6 +75,12 @@ impl Case {
             })
     }
 
+    /// What its states and its events tell.
+    pub fn signals(&self) -> impl Iterator<Item = &Signal> {
+        let of_events = self.events().map(|event| &event.signal);
+        self.container().signal.iter().chain(of_events)
+    }
+
     pub fn seen(&self, is_it: impl Fn(&Signal) -> bool) -> Option<Seen> {
         let moment = |when: Option<When>| {
             // An age cannot be held to a timestamp without the time of the output.

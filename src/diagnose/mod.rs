@@ -57,6 +57,22 @@ impl Problem {
     pub fn case(&self) -> &Case {
         &self.cases[0]
     }
+
+    /// The names that the input gives, in order.
+    pub fn pods(&self) -> Vec<String> {
+        let mut names: Vec<String> = self
+            .cases
+            .iter()
+            .filter_map(|case| case.pod.name.clone())
+            .collect();
+        names.sort();
+        names
+    }
+
+    /// Its name, where the input gives it and the trouble is one container's.
+    pub fn container(&self) -> Option<&str> {
+        self.case().container().name().filter(|_| !self.is_of_pod)
+    }
 }
 
 /// What the pods of one problem have in common.

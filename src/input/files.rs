@@ -80,7 +80,16 @@ pub fn open_text(path: &Path) -> io::Result<impl BufRead + use<>> {
     ))
 }
 
-fn cannot_read(path: &Path, error: &io::Error) -> Diagnostic {
+/// What messages call a file or `-`.
+pub fn name_of_input(path: &Path) -> String {
+    if path == Path::new("-") {
+        "<stdin>".to_owned()
+    } else {
+        path.display().to_string()
+    }
+}
+
+pub fn cannot_read(path: &Path, error: &io::Error) -> Diagnostic {
     let folder = path
         .parent()
         .filter(|parent| !parent.as_os_str().is_empty());
@@ -269,11 +278,7 @@ impl Files {
 
     fn read(&mut self, path: &Path) -> Result<Content, Diagnostic> {
         let failed = |error: io::Error| cannot_read(path, &error);
-        let name = if path == Path::new("-") {
-            "<stdin>".to_owned()
-        } else {
-            path.display().to_string()
-        };
+        let name = name_of_input(path);
         let mut reader = open_text(path).map_err(failed)?;
         let (mut bytes, room) = (
             Vec::new(),

@@ -1,6 +1,7 @@
 //! An analysis as text, JSON, JUnit, SARIF or a plot.
 
 pub mod check;
+pub mod diagnose;
 pub mod expect;
 pub mod golden;
 pub mod starter;

@@ -214,6 +214,28 @@ impl PodEvidence {
         Some(self.moment(when?).age)
     }
 
+    /// Whether `[KIND/]NAME` is this pod, its owner or its workload. The kind may be as kubectl shortens it.
+    pub fn is_named_by(&self, target: &str) -> bool {
+        let (kind, name) = target
+            .split_once('/')
+            .map_or((None, target), |(kind, name)| {
+                (Some(kind_named(kind)), name)
+            });
+        let mut names: Vec<(String, String)> = self.owner.iter().cloned().collect();
+        names.extend(self.name.clone().map(|name| ("pod".to_owned(), name)));
+        names.extend(self.workload().map(|id| (id.kind, id.name)));
+        if let Some((owner, job)) = &self.owner
+            && owner == "job"
+            && let Some((cron_job, minutes)) = job.rsplit_once('-')
+            && minutes.parse::<u32>().is_ok()
+        {
+            names.push(("cronjob".to_owned(), cron_job.to_owned()));
+        }
+        names
+            .iter()
+            .any(|(own_kind, own)| own == name && kind.as_ref().is_none_or(|kind| kind == own_kind))
+    }
+
     /// The workload that makes it. A ReplicaSet's name gives its Deployment away, and failing an
     /// owner so does the pod's own.
     pub fn workload(&self) -> Option<ObjectId> {
@@ -235,6 +257,24 @@ impl PodEvidence {
         };
         Some(ObjectId::new(kind, namespace, name))
     }
+}
+
+fn kind_named(word: &str) -> String {
+    let word = word
+        .split('.')
+        .next()
+        .unwrap_or_default()
+        .to_ascii_lowercase();
+    let kind = match word.as_str() {
+        "po" => "pod",
+        "deploy" => "deployment",
+        "rs" => "replicaset",
+        "sts" => "statefulset",
+        "ds" => "daemonset",
+        "cj" => "cronjob",
+        other => other.trim_end_matches('s'),
+    };
+    kind.to_owned()
 }
 
 /// Kubernetes makes names with no vowels, and without 0, 1 and 3.

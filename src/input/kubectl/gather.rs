@@ -1,6 +1,9 @@
 //! Merges what the readers found into one record for each pod, and sets each pod's clock.
 
+use crate::input::files::{cannot_read, name_of_input, open_text};
 use std::collections::BTreeMap;
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
 
 use super::objects::{read_json, read_yaml};
 use super::paste::{Piece, pieces};
@@ -86,6 +89,29 @@ impl Gatherer {
         }
         reader.finish(self);
         Ok(())
+    }
+
+    /// A file, the files of a folder, or `-`. A paste may have been cut in the middle of a letter.
+    pub fn read_path(&mut self, path: &Path) -> Result<(), Diagnostic> {
+        let failed = |error: io::Error| cannot_read(path, &error);
+        if path.is_dir() {
+            let entries = path
+                .read_dir()
+                .map_err(failed)?
+                .map(|entry| Ok(entry?.path()));
+            let mut files = entries
+                .collect::<io::Result<Vec<PathBuf>>>()
+                .map_err(failed)?;
+            files.retain(|file| file.is_file());
+            files.sort();
+            return files.iter().try_for_each(|file| self.read_path(file));
+        }
+        let room = (limits::DIAGNOSED_BYTES + 1).saturating_sub(self.bytes);
+        let mut bytes = Vec::new();
+        open_text(path)
+            .and_then(|text| text.take(room).read_to_end(&mut bytes))
+            .map_err(failed)?;
+        self.read(&name_of_input(path), &String::from_utf8_lossy(&bytes))
     }
 
     /// One with no namespace may be the same as one with any.
