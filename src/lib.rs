@@ -46,8 +46,8 @@ pub use analysis::wait::{Shown, Until};
 pub use api::Suite;
 pub use api::{
     CheckOptions, CheckReport, CheckedContainer, Container, DiagnoseOptions, Diagnosis, Error,
-    Files, Finding, Input, KubectlOutput, Listing, Playback, Pod, Printed, Problem, Run, Scenario,
-    SweepOptions, Totals, Trace, Waited, built_in_scenarios, schema,
+    Files, Finding, FittedScenario, Input, KubectlOutput, Listing, Playback, Pod, Printed, Problem,
+    Run, Scenario, SweepOptions, Totals, Trace, Waited, built_in_scenarios, schema,
 };
 #[cfg(feature = "plot")]
 pub use api::{PlotFormat, plot};

@@ -4,6 +4,7 @@ mod check;
 mod diagnose;
 mod error;
 mod files;
+mod fitted;
 mod listing;
 mod playback;
 #[cfg(feature = "plot")]
@@ -21,6 +22,7 @@ pub use check::{CheckOptions, CheckReport, CheckedContainer, Finding};
 pub use diagnose::{DiagnoseOptions, Diagnosis, KubectlOutput, Problem};
 pub use error::Error;
 pub use files::{Files, Input, built_in_scenarios, schema};
+pub use fitted::FittedScenario;
 pub use listing::Listing;
 pub use playback::Playback;
 #[cfg(feature = "plot")]

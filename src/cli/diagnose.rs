@@ -5,8 +5,16 @@ use std::path::PathBuf;
 use std::time::SystemTime;
 
 use super::kubectl::Cluster;
-use super::output::{Outcome, Progress, Verdict, unless_closed, warn_of};
-use crate::{DiagnoseOptions, Diagnosis, KubectlOutput, Version};
+use super::output::{
+    Outcome, Progress, Verdict, deliver, print, required_plot_format, spare_inputs, unless_closed,
+    warn, warn_of,
+};
+use crate::api::store::write_file;
+use crate::spec::plural;
+use crate::{DiagnoseOptions, Diagnosis, KubectlOutput, PlotFormat, Time, Version, plot};
+
+/// Enough to show the next restart at the longest back-off.
+const PLOTTED_FORECAST: Time = Time::secs(330);
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -21,6 +29,12 @@ pub struct Args {
     /// The format
     #[arg(short, long, value_enum, default_value_t = Format::Text)]
     output: Format,
+    /// Also write a scenario that replays the incident, and expects what was observed
+    #[arg(long, value_name = "FILE.yaml")]
+    out: Option<PathBuf>,
+    /// Also draw the observed facts over the fitted run: .svg, .png or .html
+    #[arg(long, value_name = "FILE")]
+    plot: Option<PathBuf>,
     /// The cluster's version. Default: what the input shows
     #[arg(long, value_name = "VERSION")]
     kubernetes: Option<Version>,
@@ -35,6 +49,9 @@ enum Format {
 
 impl Args {
     pub fn run(self, out: &mut dyn Write) -> Outcome {
+        let format = self.plot.as_deref().map(required_plot_format).transpose()?;
+        spare_inputs(self.out.as_deref(), &self.paths)?;
+        spare_inputs(self.plot.as_deref(), &self.paths)?;
         let diagnosis = self.diagnose()?;
         warn_of(diagnosis.warnings());
         let text = match self.output {
@@ -43,7 +60,46 @@ impl Args {
             Format::Markdown => diagnosis.to_markdown(),
         };
         unless_closed(out.write_all(text.as_bytes()).and_then(|()| out.flush()))?;
+        if self.out.is_some() || self.plot.is_some() {
+            self.write_fitted(&diagnosis, format, out)?;
+        }
         Ok(Verdict::Fine)
+    }
+
+    fn write_fitted(
+        &self,
+        diagnosis: &Diagnosis,
+        format: Option<PlotFormat>,
+        out: &mut dyn Write,
+    ) -> Outcome<()> {
+        let progress = Progress::of("fitting the scenario");
+        let fitted = diagnosis.fit()?;
+        drop(progress);
+        if fitted.misses > 0 {
+            warn(&format!(
+                "note: the fitted run misses {}; the scenario names them\n",
+                plural(fitted.misses as u64, "observation")
+            ));
+        }
+        if let Some(path) = &self.out {
+            deliver(Some(path), out, |out, _| print(&fitted.yaml, out))?;
+        }
+        if let Some((path, format)) = self.plot.as_ref().zip(format) {
+            let until = fitted
+                .scenario
+                .end()
+                .min(fitted.observed.end() + PLOTTED_FORECAST);
+            let run = fitted.scenario.duration(until.into());
+            let bytes = plot(
+                vec![
+                    ("observed".to_owned(), fitted.observed.play()),
+                    ("fitted".to_owned(), run.into()),
+                ],
+                format,
+            )?;
+            write_file(path, |out| print(bytes, out))?;
+        }
+        Ok(())
     }
 
     fn diagnose(&self) -> Outcome<Diagnosis> {

@@ -129,3 +129,12 @@ pub fn plot_format(path: &Path) -> Option<PlotFormat> {
         _ => None,
     }
 }
+
+pub fn required_plot_format(path: &Path) -> Outcome<PlotFormat> {
+    plot_format(path).ok_or_else(|| {
+        Error::invalid(format!(
+            "{} must end in .svg, .png or .html",
+            path.display()
+        ))
+    })
+}

@@ -3,10 +3,10 @@
 use std::path::PathBuf;
 
 use super::flags::Flags;
-use super::output::{Outcome, plot_format, print};
+use super::output::{Outcome, print, required_plot_format};
 use super::source::{Inputs, play, read, title};
 use crate::api::store::write_file;
-use crate::{Error, Input, Playback, Version, plot};
+use crate::{Input, Playback, Version, plot};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -28,12 +28,7 @@ pub struct Args {
 
 impl Args {
     pub fn run(self) -> Outcome {
-        let Some(format) = plot_format(&self.out) else {
-            return Err(Error::invalid(format!(
-                "{} must end in .svg, .png or .html",
-                self.out.display()
-            )));
-        };
+        let format = required_plot_format(&self.out)?;
         let bytes = plot(self.sides()?, format)?;
         write_file(&self.out, |out| print(bytes, out))
     }

@@ -40,7 +40,7 @@ pub struct Verdict {
 }
 
 impl Verdict {
-    fn of(cause: Cause) -> Verdict {
+    pub fn of(cause: Cause) -> Verdict {
         let probe = match cause {
             Cause::LivenessKill => Some(ProbeKind::Liveness),
             Cause::StartupKill => Some(ProbeKind::Startup),

@@ -11,6 +11,7 @@ mod fit;
 mod fix;
 mod forecast;
 mod model;
+mod replay;
 mod rule_out;
 mod trouble;
 
@@ -23,6 +24,7 @@ pub use fit::{Fact, Fitted};
 pub use fix::{Fix, Remedy};
 pub use forecast::Forecast;
 pub use model::Model;
+pub use replay::{Replay, Replicas, Watched};
 pub use rule_out::{Exclusion, Explanation, Passed};
 pub use trouble::Trouble;
 

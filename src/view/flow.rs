@@ -34,3 +34,40 @@ fn is_plain(text: &str) -> bool {
         && !["y", "n", "yes", "no", "on", "off", "true", "false", "null"]
             .contains(&text.to_lowercase().as_str())
 }
+
+/// A mapping as YAML, in which whatever is short enough stays on one line.
+pub fn block(mapping: &Value) -> String {
+    const LONGEST_LINE: usize = 72;
+    let indented = |text: String, first: &str| {
+        let leads = std::iter::once(first).chain(std::iter::repeat("  "));
+        leads
+            .zip(text.lines())
+            .map(|(lead, line)| format!("{lead}{line}\n"))
+            .collect::<String>()
+    };
+    let is_long = |value: &Value| flow(value).len() > LONGEST_LINE;
+    let mut text = String::new();
+    for (key, value) in mapping.as_object().into_iter().flatten() {
+        let key = flow(key);
+        text += &match value {
+            Value::Object(_) if is_long(value) => {
+                format!("{key}:\n{}", indented(block(value), "  "))
+            }
+            Value::Array(items) if is_long(value) => {
+                let each = items.iter().map(|item| {
+                    indented(
+                        if item.is_object() && is_long(item) {
+                            block(item)
+                        } else {
+                            flow(item)
+                        },
+                        "- ",
+                    )
+                });
+                format!("{key}:\n{}", indented(each.collect(), "  "))
+            }
+            _ => format!("{key}: {}\n", flow(value)),
+        };
+    }
+    text
+}

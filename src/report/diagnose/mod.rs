@@ -6,8 +6,10 @@ mod evidence;
 mod explanations;
 mod layout;
 mod machine;
+mod manifest;
 mod outlook;
 mod patch;
+pub mod scenario;
 
 pub use account::Account;
 pub use commands::COLLECT;
