@@ -1,10 +1,11 @@
 //! Input that has been read, and not yet made into a scenario.
 
+use crate::trace::Header;
 use std::fmt;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::{Error, Playback, Scenario};
+use super::{Error, Playback, Scenario, Trace};
 use crate::input::{self, BUILT_IN, Options};
 
 /// What some paths turned out to hold.
@@ -13,7 +14,7 @@ use crate::input::{self, BUILT_IN, Options};
 pub enum Input {
     /// A scenario, manifests, or both.
     Files(Files),
-    /// A stored trace, or a recording of a real cluster.
+    /// A stored trace, a recording of a real cluster, or what `kubectl get pods -w -o json` printed.
     Trace(Playback<'static>),
 }
 
@@ -24,6 +25,12 @@ impl Input {
         match input::Input::open(&paths)? {
             input::Input::Trace(name, lines) => {
                 Playback::from_jsonl(&name, lines).map(Input::Trace)
+            }
+            input::Input::Watch(records) => {
+                let end = records.last().map(|record| record.t).unwrap_or_default();
+                Ok(Input::Trace(
+                    Trace::new(Header::default(), records, end).into(),
+                ))
             }
             input::Input::Files(parsed) => Ok(Input::Files(Files {
                 parsed: Arc::new(parsed),

@@ -14,7 +14,7 @@ enum Source<'a> {
         name: String,
         reader: Box<TraceReader<'a>>,
     },
-    Trace(&'a Trace),
+    Trace(Box<Cow<'a, Trace>>),
 }
 
 /// A run that is played once, to answer one question. Its records go by and are not kept, so it
@@ -56,7 +56,10 @@ impl<'a> Playback<'a> {
     }
 
     pub(super) fn replaying(trace: &'a Trace) -> Self {
-        Playback::new(trace.header.clone(), Source::Trace(trace))
+        Playback::new(
+            trace.header.clone(),
+            Source::Trace(Box::new(Cow::Borrowed(trace))),
+        )
     }
 
     /// Reads a stored trace, or a recording of a real cluster, which errors call `name`.
@@ -109,6 +112,15 @@ impl<'a> Playback<'a> {
 impl From<Scenario> for Playback<'_> {
     fn from(scenario: Scenario) -> Self {
         Playback::simulating(Cow::Owned(scenario))
+    }
+}
+
+impl From<Trace> for Playback<'_> {
+    fn from(trace: Trace) -> Self {
+        Playback::new(
+            trace.header.clone(),
+            Source::Trace(Box::new(Cow::Owned(trace))),
+        )
     }
 }
 

@@ -1,5 +1,7 @@
 //! Files, folders and standard input, told apart by their content.
 
+use super::kubectl::{Gatherer, watched_timeline};
+use crate::trace::Record;
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, Cursor, Read};
 use std::path::{Path, PathBuf};
@@ -18,6 +20,8 @@ pub enum Input {
     Files(Files),
     /// With its name.
     Trace(String, Box<dyn BufRead>),
+    /// What `kubectl get pods -w -o json` printed.
+    Watch(Vec<Record>),
 }
 
 /// Parsed documents that have yet to be made into a scenario.
@@ -36,7 +40,8 @@ pub struct Files {
 }
 
 enum Content {
-    Documents(Vec<Node>),
+    /// With its name.
+    Text(String, Vec<u8>),
     Trace(Box<dyn BufRead>),
 }
 
@@ -132,6 +137,31 @@ fn begins_trace(line: &[u8]) -> bool {
         })
 }
 
+/// Whether it begins with two JSON values, as a watch prints them.
+fn is_watch(bytes: &[u8]) -> bool {
+    let values = serde_json::Deserializer::from_slice(bytes).into_iter::<serde::de::IgnoredAny>();
+    bytes.trim_ascii_start().starts_with(b"{") && values.take(2).filter(Result::is_ok).count() == 2
+}
+
+/// The error for what `describe`, `get pods` or `get events` printed.
+fn printed_by_kubectl(source: &Source) -> Option<Diagnostic> {
+    let mut gatherer = Gatherer::default();
+    gatherer.read(&source.name, &source.text).ok()?;
+    let has_pods = !source.text.contains("apiVersion") && !gatherer.finish(None).pods.is_empty();
+    let name = if source.name == "<stdin>" {
+        "-"
+    } else {
+        &source.name
+    };
+    has_pods.then(|| {
+        Diagnostic::error(format!(
+            "{} is what kubectl printed of a pod, not a manifest or a scenario",
+            source.name
+        ))
+        .help(format!("`podsim diagnose {name}` reads it"))
+    })
+}
+
 fn is_scenario(node: &Node) -> bool {
     let is_ours = |(key, _): &(Node, Node)| {
         misspelling(
@@ -149,6 +179,7 @@ impl Input {
     /// Each word is a file, a folder, `-`, or the name of a built-in scenario.
     pub fn open(words: &[PathBuf]) -> Result<Input, Diagnostic> {
         let mut files = Files::default();
+        let mut streams = Vec::new();
         for path in words {
             match path.to_str().and_then(built_in).filter(|_| !path.is_file()) {
                 Some(text) if !path.is_dir() || yaml_files(path)?.0.is_empty() => {
@@ -156,7 +187,13 @@ impl Input {
                 }
                 _ if path.is_dir() => files.add_folder(path)?,
                 _ => match files.read(path)? {
-                    Content::Documents(documents) => files.add(documents, path, false)?,
+                    Content::Text(name, bytes) if is_watch(&bytes) => {
+                        streams.push((name, bytes, path))
+                    }
+                    Content::Text(name, bytes) => {
+                        let documents = files.parse(&name, bytes)?;
+                        files.add(documents, path, false)?;
+                    }
                     Content::Trace(reader) if words.len() == 1 => {
                         return Ok(Input::Trace(path.display().to_string(), reader));
                     }
@@ -168,6 +205,22 @@ impl Input {
                     }
                 },
             }
+        }
+        if !streams.is_empty() {
+            let mut gatherer = Gatherer::default();
+            for (name, bytes, _) in &streams {
+                gatherer.read(name, &String::from_utf8_lossy(bytes))?;
+            }
+            for document in &files.manifests {
+                gatherer.read_node(document);
+            }
+            if let Some(records) = watched_timeline(gatherer) {
+                return Ok(Input::Watch(records));
+            }
+        }
+        for (name, bytes, path) in streams {
+            let documents = files.parse(&name, bytes)?;
+            files.add(documents, path, false)?;
         }
         Ok(Input::Files(files))
     }
@@ -213,7 +266,7 @@ impl Files {
             return Ok(documents);
         }
         match self.read(path)? {
-            Content::Documents(documents) => Ok(documents),
+            Content::Text(name, bytes) => self.parse(&name, bytes),
             Content::Trace(_) => Err(Diagnostic::error(format!(
                 "{} is a trace, not a manifest",
                 path.display()
@@ -230,7 +283,8 @@ impl Files {
             )));
         }
         for path in files {
-            if let Content::Documents(documents) = self.read(&path)? {
+            if let Content::Text(name, bytes) = self.read(&path)? {
+                let documents = self.parse(&name, bytes)?;
                 self.add(documents, &path, true)?;
             }
         }
@@ -296,7 +350,7 @@ impl Files {
             .take(room - bytes.len() as u64)
             .read_to_end(&mut bytes)
             .map_err(failed)?;
-        self.parse(&name, bytes).map(Content::Documents)
+        Ok(Content::Text(name, bytes))
     }
 
     fn parse(&mut self, name: &str, bytes: Vec<u8>) -> Result<Vec<Node>, Diagnostic> {
@@ -330,13 +384,19 @@ impl Files {
                 .at(&origin)
                 .help("save it as UTF-8".to_owned())
         })?;
-        yaml::parse(
-            &Arc::new(Source {
-                name: name.to_owned(),
-                text,
-            }),
-            &mut self.aliased,
-            &self.log,
-        )
+        let source = Arc::new(Source {
+            name: name.to_owned(),
+            text,
+        });
+        let parsed = yaml::parse(&source, &mut self.aliased, &self.log);
+        let is_ours = |document: &Node| document.get("kind").is_some() || is_scenario(document);
+        if !parsed
+            .as_ref()
+            .is_ok_and(|documents| documents.iter().any(is_ours))
+            && let Some(error) = printed_by_kubectl(&source)
+        {
+            return Err(error);
+        }
+        parsed
     }
 }

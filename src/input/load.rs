@@ -358,7 +358,7 @@ fn lower(batch: &[Draft], scenario: &mut Scenario, log: &Diagnostics) -> Manifes
         }
         if let Some(trouble) = trouble_in_status(&draft.node) {
             let message = format!(
-                "the status of {id} shows {trouble}, but podsim does not read it: it assumes a healthy app unless `apps` or --set says otherwise"
+                "the status of {id} shows {trouble}, which `podsim diagnose` reads; this run assumes a healthy app unless `apps` or --set says otherwise"
             );
             log.add(Diagnostic::note(message));
         }

@@ -1,11 +1,12 @@
 //! Merges what the readers found into one record for each pod, and sets each pod's clock.
 
 use crate::input::files::{cannot_read, name_of_input, open_text};
+use crate::input::yaml::Node;
 use std::collections::BTreeMap;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
-use super::objects::{read_json, read_yaml};
+use super::objects::{read_json, read_node, read_yaml};
 use super::paste::{Piece, pieces};
 use super::text::TextReader;
 use super::{EventEvidence, PodEvidence, RowEvidence, Signal, State, When};
@@ -112,6 +113,11 @@ impl Gatherer {
             .and_then(|text| text.take(room).read_to_end(&mut bytes))
             .map_err(failed)?;
         self.read(&name_of_input(path), &String::from_utf8_lossy(&bytes))
+    }
+
+    /// A document that has been parsed already.
+    pub fn read_node(&mut self, node: &Node) {
+        read_node(node, self);
     }
 
     /// One with no namespace may be the same as one with any.
