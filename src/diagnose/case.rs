@@ -7,7 +7,7 @@ use crate::input::kubectl::{
     Symptom, When,
 };
 use crate::kernel::Time;
-use crate::spec::{Handler, Port, ProbeKind, Role};
+use crate::spec::{Port, ProbeKind, Role};
 
 /// The kubelet sends so many events of one type about a pod, and then one every five minutes.
 const EVENT_BURST: u32 = 25;
@@ -160,10 +160,6 @@ impl Case {
             found.map(|(port, _)| port),
             found.and_then(|(_, path)| path),
         )
-    }
-
-    pub fn handler(&self, of: ProbeKind) -> Option<&Handler> {
-        Some(&self.container().spec.probe(of)?.handler)
     }
 
     /// Whether the rate limit may be holding the pod's warnings, or its other events, back.

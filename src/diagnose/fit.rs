@@ -36,7 +36,6 @@ pub struct Fitted {
     /// The least that its one number can be or, of a hang or an outage, about what it is. An outage
     /// that goes on has none.
     pub time: Option<Time>,
-    pub stop: Stop,
     pub misses: Vec<Fact>,
 }
 
@@ -84,7 +83,6 @@ fn fit(failing: &Failing<'_>, base: &Model, explanation: Explanation) -> Fitted 
                     explanation,
                     trouble,
                     time: bound,
-                    stop,
                     misses,
                 };
                 if fitted.misses.is_empty() {

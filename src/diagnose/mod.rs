@@ -26,7 +26,6 @@ pub use forecast::Forecast;
 pub use model::Model;
 pub use replay::{Replay, Replicas, Watched};
 pub use rule_out::{Exclusion, Explanation, Passed};
-pub use trouble::Trouble;
 
 use crate::analysis::parallel;
 use crate::input::kubectl::{Evidence, PodEvidence};

@@ -124,7 +124,7 @@ fn a_wrong_rule_does_not() {
         (
             "1.34/exit-zero-always",
             "kubernetes=1.35",
-            &["message missing", "message invented", "count of"][..],
+            &["message missing", "count of"][..],
         ),
         (
             "1.34/both-probes-dead-port",
@@ -141,6 +141,11 @@ fn a_wrong_rule_does_not() {
             "1.34/never-exit-one",
             "exit.code=2",
             &["container app", "invented: process"],
+        ),
+        (
+            "1.34/never-exit-one",
+            "kubernetes=1.35",
+            &["message invented"],
         ),
         (
             "1.34/readiness-gate",
