@@ -7,7 +7,7 @@ use crate::input::kubectl::{
     Symptom, When,
 };
 use crate::kernel::Time;
-use crate::spec::{Port, ProbeKind, Role};
+use crate::spec::{Port, ProbeKind, Role, Version};
 
 /// The kubelet sends so many events of one type about a pod, and then one every five minutes.
 const EVENT_BURST: u32 = 25;
@@ -27,6 +27,7 @@ pub struct Seen {
 pub struct Case {
     pub pod: Arc<PodEvidence>,
     pub index: usize,
+    pub version: Version,
 }
 
 impl Case {
@@ -163,12 +164,14 @@ impl Case {
     }
 
     /// Whether the rate limit may be holding the pod's warnings, or its other events, back.
+    /// Before 1.32 they share one limit.
     pub fn is_throttled(&self, warnings: bool) -> bool {
+        let shares_one = !self.version.traits().spam_key_has_event_type;
         let events = self
             .pod
             .events
             .iter()
-            .filter(|event| event.is_warning == warnings);
+            .filter(|event| shares_one || event.is_warning == warnings);
         let counts = events.map(|event| event.count.unwrap_or(EVENT_BURST));
         counts.fold(0, u32::saturating_add) >= EVENT_BURST
     }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::case::{Case, EVENTS_LAST, Seen};
 use crate::input::kubectl::{Ended, PodEvidence, Signal, State, state_signal};
 use crate::kernel::Time;
-use crate::spec::{ProbeKind, RestartPolicy, Role, words};
+use crate::spec::{ProbeKind, RestartPolicy, Role, Version, words};
 
 /// What two times of one pod may differ by for the lags between them.
 pub const SLACK: Time = Time::secs(3);
@@ -57,10 +57,11 @@ impl Verdict {
 }
 
 /// Each container that is in trouble, or else the pod's own trouble. A healthy pod has none.
-pub fn judge(pod: &Arc<PodEvidence>) -> Vec<(Case, Verdict)> {
+pub fn judge(pod: &Arc<PodEvidence>, version: Version) -> Vec<(Case, Verdict)> {
     let case = |index| Case {
         pod: pod.clone(),
         index,
+        version,
     };
     let of_pod = |cause| {
         vec![(

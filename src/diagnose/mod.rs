@@ -97,20 +97,20 @@ struct Group {
 
 /// Those that go on come before those that have recovered.
 pub fn diagnose(evidence: &Evidence, version: Version) -> Vec<Problem> {
-    let mut problems = parallel::map(groups(&evidence.pods), |group| {
-        problem(group, evidence, version)
+    let mut problems = parallel::map(groups(&evidence.pods, version), |group| {
+        problem(group, evidence)
     });
     problems.sort_by_key(|problem| problem.is_recovered);
     problems
 }
 
-fn groups(pods: &[PodEvidence]) -> Vec<Group> {
+fn groups(pods: &[PodEvidence], version: Version) -> Vec<Group> {
     let mut groups: BTreeMap<Key, Group> = BTreeMap::new();
     let mut oldest_healthy = BTreeMap::new();
     for (place, pod) in pods.iter().enumerate() {
         let pod = Arc::new(case::completed(pod));
         let workload = pod.workload();
-        let verdicts = cause::judge(&pod);
+        let verdicts = cause::judge(&pod, version);
         if verdicts.is_empty() && pod.phase.as_deref() == Some("Running") {
             let oldest = oldest_healthy.entry(pod.owner.clone()).or_default();
             *oldest = pod.age_of(pod.created).max(*oldest);
@@ -168,7 +168,7 @@ fn merge_unknown(groups: BTreeMap<Key, Group>) -> Vec<Group> {
     merged.into_iter().map(|(_, group)| group).collect()
 }
 
-fn problem(group: Group, evidence: &Evidence, version: Version) -> Problem {
+fn problem(group: Group, evidence: &Evidence) -> Problem {
     let Group {
         verdict,
         cases,
@@ -176,7 +176,7 @@ fn problem(group: Group, evidence: &Evidence, version: Version) -> Problem {
     } = group;
     let case = &cases[0];
     let workload = case.pod.workload();
-    let base = Model::of(case, verdict, version);
+    let base = Model::of(case, verdict);
     let (explanations, ruled_out) = match verdict.probe {
         Some(probe) => {
             let failing = rule_out::Failing::of(case, &base, probe, verdict, has_healthy_replica);

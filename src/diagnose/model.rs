@@ -35,7 +35,7 @@ pub struct Model {
 }
 
 impl Model {
-    pub fn of(case: &Case, verdict: Verdict, version: Version) -> Model {
+    pub fn of(case: &Case, verdict: Verdict) -> Model {
         let pod = &case.pod;
         let mut containers: Vec<Container> =
             pod.containers.iter().map(|it| it.spec.clone()).collect();
@@ -95,7 +95,7 @@ impl Model {
                 .iter()
                 .position(|&index| index == case.index)
                 .expect("it is among them"),
-            version,
+            version: case.version,
             late_by: Time::ZERO,
             is_probe_assumed: assumed.is_some(),
             trouble: Trouble::default(),

@@ -134,11 +134,12 @@ fn healthy(pods: &[PodEvidence], version: Version) -> Vec<Part> {
             by_workload.entry(key).or_insert(Vec::new()).push(Case {
                 pod: Arc::new(pod),
                 index,
+                version,
             });
         }
     }
     let parts = by_workload.into_values().map(|cases| Part {
-        model: Model::of(&cases[0], Verdict::of(Cause::Unknown), version),
+        model: Model::of(&cases[0], Verdict::of(Cause::Unknown)),
         cause: None,
         fitted_age: None,
         cases,

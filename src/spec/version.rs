@@ -37,6 +37,8 @@ pub struct Traits {
     pub created_event_has_colon: bool,
     /// Every ScalingReplicaSet event reads `from A to B`.
     pub scaling_event_says_from_to: bool,
+    /// Warnings have a rate limit of their own, apart from an object's other events (`getSpamKey`).
+    pub spam_key_has_event_type: bool,
     /// The controller manager's default for `--node-monitor-grace-period`.
     pub node_monitor_grace_period: Time,
     /// `maxContainerRestartPeriod` can be set.
@@ -112,6 +114,7 @@ impl Version {
             pull_back_off_tells_error: self >= V1_32,
             created_event_has_colon: self >= V1_32,
             scaling_event_says_from_to: self >= V1_32,
+            spam_key_has_event_type: self >= V1_32,
             node_monitor_grace_period: Time::secs(if self >= V1_32 { 50 } else { 40 }),
             kubelet_crash_loop_back_off_max: if self >= V1_35 {
                 Gate::On

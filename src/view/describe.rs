@@ -123,7 +123,7 @@ impl<'a> Described<'a> {
                 self.events
                     .entry((event.about.clone(), event.uid.clone()))
                     .or_default()
-                    .note(record.t, event, self.header.is_recording());
+                    .note(record.t, event, self.header);
             }
             Body::Row(row) if row.gone => _ = self.events.remove(&key_of(row)),
             Body::Row(row) => {

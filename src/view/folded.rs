@@ -7,7 +7,7 @@ use std::sync::Arc;
 use super::get::Table;
 use super::live::{since, text};
 use crate::kernel::Time;
-use crate::trace::{COMBINED, Event, EventReason, EventType};
+use crate::trace::{COMBINED, Event, EventReason, EventType, Header};
 
 const BURST: i64 = 25;
 const REFILL: Time = Time::secs(300);
@@ -32,7 +32,7 @@ struct Written {
 pub struct Folded {
     series: BTreeMap<Key, Series>,
     /// For each source and type, the time at which its token bucket will be full again.
-    buckets: BTreeMap<(String, EventType), Time>,
+    buckets: BTreeMap<(String, Option<EventType>), Time>,
     writes: u64,
     /// The API has timestamps on whole seconds from this moment.
     pub second: Time,
@@ -64,14 +64,15 @@ fn field_path(name: &str, pod: Option<&PodSpec>) -> String {
 
 impl Folded {
     /// A recording's events have been through the rate limit already.
-    pub fn note(&mut self, now: Time, event: &Event, is_recorded: bool) {
+    pub fn note(&mut self, now: Time, event: &Event, header: &Header) {
         let is_combined = event.message.starts_with(COMBINED);
         let (container, message) = if is_combined {
             Default::default()
         } else {
             (event.container.clone(), event.message.clone())
         };
-        let gets_through = is_recorded || self.take_token(now, event);
+        let gets_through =
+            header.is_recording() || self.take_token(now, event, header.settings.version.traits());
         let stamp = (now - self.second).floor(Time::SECOND) + self.second;
         let series = self
             .series
@@ -92,10 +93,11 @@ impl Folded {
     }
 
     /// `EventSourceObjectSpamFilter`. An event that it drops has been counted all the same.
-    fn take_token(&mut self, now: Time, event: &Event) -> bool {
+    fn take_token(&mut self, now: Time, event: &Event, traits: Traits) -> bool {
+        let kind = traits.spam_key_has_event_type.then_some(event.kind);
         let full_at = self
             .buckets
-            .entry((source(&event.about.object, &event.reason), event.kind))
+            .entry((source(&event.about.object, &event.reason), kind))
             .or_default();
         let has_token = *full_at - now <= REFILL * (BURST - 1);
         if has_token {

@@ -1,5 +1,6 @@
 //! One trace, real or simulated, reduced to what can be compared.
 
+use podsim::Version;
 use std::collections::BTreeMap;
 use std::sync::LazyLock;
 
@@ -28,6 +29,8 @@ pub struct Run {
     pub agos: Vec<Ago>,
     pub throttled: bool,
     real: bool,
+    /// Warnings and other events are under one rate limit.
+    shares_one_limit: bool,
     end: f64,
     counts: BTreeMap<String, usize>,
     /// By pod and container: its last start, and its last exit.
@@ -163,10 +166,17 @@ fn states(body: &Body) -> Vec<(String, State)> {
 impl Run {
     /// A simulation may run on past the `end` of the takes. `has_controllers` says whether those have
     /// the status of StatefulSets and DaemonSets.
-    pub fn new(trace: &Trace, end: f64, real: bool, has_controllers: bool) -> Run {
+    pub fn new(
+        trace: &Trace,
+        end: f64,
+        real: bool,
+        has_controllers: bool,
+        version: Version,
+    ) -> Run {
         let mut run = Run {
             real,
             end,
+            shares_one_limit: version < "1.32".parse().unwrap(),
             ..Run::default()
         };
         let mut changes = BTreeMap::<String, Vec<(State, f64)>>::new();
@@ -264,8 +274,8 @@ impl Run {
         if event.pod().is_none() {
             return;
         }
-        if self.count(&format!("{} {}", event.about.object, event.kind)) >= EVENT_BURST && self.real
-        {
+        let limit = (!self.shares_one_limit).then_some(event.kind);
+        if self.count(&format!("{} {limit:?}", event.about.object)) >= EVENT_BURST && self.real {
             self.throttled = true;
         } else {
             let words = message.split_whitespace().take(3).filter(|word| {

@@ -29,7 +29,7 @@ fn faults(folder: &Path, scenario: &Scenario) -> Vec<String> {
         .any(|record| matches!(record.body, Body::Controller(_)));
     let takes: Vec<Run> = takes
         .iter()
-        .map(|take| Run::new(take, end, true, has_controllers))
+        .map(|take| Run::new(take, end, true, has_controllers, scenario.version()))
         .collect();
 
     let longer = scenario
@@ -37,7 +37,7 @@ fn faults(folder: &Path, scenario: &Scenario) -> Vec<String> {
         .duration(Duration::from_secs_f64(end * (1.0 + OVERTIME)));
     let simulate = |seed| {
         let trace = longer.clone().seed(seed).simulate_with_checks().unwrap();
-        Run::new(&trace, end, false, has_controllers)
+        Run::new(&trace, end, false, has_controllers, scenario.version())
     };
     let seeds: Vec<Run> = (0..SEEDS).into_par_iter().map(simulate).collect();
     judge::faults(&takes, &seeds, end)
