@@ -30,7 +30,8 @@ pub fn get_phase(spec: &PodSpec, statuses: &[Status], life: PodLife, traits: Tra
             Role::Init => has_unstarted |= status.is_running(),
             // How a sidecar ends decides nothing.
             Role::Sidecar => {
-                let is_starting = status.is_running() && !status.started;
+                let is_starting =
+                    status.is_running() && !(status.started && traits.phase_sees_sidecar_started);
                 has_unstarted |= is_starting && !has_regular_started(spec, statuses);
             }
             Role::Regular => {

@@ -46,6 +46,9 @@ pub struct Traits {
 
     /// A probe that cannot be run "resulted in unknown state" (prober.go `probe`).
     pub probe_error_tells_unknown_state: bool,
+    /// `getPhase` sees a sidecar's `started`. Before, a pod with a running sidecar is Pending whenever
+    /// all its regular containers wait.
+    pub phase_sees_sidecar_started: bool,
     /// A sleep hook may be of 0 s.
     pub pod_lifecycle_sleep_action_allow_zero: bool,
     /// A Service's `targetPort` can name a sidecar's port (PR 128850).
@@ -125,6 +128,7 @@ impl Version {
             },
 
             probe_error_tells_unknown_state: self >= V1_33,
+            phase_sees_sidecar_started: self >= V1_33,
             pod_lifecycle_sleep_action_allow_zero: self >= V1_33,
             service_finds_sidecar_port: self >= V1_33,
             reduce_default_crash_loop_back_off_decay: if self >= V1_33 {
