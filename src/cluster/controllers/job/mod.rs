@@ -29,6 +29,9 @@ pub struct JobController {
     indexes: Indexes,
     /// Pods whose finalizer it has removed before deleting them, so that they count for nothing.
     uncounted: BTreeSet<PodId>,
+    /// Indexes whose failed pod keeps its finalizer, and is not in the status, until it is replaced
+    /// (`getPodsWithDelayedDeletionPerIndex`).
+    unreplaced: BTreeSet<u32>,
     end: Option<End>,
     is_finished: bool,
 }
@@ -91,6 +94,7 @@ impl JobController {
                 next = next.min(Deadline::at(ends));
             } else {
                 self.indexes.note_pod(index);
+                self.unreplaced.remove(&index);
                 client.create_pod(revision, Slot::Ordinal(index))?;
             }
         }
@@ -125,8 +129,12 @@ impl JobController {
             self.failed += 1;
             self.failures.add(change.finished_at);
             if let Slot::Ordinal(index) = change.slot {
+                let given_up = self.indexes.failed;
                 self.indexes
                     .note_failure(index, change.finished_at, spec.backoff_limit_per_index);
+                if spec.backoff_limit_per_index.is_some() && self.indexes.failed == given_up {
+                    self.unreplaced.insert(index);
+                }
             }
         }
     }
@@ -180,6 +188,7 @@ impl JobController {
         let pods = client.workload().counts;
         let mut conditions = Vec::new();
         if let Some(end) = self.end {
+            self.unreplaced.clear();
             let traits = client.traits();
             if traits.job_success_policy {
                 conditions.push(end.interim_condition());
@@ -196,7 +205,7 @@ impl JobController {
                 ready: pods.ready,
                 terminating: pods.terminating,
                 succeeded: self.succeeded,
-                failed: self.failed,
+                failed: self.failed - self.unreplaced.len() as u32,
                 ..Counts::default()
             },
             conditions: conditions.into(),
