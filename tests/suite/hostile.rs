@@ -161,7 +161,7 @@ fn samples() -> Vec<String> {
     paths.sort();
     paths
         .iter()
-        .filter(|path| path.extension().unwrap() == "yaml")
+        .filter(|path| path.extension().is_some_and(|ending| ending == "yaml"))
         .map(|path| std::fs::read_to_string(path).unwrap())
         .collect()
 }

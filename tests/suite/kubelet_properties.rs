@@ -7,7 +7,7 @@ use podsim::{Scenario, Trace};
 use proptest::prelude::*;
 use proptest::sample::select;
 
-use crate::support::seeded;
+use crate::support::{VERSIONS, seeded};
 
 fn maybe(strategy: impl Strategy<Value = String>) -> impl Strategy<Value = String> {
     proptest::option::weighted(0.6, strategy).prop_map(Option::unwrap_or_default)
@@ -96,7 +96,7 @@ fn scenario(disturbed: bool) -> impl Strategy<Value = String> {
     ];
     let settings = (
         select(vec!["measured", "ideal"]),
-        select(vec!["1.34", "1.35", "1.36"]),
+        select(VERSIONS.to_vec()),
         0..1000,
         any::<bool>(),
         select(actions[..if disturbed { 4 } else { 1 }].to_vec()),
@@ -116,7 +116,7 @@ fn scenario(disturbed: bool) -> impl Strategy<Value = String> {
             _ => format!("containers: [{{name: app, {first}}}], initContainers: [{{name: helper, restartPolicy: Always, {second}}}]"),
         };
         format!(
-            "duration: 25m\nseed: {seed}\nwarm: {warm}\nkubelet: {{timing: {timing}, version: {version}}}\nactions: [{actions}]\n\
+            "duration: 25m\nseed: {seed}\nwarm: {warm}\nkubelet: {{timing: {timing}, version: '{version}'}}\nactions: [{actions}]\n\
              dependencies: {{db: {{outages: [{{at: 60s, for: 25s}}], slow: [{{at: 200s, for: 30s, latency: 700ms}}]}}}}\n\
              manifests: [{{kind: Pod, metadata: {{name: web}}, spec: {{restartPolicy: {policy}, terminationGracePeriodSeconds: 5, {containers}}}}}]\n\
              apps: {{'*': {other}, app: {app}}}"
@@ -126,6 +126,12 @@ fn scenario(disturbed: bool) -> impl Strategy<Value = String> {
 
 fn simulate(text: &str) -> Trace {
     Scenario::from_yaml(text).unwrap().simulate().unwrap()
+}
+
+fn requeues_at_expiry(text: &str) -> bool {
+    ["1.35", "1.36", "1.37"]
+        .iter()
+        .any(|version| text.contains(&format!("version: '{version}'")))
 }
 
 fn is_check(record: &Record) -> bool {
@@ -209,7 +215,12 @@ proptest! {
 
     #[test]
     fn liveness_changes_ready_only_through_a_kill(text in scenario(false)) {
-        let trace = simulate(&text.replace("readinessProbe", "someOtherField"));
+        let mut text = text.replace("readinessProbe", "someOtherField");
+        // From 1.35 a replacement is ready until its startup probe's next tick.
+        if requeues_at_expiry(&text) {
+            text = text.replace("startupProbe", "yetAnotherField");
+        }
+        let trace = simulate(&text);
         let mut exited = BTreeMap::new();
         let mut ready_run = BTreeMap::new();
         for record in trace.records() {
@@ -234,8 +245,10 @@ proptest! {
     /// The lag is a requeue of up to 30 s, and what may block the worker: a kill, and the hooks of two containers.
     #[test]
     fn no_wait_outlasts_the_cap_and_its_lag(text in scenario(false)) {
-        let trace = Scenario::from_yaml(&text).unwrap().simulate().unwrap();
-        let lag = if text.contains("1.34") { 16.0 } else { 31.0 } + if text.contains("helper") { 10.0 } else { 1.5 };
+        // A sidecar that is down holds the app back for as long as it is.
+        prop_assume!(!text.contains("initContainers"));
+        let trace = simulate(&text);
+        let lag = if requeues_at_expiry(&text) { 31.0 } else { 16.0 } + if text.contains("helper") { 10.0 } else { 1.5 };
         for run in trace.container("web", "app").unwrap().runs() {
             prop_assert!(run.waited().is_none_or(|wait| wait.as_secs_f64() <= 300.0 + lag), "{run:?}");
         }

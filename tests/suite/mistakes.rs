@@ -40,7 +40,7 @@ fn each_is_located_and_named() {
         ),
         (
             "kubelet: {version: 1.20}",
-            "1.20 is not modelled; choose one of 1.34",
+            "1.20 is not modelled; the nearest version that is modelled is 1.30",
         ),
         (
             "objects: {a/b: {conditions: {X: [Y], Y: [Z], Z: [Y]}}}",

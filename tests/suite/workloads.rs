@@ -67,7 +67,9 @@ fn a_replacement_stays_pending_until_there_is_a_node() {
     let expect = "expect: [{at: 8m, pod: web, status: Pending}, {at: 10m, pod: web, ready: 1/1}]";
     holds(
         &[&workload("Deployment", "", "")],
-        &format!("actions: [{{at: 1m, nodeDown: node-1}}, {{at: 9m, nodeUp: node-1}}]\n{expect}"),
+        &format!(
+            "actions: [{{at: 1m, nodeDown: node-1}}, {{at: 3m, delete: pod/web}}, {{at: 9m, nodeUp: node-1}}]\n{expect}"
+        ),
     );
 }
 

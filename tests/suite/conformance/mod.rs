@@ -158,7 +158,8 @@ fn a_wrong_rule_does_not() {
             &["probe: app check", "count of"],
         ),
         ("1.34/job-on-failure", "exit.after=12s", &["life of"]),
-        ("1.33/startup-then-crash", "exit.after=1s..200s", &["vague"]),
+        ("1.34/crash-after-5s", "exit.after=1s..100s", &["vague"]),
+        ("1.30/startup-then-crash", "startup=0s", &["time in"]),
     ];
     for (name, change, words) in cases {
         let (folder, scenario) = recording(name);
