@@ -15,4 +15,5 @@ mod mistakes;
 mod rules;
 mod support;
 mod test_command;
+mod versions;
 mod workloads;
