@@ -38,6 +38,7 @@ pub fn watched_timeline(mut gatherer: Gatherer) -> Option<Vec<Record>> {
         let earlier = replaced
             .iter()
             .filter(|other| other.name == pod.name && other.namespace == pod.namespace);
+        writer.past(earlier.clone().next().unwrap_or(pod));
         let mut time = zero;
         for listing in earlier.chain([pod]) {
             time = time.max(latest_timestamp(listing).unwrap_or(time));
@@ -53,27 +54,7 @@ pub fn watched_timeline(mut gatherer: Gatherer) -> Option<Vec<Record>> {
 pub fn observed_timeline(pod: &PodEvidence, zero: Time) -> Vec<Record> {
     let mut records = Vec::new();
     let mut writer = Writer::new(pod, zero, &mut records);
-    for (index, container) in pod.containers.iter().enumerate() {
-        for (run, ended) in ended_runs(container) {
-            let steps = [
-                (ended.started, State::Running(ended.started)),
-                (ended.finished, State::Terminated(ended.clone())),
-            ];
-            for (when, state) in steps {
-                let mut then = pod.clone();
-                then.containers[index] = ContainerEvidence {
-                    state,
-                    last: None,
-                    ready: Some(false),
-                    restarts: Some(run),
-                    ..container.clone()
-                };
-                if let Some(time) = when.and_then(When::instant) {
-                    writer.listing(&then, time);
-                }
-            }
-        }
-    }
+    writer.past(pod);
     writer.listing(pod, latest_timestamp(pod).unwrap_or(pod.now));
     writer.events(pod);
     records.sort_by_key(|record| record.t);
@@ -119,6 +100,46 @@ impl<'a> Writer<'a> {
 
     fn since_zero(&self, when: Option<When>) -> Option<Time> {
         Some(when?.instant()? - self.zero)
+    }
+
+    /// What the first listing of a pod tells of the time before it.
+    fn past(&mut self, pod: &PodEvidence) {
+        let mut steps = Vec::new();
+        for (index, container) in pod.containers.iter().enumerate() {
+            for (run, ended) in ended_runs(container) {
+                steps.push((ended.started, index, run, State::Running(ended.started)));
+                steps.push((ended.finished, index, run, State::Terminated(ended.clone())));
+            }
+            let run = container.restarts.unwrap_or_default();
+            steps.push((
+                container.running_since(),
+                index,
+                run,
+                container.state.clone(),
+            ));
+        }
+        let timed = steps
+            .into_iter()
+            .filter_map(|(when, index, run, state)| Some((when?.instant()?, index, run, state)));
+        let mut steps: Vec<(Time, usize, u32, State)> = timed.collect();
+        steps.sort_by_key(|&(time, ..)| time);
+
+        let mut then = pod.clone();
+        for container in &mut then.containers {
+            *container = ContainerEvidence {
+                spec: container.spec.clone(),
+                ..ContainerEvidence::default()
+            };
+        }
+        // A view knows of a pod from its first row.
+        if let Some(&(time, ..)) = steps.first() {
+            self.listing(&then, time);
+        }
+        for (time, index, run, state) in steps {
+            then.containers[index].state = state;
+            then.containers[index].restarts = Some(run);
+            self.listing(&then, time);
+        }
     }
 
     fn process(&mut self, container: &str, run: u32, when: Option<When>, what: What) {
