@@ -138,10 +138,12 @@ fn is_stuck(case: &Case) -> bool {
     let pod = &case.pod;
     let is_pending = pod.phase.as_deref() == Some("Pending")
         || matches!(case.container().state, State::Waiting(_));
-    let patience = if case.container().state == State::Unknown {
-        PATIENCE
-    } else {
+    let may_be_pulling =
+        matches!(&case.container().state, State::Waiting(Some(reason)) if reason != "Pending");
+    let patience = if may_be_pulling {
         PATIENCE_WITH_A_PULL
+    } else {
+        PATIENCE
     };
     let is_late = case.pod_age().is_some_and(|age| age > patience)
         || pod.events.iter().any(|event| event.is_warning);
@@ -379,7 +381,9 @@ fn has_outlasted(case: &Case, verdict: Verdict) -> bool {
     {
         return false;
     }
-    let lifetime = case.lifetime().unwrap_or(BACK_OFF_RESET);
+    // No run can have been longer than all the time before this one.
+    let longest = case.pod_age().map(|age| age - running_for);
+    let lifetime = case.lifetime().or(longest).unwrap_or(BACK_OFF_RESET);
     if running_for > (lifetime * 3 / 2 + SLACK).clamp(PATIENCE, BACK_OFF_RESET) {
         return true;
     }

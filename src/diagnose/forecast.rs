@@ -3,6 +3,7 @@
 use super::case::Case;
 use super::cause::{Cause, Verdict};
 use super::model::Model;
+use crate::input::kubectl::State;
 use crate::kernel::Time;
 use crate::spec::{ProbeKind, RestartPolicy, Span};
 
@@ -41,6 +42,9 @@ pub fn forecast(case: &Case, verdict: Verdict, model: Option<&Model>) -> Forecas
     };
     if model.pod.restart_policy == RestartPolicy::Never {
         return Forecast::NoRestart;
+    }
+    if model.is_probe_assumed || case.container().state == State::Unknown {
+        return Forecast::None;
     }
     let running_for = case.running_for();
     let runs = if restarts <= RUNS_TO_THE_CAP {

@@ -263,7 +263,10 @@ fn probe_failure(message: &str) -> Option<Signal> {
         probe,
         symptom,
         port: part(1).and_then(|port| port.parse().ok()),
-        path: part(2).map(quote),
+        // A line that ends in the path has been cut there.
+        path: part(2)
+            .filter(|path| !message.trim_end().ends_with(path))
+            .map(quote),
     })
 }
 

@@ -55,6 +55,9 @@ pub fn test_of(problem: &Problem, explanation: Explanation) -> (String, &'static
         .as_ref()
         .zip(problem.probe)
         .and_then(|(model, kind)| {
+            if model.is_probe_assumed {
+                case.probed(kind).1?;
+            }
             let handler = &model.container().probe(kind)?.handler;
             let port = model.container().resolve(handler.port()?)?;
             let namespace = case.pod.namespace.as_deref().unwrap_or(DEFAULT_NAMESPACE);

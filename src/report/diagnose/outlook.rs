@@ -109,10 +109,10 @@ fn remedy(problem: &Problem, fix: &Fix) -> String {
             "",
         ),
     };
-    let cost = if fix.cost > Time::ZERO {
-        format!(" The cost: {hang} is noticed {} later.", fix.cost)
-    } else {
-        String::new()
+    let cost = match fix.remedy {
+        Remedy::Path(_) => " The cost: both probes then fail together.".to_owned(),
+        _ if fix.cost > Time::ZERO => format!(" The cost: {hang} is noticed {} later.", fix.cost),
+        _ => String::new(),
     };
     let name = best(problem)
         .map(|name| name.to_string())
