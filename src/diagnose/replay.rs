@@ -173,10 +173,15 @@ fn aligned(mut part: Part) -> (Part, Time) {
         .ended_ago()
         .map(|ago| ago + case.lifetime().unwrap_or_default()));
     let restarts = case.container().restarts.unwrap_or_default() as usize;
+    // A row's "1h" may be nearly two hours.
+    let cut = case
+        .pod
+        .created
+        .map_or(Time::ZERO, |created| case.pod.moment(created).cut);
     let duration = if restarts == 0 {
         USUAL_AGE
     } else {
-        age.unwrap_or(OLDEST)
+        age.map_or(OLDEST, |age| (age + cut).min(OLDEST))
     };
     let simulated = part
         .model
@@ -184,6 +189,11 @@ fn aligned(mut part: Part) -> (Part, Time) {
         .starts
         .get(restarts)
         .copied();
+    let age = age.map(|age| {
+        simulated
+            .filter(|_| restarts > 0)
+            .map_or(age, |start| age.max(start + Time::SECOND))
+    });
     let Some(age) = age else {
         let age = simulated.map(|start| start + latest_began.unwrap_or(Time::SECOND));
         return (

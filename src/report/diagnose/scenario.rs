@@ -135,7 +135,10 @@ impl Draft {
             let cases: Vec<&Case> = watched.cases.iter().filter(is_meant).collect();
             let subject = json!({"pod": name, "container": containers[watched.index].name});
             self.observe_state(&subject, watched, &cases);
-            self.observe_last_run(&subject, &cases);
+            // A run that could not be started has no life and no exit.
+            if watched.cause != Some(Cause::StartError) {
+                self.observe_last_run(&subject, &cases);
+            }
         }
     }
 
@@ -180,13 +183,17 @@ impl Draft {
             };
             self.observe(
                 subject,
-                json!({"at": at, "restarts": Count { min, max }}),
+                json!({"at": at, "restarts": if min == max { json!(min) } else { json!(Count { min, max }) }}),
                 Some(json!({"at": at, "restarts": wider})),
             );
         }
-        // A dump's time is that of its last change, so only a lasting state is sure to hold then.
         let is_lasting = matches!(watched.cause, None | Some(Cause::NotReady));
-        if let Some(ready) = first.container().ready.filter(|_| is_lasting) {
+        if !is_lasting && first.container().restarts.is_none() {
+            self.observe(subject, json!({"at": at, "restarts": "1.."}), None);
+        }
+        // A dump's time is that of its last change, so only a lasting state is sure to hold then.
+        let ready = first.container().ready.or(watched.cause.map(|_| false));
+        if let Some(ready) = ready.filter(|_| is_lasting) {
             self.observe(
                 subject,
                 json!({"at": at, "ready": ready}),
