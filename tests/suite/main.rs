@@ -5,6 +5,8 @@ mod check_properties;
 mod commands;
 mod conformance;
 mod controller_properties;
+mod diagnose;
+mod diagnose_properties;
 mod docs;
 mod hostile;
 mod kubelet_properties;

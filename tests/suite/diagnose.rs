@@ -1,0 +1,265 @@
+//! `podsim diagnose`, on what kubectl printed of real pods.
+
+use std::path::PathBuf;
+
+use podsim::{DiagnoseOptions, Diagnosis, KubectlOutput, Time};
+use rayon::prelude::*;
+use serde_json::{Value, json};
+
+use crate::support::{Folder, podsim, root};
+
+pub fn read(path: &str) -> String {
+    std::fs::read_to_string(root().join("tests").join(path)).unwrap()
+}
+
+pub fn diagnose(text: &str) -> Result<Diagnosis, podsim::Error> {
+    let mut output = KubectlOutput::default();
+    output.add("paste", text)?;
+    output.diagnose(&DiagnoseOptions::default())
+}
+
+fn problems(text: &str) -> Vec<Value> {
+    let json: Value = serde_json::from_str(&diagnose(text).unwrap().to_json()).unwrap();
+    json["problems"].as_array().unwrap().clone()
+}
+
+fn incidents() -> Vec<(String, Value)> {
+    let entries = root().join("tests/incidents").read_dir().unwrap();
+    let folders: Vec<PathBuf> = entries
+        .map(|entry| entry.unwrap().path())
+        .filter(|path| path.is_dir())
+        .collect();
+    assert_eq!(folders.len(), 22);
+    let each = folders.iter().map(|folder| {
+        let name = format!("incidents/{}", folder.file_name().unwrap().display());
+        let truth = serde_json::from_str(&read(&format!("{name}/truth.json"))).unwrap();
+        (name, truth)
+    });
+    each.collect()
+}
+
+#[test]
+fn each_incident_has_its_cause_and_its_explanation() {
+    incidents().par_iter().for_each(|(name, truth)| {
+        for files in [
+            &["dump.json"][..],
+            &["describe.txt"],
+            &["pods.yaml", "events.txt"],
+            &["get.txt", "describe.txt", "events.txt"],
+        ] {
+            let mut output = KubectlOutput::default();
+            for file in files {
+                output.add(file, &read(&format!("{name}/{file}"))).unwrap();
+            }
+            let found = output
+                .diagnose(&DiagnoseOptions::default())
+                .unwrap()
+                .problems();
+            let told = format!("{name} {files:?}: {found:#?}");
+            assert_eq!(
+                found.len(),
+                usize::from(!truth["cause"].is_null()),
+                "{told}"
+            );
+            for problem in found {
+                assert_eq!(
+                    json!([problem.cause, problem.container]),
+                    json!([truth["cause"], truth["container"]]),
+                    "{told}"
+                );
+                let listed: Vec<Value> = problem
+                    .explanations
+                    .iter()
+                    .map(|name| json!(name))
+                    .collect();
+                assert!(
+                    truth["explanation"].is_null()
+                        || listed
+                            .iter()
+                            .take(3)
+                            .any(|name| *name == truth["explanation"]),
+                    "{told}"
+                );
+                assert!(
+                    truth["excluded"]
+                        .as_array()
+                        .into_iter()
+                        .flatten()
+                        .all(|name| !listed.contains(name)),
+                    "{told}"
+                );
+                assert!(problem.is_recovered || truth["recovered"] != true, "{told}");
+            }
+        }
+    });
+}
+
+#[test]
+fn a_row_or_the_events_alone_give_no_wrong_cause() {
+    for (name, truth) in incidents() {
+        for file in ["get.txt", "events.txt"] {
+            let found = problems(&read(&format!("{name}/{file}")));
+            assert_eq!(found.is_empty(), truth["cause"].is_null(), "{name}/{file}");
+            for problem in found {
+                assert!(
+                    problem["cause"] == truth["cause"] || problem["cause"] == "unknown",
+                    "{name}/{file}: {problem:#}"
+                );
+            }
+        }
+    }
+}
+
+#[test]
+fn each_paste_has_its_cause_however_it_was_saved() {
+    for line in read("pastes/causes.tsv").lines().skip(1) {
+        let cells: Vec<&str> = line.split('\t').collect();
+        let paste = read(&format!("pastes/{}.txt", cells[0]));
+        let each_line = |lead: &str, end: &str| {
+            paste
+                .lines()
+                .map(|line| format!("{lead}{line}{end}\n"))
+                .collect::<String>()
+        };
+        for text in [
+            paste.clone(),
+            each_line("", "\r"),
+            each_line("    ", ""),
+            each_line("> ", ""),
+            each_line("\x1b[0m", "\x1b[K"),
+        ] {
+            assert_eq!(problems(&text)[0]["cause"], cells[1], "{text}");
+        }
+    }
+}
+
+#[test]
+fn the_scenario_passes_and_forecasts_the_restarts() {
+    incidents().par_iter().for_each(|(name, truth)| {
+        let fitted = diagnose(&read(&format!("{name}/dump.json")))
+            .unwrap()
+            .fit()
+            .unwrap();
+        fitted.scenario.verify().unwrap();
+        let later: Time = truth["later"]["at"].as_str().unwrap().parse().unwrap();
+        let rows = fitted.scenario.simulate().unwrap().rows_at(later);
+        let real = truth["later"]["restarts"].as_array().unwrap();
+        assert_eq!(rows.len(), real.len(), "{name}");
+        for (row, real) in rows.iter().zip(real) {
+            assert!(
+                real.as_u64().unwrap().abs_diff(row.restarts.count.into()) <= 1,
+                "{name}: {row:?}"
+            );
+        }
+    });
+}
+
+#[test]
+fn no_output_has_a_value_that_may_be_secret() {
+    let mut dump: Value = serde_json::from_str(&read("incidents/slow-start/dump.json")).unwrap();
+    for pod in dump["items"]
+        .as_array_mut()
+        .unwrap()
+        .iter_mut()
+        .filter(|item| item["kind"] == "Pod")
+    {
+        pod["metadata"]["annotations"] = json!({"token": "hunter2"});
+        let container = &mut pod["spec"]["containers"][0];
+        container["env"] = json!([{"name": "PASSWORD", "value": "hunter2"}]);
+        container["args"] = json!(["--password=hunter2"]);
+        container["livenessProbe"]["httpGet"]["httpHeaders"] =
+            json!([{"name": "Authorization", "value": "hunter2"}]);
+        container["livenessProbe"]["httpGet"]["path"] = json!("/healthz?token=hunter2");
+        container["lifecycle"] = json!({"preStop": {"exec": {"command": ["stop", "hunter2"]}}});
+    }
+    let folder = Folder::with("dump.json", dump.to_string());
+    let mut all = String::new();
+    for format in ["text", "json", "markdown"] {
+        all += &folder
+            .run(&format!(
+                "diagnose dump.json -o {format} --out s.yaml --plot p.html"
+            ))
+            .says(0, &["kubectl patch", "copy"])
+            .out;
+    }
+    folder.run("test s.yaml").says(0, &["1 passed"]);
+    assert!(!(all + &folder.read("s.yaml") + &folder.read("p.html")).contains("hunter2"));
+}
+
+#[test]
+fn input_with_no_pod_is_told_what_to_collect() {
+    let folder = Folder::with("notes.txt", "It keeps restarting!\n");
+    folder
+        .run("diagnose notes.txt")
+        .says(2, &["kubectl get pods,events -o json"]);
+    folder
+        .run("diagnose notes.txt --out notes.txt")
+        .says(2, &["would replace"]);
+}
+
+#[test]
+fn run_and_check_point_to_diagnose() {
+    for command in ["run", "check"] {
+        podsim(&format!("{command} tests/incidents/crash/describe.txt"))
+            .says(2, &["podsim diagnose"]);
+        podsim(&format!("{command} tests/incidents/crash/get.txt")).says(2, &["podsim diagnose"]);
+        podsim(&format!("{command} tests/incidents/crash/pods.yaml")).says(0, &["podsim diagnose"]);
+    }
+}
+
+#[test]
+fn a_watch_is_a_trace() {
+    let folder = Folder::new();
+    for file in ["pods.json", "events.json"] {
+        folder.write(file, read(&format!("watch/{file}")));
+    }
+    folder
+        .run("run pods.json")
+        .says(0, &["1/1     Running", "CrashLoopBackOff"]);
+    folder
+        .run("run pods.json events.json -o events")
+        .says(0, &["BackOff"]);
+    folder
+        .run("plot pods.json events.json --vs crash-loop --out both.svg")
+        .says(0, &[]);
+    assert!(folder.read("both.svg").contains("backing off"));
+}
+
+#[cfg(unix)]
+#[test]
+fn from_cluster_only_reads_and_picks_the_named_workload() {
+    use std::os::unix::fs::PermissionsExt;
+
+    let folder = Folder::with(
+        "kubectl",
+        "#!/bin/sh\necho \"$@\" >>asked\n[ \"$2\" = pods ] && /bin/cat crash.json oom.json\n",
+    );
+    std::fs::set_permissions(
+        folder.path("kubectl"),
+        std::fs::Permissions::from_mode(0o755),
+    )
+    .unwrap();
+    folder.write("crash.json", read("incidents/crash/dump.json"));
+    folder.write("oom.json", read("incidents/oom/dump.json"));
+    let run = |target: &str| {
+        let mut command = std::process::Command::new(env!("CARGO_BIN_EXE_podsim"));
+        command
+            .args(["diagnose", "--from-cluster", target, "-n", "a; b"])
+            .env("PATH", folder.path(""))
+            .current_dir(folder.path(""));
+        command.output().unwrap()
+    };
+    let text = String::from_utf8(run("deploy/quotes").stdout).unwrap();
+    assert!(
+        text.contains("(oom)") && !text.contains("shipping"),
+        "{text}"
+    );
+    assert_eq!(run("sts/quotes").status.code(), Some(2));
+    for line in folder.read("asked").lines() {
+        assert!(
+            (line.starts_with("get ") || line.starts_with("version "))
+                && line.ends_with("--namespace=a; b"),
+            "{line}"
+        );
+    }
+}
