@@ -42,6 +42,36 @@ fn healthy_pod(duration: &str) {
     )]);
 }
 
+#[divan::bench(args = ["crash", "slow-start", "outage"], sample_count = 20)]
+fn diagnose_incident(name: &str) {
+    podsim([&format!("diagnose tests/incidents/{name}/dump.json")]);
+}
+
+/// 4,950 healthy pods and 50 problems, each a copy of an incident in a namespace of its own.
+#[divan::bench(sample_count = 3)]
+fn diagnose_dump(bencher: Bencher<'_, '_>) {
+    const TROUBLED: [&str; 5] = [
+        "hang",
+        "oom",
+        "slow-answers",
+        "slow-start-137",
+        "wrong-port",
+    ];
+    let names = std::iter::repeat_n("healthy", 2475).chain(TROUBLED.into_iter().cycle().take(50));
+    let mut items = Vec::new();
+    for (number, name) in names.enumerate() {
+        let text = std::fs::read_to_string(format!("tests/incidents/{name}/dump.json"))
+            .expect("it is there");
+        let text = text.replace("\"default\"", &format!("\"team-{number}\""));
+        let mut dump: serde_json::Value = serde_json::from_str(&text).expect("it is JSON");
+        items.append(dump["items"].as_array_mut().expect("it is a list"));
+    }
+    let path = concat!(env!("CARGO_TARGET_TMPDIR"), "/dump.json");
+    let dump = serde_json::json!({"apiVersion": "v1", "items": items, "kind": "List"});
+    std::fs::write(path, format!("{dump:#}")).expect("it can be written");
+    bencher.bench(|| podsim([&format!("diagnose {path}")]));
+}
+
 #[divan::bench(sample_count = 5, counter = ItemsCount::new(40_000_u32))]
 fn sweep_on_two_threads() {
     podsim(["sweep liveness-dead-port --duration 1h --seeds 40000 --threads 2"]);
