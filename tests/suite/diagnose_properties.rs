@@ -125,7 +125,8 @@ proptest! {
         let diagnosis = output.diagnose(&options).unwrap();
         let problem = &diagnosis.problems()[0];
         prop_assert!(problem.explanations.contains(&truth), "{described}\n{diagnosis:?}");
-        if problem.explanations[0] == truth && !matches!(truth, Explanation::StopsAnswering | Explanation::Outage) {
+        // Our `describe` lists no ports, so the right one is not known.
+        if problem.explanations[0] == truth && matches!(truth, Explanation::SlowStart | Explanation::SlowAnswers | Explanation::WrongPath) {
             prop_assert!(problem.patch.is_some(), "{described}\n{diagnosis:?}");
         }
         if let Some(patch) = problem.patch.as_ref().filter(|_| problem.explanations[0] == truth) {

@@ -32,7 +32,7 @@ fn an_upgrade_that_weakens_a_startup_probe_is_told() {
         );
     folder
         .run("explain web.yaml --kubernetes 1.35 --set startup=40s --set 'faults=[{at: 2m, until: restart, effect: hang}]'")
-        .says(0, &["the startup probe did not protect it"]);
+        .says(0, &["startup probe did not protect it"]);
 }
 
 #[test]

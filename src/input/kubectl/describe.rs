@@ -84,6 +84,17 @@ impl Described {
 
     pub fn read(&mut self, key: &str, value: &str) {
         self.is_other_kind |= OF_OTHER_KINDS.contains(&key);
+        if key == "Conditions" {
+            // They follow the containers, so a probe that is absent has not been cut off.
+            let probed = self
+                .pod
+                .containers
+                .iter_mut()
+                .filter(|it| it.spec.probes().next().is_some());
+            for container in probed {
+                container.has_spec = true;
+            }
+        }
         match key {
             "Init Containers" => self.section = Section::InitContainers,
             "Containers" => self.section = Section::Containers,

@@ -22,9 +22,12 @@ pub enum When {
 }
 
 impl When {
-    /// Of JSON and YAML, or of `describe`.
+    /// Of JSON and YAML, or of `describe`. podsim's own `describe` gives an age.
     pub fn timestamp(text: &str) -> Option<When> {
         let text = text.trim();
+        if let Some(age) = text.strip_suffix(" ago") {
+            return When::age(age);
+        }
         let parsed = DateTime::parse_from_rfc3339(text);
         // The weekday adds nothing, and an edited paste may have the wrong one.
         let date = text.split_once(", ").map_or(text, |(_, date)| date);
@@ -71,7 +74,15 @@ pub struct Ended {
 
 impl Ended {
     pub fn lifetime(&self) -> Option<Time> {
-        let lifetime = self.finished?.instant()? - self.started?.instant()?;
+        let lifetime = match (self.started?, self.finished?) {
+            (When::At(started), When::At(finished)) => finished - started,
+            (When::Ago(started), When::Ago(finished))
+                if Age(started).next().0 - started <= Time::SECOND =>
+            {
+                started - finished
+            }
+            _ => return None,
+        };
         (lifetime >= Time::ZERO).then_some(lifetime)
     }
 

@@ -216,15 +216,17 @@ impl Gatherer {
         self.adopt_unnamed_events();
         for pod in &mut self.pods {
             let linked = now.or_else(|| linked_now(pod));
-            pod.is_now_known = linked.is_some()
-                || pod.containers.is_empty()
-                    && pod
-                        .events
-                        .iter()
-                        .all(|event| event.last.and_then(When::instant).is_none());
-            pod.now = linked
-                .unwrap_or(self.latest)
-                .max(latest_timestamp(pod).unwrap_or_default());
+            let mut of_events = pod.events.iter().filter_map(|event| event.last?.instant());
+            pod.is_now_known =
+                linked.is_some() || latest_timestamp(pod).is_none() && of_events.next().is_none();
+            let bounds = [
+                latest_timestamp(pod),
+                after_oldest_event(pod).filter(|_| linked.is_none()),
+            ];
+            pod.now = bounds
+                .into_iter()
+                .flatten()
+                .fold(linked.unwrap_or(self.latest), Time::max);
             drop_repeated_events(pod);
             tell_sidecars(pod);
         }
@@ -282,6 +284,15 @@ pub(super) fn latest_timestamp(pod: &PodEvidence) -> Option<Time> {
     });
     let all = of_containers.chain([pod.created, pod.deleted]).flatten();
     all.filter_map(When::instant).chain(pod.changed).max()
+}
+
+/// A pod is at least as old as its oldest event.
+fn after_oldest_event(pod: &PodEvidence) -> Option<Time> {
+    let ages = pod.events.iter().filter_map(|event| match event.first? {
+        When::Ago(age) => Some(age),
+        When::At(_) => None,
+    });
+    Some(pod.created?.instant()? + ages.max()?)
 }
 
 /// Text has timestamps and ages, and whatever has both gives the time at which it was printed. An age

@@ -4,6 +4,7 @@ use super::account::quoted;
 use super::explanations::failed_how;
 use crate::diagnose::{Case, Cause, Problem, Seen};
 use crate::input::kubectl::{Signal, State};
+use crate::kernel::Time;
 use crate::spec::{Handler, Probe, ProbeKind, Word, plural};
 use crate::trace::Age;
 
@@ -49,7 +50,13 @@ fn how_often(seen: Seen) -> String {
 fn state(case: &Case) -> Option<String> {
     let container = case.container();
     let mut parts = Vec::new();
-    parts.extend(case.pod_age().map(|age| format!("is {} old", Age(age))));
+    let bound = if case.pod.is_now_known {
+        ""
+    } else {
+        "at least "
+    };
+    let age = case.pod_age().filter(|age| *age > Time::ZERO);
+    parts.extend(age.map(|age| format!("is {bound}{} old", Age(age))));
     parts.extend(
         container
             .restarts
