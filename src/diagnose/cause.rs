@@ -156,7 +156,10 @@ fn of_container(case: &Case) -> Option<Verdict> {
     if let Some(cause) = why_it_cannot_start(case) {
         return Some(Verdict::of(cause));
     }
-    let is_done = is_done(case);
+    let was_killed = [ProbeKind::Liveness, ProbeKind::Startup]
+        .into_iter()
+        .any(|probe| stopped_for_good(case, probe).is_some());
+    let is_done = is_done(case) && !was_killed;
     let ended = if is_done {
         container.last.as_ref()
     } else {
@@ -168,7 +171,12 @@ fn of_container(case: &Case) -> Option<Verdict> {
     let was_stopped = case.pod.is_deleting
         || case.pod.reason.is_some()
         || container.spec.role == Role::Sidecar && has_finished(&case.pod);
-    if !has_restarted && (ended.is_none() || was_stopped) {
+    let was_redefined = container.is_running()
+        && case.seen_as(&Signal::Redefined).is_some_and(|seen| {
+            seen.count >= container.restarts
+                || case.ended_ago().is_some() && ended_last_run(case, seen)
+        });
+    if !has_restarted && (ended.is_none() || was_stopped) || was_redefined {
         return not_ready(case);
     }
     let mut verdict = Verdict::of(why_it_ended(case, ended));
@@ -311,12 +319,31 @@ fn has_failed_enough(case: &Case, probe: ProbeKind) -> bool {
 
 /// The kubelet's own word for it or, in a paste that may have lost that row, enough failures.
 fn killing(case: &Case, probe: ProbeKind) -> Option<Seen> {
-    if let Some(kills) = case.seen_as(&Signal::Killed(probe)) {
+    let delay = case
+        .container()
+        .spec
+        .probe(probe)
+        .map(|probe| probe.initial_delay_seconds);
+    if case
+        .lifetime()
+        .zip(delay)
+        .is_some_and(|(lifetime, delay)| lifetime + SLACK < delay)
+    {
+        return None;
+    }
+    if let Some(kills) = case
+        .seen_as(&Signal::Killed(probe))
+        .or(stopped_for_good(case, probe))
+    {
         let failures = case
             .failures(probe)
             .filter(|&failures| ended_last_run(case, failures));
         // The rate limit may have held the later kills back, and let their failures through.
-        return Some(if case.is_throttled(false) {
+        let may_be_held_back = case.is_throttled(false)
+            || case
+                .exit_code()
+                .is_some_and(|code| CODES_OF_A_KILL.contains(&code));
+        return Some(if may_be_held_back {
             failures.unwrap_or(kills)
         } else {
             kills
@@ -335,12 +362,32 @@ fn killing(case: &Case, probe: ProbeKind) -> Option<Seen> {
 
 /// Whether the last of these events came within the last run or later, or may have been held back.
 fn ended_last_run(case: &Case, seen: Seen) -> bool {
+    // Failing the times, it must have been the usual end of a run, or the exit code must fit.
+    let is_usual = seen
+        .count
+        .zip(case.container().restarts)
+        .is_none_or(|(count, restarts)| count >= restarts / 2);
+    let is_likely = is_usual
+        || case
+            .exit_code()
+            .is_none_or(|code| CODES_OF_A_KILL.contains(&code));
     let (Some(last), Some(ended_ago)) = (seen.last, case.ended_ago()) else {
-        return true;
+        return is_likely;
     };
     let longest_stop = case.lifetime().unwrap_or(BACK_OFF_RESET);
     let is_held_back = case.is_throttled(false) && case.is_throttled(true) && seen.count != Some(1);
-    last.age <= ended_ago + longest_stop + SLACK || is_held_back
+    last.age <= ended_ago + longest_stop + SLACK || is_held_back && is_likely
+}
+
+/// A container that is not to be restarted is killed with no word of the probe.
+fn stopped_for_good(case: &Case, probe: ProbeKind) -> Option<Seen> {
+    let has_ended = matches!(case.container().state, State::Terminated(_))
+        && case.container().restarts == Some(0);
+    let stopping = case
+        .seen_as(&Signal::Stopping)
+        .filter(|_| has_ended && !case.pod.is_deleting && has_failed_enough(case, probe))?;
+    let (failed, stopped) = (case.failures(probe)?.last?, stopping.last?);
+    (failed.age <= stopped.age + stopped.cut + SLACK).then_some(stopping)
 }
 
 /// Whether something may have killed it that the input would not show.
@@ -372,7 +419,12 @@ fn may_have_been_killed(case: &Case, code: Option<i32>) -> bool {
 fn has_outlasted(case: &Case, verdict: Verdict) -> bool {
     let container = case.container();
     let Some(running_for) = case.running_for() else {
-        return false;
+        // An old kubectl's row has no time for a restart, but a loop has many in a day.
+        let days = i64::from(container.restarts.unwrap_or_default()) + 1;
+        return container.ready == Some(true)
+            && case
+                .pod_age()
+                .is_some_and(|age| age > Time::secs(days * 86_400));
     };
     let failures = verdict.probe.and_then(|probe| case.failures(probe));
     if failures
@@ -434,6 +486,7 @@ fn not_ready(case: &Case) -> Option<Verdict> {
             failures.is_some() || is_late || !case.pod.is_now_known && !is_starting
         }
         // With events alone, failures soon after a start are those of a process that is coming up.
+        State::Unknown if case.seen_as(&Signal::Stopping).is_some() => false,
         State::Unknown => failures.is_some_and(|seen| {
             match (
                 seen.last,

@@ -117,10 +117,12 @@ fn never_up(failing: &Failing<'_>, base: &Model, stop: Stop) -> Course {
 /// Where the events do not time the stop, it may be whatever of the lifetime the probe leaves over.
 fn stops(failing: &Failing<'_>, base: &Model) -> Vec<Stop> {
     let case = failing.case;
-    if let Some(stop) = failing.stop() {
-        return vec![stop];
-    }
-    let mut stops = vec![Stop::usual(case)];
+    // The rate limit may have dropped the last kill, so the one that shows may be of an earlier run.
+    let mut stops: Vec<Stop> = failing
+        .stop()
+        .into_iter()
+        .chain([Stop::usual(case)])
+        .collect();
     if let Some(lifetime) = case
         .lifetime()
         .filter(|_| failing.kind != ProbeKind::Readiness)

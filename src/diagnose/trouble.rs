@@ -194,7 +194,7 @@ impl Stop {
     pub fn of(case: &Case, kill: &Signal) -> Option<Stop> {
         let killed = case.seen_as(kill)?.last?;
         let takes = killed.age - case.ended_ago()?;
-        let is_of_last_run = takes > Time::ZERO - SLACK && takes <= case.lifetime()?;
+        let is_of_last_run = takes > Time::ZERO - SLACK && takes + SLACK < case.lifetime()?;
         (is_of_last_run && killed.cut <= Time::SECOND).then_some(Stop {
             takes: takes.max(Time::ZERO),
         })

@@ -263,3 +263,46 @@ fn from_cluster_only_reads_and_picks_the_named_workload() {
         );
     }
 }
+
+/// The cause and the explanations of each problem in what a recording ended with.
+fn of_recording(name: &str) -> Value {
+    let found = diagnose(&read(&format!("recordings/{name}/take-1.txt")))
+        .unwrap()
+        .problems();
+    found
+        .iter()
+        .map(|problem| json!([problem.cause, problem.explanations.first()]))
+        .collect()
+}
+
+#[test]
+fn a_kill_is_told_by_its_failures_where_its_event_is_dropped_or_names_no_probe() {
+    assert_eq!(
+        of_recording("1.34/liveness-dead-port")[0][0],
+        "liveness-kill"
+    );
+    assert_ne!(
+        of_recording("1.34/liveness-dead-port")[0][1],
+        "stops-answering"
+    );
+    for name in [
+        "1.35/sidecar-liveness-kill",
+        "1.34/never-liveness-kill",
+        "1.34/never-liveness-sigterm-ignored",
+    ] {
+        assert_eq!(of_recording(name)[0][0], "liveness-kill", "{name}");
+    }
+    assert_eq!(of_recording("1.34/image-change"), json!([]));
+}
+
+#[test]
+fn a_few_old_kills_do_not_explain_a_crash_loop() {
+    let paste = "State: Waiting\n  Reason: CrashLoopBackOff\nLast State: Terminated\n  Exit Code: 1\nRestart Count: 612\nEvents:\n\
+                 Normal  Pulled   2m (x613 over 21d)  kubelet  Container image \"api:1\" already present on machine\n\
+                 Normal  Killing  50m (x2 over 20d)   kubelet  Container api failed liveness probe, will be restarted\n";
+    assert_eq!(problems(paste)[0]["cause"], "crash");
+    assert_eq!(
+        problems(&paste.replace("x2 ", "x600 "))[0]["cause"],
+        "liveness-kill"
+    );
+}

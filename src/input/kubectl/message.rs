@@ -50,6 +50,10 @@ pub enum Signal {
         path: Option<String>,
     },
     Killed(ProbeKind),
+    /// For a deletion, or of a container that is not to be restarted.
+    Stopping,
+    /// It was killed for a new image.
+    Redefined,
     BackOff,
     Evicted(Option<String>),
     Other,
@@ -86,6 +90,8 @@ pub fn signal(reason: &str, message: &str) -> Signal {
         "Killing" if has("is unhealthy, it will be killed") => Signal::Killed(ProbeKind::Liveness),
         "FailedPostStartHook" | "PostStartHookError" => Signal::PostStartFailed,
         _ if has("FailedPostStartHook") || has("PostStartHook failed") => Signal::PostStartFailed,
+        "Killing" if has("Stopping container") => Signal::Stopping,
+        "Killing" if has("definition changed") => Signal::Redefined,
         "Scheduled" => Signal::Scheduled,
         "FailedScheduling" | "Unschedulable" => Signal::Unschedulable(why_unschedulable(message)),
         "Evicted" => {
