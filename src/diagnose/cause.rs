@@ -13,6 +13,8 @@ pub const SLACK: Time = Time::secs(3);
 const PATIENCE: Time = Time::secs(60);
 /// The same for the steps that may include a pull.
 const PATIENCE_WITH_A_PULL: Time = Time::secs(300);
+/// The same for an init container, and for a deletion past its grace period.
+const LONGEST_USUAL_STEP: Time = Time::secs(900);
 /// After this long the kubelet itself forgets that a container has failed.
 const BACK_OFF_RESET: Time = Time::secs(600);
 /// The codes of a process that ends on SIGTERM or SIGKILL. Any of them can also be its own.
@@ -82,6 +84,18 @@ pub fn judge(pod: &Arc<PodEvidence>, version: Version) -> Vec<(Case, Verdict)> {
     if verdicts.is_empty() && is_stuck(&case(0)) {
         return of_pod(Cause::Unknown);
     }
+    // A readiness gate or a lost node keeps it from the traffic.
+    let are_all_ready = pod.containers.iter().all(|it| it.ready == Some(true));
+    if verdicts.is_empty() && are_all_ready && pod.is_ready == Some(false) && !pod.is_deleting {
+        return vec![(
+            case(0),
+            Verdict {
+                is_of_pod: true,
+                probe: None,
+                ..Verdict::of(Cause::NotReady)
+            },
+        )];
+    }
     verdicts
 }
 
@@ -121,7 +135,7 @@ fn of_whole_pod(case: &Case) -> Option<Cause> {
         )
     }) {
         Some(Cause::ConfigMissing)
-    } else if has(|it| *it == Signal::MountFailed) {
+    } else if has(|it| matches!(it, Signal::MountFailed | Signal::SandboxFailed)) {
         Some(Cause::Unknown)
     } else {
         (has(|it| matches!(it, Signal::Unschedulable(_))) && !is_bound)
@@ -133,7 +147,7 @@ fn is_on_its_way(reason: &str) -> bool {
     ["ContainerCreating", "PodInitializing", "Pending"].contains(&reason)
 }
 
-/// It has failed, or has not started in a long while, and nothing says why.
+/// It has failed, or has not started or ended in a long while, and nothing says why.
 fn is_stuck(case: &Case) -> bool {
     let pod = &case.pod;
     let is_pending = pod.phase.as_deref() == Some("Pending")
@@ -147,8 +161,18 @@ fn is_stuck(case: &Case) -> bool {
     };
     let is_late = case.pod_age().is_some_and(|age| age > patience)
         || pod.events.iter().any(|event| event.is_warning);
-    !pod.is_deleting
-        && (pod.phase.as_deref() == Some("Failed") || is_pending && has_never_run(pod) && is_late)
+    if pod.is_deleting {
+        return pod
+            .age_of(pod.deleted)
+            .is_some_and(|age| age > pod.grace.unwrap_or_default() + LONGEST_USUAL_STEP);
+    }
+    let is_initializing = pod
+        .containers
+        .iter()
+        .any(|it| it.spec.role == Role::Init && it.is_running());
+    pod.phase.as_deref() == Some("Failed")
+        || is_pending && has_never_run(pod) && is_late
+        || is_initializing && case.pod_age().is_some_and(|age| age > LONGEST_USUAL_STEP)
 }
 
 fn of_container(case: &Case) -> Option<Verdict> {

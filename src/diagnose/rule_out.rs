@@ -228,8 +228,8 @@ impl<'a> Failing<'a> {
                 .filter(|_| !self.symptoms.iter().any(fits))
                 .map(Exclusion::Symptom)
         };
-        if self.symptom() == Some(Symptom::Errored) {
-            return Some(Exclusion::Symptom(Symptom::Errored));
+        if let Some(symptom @ (Symptom::Errored | Symptom::Miswritten)) = self.symptom() {
+            return Some(Exclusion::Symptom(symptom));
         }
         match explanation {
             Explanation::WrongPort if handler.port().is_none() => Some(Exclusion::NoSuchField),

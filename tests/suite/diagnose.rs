@@ -306,3 +306,34 @@ fn a_few_old_kills_do_not_explain_a_crash_loop() {
         "liveness-kill"
     );
 }
+
+#[test]
+fn a_pod_that_is_stuck_outside_its_probes_is_no_healthy_one() {
+    let cases = [
+        ("web-0   0/1   Init:0/2   0   5h", "past its start"),
+        (
+            "Name: web\nNamespace: shop\nStatus: Terminating (lasts 3d)\nContainers:\n  app:\n    State: Running",
+            "Terminating",
+        ),
+        (
+            "10s  Warning  FailedCreatePodSandBox  pod/web  Failed to create pod sandbox: no addresses",
+            "sandbox",
+        ),
+        (
+            "Warning  Unhealthy  5s (x9 over 90s)  kubelet  Liveness probe failed: \"curl\": executable file not found in $PATH",
+            "can never pass",
+        ),
+    ];
+    for (paste, words) in cases {
+        let text = diagnose(paste).unwrap().to_text();
+        assert!(text.contains(words), "{text}");
+    }
+    assert_eq!(
+        of_recording("1.34/readiness-gate"),
+        json!([["not-ready", null]])
+    );
+    assert_eq!(
+        problems("dns-5d78c9869d-zbcd2   1/1   Running   2   164d")[0]["recovered"],
+        true
+    );
+}

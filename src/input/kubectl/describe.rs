@@ -121,7 +121,11 @@ impl Described {
             "Namespace" => pod.namespace = name_of(value),
             "Node" => pod.is_scheduled = Some(!["<none>", "/", ""].contains(&value)),
             "Start Time" => pod.created = When::timestamp(value),
-            "Status" if value.starts_with("Terminating") => pod.is_deleting = true,
+            "Status" if value.starts_with("Terminating") => {
+                pod.is_deleting = true;
+                let lasts = value.split_once("lasts ");
+                pod.deleted = lasts.and_then(|(_, age)| When::age(age.trim_end_matches(')')));
+            }
             "Status" => pod.phase = name_of(value),
             "Reason" => pod.reason = name_of(value),
             "Message" if pod.reason.as_deref() == Some("Evicted") => {

@@ -195,6 +195,8 @@ pub struct PodEvidence {
     pub grace: Option<Time>,
     pub requests: Resources,
     pub is_scheduled: Option<bool>,
+    /// The Ready condition.
+    pub is_ready: Option<bool>,
     /// When a condition last changed.
     pub changed: Option<Time>,
     pub containers: Vec<ContainerEvidence>,

@@ -18,6 +18,8 @@ pub enum Symptom {
     Status(u16),
     /// The connection was closed with no answer, as it is by a process that is being stopped.
     Cut,
+    /// Its command is not in the image, or it speaks the wrong scheme.
+    Miswritten,
     /// It could not be run.
     Errored,
     /// An exec probe's exit, or a message that was cut off.
@@ -33,6 +35,8 @@ pub enum Signal {
     /// With the image, and what the registry said.
     PullFailed(Option<String>),
     MountFailed,
+    SandboxFailed,
+    NodeNotReady,
     ConfigMissing {
         needed: Option<ConfigRef>,
         key: Option<String>,
@@ -103,6 +107,8 @@ pub fn signal(reason: &str, message: &str) -> Signal {
         }
         _ if let Some(missing) = config_missing(message) => missing,
         "FailedMount" | "FailedAttachVolume" => Signal::MountFailed,
+        "FailedCreatePodSandBox" => Signal::SandboxFailed,
+        "NodeNotReady" => Signal::NodeNotReady,
         "Pulled" => Signal::Pulled,
         "Created" => Signal::Created,
         "Started" => Signal::Started,
@@ -170,10 +176,7 @@ fn is_start_failure(reason: &str, message: &str) -> bool {
         "container create failed",
         "has runAsNonRoot",
     ];
-    // The same words are in the error of a sandbox, which is no container's fault.
-    REASONS.contains(&reason)
-        || reason != "FailedCreatePodSandBox"
-            && PHRASES.iter().any(|phrase| message.contains(phrase))
+    REASONS.contains(&reason) || PHRASES.iter().any(|phrase| message.contains(phrase))
 }
 
 fn config_missing(message: &str) -> Option<Signal> {
@@ -242,6 +245,14 @@ fn probe_failure(message: &str) -> Option<Signal> {
         _ if &lead[2] == "warning" => return Some(Signal::Other),
         _ if &lead[2] == "errored" => Symptom::Errored,
         Some(status) => Symptom::Status(status),
+        None if has(&[
+            "executable file not found",
+            "HTTP response to HTTPS client",
+            "malformed HTTP response",
+        ]) =>
+        {
+            Symptom::Miswritten
+        }
         None if has(&[
             "connection refused",
             "Connection refused",

@@ -250,6 +250,10 @@ fn pod(json: &Value, status: &Value) -> PodEvidence {
             .map(requests)
             .fold(Resources::default(), Resources::plus),
         is_scheduled: scheduling.map(|condition| condition["status"] == "True"),
+        is_ready: conditions
+            .iter()
+            .find(|condition| condition["type"] == "Ready")
+            .map(|condition| condition["status"] == "True"),
         changed: changes.max(),
         containers: [
             containers(spec, status, true),

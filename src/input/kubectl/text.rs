@@ -176,6 +176,9 @@ impl TextReader {
             self.described.pod.name = name_of(&found[1]);
             return;
         }
+        if line.split_whitespace().eq(["Ready", "False"]) {
+            self.described.pod.is_ready = Some(false);
+        }
         let told = signal("", line);
         if matches!(
             told,

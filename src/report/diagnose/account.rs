@@ -3,7 +3,7 @@
 use super::patch::Patch;
 use super::{commands, evidence, explanations, outlook};
 use crate::diagnose::{Cause, Explanation, Problem};
-use crate::input::kubectl::Signal;
+use crate::input::kubectl::{Signal, Symptom};
 use crate::spec::{ProbeKind, Role, plural, printable};
 
 /// An explanation that fits.
@@ -133,7 +133,7 @@ fn what(problem: &Problem) -> &'static str {
         (Cause::PostStartFails, true) => "its postStart hook failed",
         (Cause::Unschedulable, _) => "it fits on no node",
         (Cause::Evicted, _) => "the kubelet has evicted it",
-        (Cause::Unknown, _) => "the output does not show the cause",
+        (Cause::Unknown, _) => "podsim cannot name the cause",
     }
 }
 
@@ -160,6 +160,15 @@ fn why(problem: &Problem) -> String {
             }
             (Cause::Evicted, Signal::Evicted(Some(resource))) => {
                 Some(format!("It was for lack of {}.", quoted(resource)))
+            }
+            (Cause::Unknown, Signal::SandboxFailed) if problem.is_of_pod => {
+                Some("The runtime cannot make the pod's sandbox; its events say why.".to_owned())
+            }
+            (Cause::Unknown, Signal::MountFailed) if problem.is_of_pod => {
+                Some("A volume cannot be attached or mounted; the pod's events say why.".to_owned())
+            }
+            (Cause::NotReady, Signal::NodeNotReady) if problem.is_of_pod => {
+                Some("Its node is not ready.".to_owned())
             }
             (
                 Cause::ConfigMissing,
@@ -201,6 +210,25 @@ fn why(problem: &Problem) -> String {
             format!("The image is {}.", quoted(&container.spec.image))
         }
         Cause::PostStartFails => "The kubelet kills a container whose hook fails.".to_owned(),
+        Cause::Unknown if let Some(reason) = &case.pod.reason => {
+            format!("The pod's reason is {}.", quoted(reason))
+        }
+        Cause::Unknown if problem.is_of_pod && case.pod.is_deleting => {
+            "It is Terminating long past its grace period, as for a finalizer or a lost node."
+                .to_owned()
+        }
+        Cause::Unknown if problem.is_of_pod && case.pod.phase.as_deref() != Some("Failed") => {
+            "It has not got past its start in a long while.".to_owned()
+        }
+        Cause::NotReady if problem.is_of_pod => {
+            "Its containers are ready, so a readiness gate or its node holds it back.".to_owned()
+        }
+        _ if problem
+            .probe
+            .is_some_and(|kind| case.symptoms(kind).first() == Some(&Symptom::Miswritten)) =>
+        {
+            "The probe can never pass as it is written.".to_owned()
+        }
         Cause::Unknown if case.exit_code().is_some() => {
             "A process that is killed and one that ends by itself can have the same exit code."
                 .to_owned()

@@ -40,6 +40,14 @@ pub fn logs(case: &Case) -> String {
     )
 }
 
+pub fn describe(case: &Case) -> String {
+    format!(
+        "kubectl describe pod {}{}",
+        pod_name(case),
+        namespace_flag(case)
+    )
+}
+
 pub fn collect(case: &Case) -> String {
     format!(
         "kubectl get pods,events{} -o json | podsim diagnose -",

@@ -51,6 +51,9 @@ pub fn failed_how(symptom: Symptom) -> String {
         Symptom::TimedOut => "the checks timed out".to_owned(),
         Symptom::Status(status) => format!("the checks were answered with {status}"),
         Symptom::Cut => "the connections were closed with no answer".to_owned(),
+        Symptom::Miswritten => {
+            "the probe's command is not in the image, or its scheme is not the port's".to_owned()
+        }
         Symptom::Errored => "the checks could not be run".to_owned(),
         Symptom::Other => "the checks reported a failure".to_owned(),
     }

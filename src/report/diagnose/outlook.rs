@@ -1,10 +1,10 @@
 //! The forecast and the fix, in words.
 
 use super::account::quoted;
-use super::commands::{logs, namespace_flag};
+use super::commands::{describe, logs, namespace_flag};
 use super::patch::Patch;
 use crate::diagnose::{Cause, Explanation, Fix, Forecast, Problem, Remedy};
-use crate::input::kubectl::Signal;
+use crate::input::kubectl::{Signal, Symptom};
 use crate::kernel::Time;
 use crate::spec::ProbeKind;
 
@@ -50,7 +50,7 @@ pub fn forecast(problem: &Problem) -> String {
         (Cause::NotReady, Some(Explanation::SlowStart)) => {
             "It gets no traffic, and heals alone if it finishes starting."
         }
-        (Cause::NotReady, _) => "It gets no traffic until the probe passes.",
+        (Cause::NotReady, _) => "It gets no traffic until it is ready.",
         (Cause::ImagePull, _) => {
             "The kubelet tries again, up to 5m apart, and it starts once the image can be pulled."
         }
@@ -164,6 +164,20 @@ pub fn fix(problem: &Problem, patch: Option<&Patch>) -> (String, Option<String>)
             "Request what the pod really uses, so that it is not the first to go.",
             Some("kubectl describe nodes".to_owned()),
         ),
+        (Cause::Unknown | Cause::NotReady, _) if problem.is_of_pod => (
+            "The trouble lies outside its containers' probes. Read its conditions and its events.",
+            Some(describe(case)),
+        ),
+        (_, None)
+            if problem
+                .probe
+                .is_some_and(|kind| case.symptoms(kind).first() == Some(&Symptom::Miswritten)) =>
+        {
+            (
+                "Correct the probe's command or scheme, which its event quotes.",
+                Some(describe(case)),
+            )
+        }
         (Cause::Unknown, _) => (
             "podsim proposes nothing without a cause. The log may show it.",
             Some(logs(case)),
