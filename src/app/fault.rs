@@ -46,7 +46,10 @@ impl Process {
             None if self.warm && fault.lasts.is_some() && fault.every.is_none() => {
                 return Window::NONE;
             }
-            None => self.started + draw(AppValue::FaultBegins, fault.after.unwrap_or_default()),
+            None => match draw(AppValue::FaultBegins, fault.after.unwrap_or_default()) {
+                Time::ZERO => self.started,
+                after => self.started + self.late_by + after,
+            },
         };
         let first_from = |earliest: Time| match fault.every {
             _ if earliest <= first => first,

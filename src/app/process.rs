@@ -159,6 +159,8 @@ pub struct Process {
     pub script: Script,
     pub(super) latency: Time,
     pub(super) started: Time,
+    /// How long after its start its own clock began, which a fault's `after` goes by.
+    pub late_by: Time,
     /// From when no restart has happened: this run's start or, for the first, the pod's creation.
     pub(super) unbroken_since: Time,
     /// It began before the scenario did.
@@ -181,6 +183,7 @@ impl Process {
         Process {
             latency: draw(AppValue::Latency, script.key(|layer| layer.latency)),
             started: now,
+            late_by: Time::ZERO,
             unbroken_since: if script.identity.run == 0 {
                 pod_created
             } else {

@@ -92,11 +92,10 @@ impl Lags {
         self.draw(lag, 0, now.millis().unsigned_abs())
     }
 
-    /// Whether a check that is sent so soon after a start finds the port still closed. Only the
-    /// prompt relist of 1.36 brings a check that early as a rule.
-    pub fn beats_port(&self, container: ContainerId, run: u32, since_start: Time) -> bool {
-        let arrives = since_start + PROMPT_RELIST_TAKES;
-        arrives < Lag::Listen.bounds().max && arrives < self.of_run(Lag::Listen, container, run)
+    /// For how long after a start a check finds the port still closed. Only the prompt relist of
+    /// 1.36 brings a check that early as a rule.
+    pub fn port_opens_after(&self, container: ContainerId, run: u32) -> Time {
+        (self.of_run(Lag::Listen, container, run) - PROMPT_RELIST_TAKES).max(Time::ZERO)
     }
 
     /// Whether a race comes at this one of its chances.

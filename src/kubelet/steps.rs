@@ -183,6 +183,9 @@ impl Pod {
         }
 
         let mut process = Process::start(script, cx.now, self.api.created);
+        if cx.traits.pleg_on_demand_relist {
+            process.late_by = self.lags.port_opens_after(id, run);
+        }
         process.connect(cx.now, &cx.dependency_latency);
         self.pleg.note_start(id, observed, replaced);
         self.runtime.start(id, process, cx.now);

@@ -61,12 +61,7 @@ pub fn run_probe(worker: &Worker, target: Target<'_>, at: Time, cx: &Context<'_>
     let Some(process) = runtime.process(server) else {
         return refused();
     };
-    if port.is_some()
-        && cx.traits.pleg_on_demand_relist
-        && target
-            .lags
-            .beats_port(server, runtime.run(server), at - process.started())
-    {
+    if port.is_some() && at < process.started() + process.late_by {
         return refused();
     }
 
