@@ -176,12 +176,24 @@ impl Case {
         counts.fold(0, u32::saturating_add) >= EVENT_BURST
     }
 
-    /// Failing a timestamp or a row, the pod is as old as its oldest event.
-    pub fn pod_age(&self) -> Option<Time> {
+    /// Failing a timestamp or a row, the pod is as old as its Scheduled event.
+    pub fn creation(&self) -> Option<Moment> {
         let scheduled = self.seen_as(&Signal::Scheduled).and_then(|seen| seen.last);
         self.pod
-            .age_of(self.pod.created)
-            .or(scheduled.map(|moment| moment.age))
+            .created
+            .map(|created| self.pod.moment(created))
+            .or(scheduled)
+    }
+
+    pub fn pod_age(&self) -> Option<Time> {
+        Some(self.creation()?.age)
+    }
+
+    /// How far the pod's clock may be off. Past ten minutes kubectl cuts an age to the minute.
+    pub fn vagueness(&self) -> Time {
+        let of_events = self.seen(|_| true).and_then(|seen| seen.first);
+        let moments = [self.creation(), of_events].into_iter().flatten();
+        moments.map(|moment| moment.cut).max().unwrap_or_default()
     }
 
     /// Whether its events go back to its creation.

@@ -6,7 +6,7 @@ use super::model::{Course, Model};
 use super::rule_out::{Exclusion, Explanation, Failing, time_to_give_up};
 use super::trouble::{Stop, Trouble};
 use crate::analysis::range_of_seeds::RangeOfSeeds;
-use crate::input::kubectl::{Signal, State, When};
+use crate::input::kubectl::{Moment, Signal, State, When};
 use crate::kernel::Time;
 use crate::spec::{ProbeKind, Word};
 
@@ -55,7 +55,11 @@ pub fn explain(
     }
     fitted.sort_by_key(|each| (each.misses.len(), failing.rank(each.explanation, replicas)));
     let fewest = fitted.first().map_or(0, |best| best.misses.len());
-    let kept = fitted.partition_point(|each| each.misses.len() < fewest + DECISIVE_MISSES);
+    // Times that are cut or absent leave the search too few values to try for a miss to decide.
+    let is_decisive = failing.case.vagueness() <= SLACK
+        && failing.failures().is_some_and(|seen| seen.first.is_some());
+    let kept =
+        fitted.partition_point(|each| !is_decisive || each.misses.len() < fewest + DECISIVE_MISSES);
     for misfit in fitted.split_off(kept) {
         ruled_out.push((misfit.explanation, Exclusion::Misfit(misfit.misses[0])));
     }
@@ -224,7 +228,7 @@ fn times(
             let lasts = ends.map(|ends| {
                 (ends - failing.outage_begins())
                     .max(probe.period_seconds)
-                    .rounded()
+                    .floor(Time::SECOND)
             });
             let over = lasts.map(|lasts| (lasts, Some(lasts)));
             let going_on = (Time::NEVER, None);
@@ -252,6 +256,10 @@ fn misses(failing: &Failing<'_>, model: &Model) -> Vec<Fact> {
     let courses: Vec<Course> = (0..SEEDS).map(|seed| model.run(seed, horizon)).collect();
     let mut facts = vec![(Fact::Lifetime, matches_lifetime(failing, &courses))];
     if let Some(age) = case.pod_age().filter(|_| case.is_young()) {
+        let created = Moment {
+            age,
+            cut: case.vagueness(),
+        };
         let kind = failing.kind as usize;
         let restarts = case.container().restarts.map(|restarts| Seen {
             count: Some(restarts.saturating_add(1)),
@@ -261,12 +269,12 @@ fn misses(failing: &Failing<'_>, model: &Model) -> Vec<Fact> {
         facts.extend([
             (
                 Fact::Restarts,
-                matches_count(restarts, age, &courses, |course| &course.starts),
+                matches_count(restarts, created, &courses, |course| &course.starts),
             ),
             (Fact::FirstFailure, matches_first(failing, age, &courses)),
             (
                 Fact::Failures,
-                matches_count(case.failures(failing.kind), age, &courses, |course| {
+                matches_count(case.failures(failing.kind), created, &courses, |course| {
                     &course.failures[kind]
                 }),
             ),
@@ -274,7 +282,7 @@ fn misses(failing: &Failing<'_>, model: &Model) -> Vec<Fact> {
                 Fact::Kills,
                 matches_count(
                     case.seen_as(&Signal::Killed(failing.kind)),
-                    age,
+                    created,
                     &courses,
                     |course| &course.kills,
                 ),
@@ -323,7 +331,7 @@ fn matches_first(failing: &Failing<'_>, age: Time, courses: &[Course]) -> Option
         .iter()
         .filter_map(|course| course.failures[failing.kind as usize].first());
     let range = RangeOfSeeds::of(simulated.map(|time| time.as_secs_f64()));
-    let slack = SLACK + first.cut + failing.probe.timeout_seconds;
+    let slack = SLACK + first.cut.max(failing.case.vagueness()) + failing.probe.timeout_seconds;
     Some(
         range.is_some_and(|range| {
             range.admits((age - first.age).as_secs_f64(), slack.as_secs_f64())
@@ -334,13 +342,14 @@ fn matches_first(failing: &Failing<'_>, age: Time, courses: &[Course]) -> Option
 /// A count is as of its event's last time, since the rate limit may have held later ones back.
 fn matches_count(
     seen: Option<Seen>,
-    age: Time,
+    created: Moment,
     courses: &[Course],
     times: impl Fn(&Course) -> &Vec<Time>,
 ) -> Option<bool> {
     const SHARE_OF_SLACK: f64 = 0.1;
     let (count, last) = seen.and_then(|seen| seen.count.zip(seen.last))?;
-    let margin = SLACK + last.cut;
+    let age = created.age;
+    let margin = SLACK + last.cut.max(created.cut);
     let simulated = courses.iter().flat_map(|course| {
         let by = |time: Time| times(course).partition_point(|&each| each <= time) as f64;
         [by(age - last.age - margin), by(age - last.age + margin)]

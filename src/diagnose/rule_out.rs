@@ -12,6 +12,9 @@ use crate::spec::{Container, Probe, ProbeKind, words};
 /// The longest that a process is taken to need to stop, where the input does not give its grace period.
 const LONGEST_USUAL_GRACE: Time = Time::secs(120);
 
+/// More runs than this say nothing of when an outage began.
+const MOST_RUNS: u32 = 100;
+
 words!(
     /// Why a probe failed. `docs/diagnose.md` describes each.
     #[non_exhaustive]
@@ -136,15 +139,30 @@ impl<'a> Failing<'a> {
         Some((started.age - failed.age, started.cut.max(failed.cut)))
     }
 
-    /// In the time of the model, half a period before the first failure.
+    /// In the time of the model, half a period before the first failure. Where only the last one has
+    /// a time, each restart took a run of failures.
     pub fn outage_begins(&self) -> Time {
-        let failed = self.failures().and_then(|seen| seen.first.or(seen.last));
+        let probe = self.probe;
+        let runs = i64::from(
+            self.case
+                .container()
+                .restarts
+                .unwrap_or_default()
+                .min(MOST_RUNS),
+        );
+        let before_last = (probe.period_seconds * (runs * i64::from(probe.failure_threshold) - 1))
+            .max(Time::ZERO);
+        let failed = self.failures().and_then(|seen| {
+            seen.first
+                .map(|first| first.age)
+                .or(seen.last.map(|last| last.age + before_last))
+        });
         let begins = self
             .case
             .pod_age()
             .zip(failed)
-            .map(|(age, failed)| age - failed.age);
-        (begins.unwrap_or_default() - self.probe.period_seconds / 2 - self.probe.timeout_seconds)
+            .map(|(age, failed)| age - failed);
+        (begins.unwrap_or_default() - probe.period_seconds / 2 - probe.timeout_seconds)
             .max(Time::ZERO)
             .rounded()
     }
