@@ -184,7 +184,10 @@ fn of_container(case: &Case) -> Option<Verdict> {
         .into_iter()
         .any(|probe| stopped_for_good(case, probe).is_some());
     let is_done = is_done(case) && !was_killed;
-    let ended = if is_done {
+    let was_stopped = case.pod.is_deleting
+        || case.pod.reason.is_some()
+        || container.spec.role == Role::Sidecar && has_finished(&case.pod);
+    let ended = if is_done || was_stopped && container.last.is_some() {
         container.last.as_ref()
     } else {
         container.ended()
@@ -192,9 +195,6 @@ fn of_container(case: &Case) -> Option<Verdict> {
     let has_restarted = container.restarts > Some(0)
         || matches!(&container.state, State::Waiting(Some(reason)) if reason == "CrashLoopBackOff")
         || container.state == State::Unknown && tells_of_restarts(case);
-    let was_stopped = case.pod.is_deleting
-        || case.pod.reason.is_some()
-        || container.spec.role == Role::Sidecar && has_finished(&case.pod);
     let was_redefined = container.is_running()
         && case.seen_as(&Signal::Redefined).is_some_and(|seen| {
             seen.count >= container.restarts
@@ -419,9 +419,6 @@ fn may_have_been_killed(case: &Case, code: Option<i32>) -> bool {
     let has_events = case
         .seen(|it| matches!(it, Signal::Started | Signal::Pulled))
         .is_some();
-    if has_events && case.ended_ago().is_none_or(|age| age < EVENTS_LAST) {
-        return false;
-    }
     let spec = &case.container().spec;
     let could_kill = [ProbeKind::Liveness, ProbeKind::Startup]
         .into_iter()
@@ -432,6 +429,17 @@ fn may_have_been_killed(case: &Case, code: Option<i32>) -> bool {
             case.lifetime()
                 .is_none_or(|lifetime| lifetime + SLACK >= soonest)
         });
+    if has_events && case.ended_ago().is_none_or(|age| age < EVENTS_LAST) {
+        // The rate limit may have been met before a kill could show, or have dropped all but the first.
+        let starts = case.seen_as(&Signal::Started).and_then(|seen| seen.count);
+        let has_failed = [ProbeKind::Liveness, ProbeKind::Startup]
+            .into_iter()
+            .any(|probe| case.failures(probe).is_some());
+        let is_hidden = case.is_throttled(false)
+            && case.is_throttled(true)
+            && (starts <= Some(2) || has_failed);
+        return is_hidden && could_kill && code.is_some_and(|code| CODES_OF_A_KILL.contains(&code));
+    }
     match code {
         Some(0) => could_kill || spec.post_start.is_some(),
         Some(code) => CODES_OF_A_KILL.contains(&code),

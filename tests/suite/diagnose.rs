@@ -337,3 +337,12 @@ fn a_pod_that_is_stuck_outside_its_probes_is_no_healthy_one() {
         true
     );
 }
+
+#[test]
+fn an_exit_whose_events_the_rate_limit_may_have_dropped_is_not_called_a_crash() {
+    assert!(
+        !of_recording("1.30/random-3016")
+            .to_string()
+            .contains("crash")
+    );
+}
