@@ -173,7 +173,14 @@ impl Case {
             .iter()
             .filter(|event| shares_one || event.is_warning == warnings);
         let counts = events.map(|event| event.count.unwrap_or(EVENT_BURST));
+        // Each run has a Started event, so a lower count shows that some were dropped.
+        let starts = self.seen_as(&Signal::Started).and_then(|seen| seen.count);
+        let lacks_starts = self
+            .container()
+            .restarts
+            .is_some_and(|restarts| starts.unwrap_or_default() <= restarts);
         counts.fold(0, u32::saturating_add) >= EVENT_BURST
+            || lacks_starts && (shares_one || !warnings)
     }
 
     /// Failing a timestamp or a row, the pod is as old as its Scheduled event.

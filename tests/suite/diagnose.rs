@@ -293,6 +293,7 @@ fn a_kill_is_told_by_its_failures_where_its_event_is_dropped_or_names_no_probe()
         assert_eq!(of_recording(name)[0][0], "liveness-kill", "{name}");
     }
     assert_eq!(of_recording("1.34/image-change"), json!([]));
+    assert_eq!(of_recording("1.34/sidecar-outlived"), json!([]));
 }
 
 #[test]

@@ -356,8 +356,12 @@ fn tell_sidecars(pod: &mut PodEvidence) {
         .containers
         .iter()
         .any(|it| it.spec.role == Role::Regular && (it.is_running() || it.ended().is_some()));
+    let has_succeeded = pod.phase.as_deref() == Some("Succeeded");
     for container in &mut pod.containers {
-        let is_alive = matches!(container.state, State::Running(_) | State::Waiting(_));
+        let was_stopped =
+            has_succeeded && container.ended().is_some_and(|ended| ended.code != Some(0));
+        let is_alive =
+            was_stopped || matches!(container.state, State::Running(_) | State::Waiting(_));
         if container.spec.role == Role::Init
             && (container.spec.probes().next().is_some()
                 || is_initialized && is_alive && pod.uid.is_none())
