@@ -110,10 +110,19 @@ impl Lanes<'_> {
             .pods
             .iter()
             .flat_map(|pod| &pod.containers)
-            .flat_map(|line| line.runs.iter().skip(1));
+            .flat_map(|line| {
+                // What kubectl printed has only the latest runs, so their numbers are counted.
+                let before = std::iter::once(0).chain(line.runs.iter().map(|run| run.number));
+                let gains = line
+                    .runs
+                    .iter()
+                    .zip(before)
+                    .map(|(run, before)| (run.started, run.number.saturating_sub(before)));
+                gains.filter(|&(_, gain)| gain > 0)
+            });
         self.count(
             "RESTARTS".to_owned(),
-            &sum(restarts.map(|run| (run.started, 1))),
+            &sum(restarts.map(|(time, gain)| (time, gain.into()))),
         );
 
         let mut services: Vec<_> = timeline.endpoints.iter().collect();
