@@ -1,12 +1,14 @@
 //! `diagnose`: from what kubectl printed to a cause, a forecast and a fix. `docs/diagnose.md` has the
 //! rules.
 //!
-//! `case.rs` puts one container beside its events, and `cause.rs` says what Kubernetes did to it.
+//! `case.rs` puts one container beside its events, and `cause.rs` and `ending.rs` say what
+//! Kubernetes did to it.
 //! Where a probe failed, `rule_out.rs` drops the explanations that a fact excludes, `trouble.rs`
 //! makes an app of each that is left, and `fit.rs` holds its simulation to the facts.
 
 mod case;
 mod cause;
+mod ending;
 mod fit;
 mod fix;
 mod forecast;
