@@ -57,6 +57,10 @@ impl KubectlOutput {
                         printable(target)
                     ))
                     .help("check the name and the namespace with `kubectl get pods -A`".to_owned()),
+                    None if evidence.was_cut => Diagnostic::error(
+                        "the input's JSON or YAML is broken before it tells the state of any pod",
+                    )
+                    .help(format!("collect it again with: {COLLECT}")),
                     None => Diagnostic::error("the input says nothing about the state of any pod")
                         .help(format!("collect it with: {COLLECT}")),
                 };

@@ -123,6 +123,7 @@ fn each_paste_has_its_cause_however_it_was_saved() {
         };
         for text in [
             paste.clone(),
+            paste.replace('\n', "\r"),
             each_line("", "\r"),
             each_line("    ", ""),
             each_line("> ", ""),

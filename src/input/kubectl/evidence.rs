@@ -1,6 +1,6 @@
 //! What the input says of one pod. Whatever it does not say is `None`.
 
-use chrono::DateTime;
+use chrono::{DateTime, FixedOffset};
 
 use super::Signal;
 use crate::kernel::Time;
@@ -28,7 +28,7 @@ impl When {
         if let Some(age) = text.strip_suffix(" ago") {
             return When::age(age);
         }
-        let parsed = DateTime::parse_from_rfc3339(text);
+        let parsed = text.parse::<DateTime<FixedOffset>>();
         // The weekday adds nothing, and an edited paste may have the wrong one.
         let date = text.split_once(", ").map_or(text, |(_, date)| date);
         let parsed = parsed

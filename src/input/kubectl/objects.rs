@@ -129,8 +129,10 @@ fn when(json: &Value) -> Option<When> {
     When::timestamp(json.as_str()?)
 }
 
-fn count(json: &Value) -> Option<u32> {
-    json.as_u64()?.try_into().ok()
+/// A tool that has rewritten the JSON may have quoted a number, or given it a point.
+pub fn whole<T: TryFrom<i64>>(json: &Value) -> Option<T> {
+    let number = json.as_f64().or_else(|| json.as_str()?.parse().ok())?;
+    (number as i64).try_into().ok()
 }
 
 /// A piece that was cut out of an object has no `kind`, so its fields tell what it is.
@@ -201,8 +203,8 @@ fn read_event(json: &Value, gatherer: &mut Gatherer) {
         signal: signal(reason, message),
         container: container_in(about["fieldPath"].as_str().unwrap_or(message)),
         is_warning: json["type"] == "Warning",
-        count: count(&json["series"]["count"])
-            .or(count(either("count", "deprecatedCount")))
+        count: whole(&json["series"]["count"])
+            .or(whole(either("count", "deprecatedCount")))
             .or(Some(1)),
         first,
         last,
@@ -224,8 +226,7 @@ fn pod(json: &Value, status: &Value) -> PodEvidence {
         .iter()
         .filter_map(|condition| when(&condition["lastTransitionTime"])?.instant());
     let grace = |json: &Value| {
-        json.as_u64()
-            .map(|seconds| Time::secs(seconds.min(LONGEST_GRACE) as i64))
+        whole::<u64>(json).map(|seconds| Time::secs(seconds.min(LONGEST_GRACE) as i64))
     };
     // The timestamp is when the grace period ends.
     let deleted = when(&metadata["deletionTimestamp"]).and_then(When::instant);
@@ -321,9 +322,7 @@ fn container(spec: &Value, status: &Value, is_init: bool) -> ContainerEvidence {
     let ended = |json: &Value| {
         json.is_object().then(|| Ended {
             reason: name(&json["reason"]),
-            code: json["exitCode"]
-                .as_i64()
-                .and_then(|code| code.try_into().ok()),
+            code: whole(&json["exitCode"]),
             started: when(&json["startedAt"]),
             finished: when(&json["finishedAt"]),
         })
@@ -358,7 +357,7 @@ fn container(spec: &Value, status: &Value, is_init: bool) -> ContainerEvidence {
         signal: told.into_iter().flatten().next(),
         started: status["started"].as_bool(),
         ready: status["ready"].as_bool(),
-        restarts: count(&status["restartCount"]),
+        restarts: whole(&status["restartCount"]),
     }
 }
 
@@ -381,7 +380,7 @@ fn container_spec(spec: &Value, status: &Value, is_init: bool) -> Container {
     let port = |json: &Value| {
         Some(ContainerPort {
             name: name(&json["name"]).unwrap_or_default(),
-            container_port: count(&json["containerPort"])?.try_into().ok()?,
+            container_port: whole::<u32>(&json["containerPort"])?.try_into().ok()?,
         })
     };
     let mut container = Container {

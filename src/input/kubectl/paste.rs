@@ -95,7 +95,7 @@ fn split(mut lines: Vec<String>, pieces: &mut Vec<Piece>) {
 pub fn pieces(text: &str) -> Vec<Piece> {
     let mut pieces = Vec::new();
     let mut lines = Vec::new();
-    for line in text.lines().map(clean) {
+    for line in text.lines().flat_map(|line| line.split('\r')).map(clean) {
         if is_boundary(&line) {
             split(std::mem::take(&mut lines), &mut pieces);
             // The command may name the pod that follows.

@@ -1,5 +1,6 @@
 //! Probes and hooks, from JSON or from a line of `describe`, without their commands and headers.
 
+use super::objects::whole;
 use std::sync::LazyLock;
 
 use regex_lite::Regex;
@@ -100,7 +101,7 @@ fn handler_of_json(json: &Value) -> Option<Handler> {
             service: String::new(),
         },
         "sleep" => Handler::Sleep {
-            seconds: Time::secs(action["seconds"].as_u64()?.min(LARGEST) as i64),
+            seconds: Time::secs(whole::<u64>(&action["seconds"])?.min(LARGEST) as i64),
         },
         _ => return None,
     })
@@ -109,7 +110,7 @@ fn handler_of_json(json: &Value) -> Option<Handler> {
 pub fn probe_of_json(json: &Value) -> Option<Probe> {
     let handler =
         handler_of_json(json).filter(|handler| !matches!(handler, Handler::Sleep { .. }))?;
-    Some(probe(handler, |key| json[key].as_u64()))
+    Some(probe(handler, |key| whole(&json[key])))
 }
 
 pub fn hook_of_json(json: &Value) -> Option<Hook> {
