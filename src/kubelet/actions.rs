@@ -7,6 +7,7 @@ use super::view::{ContainerView, PodView};
 use crate::kernel::{Id, Time};
 use crate::spec::{PodSpec, ProbeKind, RestartPolicy, Role, Traits};
 use crate::trace::{Cause, ProbeResult};
+use smallvec::{SmallVec, smallvec};
 
 /// What one sync is to do. It does all the kills first, one after another.
 #[derive(Debug, PartialEq)]
@@ -16,10 +17,10 @@ pub enum PodActions {
     /// Kills these, and removes every container. The next sync begins as in a new pod.
     RestartAll { to_kill: Vec<ToKill> },
     /// Replaces a sandbox that was stopped, and removes the init containers so that they run again.
-    NewSandbox { to_start: Vec<ToStart> },
+    NewSandbox { to_start: Starts },
     Sync {
         to_kill: Vec<ToKill>,
-        to_start: Vec<ToStart>,
+        to_start: Starts,
     },
 }
 
@@ -49,6 +50,9 @@ pub struct ToStart {
     pub is_absent: bool,
 }
 
+/// Most syncs start one container or none, and need no allocation for that.
+pub type Starts = SmallVec<[ToStart; 1]>;
+
 impl ToStart {
     fn of(container: ContainerView<'_>) -> ToStart {
         ToStart {
@@ -65,7 +69,7 @@ struct Plan<'a> {
     traits: Traits,
     failure_has_arrived: &'a dyn Fn(ContainerId) -> bool,
     to_kill: Vec<ToKill>,
-    to_start: Vec<ToStart>,
+    to_start: Starts,
 }
 
 /// `failure_has_arrived` says whether the sync loop has yet heard of a container's reason to be
@@ -86,7 +90,7 @@ pub fn compute_pod_actions(
         traits,
         failure_has_arrived: &failure_has_arrived,
         to_kill: Vec::new(),
-        to_start: Vec::new(),
+        to_start: Starts::new(),
     };
     if plan.add_init_containers() == Initialization::Done {
         let mut has_live_regular = false;
@@ -124,7 +128,7 @@ fn replace_sandbox(pod: PodView<'_>, traits: Traits) -> PodActions {
     if pod.spec.restart_policy == RestartPolicy::Never {
         return PodActions::Sync {
             to_kill: Vec::new(),
-            to_start: Vec::new(),
+            to_start: Starts::new(),
         };
     }
     let is_done = |container: &ContainerView<'_>| {
@@ -132,7 +136,7 @@ fn replace_sandbox(pod: PodView<'_>, traits: Traits) -> PodActions {
             && container.exit_code() == Some(0)
     };
     let to_start = match pod.inits().next() {
-        Some(first) => vec![ToStart {
+        Some(first) => smallvec![ToStart {
             container: first.id,
             last_exit: first.observed.last_exit(),
             is_absent: true,
