@@ -11,9 +11,13 @@ use crate::spec::{FORMAT, limits};
 /// The header holds all the input's workloads, with their defaults filled in.
 const LONGEST_LINE: u64 = 4 * limits::INPUT_BYTES;
 
+/// Room for the row of a pod with one container.
+const USUAL_LINE: usize = 1000;
+
 /// Writes the header or a record.
 pub fn write_line(out: &mut dyn Write, line: &impl Serialize) -> io::Result<()> {
-    let mut bytes = serde_json::to_vec(line)?;
+    let mut bytes = Vec::with_capacity(USUAL_LINE);
+    serde_json::to_writer(&mut bytes, line)?;
     bytes.push(b'\n');
     out.write_all(&bytes)
 }

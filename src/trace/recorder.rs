@@ -48,7 +48,9 @@ impl Recorder {
             similar.recent.clear();
         }
         similar.last = now;
-        similar.recent.insert(message.clone());
+        if !similar.recent.contains(&message) {
+            similar.recent.insert(message.clone());
+        }
         let count = if similar.recent.len() < MOST_SIMILAR {
             similar
                 .counts
