@@ -107,7 +107,7 @@ impl Scenario {
     }
 
     /// Returns how many events that took.
-    pub(super) fn run_into(&self, sink: &mut dyn Sink) -> Result<u64, Error> {
+    pub(crate) fn run_into(&self, sink: &mut dyn Sink) -> Result<u64, Error> {
         cluster::simulate(self.runnable()?, sink).map_err(Error::exceeded)
     }
 

@@ -8,8 +8,7 @@ use super::services::ServiceId;
 use super::turn::Turn;
 use super::{Cluster, PodId};
 use crate::kernel::Time;
-use crate::kubelet::Pod;
-use crate::kubelet::{Context, TicksPassed};
+use crate::kubelet::{Context, Pod, TicksPassed, Timer};
 use crate::trace::{Body, DependencyState, EndpointConditions};
 
 impl Cluster<'_, '_> {
@@ -20,6 +19,10 @@ impl Cluster<'_, '_> {
             None => TicksPassed::None,
         };
         let entry = &mut self.pods[id];
+        if entry.pod.is_asleep() {
+            let has_had_its_turn = self.furthest_turn > Some(Turn::of_pod(id, Timer::Sync));
+            entry.pod.wake(has_had_its_turn, &self.cx);
+        }
         change(&mut entry.pod, &mut self.cx);
 
         self.queue.set_pod_timer(id, entry.pod.next(self.cx.now));

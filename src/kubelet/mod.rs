@@ -58,6 +58,7 @@ mod prober;
 mod publish;
 mod reporter;
 mod restart;
+mod retries;
 mod row;
 mod runtime;
 mod start;

@@ -97,12 +97,16 @@ impl Pleg {
         self.snapshot[id] = Observed::default();
     }
 
-    /// Only the newest dead container of each name is kept (pod_container_deletor.go).
-    pub fn remove_older_dead_containers(&mut self) {
+    /// Only the newest dead container of each name is kept (pod_container_deletor.go). Returns
+    /// whether any was removed.
+    pub fn remove_older_dead_containers(&mut self) -> bool {
+        let mut has_removed = false;
         for observed in &mut self.snapshot {
-            if observed.exit().is_some() {
+            if observed.exit().is_some() && observed.previous.is_some() {
                 observed.previous = None;
+                has_removed = true;
             }
         }
+        has_removed
     }
 }

@@ -80,7 +80,7 @@ enum Activity {
 }
 
 /// What has come of the sync under way, which decides its requeue.
-#[derive(Default)]
+#[derive(Clone, Copy, Default)]
 pub struct SyncResult {
     /// It has acted, changed the status or triggered a probe. After one that has not, the resync
     /// would do nothing either, so it is left out.
@@ -93,6 +93,8 @@ pub struct SyncResult {
     pub crash_back_off_ends: Deadline,
     /// The earliest moment at which any refused start would be let through.
     pub refusal_ends: Deadline,
+    /// It has left something otherwise than it found it. See `retries.rs`.
+    pub has_news: bool,
 }
 
 /// The worker of one pod.
@@ -107,6 +109,8 @@ pub struct PodWorker {
     has_pending_update: bool,
     last_sync: Option<Time>,
     jitter: PagedDraws,
+    /// While this is set, it stands in for `due`. See `retries.rs`.
+    sleeps_until: Deadline,
 }
 
 impl PodWorker {
@@ -127,12 +131,13 @@ impl PodWorker {
     }
 
     pub fn offer_timer(&self, first: &mut FirstTimer) {
-        let timer = if self.activity == Activity::Syncing {
-            Timer::Step
+        if self.is_asleep() {
+            first.offer(self.sleeps_until, Timer::Sync);
+        } else if self.activity == Activity::Syncing {
+            first.offer(self.due, Timer::Step);
         } else {
-            Timer::Sync
-        };
-        first.offer(self.due, timer);
+            first.offer(self.due, Timer::Sync);
+        }
     }
 
     /// `UpdatePod`. The sync begins once PLEG has relisted since the last one.
@@ -161,7 +166,7 @@ impl PodWorker {
 
     /// Takes [`Timer::Sync`]. Returns whether a sync begins now: a requeue only asks for one.
     pub fn begin_sync(&mut self, now: Time, lags: &Lags) -> bool {
-        if self.activity == Activity::Idle {
+        if self.activity == Activity::Idle && self.due.has_come(now) {
             self.request_sync(now, lags);
         }
         if !self.due.has_come(now) {
@@ -188,6 +193,7 @@ impl PodWorker {
     pub fn next_step(&mut self) -> Option<Step> {
         let step = self.plan.pop_front()?;
         self.result.needs_resync = true;
+        self.result.has_news |= !matches!(step, Step::Start(_));
         Some(step)
     }
 
@@ -239,6 +245,41 @@ impl PodWorker {
             Some(RESYNC_INTERVAL)
         } else {
             None
+        }
+    }
+}
+
+/// What `retries.rs` needs.
+impl PodWorker {
+    /// Whether the sync that has just ended did nothing but be refused by the crash back-off, as the
+    /// one before it was, and nothing has asked for another.
+    pub fn would_repeat_itself(&self) -> bool {
+        self.result.crash_back_off_ends.is_set()
+            && !self.result.has_news
+            && self.activity == Activity::Idle
+    }
+
+    pub fn sleep_until(&mut self, until: Deadline) {
+        if self.due < until {
+            self.sleeps_until = until;
+        }
+    }
+
+    pub fn is_asleep(&self) -> bool {
+        self.sleeps_until.is_set()
+    }
+
+    /// Catches up with the requeues up to and including `slept_through`.
+    pub fn wake(&mut self, slept_through: Time, lags: &Lags, traits: Traits) {
+        self.sleeps_until = Deadline::UNSET;
+        let repeated = self.result;
+        while let Some(due) = self.due.time()
+            && due <= slept_through
+        {
+            if self.begin_sync(due, lags) {
+                self.result = repeated;
+                self.complete_work(due, Deadline::UNSET, lags, traits);
+            }
         }
     }
 }

@@ -15,7 +15,7 @@ impl Pod {
     pub(super) fn publish_status(&mut self, life: PodLife, cx: &mut Context<'_>) {
         let before = self.status.pod;
         let containers_changed = self.generate_container_statuses(cx);
-        self.pleg.remove_older_dead_containers();
+        self.worker.result.has_news |= self.pleg.remove_older_dead_containers();
         self.check_active_deadline(cx);
         self.generate_pod_status(life, cx);
 
@@ -36,6 +36,7 @@ impl Pod {
         if self.prober.trigger_readiness(target, cx) {
             self.worker.result.needs_resync = true;
         }
+        self.worker.result.has_news |= self.worker.result.needs_resync;
     }
 
     /// Returns whether any has changed.

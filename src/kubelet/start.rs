@@ -82,6 +82,7 @@ impl Start<'_> {
     }
 
     fn ensure_image(&mut self, cause: Option<Cause>, cx: &mut Context<'_>) {
+        self.worker.result.has_news = true;
         let container = self.id;
         let image = &*self.script.identity.image;
         let policy = self.runtime.spec(container).image_pull_policy;
@@ -183,8 +184,9 @@ impl Start<'_> {
 
     /// Notes a start that has failed, or that a back-off refuses.
     pub fn fail(&mut self, waiting: Waiting, refused_until: Deadline) {
-        self.record.error = Some(waiting);
         let result = &mut self.worker.result;
+        result.has_news |= self.record.error != Some(waiting);
+        self.record.error = Some(waiting);
         result.failed = true;
         result.refusal_ends = result.refusal_ends.min(refused_until);
     }

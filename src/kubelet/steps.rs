@@ -62,6 +62,7 @@ impl Pod {
         }
         self.worker
             .complete_work(cx.now, self.pleg.due, &self.lags, cx.traits);
+        self.sleep_through_retries(cx);
     }
 
     fn set_sandbox(&mut self, sandbox: Sandbox, cx: &mut Context<'_>) {
