@@ -6,8 +6,8 @@ use std::sync::Arc;
 use super::DependencyLatency;
 use crate::kernel::{Draws, Time};
 use crate::spec::{
-    AppValue, Behaviour, Draining, Fault, HookRun, Need, OnTerm, Override, Pull, Reason, Span,
-    Stream, Workload,
+    AppValue, Behaviour, Draining, Fault, Handler, HookRun, Need, OnTerm, Override, Pull, Reason,
+    Span, Stream, Workload,
 };
 
 /// Which run this is: what `overrides` choose by and draws are keyed by.
@@ -98,21 +98,25 @@ impl Script {
         self.key(|layer| layer.start_error.as_ref())?.as_deref()
     }
 
-    pub fn post_start(&self) -> HookPlan {
-        self.hook(AppValue::PostStart, self.key(|layer| layer.post_start))
+    pub fn post_start(&self, handler: &Handler) -> HookPlan {
+        self.hook(
+            AppValue::PostStart,
+            self.key(|layer| layer.post_start),
+            handler,
+        )
     }
 
-    pub fn pre_stop(&self) -> HookPlan {
-        self.hook(AppValue::PreStop, self.key(|layer| layer.pre_stop))
+    pub fn pre_stop(&self, handler: &Handler) -> HookPlan {
+        self.hook(AppValue::PreStop, self.key(|layer| layer.pre_stop), handler)
     }
 
-    fn hook(&self, value: AppValue, hook: Option<HookRun>) -> HookPlan {
+    fn hook(&self, value: AppValue, hook: Option<HookRun>, handler: &Handler) -> HookPlan {
         let HookRun { takes, code, exits } = hook.unwrap_or_default();
-        HookPlan {
-            takes: self.draw(value, 0, takes),
-            code,
-            exits,
-        }
+        let takes = match takes {
+            Some(span) => self.draw(value, 0, span),
+            None => handler.sleeps().unwrap_or_default(),
+        };
+        HookPlan { takes, code, exits }
     }
 }
 

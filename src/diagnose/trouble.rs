@@ -164,7 +164,7 @@ pub fn of_cause(case: &Case, verdict: Verdict) -> Option<Trouble> {
                 .unwrap_or(Stop::usual(case))
                 .at_most(lifetime);
             behaviour.post_start = Some(HookRun {
-                takes: Span::exactly(lifetime - stop.takes),
+                takes: Some(Span::exactly(lifetime - stop.takes)),
                 code: 1,
                 exits: false,
             });

@@ -239,7 +239,7 @@ fn on_term(field: &Field<'_>) -> OnTerm {
 
 fn hook(field: &Field<'_>) -> HookRun {
     HookRun {
-        takes: field.span_at("takes").unwrap_or_default(),
+        takes: field.span_at("takes"),
         code: code(field),
         exits: field.flag("exits"),
     }

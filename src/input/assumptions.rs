@@ -1,27 +1,28 @@
-//! What podsim takes for granted about apps, and what it can tell at once will not work.
+//! What podsim takes for granted about apps.
 
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
+use super::Diagnostics;
 use super::app::Described;
-use super::{Diagnostic, Diagnostics};
+use super::warnings::{note_gates, warn_of_idle_keys};
 use crate::spec::{
     App, Assumption, Behaviour, Change, Container, Controller, DEFAULT_TASK_TIME, Exit, Handler,
-    Hook, Port, Role, Scenario, ServiceIndex, Span, Workload, same_path,
+    Hook, HookRun, Port, RestartPolicy, Role, Scenario, Span, Workload,
 };
 
 /// One container, with the TARGET that names it.
-struct Subject<'a> {
-    workload: &'a Workload,
-    container: &'a Container,
-    app: &'a App,
-    target: &'a str,
-    is_described: bool,
+pub struct Subject<'a> {
+    pub workload: &'a Workload,
+    pub container: &'a Container,
+    pub app: &'a App,
+    pub target: &'a str,
+    pub is_described: bool,
 }
 
 impl Subject<'_> {
     /// An override may never match, so only the app's own keys count.
-    fn says<T>(&self, key: impl Fn(&Behaviour) -> &Option<T>) -> bool {
+    pub fn says<T>(&self, key: impl Fn(&Behaviour) -> &Option<T>) -> bool {
         key(&self.app.base).is_some()
     }
 
@@ -53,7 +54,8 @@ fn is_task(workload: &Workload, container: &Container) -> bool {
     container.role == Role::Init || container.role == Role::Regular && workload.is_job()
 }
 
-fn is_opaque(hook: &Option<Hook>) -> bool {
+/// Whether the kubelet leaves it to the container how the hook goes.
+pub fn is_opaque(hook: &Option<Hook>) -> bool {
     hook.as_ref()
         .is_some_and(|hook| matches!(hook.handler, Handler::Exec { .. } | Handler::HttpGet { .. }))
 }
@@ -182,19 +184,13 @@ fn list(subjects: &[Subject<'_>], has_actions: bool) -> Vec<Assumption> {
         ))
     });
     add(&|it| {
-        say(
-            is_opaque(&it.container.post_start) && !it.says(|app| &app.post_start),
-            "postStart passes at once",
-            "postStart.takes=5s",
+        of_hook(
+            "postStart",
+            &it.container.post_start,
+            it.app.base.post_start,
         )
     });
-    add(&|it| {
-        say(
-            is_opaque(&it.container.pre_stop) && !it.says(|app| &app.pre_stop),
-            "preStop passes at once",
-            "preStop.takes=5s",
-        )
-    });
+    add(&|it| of_hook("preStop", &it.container.pre_stop, it.app.base.pre_stop));
     add(&|it| {
         let may_be_stopped =
             has_actions || it.is_described && it.container.probes().next().is_some();
@@ -207,87 +203,17 @@ fn list(subjects: &[Subject<'_>], has_actions: bool) -> Vec<Assumption> {
     assumptions
 }
 
-/// A key that nothing in the manifests could ever meet is more likely a slip than a wish.
-fn warn_of_idle_keys(subjects: &[Subject<'_>], scenario: &Scenario, log: &Diagnostics) {
-    let is_replaced = scenario.workloads.len() > scenario.applied.workloads.len();
-    for subject in subjects
-        .iter()
-        .filter(|subject| subject.is_described && !is_replaced && subject.workload.apps.len() == 1)
-    {
-        let container = subject.container;
-        let warn =
-            |text: String| log.add(Diagnostic::warning(format!("{}: {text}", subject.target)));
-        for (key, is_idle) in [
-            (
-                "postStart",
-                subject.says(|app| &app.post_start) && !is_opaque(&container.post_start),
-            ),
-            (
-                "preStop",
-                subject.says(|app| &app.pre_stop) && !is_opaque(&container.pre_stop),
-            ),
-        ] {
-            if is_idle {
-                warn(format!(
-                    "`{key}` has no effect: the manifest has no exec or httpGet {key} hook"
-                ));
-            }
+/// What is assumed of a hook, with the setting that changes it.
+fn of_hook(name: &str, hook: &Option<Hook>, given: Option<HookRun>) -> Option<(String, String)> {
+    let text = match hook.as_ref()?.handler.sleeps() {
+        _ if !is_opaque(hook) => return None,
+        Some(sleep) if given.is_none_or(|given| given.takes.is_none()) => {
+            format!("{name} takes the {sleep} that its command sleeps")
         }
-        let probes = || container.probes().map(|(_, probe)| &probe.handler);
-        let requested = scenario.traffic.iter().map(|traffic| traffic.path.as_str());
-        let asked: Vec<&str> = probes()
-            .filter_map(Handler::path)
-            .chain(requested)
-            .collect();
-        let is_probed = |port: u16| {
-            probes()
-                .filter_map(Handler::port)
-                .any(|it| container.resolve(it) == Some(port))
-        };
-        for fault in subject
-            .app
-            .layers()
-            .flat_map(|layer| layer.faults.iter().flatten())
-        {
-            let idle = [
-                fault
-                    .path
-                    .clone()
-                    .filter(|path| !asked.iter().any(|asked| same_path(path, asked))),
-                fault
-                    .port
-                    .filter(|&port| !is_probed(port) && scenario.traffic.is_empty())
-                    .map(|port| format!("port {port}")),
-                fault
-                    .probe
-                    .filter(|&kind| container.probe(kind).is_none())
-                    .map(|kind| format!("the {kind} probe")),
-            ];
-            idle.into_iter().flatten().for_each(|what| {
-                warn(format!(
-                    "the fault on {what} has no effect: no check or request matches it"
-                ))
-            });
-        }
-        let is_set = |image: &String| {
-            scenario
-                .actions
-                .iter()
-                .any(|action| matches!(&action.change, Change::SetImage { image: set, .. } if set == image))
-        };
-        for image in subject
-            .app
-            .overrides
-            .iter()
-            .filter_map(|layer| layer.when.image.as_ref())
-        {
-            if *image != container.image && !is_set(image) {
-                warn(format!(
-                    "the override for {image} has no effect: the container never has that image"
-                ));
-            }
-        }
-    }
+        None if given.is_none() => format!("{name} passes at once"),
+        _ => return None,
+    };
+    Some((text, format!("{name}.takes=5s")))
 }
 
 /// How many nodes there are matters only to a DaemonSet, or when one is lost.
@@ -306,78 +232,5 @@ pub fn assume_one_node(scenario: &mut Scenario) {
             text: "the cluster: it has one node".into(),
             flag: "--with nodes=3".into(),
         });
-    }
-}
-
-fn note_gates(scenario: &Scenario, log: &Diagnostics) {
-    let set = scenario.actions.iter().filter_map(|action| {
-        if let Change::SetGate { condition_type, .. } = &action.change {
-            Some(condition_type)
-        } else {
-            None
-        }
-    });
-    let set: BTreeSet<&String> = set.collect();
-    for workload in &scenario.workloads {
-        let id = format!(
-            "{}{}",
-            if scenario.warm { "a new pod of " } else { "" },
-            workload.id.qualified()
-        );
-        if let Some(gate) = workload
-            .pod
-            .readiness_gates
-            .iter()
-            .find(|gate| !set.contains(gate))
-        {
-            log.add(Diagnostic::note(format!(
-                "{id} cannot become Ready: no `setGate` action sets its readiness gate {gate}"
-            )));
-        }
-        let is_released =
-            |other: &Arc<Workload>| other.id == workload.id && !other.pod.scheduling_gated;
-        if workload.pod.scheduling_gated && !scenario.workloads.iter().any(is_released) {
-            log.add(Diagnostic::note(format!(
-                "{id} is never scheduled: it has a scheduling gate (--set schedulingGates=null)"
-            )));
-        }
-        if workload.size(scenario.nodes) == 0 && scenario.actions.is_empty() {
-            log.add(Diagnostic::note(format!(
-                "{id} asks for no pods (--set replicas=1)"
-            )));
-        }
-    }
-}
-
-pub fn check_selectors(scenario: &Scenario, log: &Diagnostics) {
-    let index = ServiceIndex::new(&scenario.services);
-    let mut used = BTreeSet::new();
-    for workload in &scenario.workloads {
-        for place in index.selecting(workload) {
-            used.insert(place);
-            let service = &scenario.services[place];
-            if let Some(port) =
-                service.unresolved_port(&workload.pod, scenario.settings.version.traits())
-            {
-                let message = format!(
-                    "no port of {} is named \"{port}\", so {} sends it no requests",
-                    workload.id.qualified(),
-                    service.id.qualified()
-                );
-                let help = "name the container's port, or give `targetPort` its number".to_owned();
-                log.add(Diagnostic::warning(message).at(&service.origin).help(help));
-            }
-        }
-    }
-    for (place, service) in scenario.services.iter().enumerate() {
-        if used.contains(&place) || service.selector.is_empty() {
-            continue;
-        }
-        let message = format!(
-            "the selector {} of {} matches no pod in the input",
-            service.selector,
-            service.id.qualified()
-        );
-        log.add(Diagnostic::warning(message).at(&service.origin));
     }
 }

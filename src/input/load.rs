@@ -14,7 +14,7 @@ use super::world::{self, Dependencies};
 use super::yaml::{Node, Value};
 use super::{
     Diagnostic, Diagnostics, Files, actions, app, assumptions, config, expect, scenario, service,
-    workload,
+    warnings, workload,
 };
 use crate::spec::{Generated, Labels, Manifests, ObjectId, PodLabels, Scenario, Selector, limits};
 
@@ -105,7 +105,7 @@ fn assemble(files: &mut Files, options: &Options, log: &Diagnostics) -> Result<L
         .collect();
     scenario.applied = applied.remove(0);
     scenario.missing = config::missing(&root, &scenario);
-    assumptions::check_selectors(&scenario, log);
+    warnings::check_selectors(&scenario, log);
 
     scenario.traffic = world::traffic(&root, &catalog);
     let mut dependencies = Dependencies::new(&root, &catalog);

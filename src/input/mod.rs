@@ -31,6 +31,7 @@ mod schema;
 mod selector;
 mod service;
 mod tolerations;
+mod warnings;
 mod workload;
 mod world;
 mod yaml;

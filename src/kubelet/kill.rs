@@ -124,7 +124,7 @@ impl Kills {
         if let Some(hook) = &runtime.spec(id).pre_stop
             && grace > Time::ZERO
         {
-            let plan = process.script.pre_stop();
+            let plan = process.script.pre_stop(&hook.handler);
             let call = HookCall {
                 container: id,
                 handler: &hook.handler,

@@ -158,7 +158,6 @@ impl Pod {
     fn launch(&mut self, id: ContainerId, cause: Option<Cause>, cx: &mut Context<'_>) {
         let script = self.script(id);
         let run = script.identity.run;
-        let plan = script.post_start();
         let mut observed = ObservedRun {
             run,
             image: script.identity.image.clone(),
@@ -196,11 +195,12 @@ impl Pod {
         self.note_process_change(cx);
 
         if let Some(hook) = &self.runtime.spec(id).post_start {
+            let process = self.runtime.process(id).expect("it has just started");
             let call = HookCall {
                 container: id,
                 handler: &hook.handler,
                 what: What::PostStart,
-                plan,
+                plan: process.script.post_start(&hook.handler),
             };
             let outcome = call.run(&self.runtime, &self.reporter, &self.lags, cx);
             let wait = Step::Wait(outcome.takes);

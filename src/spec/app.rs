@@ -95,7 +95,9 @@ words!(#[derive(Default)] Draining { #[default] Pass = "pass", Fail = "fail" });
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
 pub struct HookRun {
-    pub takes: Span,
+    /// `None` is as long as its command sleeps, or else no time.
+    #[serde(skip_serializing_if = "is_default")]
+    pub takes: Option<Span>,
     #[serde(skip_serializing_if = "is_default")]
     pub code: i32,
     #[serde(skip_serializing_if = "is_default")]

@@ -14,6 +14,7 @@ mod scenario;
 mod selector;
 mod service;
 mod settings;
+mod sleep;
 mod stream;
 mod text;
 mod version;

@@ -1,5 +1,6 @@
 //! The parts of a pod spec that decide its lifecycle, with the API server's defaults filled in.
 
+use super::sleep::time_asleep;
 use std::collections::BTreeMap;
 use std::fmt;
 
@@ -266,6 +267,15 @@ impl Handler {
     pub fn path(&self) -> Option<&str> {
         match self {
             Handler::HttpGet { path, .. } => Some(path),
+            _ => None,
+        }
+    }
+
+    /// How long it takes, if it is a `sleep` action or a command that only sleeps.
+    pub fn sleeps(&self) -> Option<Time> {
+        match self {
+            Handler::Sleep { seconds } => Some(*seconds),
+            Handler::Exec { command } => time_asleep(command),
             _ => None,
         }
     }

@@ -13,6 +13,7 @@ mod kubelet_properties;
 mod lesson;
 mod library;
 mod manifests;
+mod misleading;
 mod mistakes;
 mod rules;
 mod support;

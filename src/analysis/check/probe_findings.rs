@@ -6,7 +6,7 @@ use super::reactions::hang_at;
 use super::tester::Tester;
 use super::{Figure, Figures};
 use crate::kernel::Time;
-use crate::spec::{Handler, PodSpec, Port, Service};
+use crate::spec::{PodSpec, Port, Service};
 
 /// A pause shorter than this is one that any process has now and then.
 const ORDINARY_PAUSE: Time = Time::secs(5);
@@ -108,9 +108,7 @@ pub fn single_failure(tester: &Tester<'_>, figures: &Figures) -> Option<Finding>
 
 pub fn uses_grace(tester: &Tester<'_>, figures: &Figures) -> Option<Finding> {
     let hook = tester.container.pre_stop.as_ref()?;
-    let Handler::Sleep { seconds: sleep } = hook.handler else {
-        return None;
-    };
+    let sleep = hook.handler.sleeps()?;
     let kill = figures.get(Figure::DeleteToKill).ok()?;
     let left = kill.span.min - figures.span(Figure::DeleteToTerm)?.min;
     if sleep == Time::ZERO || left > LEAST_GRACE {

@@ -7,8 +7,8 @@ use super::tester::Tester;
 use crate::analysis::search::Scan;
 use crate::kernel::Time;
 use crate::spec::{
-    Action, Change, Effect, Fault, Handler, HookRun, OnTerm, PodSelection, ProbeKind, Role, Span,
-    Until, Workload,
+    Action, Change, Effect, Fault, HookRun, OnTerm, PodSelection, ProbeKind, Role, Span, Until,
+    Workload,
 };
 
 /// Picks the moment that a figure runs to.
@@ -31,10 +31,10 @@ fn resist_the_kill(experiment: &mut Experiment, workload: &Workload, container: 
     let app = &mut experiment.app_mut(container).base;
     app.on_term = Some(OnTerm::Ignore);
     if let Some(hook) = &workload.pod.containers[container].pre_stop
-        && !matches!(hook.handler, Handler::Sleep { .. })
+        && hook.handler.sleeps().is_none()
     {
         app.pre_stop = Some(HookRun {
-            takes,
+            takes: Some(takes),
             ..HookRun::default()
         });
     }

@@ -7,8 +7,8 @@ use super::observer::{Observer, Seen};
 use crate::cluster::simulate;
 use crate::kernel::Time;
 use crate::spec::{
-    Container, Controller, Handler, Manifests, Probe, ProbeKind, PullPolicy, Role, Scenario,
-    Service, Settings, Traits, Workload, limits,
+    Container, Controller, Manifests, Probe, ProbeKind, PullPolicy, Role, Scenario, Service,
+    Settings, Traits, Workload, limits,
 };
 use crate::trace::Summary;
 
@@ -95,7 +95,7 @@ impl<'a> Tester<'a> {
                 }
             }
             if let Some(hook) = &container.post_start
-                && let Handler::Sleep { seconds } = hook.handler
+                && let Some(seconds) = hook.handler.sleeps()
             {
                 time += seconds;
             }

@@ -1,0 +1,28 @@
+//! Answers that would mislead, each held to the right one.
+
+use crate::support::{Folder, SERVICE, podsim, workload};
+
+const ROLLOUT: &str = "-o summary --with warm=true --with 'traffic={web: {rate: 100}}' --action '{at: 10s, restart: web}'";
+
+fn with_pre_stop(command: &str) -> Folder {
+    let hook = format!("lifecycle: {{preStop: {{exec: {{command: {command}}}}}}}");
+    let web = workload("Deployment", "replicas: 3,", &hook);
+    Folder::with("web.yaml", format!("{web}\n---\n{SERVICE}"))
+}
+
+#[test]
+fn a_hook_that_only_sleeps_takes_that_long() {
+    for command in ["[sleep, '10']", "[/bin/sh, -c, sleep 10]"] {
+        let folder = with_pre_stop(command);
+        let run = |more: &str| folder.run(&format!("run web.yaml {ROLLOUT} {more}"));
+        run("").says(
+            0,
+            &["; 0 of ", "preStop takes the 10s that its command sleeps"],
+        );
+        run("--set preStop.code=1").says(0, &["; 0 of "]);
+        run("--set preStop.takes=0s").says(0, &["sent to a pod that had already stopped"]);
+    }
+    with_pre_stop("[sleep, '45']")
+        .run("check web.yaml --strict")
+        .says(1, &["prestop-uses-grace"]);
+}
