@@ -98,7 +98,11 @@ pub fn assume(
     warn_of_idle_keys(&subjects, scenario, log);
     note_gates(scenario, log);
 
-    scenario.assumptions = assumptions;
+    let mut listed = BTreeSet::new();
+    scenario
+        .assumptions
+        .retain(|each| listed.insert(each.text.clone()));
+    scenario.assumptions.splice(..0, assumptions);
     for workload in scenario.workloads.iter_mut().map(Arc::make_mut) {
         for index in (0..workload.apps.len())
             .filter(|&index| is_task(workload, &workload.pod.containers[index]))
@@ -142,6 +146,7 @@ fn list(subjects: &[Subject<'_>], has_actions: bool) -> Vec<Assumption> {
         assumptions.push(Assumption {
             text,
             flag: format!("--set {setting}"),
+            ..Assumption::default()
         });
     };
     let say = |holds: bool, text: &str, setting: &str| {
@@ -192,8 +197,13 @@ fn list(subjects: &[Subject<'_>], has_actions: bool) -> Vec<Assumption> {
     });
     add(&|it| of_hook("preStop", &it.container.pre_stop, it.app.base.pre_stop));
     add(&|it| {
-        let may_be_stopped =
-            has_actions || it.is_described && it.container.probes().next().is_some();
+        let pod = &it.workload.pod;
+        let outlives_the_work =
+            it.container.role == Role::Sidecar && pod.restart_policy != RestartPolicy::Always;
+        let may_be_stopped = has_actions
+            || outlives_the_work
+            || pod.active_deadline_seconds.is_some()
+            || it.is_described && it.container.probes().next().is_some();
         say(
             serves(it) && may_be_stopped && !it.says(|app| &app.on_term),
             "exits 0 at once on SIGTERM",
@@ -231,6 +241,7 @@ pub fn assume_one_node(scenario: &mut Scenario) {
         scenario.assumptions.push(Assumption {
             text: "the cluster: it has one node".into(),
             flag: "--with nodes=3".into(),
+            ..Assumption::default()
         });
     }
 }

@@ -141,5 +141,6 @@ pub fn assumed_to_exist(scenario: &Scenario) -> Option<Assumption> {
     Some(Assumption {
         text,
         flag: format!("--with missing={first}"),
+        ..Assumption::default()
     })
 }

@@ -53,6 +53,8 @@ pub struct Diagnostic {
     pub help: Option<String>,
     pub(crate) origin: Option<Origin>,
     pub(crate) kind: ErrorKind,
+    /// It is about a field that bears on the answer, and that podsim leaves out.
+    pub(crate) is_unmodelled: bool,
 }
 
 impl Diagnostic {
@@ -63,6 +65,7 @@ impl Diagnostic {
             origin: None,
             help: None,
             kind: ErrorKind::Invalid,
+            is_unmodelled: false,
         }
     }
 
@@ -188,6 +191,18 @@ impl Diagnostics {
 
     pub fn add(&self, diagnostic: Diagnostic) {
         self.all().push(diagnostic);
+    }
+
+    pub fn len(&self) -> usize {
+        self.all().len()
+    }
+
+    /// The paths of the fields that were found not to be modelled, since there were this many.
+    pub fn unmodelled_since(&self, count: usize) -> Vec<String> {
+        let all = self.all();
+        let unmodelled = all[count..].iter().filter(|each| each.is_unmodelled);
+        let paths = unmodelled.filter_map(|each| each.message.split(':').next());
+        paths.map(str::to_owned).collect()
     }
 
     pub fn has_errors(&self) -> bool {

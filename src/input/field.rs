@@ -204,6 +204,14 @@ impl<'a> Field<'a> {
             .add(self.diagnostic(Diagnostic::warning, message).help(help));
     }
 
+    pub fn warn_of_unmodelled(&self) {
+        let message = "this bears on the lifecycle, and podsim does not model it";
+        self.log.add(Diagnostic {
+            is_unmodelled: true,
+            ..self.diagnostic(Diagnostic::warning, message)
+        });
+    }
+
     fn quoted(&self) -> String {
         match self.node.text() {
             _ if self.is_absent => "\"\"".to_owned(),

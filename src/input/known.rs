@@ -214,10 +214,7 @@ impl Type {
                         .text()
                         .is_none_or(|text| !DEFAULTS.contains(&(name, text)))
                 {
-                    child.warn(
-                        "this bears on the lifecycle, and podsim does not model it",
-                        None,
-                    );
+                    child.warn_of_unmodelled();
                 }
             } else if !self.legal().any(|known| known == name)
                 && (!custom || misspelling(name, PRECIOUS).is_some())

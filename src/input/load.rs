@@ -16,7 +16,9 @@ use super::{
     Diagnostic, Diagnostics, Files, actions, app, assumptions, config, expect, scenario, service,
     warnings, workload,
 };
-use crate::spec::{Generated, Labels, Manifests, ObjectId, PodLabels, Scenario, Selector, limits};
+use crate::spec::{
+    Assumption, Generated, Labels, Manifests, ObjectId, PodLabels, Scenario, Selector, limits,
+};
 
 /// A scenario, with what was learnt in reading it.
 #[derive(Clone, Debug)]
@@ -341,20 +343,30 @@ fn lower(batch: &[Draft], scenario: &mut Scenario, log: &Diagnostics) -> Manifes
     let (workloads, services) = (scenario.workloads.len(), scenario.services.len());
     for draft in batch.iter().filter(|draft| draft.picked) {
         let id = draft.id.qualified();
+        let logged = log.len();
         match draft.kind {
             Kind::Service => scenario.services.push(service::service(draft, log)),
             _ => scenario
                 .workloads
                 .extend(workload::workload(draft, scenario.settings.version, log).map(Arc::new)),
         }
-        match draft.kind {
-            Kind::Custom => log.add(Diagnostic::note(format!(
-                "{id} runs as plain replicas: podsim does not know its controller"
-            ))),
-            Kind::CronJob => log.add(Diagnostic::note(format!(
-                "{id} runs its Job once, at the start"
-            ))),
-            _ => {}
+        let mut assume = |text: String| {
+            let assumption = Assumption::of_manifests(format!("{id}: {text}"), "");
+            scenario.assumptions.push(assumption);
+        };
+        for path in log.unmodelled_since(logged) {
+            assume(format!(
+                "{path} has no effect, since podsim does not model it"
+            ));
+        }
+        let simplified = match draft.kind {
+            Kind::Custom => Some("runs as plain replicas: podsim does not know its controller"),
+            Kind::CronJob => Some("runs its Job once, at the start"),
+            _ => None,
+        };
+        if let Some(how) = simplified {
+            log.add(Diagnostic::note(format!("{id} {how}")));
+            assume(format!("it {how}"));
         }
         if let Some(trouble) = trouble_in_status(&draft.node) {
             let message = format!(

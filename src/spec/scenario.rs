@@ -119,12 +119,30 @@ pub struct Manifests {
 #[serde(default)]
 pub struct Assumption {
     pub text: String,
+    /// Empty where no flag would.
     pub flag: String,
+    /// It is about how the manifests are read, so it holds for `check` too.
+    #[serde(skip)]
+    pub is_of_manifests: bool,
+}
+
+impl Assumption {
+    pub fn of_manifests(text: String, flag: impl Into<String>) -> Assumption {
+        Assumption {
+            text,
+            flag: flag.into(),
+            is_of_manifests: true,
+        }
+    }
 }
 
 impl fmt::Display for Assumption {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{} ({})", self.text, self.flag)
+        f.write_str(&self.text)?;
+        if !self.flag.is_empty() {
+            write!(f, " ({})", self.flag)?;
+        }
+        Ok(())
     }
 }
 

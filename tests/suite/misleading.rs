@@ -26,3 +26,25 @@ fn a_hook_that_only_sleeps_takes_that_long() {
         .run("check web.yaml --strict")
         .says(1, &["prestop-uses-grace"]);
 }
+
+#[test]
+fn what_is_left_out_is_listed_with_the_answer() {
+    let folder = Folder::with(
+        "web.yaml",
+        workload("Deployment", "", "lifecycle: {stopSignal: SIGUSR1}"),
+    );
+    for command in [
+        "run web.yaml",
+        "explain web.yaml",
+        "sweep web.yaml --seeds 2",
+    ] {
+        let out = folder.run(command).out;
+        assert!(
+            out.contains("stopSignal has no effect, since podsim does not model it"),
+            "{out}"
+        );
+    }
+    let sidecar = "--set 'initContainers=[{name: proxy, image: p, restartPolicy: Always}]'";
+    podsim(&format!("run tests/manifests/job.yaml {sidecar}"))
+        .says(0, &["proxy: exits 0 at once on SIGTERM"]);
+}
