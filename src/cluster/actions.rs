@@ -151,7 +151,7 @@ impl Cluster<'_, '_> {
                 let entry = &self.workloads[id];
                 // A three-way merge removes what the last apply set and this one leaves out.
                 let kept = if entry.spec.replicas.is_some() {
-                    1
+                    spec.first_replicas()
                 } else {
                     entry.replicas
                 };

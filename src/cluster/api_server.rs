@@ -33,7 +33,7 @@ impl Cluster<'_, '_> {
         }
         entry.spec = spec.clone();
         entry.owner = owner;
-        entry.replicas = spec.replicas.unwrap_or(1);
+        entry.replicas = spec.first_replicas();
         entry.generation = 1;
         entry.adopt(template);
         entry.pass_on_min_ready();

@@ -1,5 +1,6 @@
 //! Picks the objects that podsim simulates out of a stream of manifests.
 
+use super::autoscaler::Autoscalers;
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::container::UNNAMED;
@@ -103,6 +104,7 @@ pub struct Bundle<'a> {
     passed_over: BTreeMap<String, usize>,
     /// The Secrets and ConfigMaps since this was last taken.
     pub configs: Vec<ObjectId>,
+    pub autoscalers: Autoscalers,
 }
 
 impl<'a> Bundle<'a> {
@@ -111,6 +113,7 @@ impl<'a> Bundle<'a> {
             log,
             passed_over: BTreeMap::new(),
             configs: Vec::new(),
+            autoscalers: Autoscalers::default(),
         }
     }
 
@@ -150,7 +153,7 @@ impl<'a> Bundle<'a> {
         drafts
     }
 
-    pub fn finish(self) {
+    pub fn finish(&self) {
         if !self.passed_over.is_empty() {
             let kinds: Vec<String> = self
                 .passed_over
@@ -204,6 +207,9 @@ impl<'a> Bundle<'a> {
                 namespace,
                 metadata("name").unwrap_or_default(),
             ));
+        }
+        if self.autoscalers.note(name, node) {
+            return;
         }
         let kind = match KINDS.iter().find(|kind| is_built_in && kind.0 == name) {
             Some(kind) => kind.1,

@@ -1,5 +1,6 @@
 //! From parsed documents and flags to one validated scenario.
 
+use super::autoscaler::Autoscalers;
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -83,6 +84,7 @@ fn assemble(files: &mut Files, options: &Options, log: &Diagnostics) -> Result<L
     let Batches {
         drafts: mut batches,
         configs,
+        autoscalers,
     } = batches(files, &root, &action_fields, &folder)?;
     let mut catalog = pick(&mut batches, &options.only)?;
     world::object_ids(&root)
@@ -106,6 +108,7 @@ fn assemble(files: &mut Files, options: &Options, log: &Diagnostics) -> Result<L
         })
         .collect();
     scenario.applied = applied.remove(0);
+    autoscalers.apply(&mut scenario);
     scenario.missing = config::missing(&root, &scenario);
     warnings::check_selectors(&scenario, log);
 
@@ -208,6 +211,7 @@ fn amended(
 struct Batches {
     drafts: Vec<Vec<Draft>>,
     configs: Vec<Vec<ObjectId>>,
+    autoscalers: Autoscalers,
 }
 
 fn batches(
@@ -288,6 +292,7 @@ fn batches(
     Ok(Batches {
         drafts: batches,
         configs,
+        autoscalers: bundle.autoscalers,
     })
 }
 

@@ -4,6 +4,7 @@ mod actions;
 mod annotations;
 mod app;
 mod assumptions;
+mod autoscaler;
 mod builtin;
 mod bundle;
 mod canonical;

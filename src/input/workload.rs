@@ -61,14 +61,11 @@ pub fn workload(draft: &Draft, version: Version, log: &Diagnostics) -> Option<Wo
     check_template(draft.kind, &spec, &pod_field, &labels, pod.restart_policy);
 
     let rest = |path: &[&str]| fingerprint_at(template.node, path);
-    let has_replicas = matches!(
-        controller,
-        Controller::ReplicaSet | Controller::Deployment { .. } | Controller::StatefulSet { .. }
-    );
     let mut workload = Workload {
         id: draft.id.clone(),
         controller,
-        replicas: has_replicas.then(|| spec.unsigned_at("replicas")).flatten(),
+        replicas: None,
+        min_replicas: None,
         min_ready_seconds,
         labels,
         apps: vec![App::default(); pod.containers.len()],
@@ -80,6 +77,9 @@ pub fn workload(draft: &Draft, version: Version, log: &Diagnostics) -> Option<Wo
         ignored: Vec::new(),
         origin: draft.node.origin.clone(),
     };
+    if workload.has_replicas() {
+        workload.replicas = spec.unsigned_at("replicas");
+    }
     for annotations in [root.get("metadata"), metadata]
         .into_iter()
         .flatten()

@@ -96,6 +96,9 @@ pub struct Workload {
     /// a number.
     #[serde(skip_serializing_if = "is_default")]
     pub replicas: Option<u32>,
+    /// Of its autoscaler. It is the size where `replicas` is absent.
+    #[serde(skip_serializing_if = "is_default")]
+    pub min_replicas: Option<u32>,
     #[serde(skip_serializing_if = "is_default")]
     pub min_ready_seconds: Time,
     #[serde(skip_serializing_if = "is_default")]
@@ -129,8 +132,21 @@ impl Workload {
             Controller::Pod { .. } => 1,
             Controller::DaemonSet { .. } => nodes,
             Controller::Job(job) => job.parallelism.min(job.completions.unwrap_or(u32::MAX)),
-            _ => self.replicas.unwrap_or(1),
+            _ => self.first_replicas(),
         }
+    }
+
+    /// The replicas that it is created with.
+    pub fn first_replicas(&self) -> u32 {
+        self.replicas.or(self.min_replicas).unwrap_or(1)
+    }
+
+    /// Whether it is of a kind that can be scaled.
+    pub fn has_replicas(&self) -> bool {
+        matches!(
+            self.controller,
+            Controller::ReplicaSet | Controller::Deployment { .. } | Controller::StatefulSet { .. }
+        )
     }
 
     pub fn pod_labels(&self) -> PodLabels<'_> {

@@ -48,3 +48,15 @@ fn what_is_left_out_is_listed_with_the_answer() {
     podsim(&format!("run tests/manifests/job.yaml {sidecar}"))
         .says(0, &["proxy: exits 0 at once on SIGTERM"]);
 }
+
+#[test]
+fn an_autoscaler_gives_the_size_where_replicas_is_absent() {
+    let inputs = "tests/manifests/api.yaml tests/manifests/pdb.yaml";
+    podsim(&format!("run {inputs} -o summary --set replicas=null"))
+        .says(0, &["4 x 1/1", "minReplicas of 4"]);
+    podsim(&format!("run {inputs} -o summary")).says(0, &["3 x 1/1", "whatever its autoscaler"]);
+    podsim(&format!(
+        "check {inputs} --set replicas=null --set lifecycle=null"
+    ))
+    .says(0, &["no-drain-time"]);
+}

@@ -38,7 +38,7 @@ fn replicas_in_service(workload: &Workload) -> Option<u32> {
     else {
         return None;
     };
-    let replicas = workload.replicas.unwrap_or(1);
+    let replicas = workload.first_replicas();
     let stays_up = replicas > 1 || replicas == 1 && strategy.max_unavailable.is_zero();
     stays_up.then_some(replicas.min(MOST_REPLICAS))
 }

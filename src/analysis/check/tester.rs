@@ -118,7 +118,7 @@ impl<'a> Tester<'a> {
         let mut experiment = Experiment {
             pace,
             duration: self.settled() + self.longest_reaction(),
-            replicas: self.workload.replicas.and(Some(1)),
+            replicas: self.workload.has_replicas().then_some(1),
             ..Experiment::default()
         };
         for (index, container) in self.workload.pod.containers.iter().enumerate() {

@@ -49,7 +49,7 @@ impl Report<'_> {
         }
         if let Some(replicas) = experiment
             .replicas
-            .filter(|&replicas| replicas != workload.replicas.unwrap_or(1))
+            .filter(|&replicas| replicas != workload.first_replicas())
         {
             flag("set", format!("replicas={replicas}"));
         }

@@ -1,0 +1,60 @@
+//! Autoscalers, of which podsim takes only the least size that they keep.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use super::yaml::Node;
+use crate::spec::{Assumption, DEFAULT_NAMESPACE, ObjectId, Scenario};
+
+/// The least size of each workload that has an autoscaler.
+#[derive(Default)]
+pub struct Autoscalers(BTreeMap<ObjectId, u32>);
+
+impl Autoscalers {
+    /// Takes a HorizontalPodAutoscaler or KEDA's ScaledObject. Returns whether it was one.
+    pub fn note(&mut self, kind: &str, node: &Node) -> bool {
+        let key = match kind {
+            "HorizontalPodAutoscaler" => "minReplicas",
+            "ScaledObject" => "minReplicaCount",
+            _ => return false,
+        };
+        let target = |key| node.text_at(&["spec", "scaleTargetRef", key]);
+        let namespace = node
+            .text_at(&["metadata", "namespace"])
+            .filter(|name| !name.is_empty());
+        let id = ObjectId::new(
+            target("kind").unwrap_or("Deployment"),
+            namespace.unwrap_or(DEFAULT_NAMESPACE),
+            target("name").unwrap_or_default(),
+        );
+        let least = node.at(&["spec", key]).and_then(Node::number);
+        // One that may scale to zero has a pod whenever there is work.
+        self.0
+            .insert(id, least.map_or(1, |least| least as u32).max(1));
+        true
+    }
+
+    /// Sizes the workloads that leave `replicas` to their autoscaler.
+    pub fn apply(&self, scenario: &mut Scenario) {
+        for workload in &mut scenario.workloads {
+            let Some(&least) = self.0.get(&workload.id).filter(|_| workload.has_replicas()) else {
+                continue;
+            };
+            Arc::make_mut(workload).min_replicas = Some(least);
+            let size = match workload.replicas {
+                Some(replicas) => {
+                    format!("its replicas of {replicas}, whatever its autoscaler would do")
+                }
+                None => format!("its autoscaler's minReplicas of {least}"),
+            };
+            scenario.assumptions.push(Assumption::of_manifests(
+                format!("{}: it stays at {size}", workload.id.qualified()),
+                format!(
+                    "--set '{}/*.replicas={}'",
+                    workload.id.name,
+                    least.saturating_mul(2)
+                ),
+            ));
+        }
+    }
+}
