@@ -18,7 +18,8 @@ use super::{
     warnings, workload,
 };
 use crate::spec::{
-    Assumption, Generated, Labels, Manifests, ObjectId, PodLabels, Scenario, Selector, limits,
+    Assumption, Generated, HelmHook, Labels, Manifests, ObjectId, PodLabels, Scenario, Selector,
+    limits,
 };
 
 /// A scenario, with what was learnt in reading it.
@@ -364,8 +365,12 @@ fn lower(batch: &[Draft], scenario: &mut Scenario, log: &Diagnostics) -> Manifes
                 "{path} has no effect, since podsim does not model it"
             ));
         }
+        let is_test = workload::helm_hook(&draft.node) == Some(HelmHook::Test);
         let simplified = match draft.kind {
             Kind::Custom => Some("runs as plain replicas: podsim does not know its controller"),
+            _ if is_test => {
+                Some("is a test of Helm's, so no Service selects it and `check` leaves it out")
+            }
             Kind::CronJob => Some("runs its Job once, at the start"),
             _ => None,
         };

@@ -13,7 +13,8 @@ use super::yaml::Node;
 use super::{Diagnostics, known};
 use crate::kernel::{Fingerprint, Time};
 use crate::spec::{
-    Amount, App, Controller, Labels, Requirements, RestartPolicy, RollingUpdate, Version, Workload,
+    Amount, App, Controller, HelmHook, Labels, Requirements, RestartPolicy, RollingUpdate, Version,
+    Workload,
 };
 
 pub fn workload(draft: &Draft, version: Version, log: &Diagnostics) -> Option<Workload> {
@@ -75,6 +76,7 @@ pub fn workload(draft: &Draft, version: Version, log: &Diagnostics) -> Option<Wo
         applied: as_written(&draft.node),
         immutable: immutable_fields(draft.kind, &spec),
         ignored: Vec::new(),
+        helm_hook: helm_hook(&draft.node),
         origin: draft.node.origin.clone(),
     };
     if workload.has_replicas() {
@@ -88,6 +90,16 @@ pub fn workload(draft: &Draft, version: Version, log: &Diagnostics) -> Option<Wo
         annotate(&mut workload, &annotations);
     }
     Some(workload)
+}
+
+pub fn helm_hook(object: &Node) -> Option<HelmHook> {
+    let hooks = object.text_at(&["metadata", "annotations", "helm.sh/hook"])?;
+    // Helm 2 had `test-success` and `test-failure`.
+    if hooks.split(',').all(|hook| hook.trim().starts_with("test")) {
+        Some(HelmHook::Test)
+    } else {
+        Some(HelmHook::Release)
+    }
 }
 
 /// Before 1.34 the API server takes a StatefulSet whose pods it will then refuse.

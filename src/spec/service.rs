@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::{ObjectId, Origin, PodSpec, Port, Selector, Traits, Workload};
+use super::{HelmHook, ObjectId, Origin, PodSpec, Port, Selector, Traits, Workload};
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Service {
@@ -50,12 +50,14 @@ impl<'a> ServiceIndex<'a> {
     /// The places of the Services that select the workload.
     pub fn selecting(&self, workload: &'a Workload) -> impl Iterator<Item = usize> {
         let pods = workload.pod_labels();
+        // A test has the chart's labels, but is not there while the chart serves.
+        let is_test = workload.helm_hook == Some(HelmHook::Test);
         let filed = pods
             .index_keys()
             .filter_map(|label| self.by_label.get(&(workload.id.namespace.as_str(), label)));
         filed
             .flatten()
             .copied()
-            .filter(move |&place| self.services[place].selector.selects(pods))
+            .filter(move |&place| !is_test && self.services[place].selector.selects(pods))
     }
 }

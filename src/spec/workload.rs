@@ -122,7 +122,18 @@ pub struct Workload {
     #[serde(skip)]
     pub ignored: Vec<String>,
     #[serde(skip)]
+    pub helm_hook: Option<HelmHook>,
+    #[serde(skip)]
     pub origin: Origin,
+}
+
+/// What a `helm.sh/hook` annotation makes of an object.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum HelmHook {
+    /// Only `helm test` creates it.
+    Test,
+    /// It runs once around an install, an upgrade or the like.
+    Release,
 }
 
 impl Workload {

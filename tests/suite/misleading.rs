@@ -60,3 +60,10 @@ fn an_autoscaler_gives_the_size_where_replicas_is_absent() {
     ))
     .says(0, &["no-drain-time"]);
 }
+
+#[test]
+fn a_test_of_helm_is_no_part_of_a_service() {
+    podsim("check tests/manifests/hook.yaml --strict").says(0, &["1 container, 0 findings"]);
+    podsim("run tests/manifests/hook.yaml -o summary")
+        .says(0, &["1 ready endpoint;", "no Service selects it"]);
+}

@@ -88,7 +88,9 @@ pub fn find(tester: &mut Tester<'_>, figures: &Figures, services: &[&Service]) -
     findings.extend(probe_findings::single_failure(tester, figures));
     findings.extend(probe_findings::uses_grace(tester, figures));
     // What concerns the whole pod is told once, of its first container.
-    if tester.index == tester.workload.pod.init_count() && !tester.workload.is_job() {
+    let workload = tester.workload;
+    let serves = !workload.is_job() && workload.helm_hook.is_none();
+    if tester.index == workload.pod.init_count() && serves {
         if let Some(service) = services.iter().find(|service| has_users(service)) {
             findings.extend(rollout_findings::no_readiness(tester, service));
             findings.extend(rollout_findings::no_drain(tester, service));

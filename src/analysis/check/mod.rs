@@ -29,7 +29,8 @@ use tester::Tester;
 
 use super::parallel;
 use crate::spec::{
-    Container, FindingName, Requirements, Role, Scenario, Service, ServiceIndex, Version, Workload,
+    Container, FindingName, HelmHook, Requirements, Role, Scenario, Service, ServiceIndex, Version,
+    Workload,
 };
 
 /// One container that is meant to keep running.
@@ -68,7 +69,7 @@ pub fn check(scenario: &Scenario, required: Requirements, ignored: &[FindingName
     let mut long_running = Vec::new();
     for workload in &scenario.workloads {
         for (index, container) in workload.pod.containers.iter().enumerate() {
-            if container.role != Role::Init {
+            if container.role != Role::Init && workload.helm_hook != Some(HelmHook::Test) {
                 long_running.push((workload, index));
             }
         }
