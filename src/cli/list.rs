@@ -28,8 +28,10 @@ impl Args {
         }
         let near = nearest(name, all.iter().map(|(name, _)| *name));
         let error = Diagnostic::error(format!("no built-in scenario is called `{name}`"));
-        Err(error
-            .help(near.map(|near| format!("did you mean `{near}`?")))
-            .into())
+        let help = match near {
+            Some(near) => format!("did you mean `{near}`?"),
+            None => "`podsim list` names them all".to_owned(),
+        };
+        Err(error.help(help).into())
     }
 }

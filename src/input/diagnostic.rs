@@ -9,6 +9,7 @@ use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 use crate::spec::{Origin, printable};
 
 const MOST_SHOWN: usize = 100;
+const MOST_CHOICES: usize = 30;
 /// Of a line, on either side of the mistake. Minified JSON is one long line.
 const CONTEXT_BYTES: usize = 200;
 
@@ -264,11 +265,32 @@ fn distance(typed: &str, candidate: &str) -> usize {
     strsim::osa_distance(&plain(typed), &plain(candidate))
 }
 
-pub fn nearest<'a>(typed: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+fn closest<'a>(typed: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     candidates
         .into_iter()
         .take(10_000)
         .min_by_key(|candidate| distance(typed, candidate))
+}
+
+/// The candidate that is worth suggesting: one that differs in a third of its letters at most, or
+/// else one of which `typed` is a part. A kind or a file's ending that they share counts for nothing.
+pub fn nearest<'a>(typed: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    const SHORTEST_PART: usize = 3;
+    let candidates: Vec<&str> = candidates.into_iter().take(10_000).collect();
+    let name = stem(typed).to_lowercase();
+    let is_near = |candidate: &&str| distance(&name, stem(candidate)) <= (name.len() / 3).max(1);
+    let overlaps = |candidate: &&str| {
+        let other = stem(candidate).to_lowercase();
+        name.len().min(other.len()) >= SHORTEST_PART
+            && (other.contains(&name) || name.starts_with(&other))
+    };
+    let near = closest(typed, candidates.iter().copied().filter(is_near));
+    near.or_else(|| closest(typed, candidates.iter().copied().filter(overlaps)))
+}
+
+fn stem(name: &str) -> &str {
+    let last = name.rsplit('/').next().unwrap_or(name);
+    last.rsplit_once('.').map_or(last, |(stem, _)| stem)
 }
 
 /// The candidate that `typed` is probably a slip for.
@@ -276,20 +298,20 @@ pub fn misspelling<'a>(
     typed: &str,
     candidates: impl IntoIterator<Item = &'a str>,
 ) -> Option<&'a str> {
-    nearest(typed, candidates).filter(|near| distance(typed, near) <= (near.len() / 4).clamp(1, 2))
+    closest(typed, candidates).filter(|near| distance(typed, near) <= (near.len() / 4).clamp(1, 2))
 }
 
-/// Names the nearest candidate and, where they are few, all of them.
+/// Names a candidate that is near and, unless that is surely the one, all of them where they are few.
 pub fn suggest(typed: &str, candidates: &[impl AsRef<str>]) -> Option<String> {
     let names = || candidates.iter().map(AsRef::as_ref);
-    let near = nearest(typed, names())?;
-    Some(match candidates.len() {
-        2..=20 if misspelling(typed, [near]).is_none() => {
-            format!(
-                "did you mean `{near}`? The choices are {}",
-                names().collect::<Vec<_>>().join(", ")
-            )
+    let all = || names().collect::<Vec<_>>().join(", ");
+    match (nearest(typed, names()), candidates.len()) {
+        (Some(near), 2..=MOST_CHOICES) if misspelling(typed, [near]).is_none() => {
+            Some(format!("did you mean `{near}`? The choices are {}", all()))
         }
-        _ => format!("did you mean `{near}`?"),
-    })
+        (Some(near), _) => Some(format!("did you mean `{near}`?")),
+        (None, 1) => Some(format!("the only choice is {}", all())),
+        (None, 2..=MOST_CHOICES) => Some(format!("the choices are {}", all())),
+        (None, _) => None,
+    }
 }

@@ -67,3 +67,26 @@ fn a_test_of_helm_is_no_part_of_a_service() {
     podsim("run tests/manifests/hook.yaml -o summary")
         .says(0, &["1 ready endpoint;", "no Service selects it"]);
 }
+
+#[test]
+fn a_name_is_suggested_only_when_it_is_near() {
+    let folder = Folder::with("bomb.yaml", workload("Deployment", "", ""));
+    for command in [
+        "run nope.yaml",
+        "run bomb.yaml --action '{at: 1s, explode: web}'",
+    ] {
+        assert!(
+            !folder
+                .run(command)
+                .says(2, &[])
+                .err
+                .contains("did you mean")
+        );
+    }
+    folder
+        .run("run bomb.yml")
+        .says(2, &["did you mean `bomb.yaml`?"]);
+    folder
+        .run("run bomb.yaml --action '{at: 1s, restrat: web}'")
+        .says(2, &["did you mean `restart`?"]);
+}
