@@ -134,23 +134,24 @@ impl fmt::Display for Time {
     }
 }
 
+/// A bare number is seconds. What is finer than a millisecond is rounded.
 impl FromStr for Time {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Time, String> {
         let text = text.trim();
-        let bare = text
-            .bytes()
-            .all(|byte| byte.is_ascii_digit() || byte == b'.');
-        match humantime::parse_duration(&format!("{text}{}", if bare { "s" } else { "" })) {
+        let seconds = text.strip_suffix('s').unwrap_or(text).parse::<f64>().ok();
+        let duration = match seconds {
+            Some(seconds) => Duration::try_from_secs_f64(seconds).ok(),
             // To humantime `5M` is five months, which nobody who types it here means.
-            Ok(duration) if !text.contains('M') && duration.subsec_nanos() % 1_000_000 == 0 => {
-                Ok(duration.into())
-            }
-            _ => Err(format!(
-                "`{text}` is not a duration such as 1500ms, 45s, 2m30s, 1h or 7d"
-            )),
-        }
+            None if text.contains('M') => None,
+            None => humantime::parse_duration(text).ok(),
+        };
+        let rounded =
+            duration.map(|exact| Time::from(exact.saturating_add(Duration::from_micros(500))));
+        rounded.ok_or_else(|| {
+            format!("`{text}` is not a duration such as 1500ms, 45s, 2m30s, 1h or 7d")
+        })
     }
 }
 
@@ -188,7 +189,9 @@ mod tests {
         }
         assert_eq!("90".parse(), Ok(Time::secs(90)));
         assert_eq!("0.25".parse(), Ok(Time::ms(250)));
-        for bad in ["", "5M", "-1s", "5 parsecs", "1us", "1,5s"] {
+        assert_eq!("201.66666666666666".parse(), Ok(Time::ms(201_667)));
+        assert_eq!("0.30000000000000004s".parse(), Ok(Time::ms(300)));
+        for bad in ["", "5M", "-1s", "5 parsecs", "inf", "NaN", "1,5s"] {
             assert!(bad.parse::<Time>().is_err(), "{bad}");
         }
     }
