@@ -19,6 +19,7 @@ pub struct Summary<'a> {
     places: Vec<Option<usize>>,
     index: BTreeMap<ObjectId, usize>,
     pods: HashMap<Arc<PodRef>, PodTally>,
+    has_acted: bool,
     pub owners: Vec<OwnerTally>,
     pub services: BTreeMap<Arc<ServiceRef>, ServiceTally>,
     pub refused: Vec<(Time, ActionTaken)>,
@@ -72,7 +73,7 @@ pub struct ServiceTally {
     pub ready: u32,
     since: Time,
     most: u32,
-    /// The fewest that the ready endpoints fell to, if they ever fell.
+    /// The fewest ready endpoints, but for the first climb, which a fall or an action ends.
     pub fewest: Option<u32>,
     pub first_ready: Option<Time>,
     /// After the first was ready.
@@ -81,13 +82,14 @@ pub struct ServiceTally {
 }
 
 impl ServiceTally {
+    fn note_level(&mut self) {
+        self.fewest = Some(self.fewest.unwrap_or(u32::MAX).min(self.ready));
+    }
+
     fn change(&mut self, now: Time, ready: u32) {
         if now > self.since {
             if self.ready < self.most {
-                self.fewest = Some(
-                    self.fewest
-                        .map_or(self.ready, |fewest| fewest.min(self.ready)),
-                );
+                self.note_level();
             }
             if self.ready == 0 && self.first_ready.is_some() {
                 self.with_none += now - self.since;
@@ -109,6 +111,7 @@ impl<'a> Summary<'a> {
             places: vec![None; specs.len()],
             index: BTreeMap::new(),
             pods: HashMap::default(),
+            has_acted: false,
             owners: Vec::new(),
             services: BTreeMap::new(),
             refused: Vec::new(),
@@ -144,10 +147,22 @@ impl<'a> Summary<'a> {
                     .get_or_insert_default()
                     .change(record.t, mix.clone());
             }
-            Body::Action(action) if action.refused.is_some() => {
-                self.refused.push((record.t, action.clone()))
-            }
+            Body::Action(action) => self.note_action(record.t, action),
             _ => {}
+        }
+    }
+
+    fn note_action(&mut self, now: Time, action: &ActionTaken) {
+        if action.refused.is_some() {
+            self.refused.push((now, action.clone()));
+        }
+        if !self.has_acted {
+            self.has_acted = true;
+            let serving = self
+                .services
+                .values_mut()
+                .filter(|service| service.ready > 0);
+            serving.for_each(ServiceTally::note_level);
         }
     }
 

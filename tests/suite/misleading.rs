@@ -90,3 +90,12 @@ fn a_name_is_suggested_only_when_it_is_near() {
         .run("run bomb.yaml --action '{at: 1s, restrat: web}'")
         .says(2, &["did you mean `restart`?"]);
 }
+
+#[test]
+fn the_fewest_endpoints_count_those_before_a_scale_up() {
+    let scale = "--action '{at: 1m, scale: {of: api, replicas: 12}}'";
+    podsim(&format!(
+        "run tests/manifests/api.yaml -o summary --with warm=true --set startup=90s {scale}"
+    ))
+    .says(0, &["12 ready endpoints; fewest 3;"]);
+}
