@@ -10,7 +10,7 @@ use super::{
     ServiceRef, Sink, Text, What, WorkloadStatus,
 };
 use crate::kernel::Time;
-use crate::spec::{ConditionType, ObjectId, Workload};
+use crate::spec::{ConditionType, Controller, ObjectId, Workload};
 
 /// A sink that keeps totals for each workload and Service, and no history.
 pub struct Summary<'a> {
@@ -30,6 +30,8 @@ pub struct Summary<'a> {
 pub struct OwnerTally {
     pub id: ObjectId,
     pub is_job: bool,
+    /// Of the last manifest of it.
+    pub controller: Option<Controller>,
     pub restarts: u64,
     pub probe_kills: u64,
     pub oom_kills: u64,
@@ -172,6 +174,11 @@ impl<'a> Summary<'a> {
             let owner = &mut self.owners[pod.owner];
             owner.unready += end - pod.unready_since.unwrap_or(end);
             *owner.rows.entry((pod.status, pod.ready)).or_default() += 1;
+        }
+        for spec in self.specs.iter() {
+            if let Some(&place) = self.index.get(&spec.id) {
+                self.owners[place].controller = Some(spec.controller);
+            }
         }
         for service in self.services.values_mut() {
             service.change(end, service.ready);

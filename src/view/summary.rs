@@ -2,7 +2,7 @@
 
 use super::get::job_status;
 use crate::kernel::Time;
-use crate::spec::{ConditionType, plural, printable};
+use crate::spec::{ConditionType, Controller, plural, printable};
 use crate::trace::Rollout;
 use crate::trace::{Header, Loss, OwnerTally, ServiceTally, Summary};
 
@@ -14,6 +14,20 @@ pub fn why_lost(loss: Loss) -> &'static str {
         Loss::Stopped => "sent to a pod that had already stopped",
         Loss::Unreachable => "sent to a pod on a lost node",
         Loss::NoEndpoint => "had no endpoint to go to",
+    }
+}
+
+fn why_unfinished(owner: &OwnerTally) -> &'static str {
+    match owner.controller {
+        Some(
+            Controller::StatefulSet {
+                partition: None, ..
+            }
+            | Controller::DaemonSet {
+                rolling_update: None,
+            },
+        ) => ": its update strategy is OnDelete, so only a pod that is deleted is replaced",
+        _ => "",
     }
 }
 
@@ -68,8 +82,9 @@ fn owner_line(owner: &OwnerTally) -> String {
             .map(|&Rollout { began, ended }| match ended {
                 Some(end) => format!("the rollout took {}", (end - began).rounded()),
                 None => format!(
-                    "the rollout that began at {} has not finished",
-                    began.rounded()
+                    "the rollout that began at {} has not finished{}",
+                    began.rounded(),
+                    why_unfinished(owner)
                 ),
             }),
     );

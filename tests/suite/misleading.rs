@@ -99,3 +99,15 @@ fn the_fewest_endpoints_count_those_before_a_scale_up() {
     ))
     .says(0, &["12 ready endpoints; fewest 3;"]);
 }
+
+#[test]
+fn a_rollout_that_waits_for_deletions_says_so() {
+    for kind in ["StatefulSet", "DaemonSet"] {
+        Folder::with(
+            "web.yaml",
+            workload(kind, "updateStrategy: {type: OnDelete},", ""),
+        )
+        .run("run web.yaml -o summary --action '{at: 1m, restart: web}'")
+        .says(0, &["has not finished: its update strategy is OnDelete"]);
+    }
+}
