@@ -48,7 +48,7 @@ impl<T: Copy> Percentiles<T> {
     }
 }
 
-fn percentiles<T: Copy + Ord>(outcomes: &[Outcome], of: fn(&Outcome) -> T) -> Percentiles<T> {
+fn percentiles<T: Copy + Ord>(outcomes: &[Outcome], of: impl Fn(&Outcome) -> T) -> Percentiles<T> {
     let mut values: Vec<T> = outcomes.iter().map(of).collect();
     values.sort_unstable();
     let at = |percent: usize| values[(values.len() * percent).div_ceil(100).max(1) - 1];
@@ -77,6 +77,10 @@ pub struct Spread {
     pub time_unready: Percentiles<Time>,
     /// Of the scenario's `traffic`.
     pub failed_requests: Percentiles<u64>,
+    /// Of the slowest workload's last rollout, where any run has one. `None` is never.
+    pub rollout_time: Option<Percentiles<Option<Time>>>,
+    /// Until the last Job had finished, where there is one. `None` is never.
+    pub job_time: Option<Percentiles<Option<Time>>>,
     /// Most restarts, then most failed requests, then longest unready, then lowest seed.
     pub worst_seed: u64,
     pub(crate) has_traffic: bool,
@@ -90,6 +94,9 @@ struct Outcome {
     ready_at: Time,
     unready: Time,
     failed_requests: u64,
+    /// These two are [`Time::NEVER`] for what has not ended, and `None` where there is none.
+    rollout: Option<Time>,
+    jobs: Option<Time>,
 }
 
 impl Outcome {
@@ -111,7 +118,13 @@ impl Outcome {
         let ready_at = awaited
             .map(|owner| owner.ready_at.unwrap_or(Time::NEVER))
             .max();
+        let rollouts = owners.iter().filter_map(|owner| owner.rollouts.last());
+        let jobs = owners.iter().filter(|owner| owner.is_job);
         Ok(Outcome {
+            rollout: rollouts
+                .map(|rollout| rollout.took().unwrap_or(Time::NEVER))
+                .max(),
+            jobs: jobs.map(|job| job.finished_at.unwrap_or(Time::NEVER)).max(),
             seed: scenario.seed,
             restarts: summary.restarts(),
             ready_at: ready_at.unwrap_or_default(),
@@ -167,12 +180,18 @@ pub fn sweep(
             Reverse(run.seed),
         )
     });
-    let ready_at = percentiles(&outcomes, |run| run.ready_at);
+    let unless_never = |time: Time| (time != Time::NEVER).then_some(time);
+    let where_any = |of: fn(&Outcome) -> Option<Time>| {
+        let applies = outcomes.iter().any(|run| of(run).is_some());
+        applies.then(|| percentiles(&outcomes, |run| of(run).unwrap_or_default()).map(unless_never))
+    };
     Ok(Spread {
         runs: outcomes.len(),
         runs_with_restart: outcomes.iter().filter(|run| run.restarts > 0).count(),
         restarts: percentiles(&outcomes, |run| run.restarts),
-        time_to_ready: ready_at.map(|at| (at != Time::NEVER).then_some(at)),
+        time_to_ready: percentiles(&outcomes, |run| run.ready_at).map(unless_never),
+        rollout_time: where_any(|run| run.rollout),
+        job_time: where_any(|run| run.jobs),
         time_unready: percentiles(&outcomes, |run| run.unready),
         failed_requests: percentiles(&outcomes, |run| run.failed_requests),
         worst_seed: worst.expect("there is a first run").seed,

@@ -111,3 +111,19 @@ fn a_rollout_that_waits_for_deletions_says_so() {
         .says(0, &["has not finished: its update strategy is OnDelete"]);
     }
 }
+
+#[test]
+fn a_sweep_of_a_rollout_gives_its_time() {
+    let rollout = "--with warm=true --set startup=60s --action '{at: 10s, restart: api}'";
+    let vary = "--vary strategy.rollingUpdate.maxSurge=1,2,3";
+    let sweep = podsim(&format!(
+        "sweep tests/manifests/api.yaml --seeds 5 {rollout} {vary} -o json"
+    ))
+    .json();
+    for (variant, waves) in [3.0, 2.0, 1.0].into_iter().enumerate() {
+        let took = sweep["variants"][variant]["rolloutTime"]["p50"]
+            .as_f64()
+            .unwrap();
+        assert!((60.0 * waves..80.0 * waves).contains(&took), "{took}");
+    }
+}

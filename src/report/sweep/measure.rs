@@ -11,6 +11,8 @@ words!(Measure {
     TimeToReady = "timeToReady",
     TimeUnready = "timeUnready",
     FailedRequests = "failedRequests",
+    RolloutTime = "rolloutTime",
+    JobTime = "jobTime",
 });
 
 impl Measure {
@@ -20,22 +22,40 @@ impl Measure {
             Measure::TimeToReady => "time to Ready",
             Measure::TimeUnready => "time unready",
             Measure::FailedRequests => "failed requests",
+            Measure::RolloutTime => "rollout time",
+            Measure::JobTime => "job time",
         }
     }
 
     /// Times are in milliseconds, and `None` is never.
     pub fn of(self, spread: &Spread) -> Percentiles<Option<u64>> {
         let millis = |time: Time| time.millis().unsigned_abs();
+        let of_times = |times: Option<Percentiles<Option<Time>>>| match times {
+            Some(times) => times.map(|time| time.map(millis)),
+            None => spread.restarts.map(|_| Some(0)),
+        };
         match self {
+            Measure::RolloutTime => of_times(spread.rollout_time),
+            Measure::JobTime => of_times(spread.job_time),
             Measure::Restarts => spread.restarts.map(Some),
-            Measure::TimeToReady => spread.time_to_ready.map(|time| time.map(millis)),
+            Measure::TimeToReady => of_times(Some(spread.time_to_ready)),
             Measure::TimeUnready => spread.time_unready.map(|time| Some(millis(time))),
             Measure::FailedRequests => spread.failed_requests.map(Some),
         }
     }
 
+    /// Whether the runs have what it measures.
+    pub fn applies_to(self, spread: &Spread) -> bool {
+        match self {
+            Measure::FailedRequests => spread.has_traffic,
+            Measure::RolloutTime => spread.rollout_time.is_some(),
+            Measure::JobTime => spread.job_time.is_some(),
+            _ => true,
+        }
+    }
+
     fn is_time(self) -> bool {
-        matches!(self, Measure::TimeToReady | Measure::TimeUnready)
+        !matches!(self, Measure::Restarts | Measure::FailedRequests)
     }
 
     pub fn spoken(self, value: Option<u64>) -> String {

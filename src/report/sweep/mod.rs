@@ -68,7 +68,7 @@ impl Variant {
     }
 
     /// With their headings.
-    fn csv_cells(&self) -> Vec<(String, String)> {
+    fn csv_cells(&self, measures: &[Measure]) -> Vec<(String, String)> {
         let spread = &self.spread;
         let mut cells = vec![
             ("runs".into(), spread.runs.to_string()),
@@ -79,7 +79,7 @@ impl Variant {
             ("restartShare".into(), self.share().to_string()),
             ("worstSeed".into(), spread.worst_seed.to_string()),
         ];
-        for &measure in Measure::ALL {
+        for &measure in measures {
             for (name, value) in measure.of(spread).named() {
                 let number = measure.json(value).as_number().map(ToString::to_string);
                 cells.push((format!("{measure}_{name}"), number.unwrap_or_default()));
@@ -88,7 +88,7 @@ impl Variant {
         cells
     }
 
-    fn json(&self, fields: &[String]) -> Value {
+    fn json(&self, fields: &[String], measures: &[Measure]) -> Value {
         let values = self.values.iter().map(|value| json!(value));
         let mut object = json!({
             "values": fields.iter().cloned().zip(values).collect::<Map<_, _>>(),
@@ -98,7 +98,7 @@ impl Variant {
             "worstSeed": self.spread.worst_seed,
             "replay": self.replay(),
         });
-        for &measure in Measure::ALL {
+        for &measure in measures {
             for (name, value) in measure.of(&self.spread).named() {
                 object[measure.name()][name] = measure.json(value);
             }
@@ -111,9 +111,19 @@ impl Sweep {
     /// Those that a person is shown.
     fn measures(&self) -> Vec<Measure> {
         let mut measures = Measure::ALL.to_vec();
-        if !self.variants.iter().any(|each| each.spread.has_traffic) {
-            measures.retain(|&measure| measure != Measure::FailedRequests);
-        }
+        measures.retain(|measure| {
+            self.variants
+                .iter()
+                .any(|each| measure.applies_to(&each.spread))
+        });
+        measures
+    }
+
+    /// Those that a program is given: failed requests too, even with no traffic.
+    fn fields_of_measures(&self) -> Vec<Measure> {
+        let shown = self.measures();
+        let mut measures = Measure::ALL.to_vec();
+        measures.retain(|measure| *measure == Measure::FailedRequests || shown.contains(measure));
         measures
     }
 
@@ -178,9 +188,10 @@ impl Sweep {
 
     /// Writes a line of CSV for each variant.
     pub fn write_csv(&self, mut out: impl Write) -> io::Result<()> {
+        let measures = self.fields_of_measures();
         for (index, variant) in self.variants.iter().enumerate() {
             let (headings, cells): (Vec<String>, Vec<String>) =
-                variant.csv_cells().into_iter().unzip();
+                variant.csv_cells(&measures).into_iter().unzip();
             if index == 0 {
                 write_cells(&mut out, &[self.fields.clone(), headings].concat())?;
             }
@@ -191,7 +202,11 @@ impl Sweep {
 
     /// What `podsim sweep -o json` prints.
     pub fn to_json(&self) -> String {
-        let variants = self.variants.iter().map(|each| each.json(&self.fields));
+        let measures = self.fields_of_measures();
+        let variants = self
+            .variants
+            .iter()
+            .map(|each| each.json(&self.fields, &measures));
         let report = json!({
             "seeds": {"first": self.seeds.start(), "last": self.seeds.end()},
             "duration": self.header.duration,
