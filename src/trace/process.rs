@@ -1,0 +1,115 @@
+//! The records of a container's process, and of the checks that it gets.
+
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+use super::{Cause, PodRef, Text};
+use crate::kernel::Time;
+use crate::spec::{ProbeKind, is_default, words};
+
+/// What the process in a container sees.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Process {
+    /// The pod.
+    #[serde(flatten)]
+    pub pod: Arc<PodRef>,
+    /// The container's name.
+    pub container: Arc<str>,
+    /// Which of the container's runs, from 0.
+    pub run: u32,
+    /// What happened to it.
+    #[serde(flatten)]
+    pub what: What,
+    /// Why a restart came when it did, or why the process that exits was killed.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub cause: Option<Cause>,
+}
+
+/// A step in the life of a process.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(tag = "what", rename_all = "camelCase")]
+#[non_exhaustive]
+pub enum What {
+    /// It starts.
+    Start,
+    /// It gets SIGTERM.
+    Sigterm,
+    /// It ends.
+    Exit {
+        /// Its exit code.
+        code: i32,
+        /// The kernel killed it for its memory.
+        #[serde(default, skip_serializing_if = "is_default")]
+        oom: bool,
+    },
+    /// Its postStart hook begins.
+    PostStart,
+    /// Its preStop hook begins.
+    PreStop,
+    /// A check reaches it.
+    Check {
+        /// The kind of probe, or `tcp` where the process cannot tell.
+        probe: Text,
+        /// The fault that is in force, `starting` or `none`.
+        effect: Text,
+    },
+    /// A step that a later podsim wrote.
+    #[serde(other)]
+    Unknown,
+}
+
+words!(
+    /// What came of a check. One that could not be run is `Unknown`.
+    ProbeResult { Success = "success", Failure = "failure", Unknown = "unknown" });
+
+/// A check that did not pass, or the pass that ends a streak of those.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct ProbeAttempt {
+    /// The pod.
+    #[serde(flatten)]
+    pub pod: Arc<PodRef>,
+    /// The container's name.
+    pub container: Arc<str>,
+    /// Which of the container's runs, from 0.
+    pub run: u32,
+    /// Which of its probes.
+    pub probe: ProbeKind,
+    /// What came of the check.
+    pub result: ProbeResult,
+    /// When the check was sent.
+    pub began: Time,
+    /// Failures in a row, this one included.
+    pub failures: u32,
+    /// The probe's `failureThreshold`.
+    pub threshold: u32,
+}
+
+impl ProbeResult {
+    /// Whether the probe is done with the run once this result reaches its threshold. Only then does it count afresh.
+    pub(crate) fn is_final_for(self, probe: ProbeKind) -> bool {
+        match probe {
+            ProbeKind::Startup => true,
+            ProbeKind::Liveness => self == ProbeResult::Failure,
+            ProbeKind::Readiness => false,
+        }
+    }
+}
+
+impl ProbeAttempt {
+    /// Whether it has failed as often in a row as the probe allows.
+    pub fn reaches_threshold(&self) -> bool {
+        self.result == ProbeResult::Failure && self.failures >= self.threshold
+    }
+
+    /// The failures that would count against the container's next run.
+    pub fn failures_carried_over(&self) -> u32 {
+        if self.reaches_threshold() && self.result.is_final_for(self.probe) {
+            0
+        } else {
+            self.failures
+        }
+    }
+}
