@@ -66,7 +66,7 @@ pub mod records {
     pub use crate::trace::{
         ActionTaken, Age, Body, ByName, Cause, Conditions, ContainerState, ContainerStatus, Counts,
         DependencyState, EndpointConditions, Endpoints, Event, EventReason, EventType, Fraction,
-        Health, LastState, Loss, ObjectCondition, ObjectRef, ObjectStatus, Phase, PodRef,
+        Health, LastState, Loss, ObjectCondition, ObjectRef, ObjectStatus, Obstacle, Phase, PodRef,
         ProbeAttempt, ProbeResult, Process, Record, Restarts, Row, ServiceRef, TrafficMix, What,
         WorkloadStatus,
     };

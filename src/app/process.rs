@@ -245,6 +245,11 @@ impl Process {
         }
     }
 
+    /// How long it takes to come up, its dependencies aside.
+    pub fn startup(&self) -> Time {
+        self.up_at - self.started
+    }
+
     pub fn is_up(&self, now: Time) -> bool {
         self.connected && now >= self.up_at
     }

@@ -1,5 +1,6 @@
 //! Writes one pod's events, and the other records that tell what happened in it.
 
+use crate::kernel::Time;
 use std::rc::Rc;
 use std::sync::Arc;
 
@@ -97,6 +98,26 @@ impl Reporter {
             run,
             what,
             cause,
+            startup: Time::ZERO,
+        }));
+    }
+
+    /// The start of a run whose app takes `startup` to come up.
+    pub fn start(
+        &self,
+        id: ContainerId,
+        run: u32,
+        startup: Time,
+        cause: Option<Cause>,
+        cx: &mut Context<'_>,
+    ) {
+        cx.emit(Body::Process(trace::Process {
+            pod: self.pod(),
+            container: self.name(id),
+            run,
+            what: What::Start,
+            cause,
+            startup,
         }));
     }
 }

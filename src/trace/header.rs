@@ -19,8 +19,21 @@ pub struct Addition {
     pub field: Option<&'static str>,
 }
 
+impl Addition {
+    const fn field(model: u32, source: &'static str, field: &'static str) -> Addition {
+        Addition {
+            model,
+            source,
+            field: Some(field),
+        }
+    }
+}
+
 /// All that traces have gained since model 1. A golden is not held to what is newer than it.
-pub const ADDITIONS: &[Addition] = &[];
+pub const ADDITIONS: &[Addition] = &[
+    Addition::field(3, "process", "startup"),
+    Addition::field(3, "probe", "obstacle"),
+];
 
 /// A recording has no header, and gets the default one.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]

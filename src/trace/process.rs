@@ -25,6 +25,9 @@ pub struct Process {
     /// Why a restart came when it did, or why the process that exits was killed.
     #[serde(default, skip_serializing_if = "is_default")]
     pub cause: Option<Cause>,
+    /// Of a start: how long the app takes to come up, its dependencies aside.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub startup: Time,
 }
 
 /// A step in the life of a process.
@@ -85,6 +88,49 @@ pub struct ProbeAttempt {
     pub failures: u32,
     /// The probe's `failureThreshold`.
     pub threshold: u32,
+    /// Why it failed.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub obstacle: Option<Obstacle>,
+}
+
+/// Why a check failed. The kubelet's event has the symptom, and this has the reason too.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(tag = "kind", rename_all = "camelCase")]
+#[non_exhaustive]
+pub enum Obstacle {
+    /// The connection was refused, since the app was not up yet.
+    Starting,
+    /// The connection was refused, since the app never opens the port.
+    PortClosed {
+        /// The probe's port.
+        port: u16,
+    },
+    /// The connection was refused, since the process had exited.
+    NotRunning,
+    /// The connection was refused by a fault.
+    Refused,
+    /// No answer came in time.
+    TimedOut {
+        /// The probe's `timeoutSeconds`.
+        timeout: Time,
+    },
+    /// The app answered with an error.
+    Status {
+        /// The HTTP status.
+        status: u16,
+    },
+    /// The app answered a gRPC check with NOT_SERVING.
+    NotServing,
+    /// The command of an exec probe failed.
+    CommandFailed {
+        /// The app was not up yet.
+        starting: bool,
+    },
+    /// The process exited before it answered.
+    Cut,
+    /// One that a later podsim wrote.
+    #[serde(other)]
+    Unknown,
 }
 
 impl ProbeResult {

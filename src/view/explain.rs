@@ -163,8 +163,10 @@ impl<'a> Explain<'a> {
                 } else {
                     String::new()
                 };
+                let troubles = tale.troubles.sentences(&tale.why);
+                let lead: String = troubles.iter().map(|line| hanging("  ", line)).collect();
                 text += &format!(
-                    "pod/{}{others}\n{}\n",
+                    "pod/{}{others}\n{lead}{}\n",
                     printable(&tale.pod.name),
                     fold(&tale.beats)
                 );

@@ -25,6 +25,7 @@ mod prose;
 mod story;
 pub mod summary;
 pub mod table;
+mod trouble;
 pub mod watch;
 mod why;
 

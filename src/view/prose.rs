@@ -2,7 +2,7 @@
 
 use crate::kernel::Time;
 use crate::spec::plural;
-use crate::trace::Cause;
+use crate::trace::{Cause, Obstacle};
 
 const UNPROTECTED: &str = "the startup probe did not protect it: from Kubernetes 1.35, a run that \
     replaces a killed one counts as started until that probe's next tick";
@@ -107,4 +107,31 @@ pub fn with_grace(cause: Cause, now: Time) -> String {
             .grace()
             .map(|grace| format!("; the grace period is {grace}"))
             .unwrap_or_default()
+}
+
+/// Why a check fails, as a clause. `startup` is how long the app takes to come up.
+pub fn failing(obstacle: Obstacle, startup: Time) -> String {
+    let starting = || match startup.rounded() {
+        Time::ZERO => "the app is still starting".to_owned(),
+        startup => format!("the app is still starting (it takes {startup})"),
+    };
+    match obstacle {
+        Obstacle::Starting => format!("the connection is refused, since {}", starting()),
+        Obstacle::PortClosed { port } => {
+            format!("the connection is refused, since nothing listens on port {port}")
+        }
+        Obstacle::NotRunning => "the connection is refused, since the process has exited".into(),
+        Obstacle::Refused => "the connection is refused, since the app has closed its port".into(),
+        Obstacle::TimedOut { timeout } => {
+            format!("no answer comes within its timeout of {timeout}")
+        }
+        Obstacle::Status { status } => format!("the app answers with HTTP {status}"),
+        Obstacle::NotServing => "the app answers NOT_SERVING".into(),
+        Obstacle::CommandFailed { starting: true } => {
+            format!("its command fails, since {}", starting())
+        }
+        Obstacle::CommandFailed { .. } => "its command fails".into(),
+        Obstacle::Cut => "the process exits before it answers".into(),
+        Obstacle::Unknown => "something that this podsim does not know is in the way".into(),
+    }
 }

@@ -3,7 +3,8 @@
 use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
 
-use super::prose::{because, with_grace};
+use super::prose::{because, failing, with_grace};
+use super::trouble::Troubles;
 use super::why::ProbeFacts;
 use super::why::Why;
 use crate::kernel::{Fingerprint, Time};
@@ -25,6 +26,7 @@ pub struct Tale {
     pub spec: Option<usize>,
     pub beats: Vec<Beat>,
     pub why: Why,
+    pub troubles: Troubles,
     last: Option<(Fraction, bool, Phase)>,
 }
 
@@ -62,6 +64,7 @@ impl Story {
                     spec: row.spec,
                     beats: Vec::new(),
                     why: Why::default(),
+                    troubles: Troubles::default(),
                     last: None,
                 });
                 self.tales.len() - 1
@@ -142,6 +145,7 @@ impl Tale {
             _ => None,
         };
         self.why.note(record);
+        self.troubles.note(record, &self.why);
         match &record.body {
             Body::Process(process) => self.beats.extend(self.process_beat(process, now)),
             Body::Row(row) => self.row_beats(row, now),
@@ -262,15 +266,15 @@ impl Tale {
 
     fn probe_beat(&self, result: &ProbeAttempt, now: Time) -> Option<Beat> {
         let (name, probe) = (&*result.container, result.probe);
+        let facts = self.why.0.get(name).cloned().unwrap_or_default();
         let ProbeFacts {
             failures, errored, ..
-        } = self
-            .why
-            .0
-            .get(name)
-            .map(|facts| facts.probes[probe as usize])
-            .unwrap_or_default();
+        } = facts.probes[probe as usize];
         let text = match result.result {
+            ProbeResult::Failure if self.troubles.is_news(result) => {
+                let why = failing(result.obstacle?, facts.startup);
+                format!("The {probe} probe of {name} fails: {why}.")
+            }
             ProbeResult::Unknown if !errored => {
                 format!(
                     "The {probe} probe of {name} cannot be run, which counts as neither a failure nor a pass."

@@ -6,11 +6,12 @@ use std::sync::Arc;
 #[cfg(feature = "plot")]
 use super::get::Table;
 use super::live::{Live, text};
-use super::prose::{because, with_grace};
+use super::prose::{because, failing, with_grace};
 use crate::kernel::Time;
 use crate::spec::{ConditionType, Container, PodSpec, ProbeKind, Reason, Role, plural};
 use crate::trace::{
-    Body, Cause, ContainerState, ContainerStatus, EventReason, ProbeResult, Record, Row, What,
+    Body, Cause, ContainerState, ContainerStatus, EventReason, Obstacle, ProbeResult, Record, Row,
+    What,
 };
 
 /// What has been decided about one container.
@@ -19,6 +20,8 @@ pub struct Facts {
     pub run: u32,
     pub started: Option<Time>,
     pub start_cause: Option<Cause>,
+    /// How long the app takes to come up.
+    pub startup: Time,
     /// When, and with what code.
     pub exit: Option<(Time, i32)>,
     pub exit_before: Option<Time>,
@@ -37,6 +40,8 @@ pub struct ProbeFacts {
     carried_over: u32,
     /// The last check could not be run.
     pub errored: bool,
+    /// Why the last check failed.
+    pub obstacle: Option<Obstacle>,
 }
 
 impl Facts {
@@ -47,6 +52,19 @@ impl Facts {
                 Some((delay, self.exit.map_or(since, |exit| exit.0) + delay))
             }
             Cause::PullBackOff { delay, since } => Some((delay, since + delay)),
+            _ => None,
+        }
+    }
+
+    /// Why the probe's last check failed, as a clause.
+    pub fn why_failing(&self, probe: ProbeKind) -> Option<String> {
+        Some(failing(self.probes[probe as usize].obstacle?, self.startup))
+    }
+
+    /// The probe that has killed this run, and why its checks failed.
+    pub fn fatal_failure(&self) -> Option<(ProbeKind, String)> {
+        match self.kill? {
+            (_, Some(Cause::ProbeFailed { probe, .. })) => Some((probe, self.why_failing(probe)?)),
             _ => None,
         }
     }
@@ -98,6 +116,7 @@ impl Why {
                             run: process.run,
                             started: Some(record.t),
                             start_cause: process.cause,
+                            startup: process.startup,
                             exit_before,
                             probes,
                             ..Facts::default()
@@ -114,6 +133,7 @@ impl Why {
                     failures: result.failures,
                     carried_over: result.failures_carried_over(),
                     errored: result.result == ProbeResult::Unknown,
+                    obstacle: result.obstacle,
                 };
             }
             Body::Event(event) => {
@@ -247,7 +267,11 @@ fn of_container(
             .since(at)
             .text(format!(" ago{}.", cause.unwrap_or_default()))
     };
-    let mut lines = Vec::from_iter(facts.exit.map(ended));
+    let mut lines = Vec::new();
+    if let Some((probe, why)) = facts.fatal_failure() {
+        lines.push(text(format!("{name} fails its {probe} probe: {why}.")));
+    }
+    lines.extend(facts.exit.map(ended));
     match (
         facts
             .back_off()
@@ -323,6 +347,10 @@ fn of_probes(container: &Container, facts: &Facts, status: &ContainerStatus) -> 
                 "killed"
             },
         );
+        let why = facts
+            .why_failing(kind)
+            .map(|why| format!(": {why}"))
+            .unwrap_or_default();
         match facts.probes[kind as usize] {
             ProbeFacts { errored: true, .. } => lines.push(format!(
                 "Its {kind} probe cannot be run, which counts as neither a failure nor a pass."
@@ -332,11 +360,11 @@ fn of_probes(container: &Container, facts: &Facts, status: &ContainerStatus) -> 
                 if failures < threshold && (kind != ProbeKind::Readiness || status.ready) =>
             {
                 lines.push(format!(
-                    "Its {kind} probe has failed {} in a row; at {threshold} it is {outcome}.",
+                    "Its {kind} probe has failed {} in a row{why}. At {threshold} it is {outcome}.",
                     plural(failures, "time")
                 ));
             }
-            _ => lines.push(format!("Its {kind} probe is failing.")),
+            _ => lines.push(format!("Its {kind} probe is failing{why}.")),
         }
     }
     let liveness_is_failing = facts.probes[ProbeKind::Liveness as usize].failures > 0;

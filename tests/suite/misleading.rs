@@ -1,6 +1,6 @@
 //! Answers that would mislead, each held to the right one.
 
-use crate::support::{Folder, SERVICE, podsim, workload};
+use crate::support::{Folder, LIVENESS, SERVICE, pod, podsim, workload};
 
 const ROLLOUT: &str = "-o summary --with warm=true --with 'traffic={web: {rate: 100}}' --action '{at: 10s, restart: web}'";
 
@@ -125,5 +125,35 @@ fn a_sweep_of_a_rollout_gives_its_time() {
             .as_f64()
             .unwrap();
         assert!((60.0 * waves..80.0 * waves).contains(&took), "{took}");
+    }
+}
+
+#[test]
+fn an_explanation_leads_with_the_failure_and_its_reason() {
+    let folder = Folder::with("web.yaml", pod("", LIVENESS));
+    for (setting, reason) in [
+        (
+            "startup=45s",
+            "refused, since the app is still starting (it takes 45s)",
+        ),
+        ("listen=81", "refused, since nothing listens on port 80"),
+        (
+            "'faults={effect: fail, status: 503}'",
+            "answers with HTTP 503",
+        ),
+        ("latency=2s", "within its timeout of 1s"),
+    ] {
+        for moment in ["", "--at 10m"] {
+            let out = folder
+                .run(&format!("explain web.yaml --set {setting} {moment}"))
+                .out;
+            let lead = out
+                .lines()
+                .take(3)
+                .map(str::trim)
+                .collect::<Vec<_>>()
+                .join(" ");
+            assert!(lead.contains(reason), "{out}");
+        }
     }
 }

@@ -154,6 +154,7 @@ impl<'a> Writer<'a> {
                 run,
                 what,
                 cause: None,
+                startup: Time::ZERO,
             };
             self.write(time, Body::Process(process));
         }

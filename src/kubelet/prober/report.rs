@@ -6,9 +6,9 @@ use super::worker::Counted;
 use super::{Target, Worker};
 use crate::kubelet::Context;
 use crate::kubelet::reporter::Reporter;
-use crate::spec::{Stream, Word};
+use crate::spec::{Handler, Stream, Word};
 use crate::trace::{
-    Body, Detail, Message, ProbeAttempt, ProbeCall, ProbeFailure, ProbeResult, What,
+    Body, Detail, Message, Obstacle, ProbeAttempt, ProbeCall, ProbeFailure, ProbeResult, What,
 };
 
 /// A check has been sent. Only one that reaches a process is noted, as a real process would.
@@ -71,6 +71,7 @@ pub fn counted(
         began: check.began,
         failures: count.failures,
         threshold: probe.failure_threshold,
+        obstacle: obstacle(worker, check, target),
     }));
     if let Some(failure) = check.failure {
         let handler = &probe.handler;
@@ -94,4 +95,37 @@ pub fn counted(
         };
         reporter.event(id, &Message::Unhealthy(call, failure), cx);
     }
+}
+
+/// Why the check failed, if it did. One that could not be run did not fail.
+fn obstacle(worker: &Worker, check: InFlightProbe, target: Target<'_>) -> Option<Obstacle> {
+    let probe = worker.probe(target);
+    let process = target.runtime.process(check.server);
+    let port = probe
+        .handler
+        .port()
+        .and_then(|port| target.runtime.spec(worker.container).resolve(port));
+    let starting = process.is_some_and(|process| {
+        !process.is_up(check.began) || check.began < process.started() + process.late_by
+    });
+    Some(match check.failure? {
+        ProbeFailure::Refused => match (process, port) {
+            (None, _) => Obstacle::NotRunning,
+            (Some(process), Some(port)) if !process.listens_on(port) => {
+                Obstacle::PortClosed { port }
+            }
+            _ if starting => Obstacle::Starting,
+            _ => Obstacle::Refused,
+        },
+        ProbeFailure::Answered(status) => match probe.handler {
+            Handler::HttpGet { .. } => Obstacle::Status { status },
+            Handler::Grpc { .. } => Obstacle::NotServing,
+            _ => Obstacle::CommandFailed { starting },
+        },
+        ProbeFailure::TimedOut => Obstacle::TimedOut {
+            timeout: probe.timeout_seconds,
+        },
+        ProbeFailure::Cut => Obstacle::Cut,
+        _ => return None,
+    })
 }
