@@ -21,6 +21,7 @@ words!(
         Killing = "being killed",
         BackOff = "backing off",
         Exited = "exited",
+        NotUp = "ready, but the app is not up",
     }
 );
 
@@ -63,6 +64,8 @@ pub struct ContainerLine {
     pub bands: Steps<Band>,
     pub failed_checks: Vec<Time>,
     shown: Option<Shown>,
+    /// When the app of the last run comes up.
+    up_at: Time,
 }
 
 impl ContainerLine {
@@ -78,7 +81,13 @@ impl ContainerLine {
                 (None, Some(shown)) if shown.run == run.number => shown.band,
                 (None, _) => Band::Starting,
             };
-            self.bands.set(now, band);
+            if band == Band::Ready && now < self.up_at {
+                // No record comes when the app is up, so that step is set ahead.
+                self.bands.set(now, Band::NotUp);
+                self.bands.set(self.up_at, band);
+            } else {
+                self.bands.set(now, band);
+            }
         }
     }
 
@@ -111,6 +120,7 @@ impl ContainerLine {
         } else {
             self.name_the_gap(Band::Starting);
         }
+        self.up_at = now + process.startup;
         self.runs.push(Run {
             number: process.run,
             started: now,

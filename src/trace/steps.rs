@@ -17,9 +17,9 @@ impl<T: PartialEq> Steps<T> {
         Steps(vec![(now, value)])
     }
 
-    /// A value that does not outlast its instant leaves no step.
+    /// A value that does not outlast its instant leaves no step, nor does one that was set ahead.
     pub fn set(&mut self, now: Time, value: T) {
-        self.0.pop_if(|(since, _)| *since == now);
+        while self.0.pop_if(|(since, _)| *since >= now).is_some() {}
         if self.last() != Some(&value) {
             self.0.push((now, value));
         }

@@ -13,7 +13,7 @@ use crate::trace::{Band, ConditionBand, ContainerLine, Header, Health, PodLine, 
 const COLUMNS: i64 = 240;
 const MOST_OF_A_KIND: usize = 6;
 
-words!(Ink { Sky = "sky", Yellow = "yellow", Green = "green", Vermilion = "vermilion", Indigo = "indigo", Grey = "grey" });
+words!(Ink { Sky = "sky", Yellow = "yellow", Green = "green", Vermilion = "vermilion", Indigo = "indigo", Grey = "grey", Orange = "orange" });
 
 impl Ink {
     /// From the palettes of Okabe and Ito and of Tol, which also differ in lightness.
@@ -25,6 +25,7 @@ impl Ink {
             Ink::Vermilion => [213, 94, 0],
             Ink::Indigo => [68, 52, 160],
             Ink::Grey => [200, 200, 200],
+            Ink::Orange => [230, 159, 0],
         }
     }
 
@@ -311,8 +312,9 @@ impl Lanes<'_> {
 
     /// How many containers are in each state, stacked; and the most that there are at once.
     fn shares(&mut self, group: &[(&PodLine, &ContainerLine)]) -> (Vec<Block>, u128) {
-        const STACKED: [Band; 6] = [
+        const STACKED: [Band; 7] = [
             Band::Ready,
+            Band::NotUp,
             Band::Unready,
             Band::Starting,
             Band::Killing,

@@ -1,6 +1,6 @@
 //! Answers that would mislead, each held to the right one.
 
-use crate::support::{Folder, LIVENESS, SERVICE, pod, podsim, workload};
+use crate::support::{Folder, LIVENESS, READINESS, SERVICE, pod, podsim, workload};
 
 const ROLLOUT: &str = "-o summary --with warm=true --with 'traffic={web: {rate: 100}}' --action '{at: 10s, restart: web}'";
 
@@ -155,5 +155,19 @@ fn an_explanation_leads_with_the_failure_and_its_reason() {
                 .join(" ");
             assert!(lead.contains(reason), "{out}");
         }
+    }
+}
+
+#[test]
+fn a_plot_shows_a_ready_container_whose_app_is_not_up() {
+    for (container, is_shown) in [("", true), (READINESS, false)] {
+        let folder = Folder::with("web.yaml", pod("", container));
+        folder
+            .run("plot web.yaml --set startup=5m --out web.svg")
+            .says(0, &[]);
+        assert_eq!(
+            folder.read("web.svg").contains("the app is not up"),
+            is_shown
+        );
     }
 }
