@@ -17,6 +17,7 @@ pub struct Unmet {
     /// When it was found not to hold.
     pub at: Time,
     pub mismatch: Mismatch,
+    pub harm: String,
 }
 
 /// A claim beside what was there.
@@ -76,6 +77,7 @@ pub fn judge(scenario: &Scenario) -> Result<Vec<Unmet>, Exceeded> {
                 moment: expectation.moment,
                 at,
                 mismatch,
+                harm: expectation.harm.clone(),
             });
         }
     }
@@ -134,7 +136,7 @@ impl Judge<'_> {
         let end = self.scenario.duration;
         match expectation.moment {
             Moment::End => Some((end, self.test(expectation, end).err()?)),
-            Moment::During(span) if span.min > end => {
+            Moment::During(span) | Moment::Within(span) if span.min > end => {
                 let too_short = Mismatch::Differs {
                     subject: "the run".into(),
                     field: "end".into(),

@@ -151,7 +151,7 @@ impl Scenario {
         if unmet.is_empty() {
             return Ok(());
         }
-        let lines: Vec<String> = unmet.iter().map(report::expect::unmet).collect();
+        let lines: Vec<String> = unmet.iter().flat_map(report::expect::unmet).collect();
         Err(Error::new(ErrorKind::Unmet, lines.join("\n")))
     }
 

@@ -60,7 +60,7 @@ pub fn expectation(
     };
     if matches!(subject, Subject::Run { .. }) && moment != Some(Moment::End) {
         return field.reject(
-            "an expectation of a `run` takes no moment; leave out `at`, `during` and `by`",
+            "an expectation of a `run` takes no moment; leave out `at`, `during`, `by` and `within`",
         );
     }
 
@@ -69,17 +69,23 @@ pub fn expectation(
         moment: moment?,
         subject,
         claims,
+        harm: field
+            .get("harm")
+            .and_then(|harm| harm.text())
+            .unwrap_or_default()
+            .trim()
+            .to_owned(),
         origin: field.node.origin.clone(),
     })
 }
 
 fn moment(field: &Field<'_>, duration: Time) -> Option<Moment> {
-    const KEYS: [&str; 3] = ["at", "during", "by"];
+    const KEYS: [&str; 4] = ["at", "during", "by", "within"];
     if KEYS.iter().all(|key| field.get(key).is_none()) {
         return Some(Moment::End);
     }
     let (key, value) = field.choice(&KEYS)?;
-    let span: Span = if key == "during" {
+    let span: Span = if matches!(key, "during" | "within") {
         value.parse()?
     } else {
         Span::exactly(value.time()?)
@@ -90,13 +96,13 @@ fn moment(field: &Field<'_>, duration: Time) -> Option<Moment> {
             "raise `duration`".to_owned(),
         );
     }
-    Some(if key == "by" {
-        Moment::Within(Span {
+    Some(match key {
+        "by" => Moment::Within(Span {
             min: Time::ZERO,
             ..span
-        })
-    } else {
-        Moment::During(span)
+        }),
+        "within" => Moment::Within(span),
+        _ => Moment::During(span),
     })
 }
 

@@ -417,6 +417,12 @@ const MOMENTS_AND_SUBJECTS: Keys = &[
     ),
     key("during", Span, "Throughout this span."),
     key("by", Duration, "At some moment up to this one."),
+    key("within", Span, "At some moment of this span."),
+    key(
+        "harm",
+        Text,
+        "What it means if this fails. The failure says it first.",
+    ),
     key(
         "pod",
         Text,

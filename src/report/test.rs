@@ -65,7 +65,7 @@ impl Case {
         };
         let mut lines = Vec::new();
         if let Some(first) = tested.unmet.first() {
-            lines.extend(first.iter().map(expect::unmet));
+            lines.extend(first.iter().flat_map(expect::unmet));
             lines.extend((tested.seeds > 1).then(|| {
                 format!(
                     "it fails on {} of {}",

@@ -10,6 +10,8 @@ pub struct Expectation {
     pub moment: Moment,
     pub subject: Subject,
     pub claims: Vec<Claim>,
+    /// What it means if this does not hold, in the scenario's own words.
+    pub harm: String,
     pub origin: Origin,
 }
 

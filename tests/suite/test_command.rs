@@ -139,3 +139,17 @@ fn each_kind_of_expectation_can_fail() {
             .says(1, &[message]);
     }
 }
+
+#[test]
+fn an_expectation_can_hold_within_a_span_and_name_its_harm() {
+    let test = |span: &str| {
+        let expect =
+            format!("{{within: {span}, pod: web, ready: false, harm: It stays in service.}}");
+        let app = "{faults: {at: 1m, for: 1m, effect: fail}}";
+        let manifest = crate::support::pod("", crate::support::READINESS);
+        let text = format!("manifests: [{manifest}]\napps: {{app: {app}}}\nexpect: [{expect}]");
+        Folder::with("s.yaml", text).run("test s.yaml")
+    };
+    test("30s..5m").says(0, &[]);
+    test("30s..1m").says(1, &["It stays in service.\n", "not once within 30s..1m"]);
+}
