@@ -6,8 +6,9 @@ use std::io::{BufRead, Lines};
 use serde::Deserialize;
 use serde_json::Value;
 
+use super::outcome::Outcome;
 use crate::kernel::Time;
-use crate::trace::{ADDITIONS, Addition, BadLine, Body, MODEL, Record, Sink};
+use crate::trace::{ADDITIONS, Addition, BadLine, Body, Header, MODEL, Record, Sink, Summary};
 
 /// Text that may be reworded, or that only restates a time.
 const WORDING: [&str; 2] = ["message", "age"];
@@ -25,6 +26,8 @@ pub struct Divergence {
     pub field: Option<Difference>,
     /// The golden's model, where it is not this podsim's.
     pub other_model: Option<u64>,
+    /// What the whole golden comes to.
+    pub golden_outcome: Outcome,
 }
 
 /// A field with its two values. One that a line leaves out is null.
@@ -44,6 +47,9 @@ pub struct Golden<R> {
     additions: &'static [Addition],
     /// The golden's next record, which has been read and not yet compared.
     expected: Option<Value>,
+    /// Of the golden's records that have been read, and the last moment that it covers.
+    summary: Summary<'static>,
+    end: Time,
     outcome: Result<Option<Divergence>, BadLine>,
 }
 
@@ -55,6 +61,8 @@ impl<R: BufRead> Golden<R> {
             model: MODEL.into(),
             additions: ADDITIONS,
             expected: None,
+            summary: Summary::new(Vec::new()),
+            end: Time::ZERO,
             outcome: Ok(None),
         };
         golden.advance();
@@ -64,6 +72,11 @@ impl<R: BufRead> Golden<R> {
     pub fn finish(mut self) -> Result<Option<Divergence>, BadLine> {
         if !self.has_enough() && self.expected.is_some() {
             self.diverge(None, None);
+        }
+        // The rest of the golden is read only for what it comes to.
+        while matches!(self.next_record(), Ok(Some(_))) {}
+        if let Ok(Some(divergence)) = &mut self.outcome {
+            divergence.golden_outcome = Outcome::of(self.summary, self.end);
         }
         self.outcome
     }
@@ -92,9 +105,14 @@ impl<R: BufRead> Golden<R> {
             let line: Value = serde_json::from_str(&text)?;
             if line.get("source").is_none() {
                 self.model = line["model"].as_u64().unwrap_or(self.model);
+                let header = Header::deserialize(&line).unwrap_or_default();
+                self.end = header.duration.unwrap_or_default();
+                self.summary = Summary::new(header.specs);
                 continue;
             }
             let record = Record::deserialize(&line)?;
+            self.summary.note(&record);
+            self.end = self.end.max(record.t);
             if record.body != Body::Unknown {
                 // Written again, it leaves out exactly the defaults that a simulated line does.
                 return Ok(Some(serde_json::to_value(record)?));
@@ -124,6 +142,7 @@ impl<R: BufRead> Golden<R> {
             actual,
             field,
             other_model: (self.model != u64::from(MODEL)).then_some(self.model),
+            golden_outcome: Outcome::default(),
         }));
     }
 }

@@ -5,9 +5,11 @@ use std::path::Path;
 use std::time::Duration;
 
 use super::{Error, Files, Playback, Trace};
-use crate::analysis::golden::{Divergence, Golden};
+use crate::analysis::golden::Golden;
+use crate::analysis::outcome::Outcome;
 use crate::input::{Diagnostic, ErrorKind, Loaded, Options};
 use crate::kernel::Time;
+use crate::report::golden::Differs;
 use crate::spec::{self, Timing, Version, limits};
 use crate::trace::{Sink, Summary};
 use crate::{analysis, cluster, report};
@@ -156,12 +158,12 @@ impl Scenario {
     }
 
     /// Runs it and holds it to a golden trace, which [`Trace::write_jsonl`] wrote. The error gives
-    /// the first difference, and calls the golden `name`.
+    /// the outcome and the first difference, and calls the golden `name`.
     pub fn verify_golden(&self, name: &str, golden: impl BufRead) -> Result<(), Error> {
         match self.divergence(name, golden)? {
             None => Ok(()),
-            Some(divergence) => {
-                let lines = report::golden::divergence(&divergence, name);
+            Some(differs) => {
+                let lines = [differs.outcome(), differs.first_difference(name)].concat();
                 Err(Error::new(ErrorKind::Unmet, lines.join("\n")))
             }
         }
@@ -171,13 +173,22 @@ impl Scenario {
         &self,
         name: &str,
         golden: impl BufRead,
-    ) -> Result<Option<Divergence>, Error> {
+    ) -> Result<Option<Differs>, Error> {
         let mut golden = Golden::new(golden);
         self.run_into(&mut golden)?;
-        golden.finish().map_err(|mut bad| {
+        let divergence = golden.finish().map_err(|mut bad| {
             bad.problem += "; --update writes it anew";
             Error::in_trace(name, bad)
-        })
+        })?;
+        let Some(divergence) = divergence else {
+            return Ok(None);
+        };
+        let mut summary = Summary::new(&self.loaded.scenario.workloads);
+        self.run_into(&mut summary)?;
+        Ok(Some(Differs {
+            divergence,
+            outcome: Outcome::of(summary, self.end()),
+        }))
     }
 
     /// The scenario that `podsim init` writes for these manifests, which it names by `paths`.

@@ -1,5 +1,7 @@
 //! Folders of scenarios, held to their `expect` and their goldens.
 
+use crate::trace::Summary;
+use crate::view::summary::outcomes;
 use std::ops::RangeInclusive;
 use std::path::{Component, Path, PathBuf};
 use std::sync::Arc;
@@ -110,7 +112,12 @@ impl Suite {
             }
             other => other?,
         };
+        let mut outcome = Vec::new();
+        if let Some(first) = unmet.first() {
+            outcome = outcome_lines(&scenario.clone().seed(first[0].seed))?;
+        }
         Ok(Tested {
+            outcome,
             expectations: spec.expect.len(),
             seeds,
             unmet,
@@ -118,6 +125,14 @@ impl Suite {
             golden,
         })
     }
+}
+
+/// What the run comes to, as its summary says.
+fn outcome_lines(scenario: &Scenario) -> Result<Vec<String>, Error> {
+    let mut summary = Summary::new(&scenario.loaded.scenario.workloads);
+    scenario.run_into(&mut summary)?;
+    summary.finish(scenario.end());
+    Ok(outcomes(&summary, scenario.end()))
 }
 
 fn compare(scenario: &Scenario, path: &Path) -> Result<GoldenVerdict, Error> {

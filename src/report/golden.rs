@@ -1,69 +1,109 @@
-//! Where a run first differs from its golden.
+//! How a run differs from its golden: what that comes to, and where it begins.
 
+use serde::Deserialize;
 use serde_json::Value;
 
-use crate::analysis::golden::Divergence;
+use super::outcome::changes;
+use crate::analysis::golden::{Difference, Divergence};
+use crate::analysis::outcome::Outcome;
 use crate::spec::printable;
-use crate::trace::MODEL;
+use crate::trace::{MODEL, Record};
 use crate::view::flow::flow;
+use crate::view::log::in_words;
 
-pub fn divergence(divergence: &Divergence, path: &str) -> Vec<String> {
-    let mut lines = vec![
+/// More would push the first difference off the screen.
+const MOST_OUTCOMES: usize = 8;
+/// If one of these differs, the two lines are of different things, as their words show.
+const IDENTITY: [&str; 8] = [
+    "source",
+    "what",
+    "pod",
+    "object",
+    "service",
+    "container",
+    "probe",
+    "reason",
+];
+
+/// A run that differs from its golden.
+pub struct Differs {
+    pub divergence: Divergence,
+    /// What the run comes to now.
+    pub outcome: Outcome,
+}
+
+impl Differs {
+    /// What the difference comes to.
+    pub fn outcome(&self) -> Vec<String> {
+        let mut lines = changes(&self.divergence.golden_outcome, &self.outcome);
+        if lines.len() > MOST_OUTCOMES {
+            let more = lines.split_off(MOST_OUTCOMES).len();
+            lines.push(format!("and {more} more fare otherwise"));
+        }
+        if lines.is_empty() {
+            lines.push(
+                "It comes to the same restarts, readiness and requests, but by other steps."
+                    .to_owned(),
+            );
+        }
+        lines.iter().map(|line| printable(line).into()).collect()
+    }
+
+    /// The first line that differs, in the golden at `path`.
+    pub fn first_difference(&self, path: &str) -> Vec<String> {
+        let divergence = &self.divergence;
+        let mut lines = vec![
+            format!(
+                "{path}:{}: the trace first differs at {}",
+                divergence.line, divergence.at
+            ),
+            format!("  golden: {}", told(&divergence.golden)),
+            format!("  now:    {}", told(&divergence.actual)),
+        ];
+        if let (Some(golden), Some(actual), Some(field)) =
+            (&divergence.golden, &divergence.actual, &divergence.field)
+            && IDENTITY.iter().all(|key| golden[key] == actual[key])
+        {
+            lines.push(format!("  {}", changed(field)));
+        }
+        if let Some(model) = divergence.other_model {
+            lines.push(format!(
+                "the golden is of model {model} and this podsim is of model {MODEL}, \
+                 so a rule or a lag has changed"
+            ));
+        }
+        lines.iter().map(|line| printable(line).into()).collect()
+    }
+}
+
+fn told(line: &Option<Value>) -> String {
+    match line
+        .as_ref()
+        .and_then(|line| Record::deserialize(line).ok())
+    {
+        Some(record) => format!("at {}, {}", record.t, in_words(&record)),
+        None => "nothing more".to_owned(),
+    }
+}
+
+fn changed(field: &Difference) -> String {
+    let spoken = |value: &Value| {
+        if value.is_null() {
+            "absent".to_owned()
+        } else {
+            flow(value)
+        }
+    };
+    if field.path != "t" {
         format!(
-            "{path}:{}: the trace first differs at {}",
-            divergence.line, divergence.at
-        ),
-        format!("  golden: {}", gist(&divergence.golden)),
-        format!("  now:    {}", gist(&divergence.actual)),
-    ];
-    if let Some(field) = &divergence.field {
-        lines.push(format!(
-            "  {} was {} and is {}",
+            "{} was {} and is {}",
             field.path,
             spoken(&field.golden),
             spoken(&field.actual)
-        ));
-    }
-    if let Some(model) = divergence.other_model {
-        lines.push(format!(
-            "the golden is of model {model} and this podsim is of model {MODEL}, \
-             so a rule or a lag has changed"
-        ));
-    }
-    lines.iter().map(|line| printable(line).into()).collect()
-}
-
-/// A line of a trace, by the fields that say what it is.
-fn gist(line: &Option<Value>) -> String {
-    let Some(line) = line else {
-        return "nothing more".to_owned();
-    };
-    let keys = [
-        "source",
-        "pod",
-        "object",
-        "service",
-        "container",
-        "probe",
-        "what",
-        "result",
-        "reason",
-        "ready",
-        "status",
-        "restarts",
-    ];
-    let words = keys.iter().filter_map(|key| line.get(key)).map(|value| {
-        value
-            .as_str()
-            .map_or_else(|| value.to_string(), str::to_owned)
-    });
-    format!("{}s {}", line["t"], words.collect::<Vec<_>>().join(" "))
-}
-
-fn spoken(value: &Value) -> String {
-    if value.is_null() {
-        "absent".to_owned()
+        )
+    } else if field.actual.as_f64() < field.golden.as_f64() {
+        "it now comes sooner".to_owned()
     } else {
-        flow(value)
+        "it now comes later".to_owned()
     }
 }

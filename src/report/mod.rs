@@ -4,6 +4,7 @@ pub mod check;
 pub mod diagnose;
 pub mod expect;
 pub mod golden;
+mod outcome;
 pub mod starter;
 pub mod sweep;
 #[cfg(feature = "suite")]

@@ -2,18 +2,21 @@
 
 use quick_junit::{NonSuccessKind, Report, TestCase, TestCaseStatus, TestSuite};
 
-use super::{command, expect, golden};
+use super::golden::Differs;
+use super::{command, expect};
 use crate::analysis::expect::Unmet;
-use crate::analysis::golden::Divergence;
 use crate::input::Diagnostic;
 use crate::spec::{plural, printable};
 use crate::view::table::Tint;
+
+/// The summary of a larger scenario would bury the expectation that failed.
+const MOST_LINES_OF_OUTCOME: usize = 8;
 
 pub enum GoldenVerdict {
     Absent,
     Same,
     Written,
-    Differs(Box<Divergence>),
+    Differs(Box<Differs>),
 }
 
 pub struct Tested {
@@ -21,6 +24,8 @@ pub struct Tested {
     pub seeds: usize,
     /// For each seed on which an expectation failed.
     pub unmet: Vec<Vec<Unmet>>,
+    /// What the run came to on the first of those seeds.
+    pub outcome: Vec<String>,
     pub golden_path: String,
     pub golden: GoldenVerdict,
 }
@@ -63,42 +68,28 @@ impl Case {
             Ok(tested) => tested,
             Err(message) => return message.lines().map(str::to_owned).collect(),
         };
-        let mut lines = Vec::new();
-        if let Some(first) = tested.unmet.first() {
-            lines.extend(first.iter().flat_map(expect::unmet));
-            lines.extend((tested.seeds > 1).then(|| {
-                format!(
-                    "it fails on {} of {}",
-                    tested.unmet.len(),
-                    plural(tested.seeds as u64, "seed")
-                )
-            }));
-            let seed = first[0].seed.to_string();
-            let seed: &[&str] =
-                if self.flags.iter().any(|flag| flag == "--seed") && tested.seeds == 1 {
-                    &[]
-                } else {
-                    &["--seed", &seed]
-                };
-            lines.push(format!(
-                "replay: {}",
-                self.replay(
-                    "explain",
-                    &[seed, &["--at", &first[0].at.to_string()]].concat()
-                )
-            ));
-        }
+        let mut lines = match &tested.golden {
+            GoldenVerdict::Differs(differs) => differs.outcome(),
+            _ if tested.outcome.len() <= MOST_LINES_OF_OUTCOME => tested.outcome.clone(),
+            _ => Vec::new(),
+        };
+        lines.extend(self.unmet(tested));
+        let golden = &tested.golden_path;
         match &tested.golden {
             GoldenVerdict::Absent if tested.expectations == 0 => {
                 lines.push(format!(
-                    "it checks nothing: add `expect`, or write {} with --update",
-                    tested.golden_path
+                    "it checks nothing: add `expect`, or write {golden} with --update"
                 ));
             }
-            GoldenVerdict::Differs(divergence) => {
-                lines.extend(golden::divergence(divergence, &tested.golden_path));
+            GoldenVerdict::Differs(differs) => {
+                lines.extend(differs.first_difference(golden));
+                let both = self.replay("plot", &["--vs", golden, "--out", "both.html"]);
+                lines.push(format!("compare: {both}"));
                 lines.push(format!("replay: {}", self.replay("run", &["-o", "events"])));
-                lines.push(format!("accept: {}", self.replay("test", &["--update"])));
+                // A run that fails its expectations is never written as a golden.
+                if tested.unmet.is_empty() {
+                    lines.push(format!("accept: {}", self.replay("test", &["--update"])));
+                }
             }
             _ => {}
         }
@@ -106,6 +97,27 @@ impl Case {
             .iter()
             .map(|line| printable(line).into_owned())
             .collect()
+    }
+
+    /// The expectations that fail on the first seed that has any, and the command that shows why.
+    fn unmet(&self, tested: &Tested) -> Vec<String> {
+        let Some(first) = tested.unmet.first() else {
+            return Vec::new();
+        };
+        let mut lines: Vec<String> = first.iter().flat_map(expect::unmet).collect();
+        if tested.seeds > 1 {
+            let seeds = plural(tested.seeds as u64, "seed");
+            lines.push(format!("it fails on {} of {seeds}", tested.unmet.len()));
+        }
+        let (seed, at) = (first[0].seed.to_string(), first[0].at.to_string());
+        let has_seed = tested.seeds == 1 && self.flags.iter().any(|flag| flag == "--seed");
+        let flags: &[&str] = if has_seed {
+            &["--at", &at]
+        } else {
+            &["--seed", &seed, "--at", &at]
+        };
+        lines.push(format!("replay: {}", self.replay("explain", flags)));
+        lines
     }
 
     /// What `podsim test` prints of it.

@@ -1,5 +1,6 @@
 //! What a run came to, counted as its records go by.
 
+use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
@@ -14,7 +15,7 @@ use crate::spec::{ConditionType, Controller, ObjectId, Workload};
 
 /// A sink that keeps totals for each workload and Service, and no history.
 pub struct Summary<'a> {
-    specs: &'a [Arc<Workload>],
+    specs: Cow<'a, [Arc<Workload>]>,
     /// For each spec, its place in `owners`.
     places: Vec<Option<usize>>,
     index: BTreeMap<ObjectId, usize>,
@@ -47,7 +48,7 @@ pub struct OwnerTally {
 }
 
 /// From a change of the template until every pod has it and is available.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 pub struct Rollout {
     pub began: Time,
     pub ended: Option<Time>,
@@ -107,10 +108,11 @@ impl ServiceTally {
 }
 
 impl<'a> Summary<'a> {
-    pub fn new(specs: &'a [Arc<Workload>]) -> Self {
+    pub fn new(specs: impl Into<Cow<'a, [Arc<Workload>]>>) -> Self {
+        let specs = specs.into();
         Summary {
-            specs,
             places: vec![None; specs.len()],
+            specs,
             index: BTreeMap::new(),
             pods: HashMap::default(),
             has_acted: false,

@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use std::sync::Arc;
 
 use super::Stream;
-use super::prose::{because, with_grace};
+use super::prose::{because, failing, with_grace};
 use super::table::{Columns, Tint};
 use super::watch::pod_columns;
 use crate::kernel::Time;
@@ -240,5 +240,56 @@ impl Stream for Log {
                 )
                 .as_bytes(),
         )
+    }
+}
+
+/// Any record by itself, as a clause.
+pub fn in_words(record: &Record) -> String {
+    match &record.body {
+        Body::Row(row) if !row.gone => format!(
+            "pod/{} is {} {}, with RESTARTS {}",
+            row.pod.name, row.ready, row.status, row.restarts.count
+        ),
+        Body::Probe(check) if check.result != ProbeResult::Success => {
+            let outcome = match check.obstacle {
+                Some(obstacle) => format!("fails: {}", failing(obstacle, Time::ZERO)),
+                None if check.result == ProbeResult::Failure => "fails".to_owned(),
+                None => "cannot be run".to_owned(),
+            };
+            format!(
+                "the {} probe of {} in pod/{} {outcome}",
+                check.probe, check.container, check.pod.name
+            )
+        }
+        Body::Process(Process {
+            what: What::Check { probe, .. },
+            container,
+            pod,
+            ..
+        }) => {
+            format!("a {probe} check reaches {container} in pod/{}", pod.name)
+        }
+        Body::Workload(status) | Body::Controller(status) => {
+            let counts = status.counts;
+            let numbers = if status.about.object.contains("job/") {
+                format!(
+                    "{} active, {} succeeded and {} failed",
+                    counts.active, counts.succeeded, counts.failed
+                )
+            } else {
+                format!(
+                    "{}/{} ready, {} up to date and {} available",
+                    counts.ready_replicas,
+                    counts.desired,
+                    counts.updated_replicas,
+                    counts.available_replicas
+                )
+            };
+            format!("{} has {numbers}", status.about.object)
+        }
+        _ => match Log::new(&Header::default(), false).line(record) {
+            Some((_, reason, object, message)) => format!("{object}: {reason}: {message}"),
+            None => "something that this podsim does not know".to_owned(),
+        },
     }
 }

@@ -153,3 +153,33 @@ fn an_expectation_can_hold_within_a_span_and_name_its_harm() {
     test("30s..5m").says(0, &[]);
     test("30s..1m").says(1, &["It stays in service.\n", "not once within 30s..1m"]);
 }
+
+#[test]
+fn a_golden_that_differs_says_first_what_that_comes_to() {
+    let web = crate::support::workload(
+        "Deployment",
+        "replicas: 2,",
+        &[crate::support::LIVENESS, crate::support::READINESS].concat(),
+    );
+    let rest =
+        "warm: true\nduration: 5m\napps: {app: {startup: 25s}}\nactions: {at: 10s, restart: web}";
+    let folder = Folder::with("scenarios/s.yaml", format!("manifests: [{web}]\n{rest}"));
+    folder.run("test --update").says(0, &[]);
+    let out = folder
+        .run("test --set livenessProbe.periodSeconds=2")
+        .says(1, &[])
+        .out;
+    let lines: Vec<&str> = out.lines().map(str::trim).collect();
+    assert!(
+        lines[1].starts_with("deployment/web: restarts 0 to "),
+        "{out}"
+    );
+    assert!(lines[1].contains("the rollout never ends"), "{out}");
+    assert!(
+        lines[2].contains("first differs") && lines[3].contains("probe of app"),
+        "{out}"
+    );
+    let compare = lines.iter().find_map(|line| line.strip_prefix("compare: "));
+    folder.run(compare.unwrap()).says(0, &[]);
+    assert!(folder.read("both.html").contains("<html"));
+}
