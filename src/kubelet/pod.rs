@@ -156,7 +156,7 @@ impl Pod {
             Timer::Step => self.take_steps(cx),
             Timer::Relist => {
                 self.pleg.relist(&self.runtime);
-                self.worker.request_sync_at(cx.now);
+                self.worker.note_relist(cx.now);
             }
             Timer::ActiveDeadline => {
                 self.active_deadline = Deadline::UNSET;

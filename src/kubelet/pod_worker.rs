@@ -156,6 +156,15 @@ impl PodWorker {
         }
     }
 
+    /// A relist has found a change. A worker that was waiting for a new snapshot has one now,
+    /// however long a pinned lag would have kept it.
+    pub fn note_relist(&mut self, now: Time) {
+        if self.activity == Activity::Woken {
+            self.due = self.due.min(Deadline::at(now));
+        }
+        self.request_sync_at(now);
+    }
+
     /// The kubelet has been away, so its snapshot is old and must be waited for anew.
     pub fn note_absence(&mut self, now: Time) {
         self.last_sync = Some(now);
