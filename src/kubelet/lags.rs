@@ -138,7 +138,8 @@ impl Lags {
     }
 
     /// When PLEG notices what happens at `time`. A sandbox has a `lag` of its own to pin, because a
-    /// relist that sees it before its containers costs the pod one more sync.
+    /// relist that sees it before its containers costs the pod one more sync. So has an exit,
+    /// which falls anywhere between two relists, however long the waits that follow it are.
     pub fn relist_after(&self, time: Time, lag: Lag) -> Time {
         match self.fixed(lag) {
             Some(lag) => time + lag,

@@ -272,7 +272,7 @@ impl Pod {
         };
         self.reporter
             .process(id, self.runtime.run(id), what, self.kills.cause(id), cx);
-        self.pleg.expect_change(Lag::Relist, cx.now, &self.lags);
+        self.pleg.expect_change(Lag::ExitRelist, cx.now, &self.lags);
         self.note_process_change(cx);
         self.prober.note_exit(id, cx.now);
         self.kills.note_exit(id, &self.runtime, &self.lags, cx.now);

@@ -42,6 +42,8 @@ words!(Lag {
     Lease = "lease",
     NodeMonitor = "nodeMonitor",
     Listen = "listen",
+    /// Unless it is pinned by name, it is as `relist` is.
+    ExitRelist = "exitRelist",
 });
 
 impl Lag {
@@ -56,7 +58,7 @@ impl Lag {
             Lag::Signal => (5, 20),
             Lag::Reap => (50, 120),
             Lag::Teardown => (50, 150),
-            Lag::Relist | Lag::SandboxRelist => (0, 1020),
+            Lag::Relist | Lag::SandboxRelist | Lag::ExitRelist => (0, 1020),
             Lag::Tick | Lag::Clock => (0, 999),
             Lag::Housekeeping => (0, 1999),
             // For a wait of 60 s; a shorter one gets its share.
@@ -107,13 +109,19 @@ impl Pins {
     /// Every lag at one end, and no race.
     pub(crate) fn all(end: fn(Span) -> Time) -> Pins {
         Pins {
-            lags: std::array::from_fn(|index| Some(end(Lag::ALL[index].bounds()))),
+            lags: std::array::from_fn(|index| match Lag::ALL[index] {
+                Lag::ExitRelist => None,
+                lag => Some(end(lag.bounds())),
+            }),
             races: [Some(false); Race::ALL.len()],
         }
     }
 
     pub(crate) fn get(&self, lag: Lag) -> Option<Time> {
-        self.lags[lag as usize]
+        match self.lags[lag as usize] {
+            None if lag == Lag::ExitRelist => self.get(Lag::Relist),
+            pinned => pinned,
+        }
     }
 
     pub(crate) fn with(mut self, lag: Lag, value: Time) -> Pins {
@@ -171,13 +179,14 @@ impl fmt::Display for Pins {
         let differing = |base: Pins| {
             Lag::ALL
                 .iter()
-                .filter(move |&&lag| self.get(lag) != base.get(lag))
+                .filter(move |&&lag| self.lags[lag as usize] != base.lags[lag as usize])
         };
         let nearest = ENDS
             .iter()
             .min_by_key(|end| differing(Pins::all(end.1)).count());
         let base = nearest.filter(|_| {
-            self.lags.iter().all(Option::is_some) && self.races.iter().all(Option::is_some)
+            Lag::ALL.iter().all(|&lag| self.get(lag).is_some())
+                && self.races.iter().all(Option::is_some)
         });
         let mut parts: Vec<String> = base.iter().map(|end| format!("all={}", end.0)).collect();
         for &lag in differing(base.map_or_else(Pins::default, |end| Pins::all(end.1))) {

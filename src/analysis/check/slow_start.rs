@@ -8,8 +8,8 @@ use super::tester::Tester;
 use crate::analysis::search::Scan;
 use crate::kernel::Time;
 use crate::spec::{
-    Behaviour, Count, Draining, Effect, Exit, Fault, Lag, OnTerm, Override, ProbeKind, Pull, Role,
-    Span, When,
+    Behaviour, Count, Draining, Effect, Exit, Fault, Lag, OnTerm, Override, Probe, ProbeKind, Pull,
+    Role, Span, When,
 };
 
 /// Shorter than the longest relist, so that some crash falls just before a tick. That tick fails,
@@ -76,6 +76,31 @@ fn paces() -> [Pace; 5] {
     ]
 }
 
+/// A crash that is noticed late leaves the most checks to count against the next run, and the
+/// waits that follow it need not be as long.
+fn paces_of_crashes() -> impl Iterator<Item = Pace> {
+    let mixed = [Pace::slowest(), Pace::quickest()].map(|pace| {
+        [
+            pace.with_least(Lag::Relist).with_most(Lag::ExitRelist),
+            pace.with_most(Lag::Relist).with_least(Lag::ExitRelist),
+        ]
+    });
+    paces().into_iter().chain(mixed.into_iter().flatten())
+}
+
+/// An initial delay counts from a timestamp, which is cut by any amount whatever the other lags.
+fn with_either_cut(paces: impl Iterator<Item = Pace>, probe: &Probe) -> Vec<Pace> {
+    let mut all = Vec::new();
+    for pace in paces {
+        if pace.is_ideal() || probe.initial_delay_seconds == Time::ZERO {
+            all.push(pace);
+        } else {
+            all.extend([pace.with_least(Lag::Clock), pace.with_most(Lag::Clock)]);
+        }
+    }
+    all
+}
+
 /// The process never comes up, and starts at each phase of the probe that it can.
 pub fn measure(tester: &mut Tester<'_>, start: Start) -> Extremes {
     let mut extremes = Extremes::default();
@@ -88,42 +113,20 @@ pub fn measure(tester: &mut Tester<'_>, start: Start) -> Extremes {
         return extremes;
     };
     let period = probe.period_seconds;
-    let index = tester.index;
-    // What comes before the container takes a time that no manifest tells. A slow pull stands in.
-    let mut before = tester.workload.pod.containers[..index].iter();
-    let is_held_back =
-        before.any(|other| other.role != Role::Regular || other.post_start.is_some());
-
-    for pace in paces() {
+    let paces = match start {
+        Start::First => with_either_cut(paces().into_iter(), probe),
+        Start::Restart => with_either_cut(paces_of_crashes(), probe),
+    };
+    let phase = Phase::of(tester, start);
+    for pace in paces {
         let mut experiment = tester.experiment(pace);
         experiment.duration += period;
-        start.takes(experiment.duration, &mut experiment, index);
-        let scan = match start {
-            Start::First if is_held_back => Scan::of_phase(Time::ZERO, period),
-            Start::First => Scan::of_phase(Time::ZERO, Time::ZERO),
-            Start::Restart => scan_of_crashes(tester, pace, period),
-        };
-        scan.run(|phase| {
+        start.takes(experiment.duration, &mut experiment, tester.index);
+        phase.scan(tester, pace, period).run(|value| {
             if extremes.is_unbounded {
                 return None;
             }
-            let phase = Span::exactly(phase);
-            let app = &mut experiment.app_mut(index).base;
-            match start {
-                Start::First => {
-                    app.pull = is_held_back.then_some(Pull {
-                        takes: phase,
-                        fails: false,
-                    })
-                }
-                Start::Restart => {
-                    app.exit = Some(Some(Exit {
-                        after: phase,
-                        code: 1,
-                        oom: false,
-                    }))
-                }
-            }
+            phase.set(value, &mut experiment, tester.index);
             let value = tester.observe(&experiment, Time::ZERO, |seen| start.time_allowed(seen));
             extremes.offer(value, &experiment);
             value
@@ -194,12 +197,68 @@ fn after_a_kill(tester: &mut Tester<'_>) -> Extremes {
     extremes
 }
 
-fn scan_of_crashes(tester: &Tester<'_>, pace: Pace, period: Time) -> Scan {
-    let mut scan = Scan::of_phase(tester.settled(), period);
-    if tester.container.startup_probe.is_none() && pace.pins.get(Lag::Relist) > Some(Time::ZERO) {
-        scan.step = scan.step.min(STEP_WITHIN_A_RELIST);
+/// What moves a start along the probe's grid.
+#[derive(Clone, Copy)]
+enum Phase {
+    /// The grid is set as the pod's first sync begins, and the sandbox comes between.
+    Sandbox,
+    /// What comes before the container takes a time that no manifest tells. A slow pull stands in.
+    Pull,
+    Crash,
+}
+
+impl Phase {
+    fn of(tester: &Tester<'_>, start: Start) -> Phase {
+        let mut before = tester.workload.pod.containers[..tester.index].iter();
+        if start == Start::Restart {
+            Phase::Crash
+        } else if before.any(|other| other.role != Role::Regular || other.post_start.is_some()) {
+            Phase::Pull
+        } else {
+            Phase::Sandbox
+        }
     }
-    scan
+
+    fn scan(self, tester: &Tester<'_>, pace: Pace, period: Time) -> Scan {
+        match self {
+            Phase::Sandbox if pace.is_ideal() => Scan::of_phase(Time::ZERO, Time::ZERO),
+            Phase::Sandbox => Scan {
+                span: Lag::Sandbox.bounds(),
+                ..Scan::of_phase(Time::ZERO, period)
+            },
+            Phase::Pull => Scan::of_phase(Time::ZERO, period),
+            Phase::Crash => {
+                let mut scan = Scan::of_phase(tester.settled(), period);
+                if tester.container.startup_probe.is_none()
+                    && pace.pins.get(Lag::ExitRelist) > Some(Time::ZERO)
+                {
+                    scan.step = scan.step.min(STEP_WITHIN_A_RELIST);
+                }
+                scan
+            }
+        }
+    }
+
+    fn set(self, value: Time, experiment: &mut Experiment, container: usize) {
+        let span = Span::exactly(value);
+        match self {
+            Phase::Sandbox if experiment.pace.is_ideal() => {}
+            Phase::Sandbox => experiment.pace = experiment.pace.with(Lag::Sandbox, value),
+            Phase::Pull => {
+                experiment.app_mut(container).base.pull = Some(Pull {
+                    takes: span,
+                    fails: false,
+                })
+            }
+            Phase::Crash => {
+                experiment.app_mut(container).base.exit = Some(Some(Exit {
+                    after: span,
+                    code: 1,
+                    oom: false,
+                }));
+            }
+        }
+    }
 }
 
 /// Whether the experiment's second run is killed by liveness before its startup probe has passed.
