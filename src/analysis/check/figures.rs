@@ -88,9 +88,7 @@ pub struct Figures {
 
 impl Figures {
     pub fn measure(tester: &mut Tester<'_>) -> Figures {
-        let stall = hang(tester, Some(ProbeKind::Readiness), |seen| {
-            seen.readiness_failed
-        });
+        let stall = hang(tester, ProbeKind::Readiness, |seen| seen.readiness_failed);
         let all: Vec<_> = Figure::ALL
             .iter()
             .map(|&figure| measure(tester, figure))

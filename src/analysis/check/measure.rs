@@ -21,8 +21,9 @@ pub fn measure(tester: &mut Tester<'_>, figure: Figure) -> Result<Bounds, Unboun
     match figure {
         Figure::SlowestStart => start_at_the_edges(&mut ends, Start::First, tester.index),
         Figure::SlowestRestart => start_at_the_edges(&mut ends, Start::Restart, tester.index),
-        Figure::LongestStall | Figure::LongestStallReady => {
-            pause_at_the_edges(&mut ends, tester.index)
+        Figure::LongestStall => pause_at_the_edges(&mut ends, tester.index, Stalls::Everything),
+        Figure::LongestStallReady => {
+            pause_at_the_edges(&mut ends, tester.index, Stalls::DecidingProbe)
         }
         _ => {}
     }
@@ -42,17 +43,17 @@ fn extremes(tester: &mut Tester<'_>, figure: Figure) -> Extremes {
     match figure {
         Figure::SlowestStart => slow_start::measure(tester, Start::First),
         Figure::SlowestRestart => slow_start::measure(tester, Start::Restart),
-        Figure::LongestStall => hang(tester, None, Seen::liveness_failed),
+        Figure::LongestStall => hang(tester, ProbeKind::Liveness, Seen::liveness_failed),
         Figure::LongestStallReady => by_either_probe(
             tester,
             |seen| seen.unready.and(seen.readiness_failed),
             |seen| seen.unready.and(seen.liveness_failed()),
         ),
         Figure::HangToUnready => by_either_probe(tester, |seen| seen.unready, |seen| seen.unready),
-        Figure::HangToKill => hang(tester, None, |seen| {
+        Figure::HangToKill => hang(tester, ProbeKind::Liveness, |seen| {
             seen.liveness_failed().and(seen.killing)
         }),
-        Figure::HangToRestart => hang(tester, None, |seen| seen.second_run.started),
+        Figure::HangToRestart => hang(tester, ProbeKind::Liveness, |seen| seen.second_run.started),
         Figure::UpToReady => up_to_ready::measure(tester),
         Figure::DeleteToTerm => delete(tester, |seen| seen.sigterm),
         Figure::DeleteToKill => delete(tester, |seen| seen.exit),
@@ -71,19 +72,27 @@ fn start_at_the_edges(ends: &mut Range<Reached>, start: Start, container: usize)
     start.takes(max.value, &mut max.experiment, container);
 }
 
+/// What a pause holds up.
+#[derive(Clone, Copy, PartialEq)]
+enum Stalls {
+    Everything,
+    DecidingProbe,
+}
+
 /// The same for hangs. An answer exactly at the timeout fails.
-fn pause_at_the_edges(ends: &mut Range<Reached>, container: usize) {
+fn pause_at_the_edges(ends: &mut Range<Reached>, container: usize, stalls: Stalls) {
     let Range { min, max } = ends;
-    pause(min.value, &mut min.experiment, container);
+    pause(min.value, stalls, &mut min.experiment, container);
     pause(
         max.value - Time::MILLISECOND,
+        stalls,
         &mut max.experiment,
         container,
     );
     min.value = min.value - Time::MILLISECOND;
 }
 
-fn pause(lasts: Time, experiment: &mut Experiment, container: usize) {
+fn pause(lasts: Time, stalls: Stalls, experiment: &mut Experiment, container: usize) {
     let app = &mut experiment.app_mut(container).base;
     app.on_term = None;
     app.pre_stop = None;
@@ -91,6 +100,9 @@ fn pause(lasts: Time, experiment: &mut Experiment, container: usize) {
         fault.effect = Effect::Pause;
         fault.until = None;
         fault.lasts = Some(Span::exactly(lasts));
+        if stalls == Stalls::Everything {
+            fault.probe = None;
+        }
     }
 }
 

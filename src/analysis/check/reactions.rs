@@ -11,6 +11,10 @@ use crate::spec::{
     Workload,
 };
 
+/// A pod that has become Ready gets one more sync within this time. It could serve a probe's result
+/// sooner than the sync that the result asks for.
+const PAST_THE_RESYNC: Time = Time::secs(120);
+
 /// Picks the moment that a figure runs to.
 pub type Event = fn(&Seen) -> Option<Time>;
 
@@ -40,39 +44,87 @@ fn resist_the_kill(experiment: &mut Experiment, workload: &Workload, container: 
     }
 }
 
-/// The process hangs at each phase of the probe, and the figure is the time to `event`. A pause is
-/// the same as a hang until it ends, so one that lasts until the last check has timed out is as bad.
-pub fn hang(tester: &mut Tester<'_>, only: Option<ProbeKind>, event: Event) -> Extremes {
+/// A hang that only one probe notices, followed to its end.
+#[derive(Clone)]
+pub struct Hang {
+    experiment: Experiment,
+    onset: Time,
+    seen: Seen,
+}
+
+/// The time from a hang to `event`, where only this probe notices it. Another probe's failure asks
+/// for a sync too, which can only bring the reaction forward.
+///
+/// A pause is the same as a hang until it ends, so one that lasts until the last check has timed
+/// out is as bad.
+pub fn hang(tester: &mut Tester<'_>, probe: ProbeKind, event: Event) -> Extremes {
+    if tester.hangs[probe as usize].is_none() {
+        tester.hangs[probe as usize] = Some(extreme_hangs(tester, probe));
+    }
     let mut extremes = Extremes::default();
-    let Some(probe) = tester.container.probe(only.unwrap_or(ProbeKind::Liveness)) else {
-        return extremes;
-    };
-    let period = probe.period_seconds;
-    for pace in [Pace::ideal(), Pace::slowest()] {
-        let mut experiment = tester.experiment(pace);
-        experiment.duration += period;
-        if !pace.is_ideal() {
-            resist_the_kill(&mut experiment, tester.workload, tester.index);
-        }
-        Scan::of_phase(tester.settled(), period).run(|onset| {
-            if extremes.is_unbounded {
-                return None;
-            }
-            experiment.app_mut(tester.index).base.faults = Some(vec![hang_at(onset, only)]);
-            let value = tester
-                .observe(&experiment, onset, event)
-                .map(|time| time - onset);
-            extremes.offer(value, &experiment);
-            value
-        });
+    for hang in tester.hangs[probe as usize].iter().flatten() {
+        extremes.offer(
+            event(&hang.seen).map(|time| time - hang.onset),
+            &hang.experiment,
+        );
     }
     extremes
 }
 
+/// The hangs that the probe gives up on soonest and latest, with no lags and with the longest. All
+/// that follows comes a fixed time later, so these give the extremes of every figure.
+fn extreme_hangs(tester: &mut Tester<'_>, kind: ProbeKind) -> Vec<Hang> {
+    let mut hangs = Vec::new();
+    let Some(probe) = tester.container.probe(kind) else {
+        return hangs;
+    };
+    let period = probe.period_seconds;
+    let (gives_up, is_over): (Event, Event) = match kind {
+        ProbeKind::Readiness => (|seen| seen.readiness_failed, |seen| seen.unready),
+        _ => (Seen::liveness_failed, |seen| {
+            seen.unready.and(seen.second_run.started)
+        }),
+    };
+    for pace in [Pace::ideal(), Pace::slowest()] {
+        let mut experiment = tester.experiment(pace);
+        let mut from = tester.settled();
+        if !pace.is_ideal() {
+            from += PAST_THE_RESYNC;
+            experiment.duration += PAST_THE_RESYNC;
+        }
+        experiment.duration += period;
+        if !pace.is_ideal() {
+            resist_the_kill(&mut experiment, tester.workload, tester.index);
+        }
+        let mut waits = Vec::new();
+        Scan::of_phase(from, period).run(|onset| {
+            experiment.app_mut(tester.index).base.faults = Some(vec![hang_at(onset, Some(kind))]);
+            let wait = tester
+                .observe(&experiment, onset, gives_up)
+                .map(|time| time - onset);
+            waits.push((wait, onset));
+            wait
+        });
+        for &(_, onset) in [waits.iter().min(), waits.iter().max()]
+            .into_iter()
+            .flatten()
+        {
+            experiment.app_mut(tester.index).base.faults = Some(vec![hang_at(onset, Some(kind))]);
+            let seen = tester.watch(&experiment, onset, &|seen| is_over(seen).is_some());
+            hangs.push(Hang {
+                experiment: experiment.clone(),
+                onset,
+                seen,
+            });
+        }
+    }
+    hangs
+}
+
 /// The two probes' phases are independent, so each is measured by itself.
 pub fn by_either_probe(tester: &mut Tester<'_>, readiness: Event, liveness: Event) -> Extremes {
-    let by_readiness = hang(tester, Some(ProbeKind::Readiness), readiness);
-    by_readiness.sooner(hang(tester, Some(ProbeKind::Liveness), liveness))
+    let by_readiness = hang(tester, ProbeKind::Readiness, readiness);
+    by_readiness.sooner(hang(tester, ProbeKind::Liveness, liveness))
 }
 
 /// The container ignores SIGTERM. At best the rest of the pod stops at once, and at worst all that

@@ -1,5 +1,6 @@
 //! Runs experiments on one container of one workload.
 
+use super::reactions::Hang;
 use std::sync::Arc;
 
 use super::experiment::{Experiment, Pace};
@@ -28,6 +29,8 @@ pub struct Tester<'a> {
     pub index: usize,
     /// With the probes that are being tried, which need not be the manifest's.
     pub container: Container,
+    /// By probe, once they have been tried on that container.
+    pub hangs: [Option<Vec<Hang>>; 3],
     scenario: Scenario,
 }
 
@@ -68,6 +71,7 @@ impl<'a> Tester<'a> {
             workload,
             index,
             container: workload.pod.containers[index].clone(),
+            hangs: Default::default(),
             scenario,
         }
     }
@@ -81,6 +85,7 @@ impl<'a> Tester<'a> {
         let own = Arc::make_mut(&mut self.scenario.workloads[0]);
         own.pod.containers[self.index] = container.clone();
         self.container = container;
+        self.hangs = Default::default();
     }
 
     /// A round time by which a healthy container has long been ready.
@@ -162,16 +167,26 @@ impl<'a> Tester<'a> {
         onset: Time,
         measure: impl Fn(&Seen) -> Option<T>,
     ) -> Option<T> {
+        measure(&self.watch(experiment, onset, &|seen| measure(seen).is_some()))
+    }
+
+    /// Runs until it has seen enough.
+    pub fn watch(
+        &mut self,
+        experiment: &Experiment,
+        onset: Time,
+        is_enough: &dyn Fn(&Seen) -> bool,
+    ) -> Seen {
         self.set_up(experiment, None);
         let mut observer = Observer {
             container: &self.container.name,
             onset,
-            is_enough: &|seen| measure(seen).is_some(),
+            is_enough,
             was_ready: false,
             seen: Seen::default(),
         };
         _ = simulate(&self.scenario, &mut observer);
-        measure(&observer.seen)
+        observer.seen
     }
 
     /// Runs to the end, with the Service if there is one, and reads the totals.
