@@ -3,7 +3,7 @@
 use super::experiment::{Experiment, Pace};
 use super::extremes::Extremes;
 use super::observer::Seen;
-use super::slow_start::Start;
+use super::slow_start::{self, Start};
 use super::tester::Tester;
 use crate::analysis::search::Scan;
 use crate::kernel::Time;
@@ -62,9 +62,16 @@ impl Waits {
         self.shortest_period * 3 / 4
     }
 
-    /// Where the pattern changes: at the start, as the delay ends, and at the first resync.
-    fn startup_windows(&self) -> Vec<Time> {
+    /// Where the pattern changes: at the start, as the delay ends, at the first resync, and at the
+    /// slowest start that `survives`, where that comes before the delay has ended.
+    fn startup_windows(&self, survives: Option<Time>) -> Vec<Time> {
         let mut windows = vec![Time::ZERO];
+        if let Some(slowest) = survives
+            && self.longest_period < slowest
+            && slowest < self.longest_delay + self.longest_period
+        {
+            windows.push(slowest - self.longest_period);
+        }
         if self.longest_delay > Time::ZERO {
             windows.push(self.longest_delay - TIMESTAMP_ERROR);
         }
@@ -99,8 +106,14 @@ pub fn measure(tester: &mut Tester<'_>) -> Extremes {
     let Some(waits) = Waits::of(&tester.container) else {
         return extremes;
     };
+    let mut survives = None;
+    if waits.longest_delay > Time::ZERO {
+        survives = slow_start::measure(tester, Start::First)
+            .bounded()
+            .map(|ends| ends.max.value);
+    }
     for pace in waits.paces() {
-        for from in waits.startup_windows() {
+        for from in waits.startup_windows(survives) {
             let mut window = scan_window(tester, &waits, pace, from);
             if !pace.is_ideal() && tester.container.readiness_probe.is_some() {
                 refine(tester, &waits, &mut window);
