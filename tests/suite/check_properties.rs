@@ -1,17 +1,19 @@
 //! On random probes, no run contradicts `check`, and the commands that it prints reach its bounds.
 
+use std::collections::BTreeMap;
+
 use podsim::Figure::*;
-use podsim::records::Body;
+use podsim::records::{Body, EventReason, What};
 use podsim::{CheckOptions, Figure, Files, Options, Scenario, Trace};
 use proptest::prelude::*;
 use proptest::sample::select;
 
-use crate::support::{Folder, exits, kills, pod, seeded, sigterms, starts, times};
+use crate::support::{Folder, VERSIONS, podsim, seeded};
 
 fn probe(kind: &'static str, likelihood: f64) -> impl Strategy<Value = String> {
     let timing = (
         select(vec![0, 0, 3, 10, 22, 70]),
-        select(vec![1, 2, 3, 5, 10, 10, 15, 45]),
+        select(vec![1, 1, 2, 2, 3, 3, 5, 10, 15, 45]),
         1..8,
         1..5,
         1..4,
@@ -23,74 +25,254 @@ fn probe(kind: &'static str, likelihood: f64) -> impl Strategy<Value = String> {
     proptest::option::weighted(likelihood, probe).prop_map(Option::unwrap_or_default)
 }
 
+/// The pod's own fields and further containers, and the fields of `app`.
 fn manifest() -> impl Strategy<Value = String> {
-    let (hook, init) = (
-        select(vec![
-            "",
-            "lifecycle: {preStop: {sleep: {seconds: 4}}}",
-            "lifecycle: {preStop: {exec: {command: [x]}}}",
-        ]),
-        proptest::bool::weighted(0.2),
-    );
-    (
+    let hook = select(vec![
+        "",
+        "lifecycle: {preStop: {sleep: {seconds: 4}}}",
+        "lifecycle: {preStop: {exec: {command: [x]}}}",
+    ]);
+    let init = select(vec![
+        "",
+        "",
+        "",
+        "initContainers: [{name: init, image: i}],",
+    ]);
+    let side = select(vec![
+        "",
+        "",
+        "",
+        ", {name: side, image: s, lifecycle: {postStart: {sleep: {seconds: 4}}}}",
+    ]);
+    let probes = (
         probe("startup", 0.3),
         probe("liveness", 0.9),
         probe("readiness", 0.7),
-        hook,
-        init,
-        5..40,
+    );
+    (probes, hook, init, side, 5..40).prop_map(|((one, two, three), hook, init, side, grace)| {
+        let app = format!("{{name: app, image: a, {one}{two}{three}{hook}}}");
+        let pod = format!("{{{init} terminationGracePeriodSeconds: {grace}, containers: [{app}{side}]}}");
+        format!("{{kind: ReplicaSet, metadata: {{name: web}}, spec: {{selector: {{matchLabels: {{app: web}}}}, template: {{metadata: {{labels: {{app: web}}}}, spec: {pod}}}}}}}")
+    })
+}
+
+/// Some lags at either end or between, and the others drawn.
+fn pins() -> impl Strategy<Value = String> {
+    let value = || select(vec!["", "", "", "min", "max", "300ms", "800ms"]);
+    (
+        select(vec!["", "", "all=min", "all=max"]),
+        value(),
+        value(),
+        value(),
     )
-        .prop_map(|(one, two, three, hook, init, grace)| {
-            let init = if init {
-                "initContainers: [{name: init, image: 'i:1'}],"
+        .prop_map(|(all, relist, exit, clock)| {
+            let named = [("relist", relist), ("exitRelist", exit), ("clock", clock)];
+            let named = named
+                .into_iter()
+                .filter(|pin| !pin.1.is_empty())
+                .map(|(lag, value)| format!("{lag}={value}"));
+            let pins: Vec<String> = [all.to_owned()]
+                .into_iter()
+                .filter(|all| !all.is_empty())
+                .chain(named)
+                .collect();
+            if pins.is_empty() {
+                String::new()
             } else {
-                ""
-            };
-            pod(
-                &format!("{init} terminationGracePeriodSeconds: {grace},"),
-                &format!("{one}{two}{three}{hook}"),
-            )
+                format!("pin: '{}'", pins.join(","))
+            }
         })
 }
 
-/// What a trace shows of the container `app`.
-struct Seen(Trace);
+/// When things happened to the container `app` of one pod.
+#[derive(Default, Debug)]
+struct Seen {
+    starts: Vec<f64>,
+    sigterms: Vec<f64>,
+    exits: Vec<f64>,
+    kills: Vec<f64>,
+    ready: Vec<f64>,
+    unready: Vec<f64>,
+    startup: f64,
+}
 
 impl Seen {
-    fn ready_after(&self, onset: f64, ready: bool) -> Option<f64> {
-        let is_it = |body: &Body| matches!(body, Body::Row(row) if row.containers.get("app").is_some_and(|app| app.ready == ready));
-        times(&self.0, is_it).into_iter().find(|&at| at >= onset)
+    fn each(trace: &Trace) -> Vec<Seen> {
+        let mut pods: BTreeMap<String, Seen> = BTreeMap::new();
+        for record in trace.records() {
+            let t = record.t.as_secs_f64();
+            match &record.body {
+                Body::Process(process) if &*process.container == "app" => {
+                    let seen = pods.entry(process.pod.name.clone()).or_default();
+                    match process.what {
+                        What::Start => {
+                            seen.starts.push(t);
+                            seen.startup = process.startup.as_secs_f64();
+                        }
+                        What::Sigterm => seen.sigterms.push(t),
+                        What::Exit { .. } => seen.exits.push(t),
+                        _ => {}
+                    }
+                }
+                Body::Event(event)
+                    if event.reason == EventReason::Killing
+                        && event.container.as_deref() == Some("app") =>
+                {
+                    pods.entry(event.pod().unwrap().name)
+                        .or_default()
+                        .kills
+                        .push(t);
+                }
+                Body::Row(row) if row.containers.get("app").is_some() => {
+                    let seen = pods.entry(row.pod.name.clone()).or_default();
+                    let is_ready = row.containers.get("app").unwrap().ready;
+                    if is_ready {
+                        &mut seen.ready
+                    } else {
+                        &mut seen.unready
+                    }
+                    .push(t);
+                }
+                _ => {}
+            }
+        }
+        pods.into_values().collect()
+    }
+
+    fn unready_after(&self, onset: f64) -> Option<f64> {
+        self.unready.iter().copied().find(|&at| at >= onset)
     }
 
     /// Of a tolerance: whether the bad thing happened.
     fn suffered(&self, figure: Figure, onset: f64) -> bool {
         match figure {
-            SlowestStart | LongestStall => !kills(&self.0).is_empty(),
-            SlowestRestart => exits(&self.0).len() > 1,
-            _ => self.ready_after(onset, false).is_some(),
+            SlowestStart | LongestStall => !self.kills.is_empty(),
+            SlowestRestart => self.exits.len() > 1,
+            _ => self.unready_after(onset).is_some(),
         }
     }
 
-    /// Of a reaction. For `upToReady` the onset is the start-up time.
+    /// Of a reaction.
     fn took(&self, figure: Figure, onset: f64) -> Option<f64> {
-        let at = match figure {
-            HangToUnready => self.ready_after(onset, false)?,
-            HangToKill => *kills(&self.0).first()?,
-            HangToRestart => *starts(&self.0).get(1)?,
-            UpToReady => self.ready_after(0.0, true)? - starts(&self.0).first()?,
-            DeleteToTerm => *sigterms(&self.0).first()?,
-            _ => *exits(&self.0).first()?,
+        Some(match figure {
+            HangToUnready => self.unready_after(onset)? - onset,
+            HangToKill => self.kills.first()? - onset,
+            HangToRestart => self.starts.get(1)? - onset,
+            UpToReady => self.ready.first()? - self.starts.first()? - self.startup,
+            DeleteToTerm => self.sigterms.first()? - onset,
+            _ => self.exits.first()? - onset,
+        })
+    }
+}
+
+/// Each pod is on a node of its own and is scheduled at a time of its own, so each is one more phase.
+const PODS: u32 = 200;
+const ONSET: f64 = 500.0;
+
+struct Trial<'a> {
+    manifest: &'a str,
+    /// The scenario's other keys.
+    rest: String,
+    is_wedged: bool,
+}
+
+impl Trial<'_> {
+    fn run(&self, app: &str, actions: &str, duration: f64) -> Vec<Seen> {
+        let pods = std::env::var("PODS").map_or(PODS, |pods| pods.parse().unwrap());
+        let manifest = self
+            .manifest
+            .replacen("spec: {", &format!("spec: {{replicas: {pods}, "), 1);
+        let text = format!(
+            "{}\nnodes: {pods}\nschedulingDelay: 0s..45s\nmanifests: [{manifest}]\napps: {{app: {{{app}}}}}\nactions: [{actions}]\nduration: {duration:.0}s",
+            self.rest
+        );
+        Seen::each(&Scenario::from_yaml(&text).unwrap().simulate().unwrap())
+    }
+
+    fn hold_tolerance(&self, figure: Figure, [min, max]: [f64; 2]) {
+        for (lasts, suffers) in [(min, false), (max + 0.001, true)] {
+            let (app, begins) = match figure {
+                SlowestStart => (format!("startup: {lasts:.3}"), 60.0),
+                SlowestRestart => (
+                    format!(
+                        "exit: {{after: {}s..{}s}}, overrides: [{{when: {{runs: 1..}}, exit: null, startup: {lasts:.3}}}]",
+                        ONSET - 90.0,
+                        ONSET - 45.0
+                    ),
+                    ONSET + 10.0,
+                ),
+                _ => (
+                    format!("faults: [{{at: {ONSET}, for: {lasts:.3}, effect: pause}}]"),
+                    ONSET,
+                ),
+            };
+            for seen in self.run(&app, "", begins + lasts + 20.0) {
+                assert_eq!(
+                    seen.suffered(figure, ONSET),
+                    suffers,
+                    "{figure} is {min}..{max}, but {app} gives {seen:?}"
+                );
+            }
+        }
+    }
+
+    fn hold_reaction(&self, figure: Figure, [min, max]: [f64; 2]) {
+        let stalls = if self.is_wedged {
+            "preStop: {takes: 1h}, onTerm: ignore,"
+        } else {
+            ""
         };
-        Some(at - onset)
+        let end = ONSET + max + 5.0;
+        let pods = match figure {
+            UpToReady => self.run(
+                if self.is_wedged {
+                    "startup: 0s..4s"
+                } else {
+                    "startup: 0s..90s"
+                },
+                "",
+                150.0 + max,
+            ),
+            DeleteToTerm | DeleteToKill => {
+                let app = if self.is_wedged {
+                    stalls
+                } else {
+                    "onTerm: ignore"
+                };
+                self.run(
+                    app,
+                    &format!("{{at: {ONSET}, delete: replicaset/web}}"),
+                    end,
+                )
+            }
+            _ => self.run(
+                &format!("{stalls} faults: [{{at: {ONSET}, until: restart, effect: hang}}]"),
+                "",
+                end,
+            ),
+        };
+        for seen in pods
+            .iter()
+            .filter(|seen| figure != UpToReady || seen.kills.is_empty())
+        {
+            let is_within = seen
+                .took(figure, ONSET)
+                .is_some_and(|took| min - 0.001 <= took && took <= max + 0.001);
+            assert!(
+                is_within,
+                "{figure} is {min}..{max}, but {:?}: {seen:?}",
+                seen.took(figure, ONSET)
+            );
+        }
     }
 }
 
 /// Each figure that has bounds, with them and with their replays.
-fn figures(manifest: &str) -> Vec<(Figure, [f64; 2], [String; 2])> {
+fn figures(manifest: &str, version: &str) -> Vec<(Figure, [f64; 2], [String; 2])> {
     let files = Files::from_yaml("pod.yaml", manifest).unwrap();
-    let report = files
-        .check(&Options::default(), &CheckOptions::default())
-        .unwrap();
+    let mut options = Options::default();
+    options.kubernetes = Some(version.parse().unwrap());
+    let report = files.check(&options, &CheckOptions::default()).unwrap();
     let container = report.containers().next().unwrap();
     let all = [
         SlowestStart,
@@ -116,54 +298,28 @@ fn figures(manifest: &str) -> Vec<(Figure, [f64; 2], [String; 2])> {
 }
 
 proptest! {
-    #![proptest_config(seeded(20))]
+    #![proptest_config(seeded(12))]
 
     #[test]
-    fn no_seed_contradicts_the_bounds(manifest in manifest(), trials in prop::collection::vec((0..100_000_u64, 0..45_000, any::<bool>()), 12)) {
-        for (figure, [min, max], _) in figures(&manifest) {
-            for &(seed, phase, wedged) in &trials {
-                let onset = 500.0 + f64::from(phase) / 1000.0;
-                let run = |app: String, actions: &str| {
-                    let text = format!("seed: {seed}\nmanifests: [{manifest}]\napps: {{app: {{{app}}}}}\nactions: [{actions}]\nduration: 16m");
-                    Seen(Scenario::from_yaml(&text).unwrap().simulate().unwrap())
-                };
-                let stalls = if wedged { "preStop: {takes: 1h}," } else { "" };
-                let (seen, onset) = match figure {
-                    UpToReady => {
-                        let startup = if wedged { 0.0 } else { f64::from(phase) / 500.0 };
-                        (run(format!("startup: {startup}"), ""), startup)
-                    }
-                    DeleteToTerm | DeleteToKill => (run(format!("{stalls} onTerm: ignore"), &format!("{{at: {onset:.3}, delete: pod/web}}")), onset),
-                    HangToUnready | HangToKill | HangToRestart => {
-                        (run(format!("{stalls} onTerm: {}, faults: [{{at: {onset:.3}, until: restart, effect: hang}}]", if wedged { "ignore" } else { "{}" }), ""), onset)
-                    }
-                    _ => {
-                        for (lasts, suffers) in [(min, false), (max + 0.001, true)] {
-                            let app = match figure {
-                                SlowestStart => format!("startup: {lasts:.3}"),
-                                SlowestRestart => format!("exit: {{after: {onset:.3}}}, overrides: [{{when: {{runs: 1..}}, exit: null, startup: {lasts:.3}}}]"),
-                                _ => format!("faults: [{{at: {onset:.3}, for: {lasts:.3}, effect: pause}}]"),
-                            };
-                            prop_assert_eq!(run(app.clone(), "").suffered(figure, onset), suffers, "{} on seed {}: {}", figure, seed, app);
-                        }
-                        continue;
-                    }
-                };
-                if figure != UpToReady || !seen.suffered(SlowestStart, 0.0) {
-                    let took = seen.took(figure, onset).unwrap();
-                    prop_assert!(min - 0.001 <= took && took <= max + 0.001, "{figure} is {min}..{max}, but {took} on seed {seed} from {onset}");
-                }
+    fn no_run_contradicts_the_bounds(manifest in manifest(), version in select(&VERSIONS[..]), pins in pins(), seed in 0..100_000, is_wedged: bool) {
+        let rest = format!("seed: {seed}\nkubelet: {{version: '{version}', {pins}}}");
+        let trial = Trial { manifest: &manifest, rest, is_wedged };
+        for (figure, bounds, _) in figures(&manifest, version) {
+            if figure.is_tolerance() {
+                trial.hold_tolerance(figure, bounds);
+            } else {
+                trial.hold_reaction(figure, bounds);
             }
         }
     }
 
     #[test]
-    fn each_replay_reaches_its_bound(manifest in manifest()) {
+    fn each_replay_reaches_its_bound(manifest in manifest(), version in select(&VERSIONS[..])) {
         let folder = Folder::with("pod.yaml", &manifest);
-        for (figure, bounds, replays) in figures(&manifest) {
+        for (figure, bounds, replays) in figures(&manifest, version) {
             for ((end, bound), command) in ["min", "max"].into_iter().zip(bounds).zip(replays) {
                 let output = folder.run(&format!("{command} -o jsonl")).says(0, &[]).out;
-                let seen = Seen(Trace::from_jsonl(output.as_bytes()).unwrap());
+                let seen = Seen::each(&Trace::from_jsonl(output.as_bytes()).unwrap()).remove(0);
                 let given = |key: &str| {
                     let text = command.split_once(key).map_or("0s", |(_, rest)| rest.split([',', ' ', '}', '\'']).next().unwrap());
                     humantime::parse_duration(text).unwrap().as_secs_f64()
@@ -173,10 +329,32 @@ proptest! {
                         prop_assert_eq!(seen.suffered(figure, given("at: ")), end == "min", "{}", command);
                         given("startup=") + given("startup: ") + given("for: ")
                     }
-                    _ => seen.took(figure, given("at: ") + given("startup=")).unwrap(),
+                    _ => seen.took(figure, given("at: ")).unwrap(),
                 };
                 prop_assert!((reached - bound).abs() <= 0.11, "{figure} {bound}, but {reached}: {command}");
             }
         }
     }
+}
+
+#[test]
+fn rare_runs_lie_within_the_bounds() {
+    for (file, flags, startup) in [
+        ("restart-bounds", "--seed 54 --pin relist=max", "4.8s"),
+        ("restart-min-unpinned", "--seed 454", "3s"),
+    ] {
+        podsim(&format!("run tests/files/{file}.yaml {flags}")).says(0, &["1 probe kill"]);
+        podsim(&format!(
+            "check tests/files/{file}.yaml --startup {startup}"
+        ))
+        .says(1, &["unmet --startup"]);
+    }
+    podsim("run tests/files/up-to-ready-min.yaml --set startup=19.5s").says(0, &["Ready at 30.3s"]);
+    let report = podsim("check tests/files/up-to-ready-min.yaml -o json").json();
+    assert!(
+        report["containers"][0]["upToReady"]["min"]
+            .as_f64()
+            .unwrap()
+            < 10.5
+    );
 }
