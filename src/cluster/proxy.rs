@@ -10,7 +10,7 @@ use super::work_queue::WorkQueue;
 use crate::app::{Answer, Reply, Request};
 use crate::kernel::{Deadline, Time};
 use crate::kubelet::{Context, Pod};
-use crate::spec::{CERTAIN, Effect, Service, Traffic, Word};
+use crate::spec::{CERTAIN, Effect, Port, Service, Traffic, Word};
 use crate::trace::{Body, EndpointConditions, Loss, ServiceRef, TrafficMix};
 
 /// For each [`Loss`], the share of one pod's requests, or the sum of such shares.
@@ -114,6 +114,11 @@ impl<'a> Proxy<'a> {
         }
     }
 
+    /// Which of the Service's ports the requests go to.
+    pub fn port(&self) -> Option<&Port> {
+        self.traffic.port.as_ref()
+    }
+
     pub fn lag(&self) -> Time {
         self.traffic.proxy_lag
     }
@@ -184,7 +189,9 @@ impl<'a> Proxy<'a> {
         if runtime.is_node_down {
             return (Losses::total(Loss::Unreachable), Deadline::UNSET);
         }
-        let target = spec.and_then(|spec| spec.target_ports.first());
+        let target = spec
+            .and_then(|spec| spec.port(self.port()))
+            .map(|port| &port.target);
         let port = target.and_then(|target| runtime.pod_spec().find_port(target, cx.traits));
         let Some(process) = runtime.serving(port) else {
             return (Losses::total(Loss::Stopped), Deadline::UNSET);

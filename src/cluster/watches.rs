@@ -111,8 +111,7 @@ impl Cluster<'_, '_> {
         };
         let pod = self.pods[id].pod.template().pod();
         let spec = self.services.spec(service);
-        let lacks_port =
-            spec.is_some_and(|spec| spec.unresolved_port(pod, self.cx.traits).is_some());
+        let lacks_port = spec.is_some_and(|spec| !spec.reaches(proxy.port(), pod, self.cx.traits));
         let route = if lacks_port { None } else { endpoint };
         let lag = if self.is_warming {
             Time::ZERO
@@ -128,7 +127,7 @@ impl Cluster<'_, '_> {
         let existed = old.is_some();
         self.services.set(id, applied);
         let versions = old.zip(self.services.spec(id));
-        let has_new_ports = versions.is_some_and(|(old, new)| old.target_ports != new.target_ports);
+        let has_new_ports = versions.is_some_and(|(old, new)| old.ports != new.ports);
         for pod in self.pods.ids() {
             self.relist(pod);
             if has_new_ports && let Some(endpoint) = self.pods[pod].listings.get(id) {

@@ -292,6 +292,11 @@ pub const TRAFFIC: Keys = &[
         Duration,
         "How long proxies take to learn of a change of endpoints. Default: 1s.",
     ),
+    key(
+        "port",
+        Either(&[Integer, Text]),
+        "The Service's port, by number or name. Default: its first.",
+    ),
     key("path", Text, "What the requests ask for. Default: /."),
     key("from", Duration, "When they begin. Default: 0."),
 ];

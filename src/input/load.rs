@@ -113,7 +113,7 @@ fn assemble(files: &mut Files, options: &Options, log: &Diagnostics) -> Result<L
     scenario.missing = config::missing(&root, &scenario);
     warnings::check_selectors(&scenario, log);
 
-    scenario.traffic = world::traffic(&root, &catalog);
+    scenario.traffic = world::traffic(&root, &scenario.services, &catalog);
     let mut dependencies = Dependencies::new(&root, &catalog);
     let described = app::attach(
         &mut scenario.workloads,

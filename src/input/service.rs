@@ -7,7 +7,7 @@ use super::bundle::Draft;
 use super::field::Field;
 use super::names::{Syntax, check_labels, check_metadata};
 use super::{Diagnostics, handler, known};
-use crate::spec::{Selector, Service};
+use crate::spec::{Port, Selector, Service, ServicePort};
 
 pub fn service(draft: &Draft, log: &Diagnostics) -> Service {
     let root = Field::root(&draft.node, log);
@@ -20,12 +20,6 @@ pub fn service(draft: &Draft, log: &Diagnostics) -> Service {
     let Some(spec) = root.get("spec") else {
         return bare;
     };
-    let target = |port: &Field<'_>| {
-        let target = port
-            .get("targetPort")
-            .filter(|target| !matches!(target.node.text(), Some("0" | "")));
-        handler::port(&target.or_else(|| port.require("port"))?)
-    };
     check_spec(known::SERVICE.check(&spec));
     let is_external_name = spec.node.text_at(&["type"]) == Some("ExternalName");
     let labels = spec.get("selector").map(|selector| selector.labels());
@@ -35,11 +29,27 @@ pub fn service(draft: &Draft, log: &Diagnostics) -> Service {
             _ => Selector::default(),
         },
         is_external_name,
-        target_ports: spec.list("ports").iter().filter_map(target).collect(),
+        ports: spec.list("ports").iter().filter_map(port).collect(),
         headless: spec.node.text_at(&["clusterIP"]) == Some("None"),
         publish_not_ready_addresses: spec.flag("publishNotReadyAddresses"),
         ..bare
     }
+}
+
+fn port(field: &Field<'_>) -> Option<ServicePort> {
+    let port = field.get("port")?.port()?;
+    let target = field
+        .get("targetPort")
+        .filter(|target| !matches!(target.node.text(), Some("0" | "")));
+    Some(ServicePort {
+        name: field.node.text_at(&["name"]).unwrap_or_default().to_owned(),
+        port,
+        target: match &target {
+            Some(target) => handler::port(target)?,
+            None => Port::Number(port),
+        },
+        origin: target.as_ref().unwrap_or(field).node.origin.clone(),
+    })
 }
 
 fn check_spec(spec: &Field<'_>) {

@@ -137,9 +137,10 @@ pub fn check_selectors(scenario: &Scenario, log: &Diagnostics) {
         for place in index.selecting(workload) {
             used.insert(place);
             let service = &scenario.services[place];
-            if let Some(port) =
-                service.unresolved_port(&workload.pod, scenario.settings.version.traits())
+            if let Some(first) = service.port(None)
+                && !first.resolves(&workload.pod, scenario.settings.version.traits())
             {
+                let port = &first.target;
                 let message = format!(
                     "no port of {} is named \"{port}\", so {} sends it no requests",
                     workload.id.qualified(),

@@ -1,5 +1,7 @@
 //! A scenario's `traffic`, `dependencies` and `objects`.
 
+use super::handler;
+use crate::spec::{Port, Service};
 use std::collections::BTreeMap;
 
 use super::Diagnostic;
@@ -55,7 +57,7 @@ fn few_entries<'a>(root: &Field<'a>, key: &str) -> Vec<(&'a str, Field<'a>)> {
     entries
 }
 
-pub fn traffic(root: &Field<'_>, catalog: &Catalog) -> Vec<Traffic> {
+pub fn traffic(root: &Field<'_>, services: &[Service], catalog: &Catalog) -> Vec<Traffic> {
     let entries = root
         .get("traffic")
         .map(|traffic| traffic.entries())
@@ -66,7 +68,11 @@ pub fn traffic(root: &Field<'_>, catalog: &Catalog) -> Vec<Traffic> {
             .node
             .number()
             .filter(|rate| (0.001..=1e9).contains(rate));
+        let service = service_named(name, field, catalog)?;
         Some(Traffic {
+            port: field
+                .get("port")
+                .and_then(|port| service_port(&port, &service, services)),
             proxy_lag: field.time_at("proxyLag").unwrap_or(Time::SECOND),
             path: field
                 .get("path")
@@ -74,7 +80,7 @@ pub fn traffic(root: &Field<'_>, catalog: &Catalog) -> Vec<Traffic> {
                 .unwrap_or("/")
                 .to_owned(),
             from: field.time_at("from").unwrap_or_default(),
-            service: service_named(name, field, catalog)?,
+            service,
             rate: (per_second.or_else(|| {
                 rate.invalid("must be a number of requests a second, from 0.001 to 1e9")
             })? * 1000.0)
@@ -82,6 +88,22 @@ pub fn traffic(root: &Field<'_>, catalog: &Catalog) -> Vec<Traffic> {
         })
     });
     each.collect()
+}
+
+fn service_port(field: &Field<'_>, service: &ObjectId, all: &[Service]) -> Option<Port> {
+    let port = handler::port(field)?;
+    let versions = || all.iter().filter(|each| each.id == *service);
+    if versions().all(|each| each.port(Some(&port)).is_none()) {
+        let known: Vec<String> = versions()
+            .flat_map(|each| &each.ports)
+            .map(|own| own.port.to_string())
+            .collect();
+        field.error_with(
+            format!("{service} has no port {port}"),
+            format!("it has {}", known.join(", ")),
+        );
+    }
+    Some(port)
 }
 
 /// Those that are declared, and each Service that an app has named as one.

@@ -8,7 +8,7 @@ use super::{HelmHook, ObjectId, Origin, PodSpec, Port, Selector, Traits, Workloa
 pub struct Service {
     pub id: ObjectId,
     pub selector: Selector,
-    pub target_ports: Vec<Port>,
+    pub ports: Vec<ServicePort>,
     pub headless: bool,
     /// It only names a host, and has no endpoints whatever its selector.
     pub is_external_name: bool,
@@ -16,11 +16,37 @@ pub struct Service {
     pub origin: Origin,
 }
 
+#[derive(Clone, Debug, PartialEq)]
+pub struct ServicePort {
+    pub name: String,
+    pub port: u16,
+    pub target: Port,
+    pub origin: Origin,
+}
+
+impl ServicePort {
+    /// Whether its `targetPort` is a number, or the name of one of the pod's ports.
+    pub fn resolves(&self, pod: &PodSpec, traits: Traits) -> bool {
+        pod.find_port(&self.target, traits).is_some()
+    }
+}
+
 impl Service {
-    /// The name of its first `targetPort`, which requests go to, if the pod has no such port.
-    pub fn unresolved_port(&self, pod: &PodSpec, traits: Traits) -> Option<&Port> {
-        let target = self.target_ports.first()?;
-        pod.find_port(target, traits).is_none().then_some(target)
+    /// The port with this number or name. With none given, it is the first.
+    pub fn port(&self, which: Option<&Port>) -> Option<&ServicePort> {
+        self.ports.iter().find(|port| match which {
+            Some(Port::Number(number)) => port.port == *number,
+            Some(Port::Name(name)) => port.name == *name,
+            None => true,
+        })
+    }
+
+    /// Whether requests to that port can go to the pod.
+    pub fn reaches(&self, which: Option<&Port>, pod: &PodSpec, traits: Traits) -> bool {
+        match self.port(which) {
+            Some(port) => port.resolves(pod, traits),
+            None => which.is_none(),
+        }
     }
 }
 

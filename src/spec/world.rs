@@ -1,6 +1,6 @@
 //! What surrounds the pods: traffic, dependencies and operators' objects.
 
-use super::{Count, ObjectId};
+use super::{Count, ObjectId, Port};
 use crate::kernel::Time;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -9,6 +9,8 @@ pub struct Traffic {
     /// Requests in 1,000 s.
     pub rate: u64,
     pub proxy_lag: Time,
+    /// One of the Service's, by number or name. `None` is its first.
+    pub port: Option<Port>,
     pub path: String,
     pub from: Time,
 }

@@ -171,3 +171,16 @@ fn a_plot_shows_a_ready_container_whose_app_is_not_up() {
         );
     }
 }
+
+const TWO_PORTS: &str = "{kind: Service, metadata: {name: web}, spec: {selector: {app: web}, ports: [{name: http, port: 80}, {name: admin, port: 81, targetPort: admn}]}}";
+
+#[test]
+fn traffic_can_go_to_any_port_of_a_service() {
+    let folder = Folder::with("web.yaml", format!("{}\n---\n{TWO_PORTS}", pod("", "")));
+    let run = |port: &str| {
+        folder.run(&format!("run web.yaml --duration 1m --with warm=true --with 'traffic={{web: {{rate: 1, port: {port}}}}}'"))
+    };
+    run("http").says(0, &["0 of 60 requests failed"]);
+    run("81").says(0, &["60 of 60 requests failed"]);
+    run("82").says(2, &["has no port 82", "80, 81"]);
+}

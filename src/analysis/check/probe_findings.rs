@@ -28,7 +28,8 @@ fn is_meant(port: u16, pod: &PodSpec, services: &[&Service]) -> bool {
     is_in_pod
         || services
             .iter()
-            .any(|service| service.target_ports.contains(&Port::Number(port)))
+            .flat_map(|service| &service.ports)
+            .any(|own| own.target == Port::Number(port))
 }
 
 /// A named port that the container lacks, and a number that it does not declare.

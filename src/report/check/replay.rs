@@ -72,7 +72,10 @@ impl Report<'_> {
             flag("with", "warm=true".to_owned());
         }
         if let Some(traffic) = &experiment.traffic {
-            let settings = json!({"rate": Time::ms(traffic.rate as i64), "proxyLag": traffic.proxy_lag.to_string()});
+            let mut settings = json!({"rate": Time::ms(traffic.rate as i64), "proxyLag": traffic.proxy_lag.to_string()});
+            if let Some(port) = &traffic.port {
+                settings["port"] = json!(port);
+            }
             flag(
                 "with",
                 format!(
