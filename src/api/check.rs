@@ -124,7 +124,7 @@ impl CheckReport {
         self.check.has_new_shortfalls()
     }
 
-    /// Whether there is a finding that the baseline, if there is one, does not have.
+    /// Whether there is a finding, other than a note, that the baseline does not have.
     pub fn has_findings(&self) -> bool {
         self.check.has_new_findings()
     }
@@ -201,6 +201,7 @@ impl<'a> CheckedContainer<'a> {
                     .report()
                     .replay(self.checked, &finding.experiment),
                 is_new: finding.is_new,
+                is_note: finding.is_note,
             }
         });
         all.collect()
@@ -235,4 +236,6 @@ pub struct Finding {
     pub replay: String,
     /// The baseline, if there is one, does not have it.
     pub is_new: bool,
+    /// A sound manifest often looks the same, so it does not fail `--strict`.
+    pub is_note: bool,
 }

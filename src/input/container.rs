@@ -86,6 +86,10 @@ pub fn container(field: &Field<'_>, is_init: bool, grace: Time, context: PodCont
             .filter_map(|key| field.node.get(key))
             .flat_map(numbers_in)
             .collect(),
+        is_configured: ["command", "args", "volumeMounts", "envFrom"]
+            .iter()
+            .filter_map(|key| field.node.get(key))
+            .any(|list| !list.items().is_empty()),
         origin: field.node.origin.clone(),
         ports,
     };

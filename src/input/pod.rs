@@ -91,6 +91,7 @@ pub fn pod_spec(field: &Field<'_>, context: PodContext) -> PodSpec {
         node_name: field.string_at("nodeName").map(str::to_owned),
         toleration_seconds,
         tolerations,
+        host_network: field.node.get("hostNetwork").and_then(Node::boolean) == Some(true),
         requests: pod_requests(field.node),
         config_volumes: config::of_volumes(field.node),
         rest: all().fold(fingerprint(field.node, &modelled), |rest, (field, _)| {

@@ -43,6 +43,8 @@ pub struct PodSpec {
     pub config_volumes: Vec<ConfigVolume>,
     #[serde(skip)]
     pub requests: Resources,
+    #[serde(skip)]
+    pub host_network: bool,
     /// Of the fields that podsim does not model. A change there still starts a rollout or is refused on a live pod.
     #[serde(skip)]
     pub rest: Fingerprint,
@@ -133,6 +135,9 @@ pub struct Container {
     /// Numbers in the command, arguments and variables: ports that the process may open without declaring them.
     #[serde(skip)]
     pub mentioned_ports: Vec<u16>,
+    /// It has a command, arguments, mounts or `envFrom`, any of which may turn on a port by no number.
+    #[serde(skip)]
+    pub is_configured: bool,
     #[serde(skip)]
     pub origin: Origin,
 }
@@ -278,6 +283,11 @@ impl Handler {
             Handler::Exec { command } => time_asleep(command),
             _ => None,
         }
+    }
+
+    /// Whether it asks some other host than the pod.
+    pub fn has_host(&self) -> bool {
+        matches!(self, Handler::HttpGet { host, .. } if !host.is_empty())
     }
 
     pub fn is_exec(&self) -> bool {

@@ -311,4 +311,5 @@ super::words!(
     NoReadinessProbe = "no-readiness-probe",
     NoDrainTime = "no-drain-time",
     RolloutOutrunsCrash = "rollout-outruns-crash",
+    ServicePortUnresolved = "service-port-unresolved",
 });

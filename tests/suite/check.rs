@@ -248,3 +248,47 @@ fn a_baseline_fails_only_what_is_newly_unmet() {
         ["stall", "error", "new.yaml"]
     );
 }
+
+#[test]
+fn a_target_port_that_names_nothing_is_a_finding() {
+    let web = workload(
+        "Deployment",
+        "",
+        &format!("{READINESS} ports: [{{name: http, containerPort: 80}}]"),
+    );
+    let with = |target: &str| {
+        let ports = format!("[{{name: a, port: 80}}, {{name: b, port: 81, targetPort: {target}}}]");
+        Folder::with(
+            "web.yaml",
+            format!("{web}\n---\n{}", SERVICE.replace("[{port: 80}]", &ports)),
+        )
+    };
+    with("http")
+        .run("check web.yaml --strict --ignore no-drain-time")
+        .says(0, &["0 findings"]);
+    let folder = with("htp");
+    let finding = folder
+        .run("check web.yaml --strict -o json")
+        .says(1, &[])
+        .json()["findings"][0]
+        .take();
+    assert_eq!(
+        (&finding["name"], &finding["line"]),
+        (&json!("service-port-unresolved"), &json!(3))
+    );
+    folder
+        .run(finding["replay"].as_str().unwrap())
+        .says(0, &["had no endpoint to go to"]);
+}
+
+#[test]
+fn what_a_sound_chart_often_has_fails_no_build() {
+    let probe = "ports: [{containerPort: 53}], livenessProbe: {httpGet: {port: 9098}}";
+    let strict = |text: String| Folder::with("web.yaml", text).run("check web.yaml --strict");
+    strict(pod("", probe)).says(1, &["probe-port-undeclared"]);
+    strict(pod("", &format!("{probe}, args: [--health]"))).says(0, &["probe-port-undeclared"]);
+    strict(pod("hostNetwork: true,", probe)).says(0, &["0 findings"]);
+    let worker = workload("Deployment", "replicas: 3,", "");
+    let scraped = SERVICE.replace("{port: 80}", "{name: http-metrics, port: 80}");
+    strict(format!("{worker}\n---\n{scraped}")).says(0, &["1 finding,"]);
+}

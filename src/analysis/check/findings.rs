@@ -1,9 +1,10 @@
 //! Mistakes in a manifest that a run can demonstrate.
 
+use super::surroundings::Surroundings;
 use super::tester::Tester;
 use super::{Experiment, Figures, probe_findings, rollout_findings};
 use crate::kernel::Time;
-use crate::spec::{FindingName, Origin, ProbeKind, Service, Span};
+use crate::spec::{FindingName, Origin, ProbeKind, Span};
 
 /// One mistake, with the run that shows it.
 pub struct Finding {
@@ -13,6 +14,8 @@ pub struct Finding {
     pub experiment: Experiment,
     /// The baseline, if there is one, does not have it.
     pub is_new: bool,
+    /// A sound manifest often looks the same, so it fails no build.
+    pub is_note: bool,
 }
 
 /// The numbers behind each kind of finding.
@@ -52,6 +55,13 @@ pub enum Evidence {
         rate: u64,
         failed: u64,
     },
+    PortUnresolved {
+        service: String,
+        port: u16,
+        target: String,
+        rate: u64,
+        failed: u64,
+    },
     OutrunsCrash {
         replicas: u32,
         rollout: Time,
@@ -69,6 +79,7 @@ impl Finding {
             Evidence::UsesGrace { .. } => FindingName::PreStopUsesGrace,
             Evidence::NoReadiness { .. } => FindingName::NoReadinessProbe,
             Evidence::NoDrain { .. } => FindingName::NoDrainTime,
+            Evidence::PortUnresolved { .. } => FindingName::ServicePortUnresolved,
             Evidence::OutrunsCrash { .. } => FindingName::RolloutOutrunsCrash,
         };
         Finding {
@@ -77,32 +88,41 @@ impl Finding {
             evidence,
             experiment,
             is_new: true,
+            is_note: false,
         }
     }
 }
 
-/// `services` are those that select the workload.
-pub fn find(tester: &mut Tester<'_>, figures: &Figures, services: &[&Service]) -> Vec<Finding> {
-    let mut findings = probe_findings::of_ports(tester, services);
+pub fn find(tester: &mut Tester<'_>, figures: &Figures, around: &Surroundings<'_>) -> Vec<Finding> {
+    let mut findings = probe_findings::of_ports(tester, &around.services);
     findings.extend(probe_findings::kills_first(tester, figures));
     findings.extend(probe_findings::single_failure(tester, figures));
     findings.extend(probe_findings::uses_grace(tester, figures));
     // What concerns the whole pod is told once, of its first container.
-    let workload = tester.workload;
-    let serves = !workload.is_job() && workload.helm_hook.is_none();
-    if tester.index == workload.pod.init_count() && serves {
-        if let Some(service) = services.iter().find(|service| has_users(service)) {
-            findings.extend(rollout_findings::no_readiness(tester, service));
-            findings.extend(rollout_findings::no_drain(tester, service));
-        }
-        findings.extend(rollout_findings::outruns_crash(tester));
+    if tester.index == tester.workload.pod.init_count() {
+        findings.extend(of_pod(tester, around));
     }
     findings
 }
 
-/// Peers find each other through a headless Service, and nobody waits for a scrape of metrics.
-fn has_users(service: &Service) -> bool {
-    !service.headless
-        && !service.publish_not_ready_addresses
-        && !service.id.name.ends_with("metrics")
+fn of_pod(tester: &mut Tester<'_>, around: &Surroundings<'_>) -> Vec<Finding> {
+    let mut findings = Vec::new();
+    if tester.workload.is_job() || tester.workload.helm_hook.is_some() {
+        return findings;
+    }
+    for (service, port) in &around.unresolved {
+        findings.extend(rollout_findings::port_unresolved(tester, service, port));
+    }
+    let service = around.service_with_users();
+    if let Some(service) = service {
+        findings.extend(rollout_findings::no_readiness(tester, service));
+        findings.extend(rollout_findings::no_drain(tester, service));
+    }
+    // A worker has nothing to be Ready for, and most do without a probe.
+    let outruns = rollout_findings::outruns_crash(tester);
+    findings.extend(outruns.map(|finding| Finding {
+        is_note: service.is_none(),
+        ..finding
+    }));
+    findings
 }

@@ -14,6 +14,7 @@ mod reactions;
 mod requirements;
 mod rollout_findings;
 mod slow_start;
+mod surroundings;
 mod tester;
 mod up_to_ready;
 
@@ -25,12 +26,12 @@ pub use figures::{Figure, Figures, Unbounded};
 pub use findings::{Evidence, Finding};
 pub use fix::{Conflict, Fix};
 pub use requirements::{Requirement, Shortfall};
+pub use surroundings::Surroundings;
 use tester::Tester;
 
 use super::parallel;
 use crate::spec::{
-    Container, FindingName, HelmHook, Requirements, Role, Scenario, Service, ServiceIndex, Version,
-    Workload,
+    Container, FindingName, HelmHook, Requirements, Role, Scenario, Version, Workload,
 };
 
 /// One container that is meant to keep running.
@@ -65,21 +66,19 @@ pub struct Check {
 
 /// `required` holds where no annotation says otherwise.
 pub fn check(scenario: &Scenario, required: Requirements, ignored: &[FindingName]) -> Check {
-    let selectors = ServiceIndex::new(&scenario.services);
+    let surroundings = Surroundings::of_each(scenario);
     let mut long_running = Vec::new();
-    for workload in &scenario.workloads {
+    for (workload, around) in scenario.workloads.iter().zip(&surroundings) {
         for (index, container) in workload.pod.containers.iter().enumerate() {
             if container.role != Role::Init && workload.helm_hook != Some(HelmHook::Test) {
-                long_running.push((workload, index));
+                long_running.push((workload, around, index));
             }
         }
     }
-    let containers = parallel::map(long_running, |(workload, index)| {
-        let places = selectors.selecting(workload);
-        let services: Vec<&Service> = places.map(|place| &scenario.services[place]).collect();
+    let containers = parallel::map(long_running, |(workload, around, index)| {
         let mut tester = Tester::new(scenario.settings, workload, index);
         let figures = Figures::measure(&mut tester);
-        let mut findings = findings::find(&mut tester, &figures, &services);
+        let mut findings = findings::find(&mut tester, &figures, around);
         findings.retain(|finding| {
             !ignored.contains(&finding.name) && !is_silenced(finding.name, workload, index)
         });
@@ -120,6 +119,6 @@ impl Check {
 
     pub fn has_new_findings(&self) -> bool {
         let mut all = self.containers.iter().flat_map(|each| &each.findings);
-        all.any(|finding| finding.is_new)
+        all.any(|finding| finding.is_new && !finding.is_note)
     }
 }

@@ -32,15 +32,18 @@ fn is_meant(port: u16, pod: &PodSpec, services: &[&Service]) -> bool {
             .any(|own| own.target == Port::Number(port))
 }
 
-/// A named port that the container lacks, and a number that it does not declare.
+/// A named port that the container lacks, and a number that it does not declare. On the node's
+/// network, or at another host, a probe may well ask some other process.
 pub fn of_ports(tester: &mut Tester<'_>, services: &[&Service]) -> Vec<Finding> {
     let pod = &tester.workload.pod;
     let container = &pod.containers[tester.index];
-    let declared: Vec<u16> = container
+    let mut declared: Vec<u16> = container
         .ports
         .iter()
         .map(|port| port.container_port)
         .collect();
+    declared.sort_unstable();
+    declared.dedup();
     let mut findings = Vec::new();
     let mut told = Vec::new();
     for (kind, probe) in container.probes() {
@@ -56,7 +59,9 @@ pub fn of_ports(tester: &mut Tester<'_>, services: &[&Service]) -> Vec<Finding> 
             Some(&Port::Number(port))
                 if !declared.is_empty()
                     && !is_meant(port, pod, services)
-                    && !told.contains(&port) =>
+                    && !told.contains(&port)
+                    && !pod.host_network
+                    && !probe.handler.has_host() =>
             {
                 let mut experiment = tester.experiment(Pace::ideal());
                 experiment.app_mut(tester.index).base.listen = Some(declared.clone());
@@ -66,7 +71,10 @@ pub fn of_ports(tester: &mut Tester<'_>, services: &[&Service]) -> Vec<Finding> 
                     declared: declared.clone(),
                     killed_at: tester.observe(&experiment, Time::ZERO, |seen| seen.killing),
                 };
-                findings.push(Finding::new(evidence, &probe.origin, experiment));
+                findings.push(Finding {
+                    is_note: container.is_configured,
+                    ..Finding::new(evidence, &probe.origin, experiment)
+                });
                 told.push(port);
             }
             _ => {}

@@ -8,6 +8,7 @@ use crate::spec::{
     Action, Behaviour, Change, Controller, Exit, Override, PodSpec, Role, Service, Span, Traffic,
     When, Workload,
 };
+use crate::spec::{Port, ServicePort};
 use crate::trace::Loss;
 
 // What the experiments assume. Each finding's text names its own.
@@ -83,6 +84,27 @@ fn lost(
         let (_, lost) = requests.by(experiment.duration);
         Some(lost.iter().find(|lost| lost.loss == loss)?.requests)
     })
+}
+
+/// A `targetPort` that names no port of any pod behind the Service.
+pub fn port_unresolved(
+    tester: &mut Tester<'_>,
+    service: &Service,
+    port: &ServicePort,
+) -> Option<Finding> {
+    let mut experiment = Experiment {
+        warm: true,
+        ..with_traffic(tester, service)
+    };
+    experiment.traffic.as_mut()?.port = Some(Port::Number(port.port));
+    let evidence = Evidence::PortUnresolved {
+        service: service.id.name.clone(),
+        port: port.port,
+        target: port.target.to_string(),
+        rate: REQUESTS_A_SECOND,
+        failed: lost(tester, &experiment, service, Loss::NoEndpoint)?,
+    };
+    Some(Finding::new(evidence, &port.origin, experiment))
 }
 
 pub fn no_readiness(tester: &mut Tester<'_>, service: &Service) -> Option<Finding> {

@@ -49,7 +49,7 @@ impl Report<'_> {
         self.check.containers.iter().flat_map(|checked| checked.findings.iter().map(move |finding| (checked, finding))).map(|(checked, finding)| {
             let (message, numbers) = evidence(&finding.evidence);
             let (advice, replay) = (advice(finding.name).1, self.replay(checked, &finding.experiment));
-            about(checked, &finding.origin, json!({"name": finding.name, "message": message, "advice": advice, "numbers": numbers, "replay": replay, "new": finding.is_new}))
+            about(checked, &finding.origin, json!({"name": finding.name, "message": message, "advice": advice, "numbers": numbers, "replay": replay, "new": finding.is_new, "level": if finding.is_note { "note" } else { "warning" }}))
         })
     }
 

@@ -66,6 +66,10 @@ pub fn advice(name: FindingName) -> (&'static str, &'static str) {
             "A pod behind a Service has no time to drain",
             "Unless the process goes on serving after SIGTERM, add lifecycle: {preStop: {sleep: {seconds: 5}}}.",
         ),
+        FindingName::ServicePortUnresolved => (
+            "A Service's targetPort names no port of its pods",
+            "Name one of the container's ports so, or give targetPort the number.",
+        ),
         FindingName::RolloutOutrunsCrash => (
             "A rollout would replace every pod before a late crash shows",
             "Set minReadySeconds, and add a readiness probe.",
@@ -162,6 +166,18 @@ pub fn evidence(evidence: &Evidence) -> (String, Value) {
                 "SIGTERM comes while proxies still send requests for service/{service}. With a lag of {proxy_lag} and {rate} requests/s, a rollout fails {failed}."
             ),
             json!({"proxyLag": proxy_lag, "rate": rate, "failedRequests": failed}),
+        ),
+        Evidence::PortUnresolved {
+            service,
+            port,
+            target,
+            rate,
+            failed,
+        } => (
+            format!(
+                "Port {port} of service/{service} has the targetPort \"{target}\", which no pod behind it has. Every request to it fails."
+            ),
+            json!({"port": port, "rate": rate, "failedRequests": failed}),
         ),
         Evidence::OutrunsCrash {
             replicas,
