@@ -26,6 +26,18 @@ pub struct CheckOptions {
     pub baseline: Option<Files>,
     /// The version that the baseline ran on. With no `baseline`, the manifests are the same.
     pub baseline_kubernetes: Option<Version>,
+    /// Manifests that make no pods are no error.
+    pub allow_empty: bool,
+    of_containers: Vec<(String, Requirements)>,
+}
+
+impl CheckOptions {
+    /// Holds the containers of `target`, a workload or `[WORKLOAD/]CONTAINER`, to this whatever their
+    /// annotations say. `None` waives the requirement.
+    pub fn require(&mut self, target: &str, requirement: Requirement, time: Option<Time>) {
+        self.of_containers
+            .push((target.to_owned(), requirement.alone(time)));
+    }
 }
 
 impl Scenario {
@@ -44,6 +56,8 @@ impl Files {
             kubernetes: options.kubernetes,
             set: options.set.clone(),
             manifests_only: self.has_scenario(),
+            required: against.of_containers.clone(),
+            allows_empty: against.allow_empty,
             ..Options::default()
         };
         let loaded = self.load(&options)?.loaded;
@@ -62,6 +76,8 @@ impl Files {
             let mut as_it_was = Options {
                 kubernetes: against.baseline_kubernetes.or(options.kubernetes),
                 manifests_only: true,
+                // The change may be the one that adds the first workload.
+                allows_empty: true,
                 ..Options::default()
             };
             // `set` is part of the change, unless only the version changes.

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use super::flags::{ManifestFlags, word};
 use super::output::{Outcome, Verdict, deliver, spare_inputs, unless_closed, warn_of};
 use super::source::read_files;
-use crate::{CheckOptions, Files, FindingName, TextStyle, Time, Version};
+use crate::{CheckOptions, Files, FindingName, Requirement, TextStyle, Time, Version};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -19,18 +19,21 @@ pub struct Args {
     /// Write to this file
     #[arg(long, value_name = "FILE")]
     out: Option<PathBuf>,
-    /// Require that a start this slow always survives
-    #[arg(long, value_name = "DURATION")]
-    startup: Option<Time>,
+    /// Require that a start this slow always survives. web=2m is for one workload or container, and web=none waives it
+    #[arg(long, value_name = "[TARGET=]DURATION", value_parser = required)]
+    startup: Vec<Required>,
     /// Require that a pause this long never causes a restart
-    #[arg(long, value_name = "DURATION")]
-    stall: Option<Time>,
+    #[arg(long, value_name = "[TARGET=]DURATION", value_parser = required)]
+    stall: Vec<Required>,
     /// Require that a hung process is always restarted this soon
-    #[arg(long, value_name = "DURATION")]
-    restart_within: Option<Time>,
+    #[arg(long, value_name = "[TARGET=]DURATION", value_parser = required)]
+    restart_within: Vec<Required>,
     /// Fail on findings too
     #[arg(long)]
     strict: bool,
+    /// Pass if no object in the input makes pods
+    #[arg(long)]
+    allow_empty: bool,
     /// Silence a finding
     #[arg(long, value_name = "NAME", value_delimiter = ',', value_parser = word::<FindingName>())]
     ignore: Vec<FindingName>,
@@ -54,25 +57,61 @@ enum Format {
     Sarif,
 }
 
+/// The value of a requirement's flag. No time is `none`.
+#[derive(Clone)]
+struct Required {
+    target: Option<String>,
+    time: Option<Time>,
+}
+
+fn required(text: &str) -> Result<Required, String> {
+    let (target, time) = match text.split_once('=') {
+        Some((target, time)) => (Some(target.to_owned()), time),
+        None => (None, text),
+    };
+    let time = if time == "none" {
+        None
+    } else {
+        Some(time.parse()?)
+    };
+    Ok(Required { target, time })
+}
+
 impl Args {
+    fn against(&self) -> Outcome<CheckOptions> {
+        let for_all =
+            |values: &[Required]| values.iter().rfind(|value| value.target.is_none())?.time;
+        let mut against = CheckOptions::default();
+        against.startup = for_all(&self.startup);
+        against.stall = for_all(&self.stall);
+        against.restart_within = for_all(&self.restart_within);
+        against.ignore.clone_from(&self.ignore);
+        against.allow_empty = self.allow_empty;
+        against.baseline_kubernetes = self.baseline_kubernetes;
+        if !self.baseline.is_empty() {
+            against.baseline = Some(Files::open(&self.baseline)?);
+        }
+        for (requirement, values) in [
+            (Requirement::Startup, &self.startup),
+            (Requirement::Stall, &self.stall),
+            (Requirement::RestartWithin, &self.restart_within),
+        ] {
+            for value in values {
+                if let Some(target) = &value.target {
+                    against.require(target, requirement, value.time);
+                }
+            }
+        }
+        Ok(against)
+    }
+
     pub fn run(self, out: &mut dyn Write) -> Outcome {
         spare_inputs(
             self.out.as_deref(),
             &[&self.paths[..], &self.baseline].concat(),
         )?;
         let files = read_files(&self.paths, &self.chosen.manifests)?;
-        let mut against = CheckOptions {
-            startup: self.startup,
-            stall: self.stall,
-            restart_within: self.restart_within,
-            ignore: self.ignore,
-            baseline: None,
-            baseline_kubernetes: self.baseline_kubernetes,
-        };
-        if !self.baseline.is_empty() {
-            against.baseline = Some(Files::open(&self.baseline)?);
-        }
-        let report = files.check(&self.chosen.options(), &against)?;
+        let report = files.check(&self.chosen.options(), &self.against()?)?;
         warn_of(report.warnings());
         deliver(self.out.as_deref(), out, |out, colour| {
             let text = match self.output {

@@ -1,10 +1,14 @@
 //! podsim's own annotations, which tell `check` what a container needs.
 
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
 use super::Diagnostic;
+use super::catalog::Catalog;
 use super::diagnostic::suggest;
 use super::field::Field;
 use crate::kernel::Time;
-use crate::spec::{FindingName, Word, Workload};
+use crate::spec::{FindingName, Requirements, Word, Workload};
 
 /// `podsim/startup`, `podsim/stall` and `podsim/restart-within`, each with an optional `.CONTAINER`; and `podsim/ignore`.
 pub fn annotate(workload: &mut Workload, annotations: &Field<'_>) {
@@ -87,4 +91,34 @@ pub fn annotate(workload: &mut Workload, annotations: &Field<'_>) {
             });
         }
     }
+}
+
+/// Flags that name a container, which win over its annotations.
+pub fn require(
+    workloads: &mut [Arc<Workload>],
+    required: &[(String, Requirements)],
+    catalog: &Catalog,
+) -> Result<(), Diagnostic> {
+    for (target, requirements) in required {
+        let found = catalog
+            .target(Some(target), true)
+            .map_err(|(message, help)| Diagnostic::error(message).help(help))?;
+        let named: BTreeSet<_> = found
+            .into_iter()
+            .map(|(entry, name)| (&entry.id, name))
+            .collect();
+        for workload in workloads.iter_mut().map(Arc::make_mut) {
+            for (container, own) in workload
+                .pod
+                .containers
+                .iter()
+                .zip(&mut workload.requirements)
+            {
+                if named.contains(&(&workload.id, container.name.as_str())) {
+                    *own = requirements.or(*own);
+                }
+            }
+        }
+    }
+    Ok(())
 }

@@ -14,8 +14,8 @@ use super::patch::{Level, Patch, flag_value};
 use super::world::{self, Dependencies};
 use super::yaml::{Node, Value};
 use super::{
-    Diagnostic, Diagnostics, Files, actions, app, assumptions, config, expect, scenario, service,
-    warnings, workload,
+    Diagnostic, Diagnostics, Files, actions, annotations, app, assumptions, config, expect,
+    scenario, service, warnings, workload,
 };
 use crate::spec::{
     Assumption, Generated, HelmHook, Labels, Manifests, ObjectId, PodLabels, Scenario, Selector,
@@ -87,6 +87,9 @@ fn assemble(files: &mut Files, options: &Options, log: &Diagnostics) -> Result<L
         configs,
         autoscalers,
     } = batches(files, &root, &action_fields, &folder)?;
+    if !options.allows_empty {
+        refuse_empty(&batches, &root)?;
+    }
     let mut catalog = pick(&mut batches, &options.only)?;
     world::object_ids(&root)
         .iter()
@@ -110,6 +113,7 @@ fn assemble(files: &mut Files, options: &Options, log: &Diagnostics) -> Result<L
         .collect();
     scenario.applied = applied.remove(0);
     autoscalers.apply(&mut scenario);
+    annotations::require(&mut scenario.workloads, &options.required, &catalog)?;
     scenario.missing = config::missing(&root, &scenario);
     warnings::check_selectors(&scenario, log);
 
@@ -278,23 +282,32 @@ fn batches(
         configs.push(std::mem::take(&mut bundle.configs));
     }
     bundle.finish();
-    if batches
-        .iter()
-        .flatten()
-        .all(|draft| draft.kind == Kind::Service)
-    {
-        let help =
-            "give a Pod, Deployment, ReplicaSet, StatefulSet, DaemonSet, Job or CronJob; `podsim list` has examples"
-                .to_owned();
-        return Err((!root.log.has_errors()).then(|| {
-            Diagnostic::error("nothing to simulate: no object in the input makes pods").help(help)
-        }));
-    }
     Ok(Batches {
         drafts: batches,
         configs,
         autoscalers: bundle.autoscalers,
     })
+}
+
+fn refuse_empty(batches: &[Vec<Draft>], root: &Field<'_>) -> Result<(), Stopped> {
+    if batches
+        .iter()
+        .flatten()
+        .any(|draft| draft.kind != Kind::Service)
+    {
+        return Ok(());
+    }
+    let lists_none = root
+        .get("manifests")
+        .is_some_and(|list| list.one_or_more().is_empty());
+    let help = if lists_none {
+        "this scenario lists no manifests, so pipe them in: helm template CHART | podsim test --manifests -"
+    } else {
+        "give a Pod, Deployment, ReplicaSet, StatefulSet, DaemonSet, Job or CronJob; `podsim list` has examples, \
+         and `podsim check --allow-empty` lets such input pass"
+    };
+    let error = Diagnostic::error("nothing to simulate: no object in the input makes pods");
+    Err((!root.log.has_errors()).then(|| error.help(help.to_owned())))
 }
 
 /// Applies `--only`. A Service stays if its selector fits a workload that does.

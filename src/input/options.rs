@@ -1,7 +1,7 @@
 //! What the command's flags change about a scenario.
 
 use crate::kernel::Time;
-use crate::spec::{Pins, Timing, Version};
+use crate::spec::{Pins, Requirements, Timing, Version};
 
 /// Changes to a scenario as it is read. Each field is the flag of the same name.
 #[derive(Clone, Debug, Default)]
@@ -31,6 +31,10 @@ pub struct Options {
     pub max_events: Option<u64>,
     /// Takes from a scenario only what is deployed and where.
     pub manifests_only: bool,
+    /// What `check` holds the containers of each TARGET to, whatever their annotations say.
+    pub(crate) required: Vec<(String, Requirements)>,
+    /// Input that makes no pods is no mistake.
+    pub(crate) allows_empty: bool,
 }
 
 impl Options {

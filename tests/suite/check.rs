@@ -292,3 +292,34 @@ fn what_a_sound_chart_often_has_fails_no_build() {
     let scraped = SERVICE.replace("{port: 80}", "{name: http-metrics, port: 80}");
     strict(format!("{worker}\n---\n{scraped}")).says(0, &["1 finding,"]);
 }
+
+#[test]
+fn a_requirement_can_be_given_for_each_container() {
+    let annotated =
+        pod("", LIVENESS).replace("labels:", "annotations: {podsim/startup: 5s}, labels:");
+    let other = pod("", LIVENESS).replace("name: web", "name: api");
+    let folder = Folder::with("pods.yaml", format!("{annotated}\n---\n{other}"));
+    let run = |flags: &str| folder.run(&format!("check pods.yaml {flags}"));
+    run("--startup 90s").says(1, &["--startup: pod/api", "1 unmet"]);
+    run("--startup 90s --startup api=none").says(0, &[]);
+    run("--startup web/app=90s --stall api=5s").says(1, &["--startup: pod/web", "1 unmet"]);
+    run("--stall apu=5s").says(2, &["`apu` matches no container"]);
+}
+
+#[test]
+fn a_chart_with_no_pods_can_be_let_through() {
+    let folder = Folder::with("empty.yaml", "---\n# Source: chart/templates/none.yaml\n");
+    folder.write("service.yaml", SERVICE);
+    folder.write("web.yaml", pod("", ""));
+    for file in ["empty.yaml", "service.yaml"] {
+        folder
+            .run(&format!("check {file}"))
+            .says(2, &["--allow-empty"]);
+        folder
+            .run(&format!("check {file} --allow-empty --strict"))
+            .says(0, &["0 containers"]);
+        folder
+            .run(&format!("check web.yaml --baseline {file}"))
+            .says(0, &[]);
+    }
+}

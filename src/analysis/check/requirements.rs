@@ -21,6 +21,17 @@ impl Requirement {
         }
     }
 
+    /// Requirements that have only this one. `None` waives it.
+    pub(crate) fn alone(self, time: Option<Time>) -> Requirements {
+        let mut required = Requirements::default();
+        match self {
+            Requirement::Startup => required.startup = time.or(Some(Time::ZERO)),
+            Requirement::Stall => required.stall = time.or(Some(Time::ZERO)),
+            Requirement::RestartWithin => required.restart_within = time.or(Some(Time::NEVER)),
+        }
+        required
+    }
+
     /// What is required, if anything is.
     pub(super) fn of(self, required: Requirements) -> Option<Time> {
         match self {
