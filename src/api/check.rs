@@ -118,6 +118,14 @@ impl CheckReport {
             check: &self.check,
             words: &self.words,
             picks_by_name: self.picks_by_name,
+            is_posted: false,
+        }
+    }
+
+    fn posted(&self) -> Report<'_> {
+        Report {
+            is_posted: true,
+            ..self.report()
         }
     }
 
@@ -145,6 +153,11 @@ impl CheckReport {
         self.check.has_new_findings()
     }
 
+    /// Whether the worst case of some figure is worse than the baseline's.
+    pub fn has_worse(&self) -> bool {
+        self.check.shifts(Trend::Worse).next().is_some()
+    }
+
     /// What `podsim check` prints.
     pub fn to_text(&self, style: TextStyle) -> String {
         self.report().text(style)
@@ -155,9 +168,14 @@ impl CheckReport {
         format!("{:#}\n", self.report().json())
     }
 
-    /// What `podsim check -o sarif` prints.
+    /// What `podsim check -o markdown` prints. The values of headers are masked.
+    pub fn to_markdown(&self) -> String {
+        self.posted().markdown()
+    }
+
+    /// What `podsim check -o sarif` prints. The values of headers are masked.
     pub fn to_sarif(&self) -> String {
-        format!("{:#}\n", self.report().sarif())
+        format!("{:#}\n", self.posted().sarif())
     }
 }
 
@@ -232,7 +250,7 @@ impl<'a> CheckedContainer<'a> {
     /// Probes that were verified to meet them, as YAML to put in the container.
     pub fn fix(&self) -> Option<String> {
         let fix = self.checked.fix.as_ref()?.as_ref().ok()?;
-        Some(words::fix_yaml(self.checked, &fix.container))
+        Some(words::fix_yaml(self.checked, &fix.container, |_| {}))
     }
 }
 

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use super::flags::{ManifestFlags, word};
 use super::output::{Outcome, Verdict, deliver, spare_inputs, unless_closed, warn_of};
 use super::source::read_files;
-use crate::{CheckOptions, Files, FindingName, Requirement, TextStyle, Time, Version};
+use crate::{CheckOptions, Error, Files, FindingName, Requirement, TextStyle, Time, Version};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -28,7 +28,10 @@ pub struct Args {
     /// Require that a hung process is always restarted this soon
     #[arg(long, value_name = "[TARGET=]DURATION", value_parser = required)]
     restart_within: Vec<Required>,
-    /// Fail on findings too
+    /// What fails the check, besides an unmet requirement
+    #[arg(long, value_name = "WHAT", value_enum, value_delimiter = ',')]
+    fail_on: Vec<FailOn>,
+    /// The same as --fail-on findings
     #[arg(long)]
     strict: bool,
     /// Pass if no object in the input makes pods
@@ -52,9 +55,22 @@ pub struct Args {
 
 #[derive(clap::ValueEnum, Clone, Copy)]
 enum Format {
+    /// A few sentences on each container
     Text,
+    /// Every figure, with its range
+    Table,
+    /// A comment for a pull request
+    Markdown,
     Json,
     Sarif,
+}
+
+#[derive(clap::ValueEnum, Clone, Copy, PartialEq)]
+enum FailOn {
+    /// A figure is worse than the baseline's
+    Worse,
+    /// There is a finding that is no mere note
+    Findings,
 }
 
 /// The value of a requirement's flag. No time is `none`.
@@ -106,6 +122,13 @@ impl Args {
     }
 
     pub fn run(self, out: &mut dyn Write) -> Outcome {
+        let fails_on = |what| self.fail_on.contains(&what);
+        if fails_on(FailOn::Worse) && self.baseline.is_empty() && self.baseline_kubernetes.is_none()
+        {
+            return Err(Error::invalid(
+                "--fail-on worse needs something to compare with: add --baseline OLD",
+            ));
+        }
         spare_inputs(
             self.out.as_deref(),
             &[&self.paths[..], &self.baseline].concat(),
@@ -115,16 +138,20 @@ impl Args {
         warn_of(report.warnings());
         deliver(self.out.as_deref(), out, |out, colour| {
             let text = match self.output {
-                Format::Text => report.to_text(TextStyle {
+                Format::Text | Format::Table => report.to_text(TextStyle {
+                    table: matches!(self.output, Format::Table),
                     replays: self.replays,
                     colour,
                 }),
+                Format::Markdown => report.to_markdown(),
                 Format::Json => report.to_json(),
                 Format::Sarif => report.to_sarif(),
             };
             Ok(unless_closed(out.write_all(text.as_bytes()))?)
         })?;
-        let fails = report.has_unmet() || self.strict && report.has_findings();
+        let fails = report.has_unmet()
+            || (self.strict || fails_on(FailOn::Findings)) && report.has_findings()
+            || fails_on(FailOn::Worse) && report.has_worse();
         Ok(if fails {
             Verdict::Failed
         } else {

@@ -113,17 +113,6 @@ impl Diagnostic {
     }
 }
 
-/// The template that `helm template` says this document came from.
-fn helm_source(before: &str) -> Option<&str> {
-    let document = before
-        .lines()
-        .rev()
-        .take_while(|line| !line.starts_with("---"));
-    document
-        .into_iter()
-        .find_map(|line| line.strip_prefix("# Source: "))
-}
-
 impl fmt::Display for Diagnostic {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let level = match self.severity {
@@ -156,7 +145,7 @@ impl fmt::Display for Diagnostic {
                     .path(printable(&origin.source.name).into_owned())
                     .annotation(mark),
             );
-            let template = helm_source(&text[..start]);
+            let template = origin.template();
             group = group.elements(
                 template
                     .map(|path| Level::NOTE.message(format!("rendered from {}", printable(path)))),

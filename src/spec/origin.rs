@@ -27,6 +27,18 @@ impl Origin {
             .unwrap_or_default()
     }
 
+    /// The chart's template that `helm template` says this document came from.
+    pub fn template(&self) -> Option<&str> {
+        let text = &self.source.text;
+        let before = text[..text.floor_char_boundary(self.start as usize)]
+            .lines()
+            .rev();
+        let mut document = before.take_while(|line| !line.starts_with("---"));
+        document
+            .find_map(|line| line.strip_prefix("# Source: "))
+            .map(str::trim_end)
+    }
+
     /// The text, with the first line indented as the others are.
     #[cfg(feature = "plot")]
     pub fn block(&self) -> String {

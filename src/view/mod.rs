@@ -17,6 +17,7 @@ pub mod get;
 mod lanes;
 mod live;
 pub mod log;
+pub mod markdown;
 #[cfg(feature = "plot")]
 pub mod page;
 #[cfg(feature = "plot")]

@@ -15,6 +15,7 @@ mod library;
 mod manifests;
 mod misleading;
 mod mistakes;
+mod pull_request;
 mod rules;
 mod support;
 mod test_command;

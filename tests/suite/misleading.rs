@@ -36,6 +36,9 @@ fn what_is_left_out_is_listed_with_the_answer() {
     for command in [
         "run web.yaml",
         "explain web.yaml",
+        "check web.yaml",
+        "check web.yaml -o markdown",
+        "check web.yaml -o sarif",
         "sweep web.yaml --seeds 2",
     ] {
         let out = folder.run(command).out;

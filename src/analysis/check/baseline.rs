@@ -43,8 +43,9 @@ impl Check {
             .map(|each| (key(each), each))
             .collect();
         for checked in &mut self.containers {
-            if let Some(old) = old.remove(&key(checked)) {
-                checked.compare_with(old);
+            match old.remove(&key(checked)) {
+                Some(old) => checked.compare_with(old),
+                None => checked.is_added = true,
             }
         }
         self.removed = old

@@ -31,7 +31,7 @@ use tester::Tester;
 
 use super::parallel;
 use crate::spec::{
-    Container, FindingName, HelmHook, Requirements, Role, Scenario, Version, Workload,
+    Assumption, Container, FindingName, HelmHook, Requirements, Role, Scenario, Version, Workload,
 };
 
 /// One container that is meant to keep running.
@@ -46,6 +46,8 @@ pub struct Checked {
     /// Where there are shortfalls.
     pub fix: Option<Result<Fix, Conflict>>,
     pub shifts: Vec<Shift>,
+    /// There is a baseline, and it has no such container.
+    pub is_added: bool,
 }
 
 impl Checked {
@@ -62,6 +64,8 @@ pub struct Check {
     pub baseline_version: Option<Version>,
     /// Containers that only the baseline has, as `workload container`.
     pub removed: Vec<String>,
+    /// What was taken for granted in reading the manifests.
+    pub assumptions: Vec<Assumption>,
 }
 
 /// `required` holds where no annotation says otherwise.
@@ -94,6 +98,7 @@ pub fn check(scenario: &Scenario, required: Requirements, ignored: &[FindingName
             shortfalls,
             fix,
             shifts: Vec::new(),
+            is_added: false,
         }
     });
     Check {
@@ -101,6 +106,12 @@ pub fn check(scenario: &Scenario, required: Requirements, ignored: &[FindingName
         version: scenario.settings.version,
         baseline_version: None,
         removed: Vec::new(),
+        assumptions: scenario
+            .assumptions
+            .iter()
+            .filter(|each| each.is_of_manifests)
+            .cloned()
+            .collect(),
     }
 }
 
@@ -115,6 +126,15 @@ impl Check {
     pub fn has_new_shortfalls(&self) -> bool {
         let mut all = self.containers.iter().flat_map(|each| &each.shortfalls);
         all.any(|shortfall| shortfall.is_new)
+    }
+
+    /// Each figure that has gone this way since the baseline.
+    pub fn shifts(&self, trend: Trend) -> impl Iterator<Item = (&Checked, &Shift)> {
+        let all = self
+            .containers
+            .iter()
+            .flat_map(|checked| checked.shifts.iter().map(move |shift| (checked, shift)));
+        all.filter(move |(_, shift)| shift.trend == trend)
     }
 
     pub fn has_new_findings(&self) -> bool {

@@ -1,11 +1,18 @@
-//! `check` as text, JSON or SARIF.
+//! `check` as text, Markdown, JSON or SARIF.
 
-mod machine;
+mod groups;
+mod json;
+mod markdown;
+mod mask;
 mod replay;
+mod sarif;
+mod sentences;
+mod table;
 mod text;
 pub mod words;
 
-use crate::analysis::check::Check;
+use crate::analysis::check::{Check, Checked, Trend};
+use crate::spec::{Origin, plural};
 
 pub struct Report<'a> {
     pub check: &'a Check,
@@ -13,6 +20,8 @@ pub struct Report<'a> {
     pub words: &'a [String],
     /// The input has more than one workload, so a `run` needs `--only`.
     pub picks_by_name: bool,
+    /// It is to be posted where others read it, so the values of headers are masked.
+    pub is_posted: bool,
 }
 
 /// How `check`'s text is written.
@@ -21,6 +30,59 @@ pub struct Report<'a> {
 pub struct TextStyle {
     /// With a command that reaches each end of each figure.
     pub replays: bool,
+    /// With every figure in a table, in place of sentences. `replays` implies it.
+    pub table: bool,
     /// With a terminal's colours.
     pub colour: bool,
+}
+
+/// The order in which changes are told.
+const WORST_FIRST: [Trend; 3] = [Trend::Worse, Trend::Changed, Trend::Better];
+
+fn name(checked: &Checked) -> String {
+    format!(
+        "{} {}",
+        checked.workload.id.qualified(),
+        checked.container().name
+    )
+}
+
+/// The file and the line, and the chart's template where Helm names one.
+fn place(origin: &Origin) -> String {
+    match origin.template() {
+        Some(template) => format!("{origin}, from {template}"),
+        None => origin.to_string(),
+    }
+}
+
+impl Report<'_> {
+    fn baseline(&self) -> String {
+        match self.check.baseline_version {
+            Some(old) if old != self.check.version => {
+                format!(
+                    "the baseline on {}, now on {}",
+                    old.title(),
+                    self.check.version.title()
+                )
+            }
+            _ => "the baseline".to_owned(),
+        }
+    }
+
+    fn totals(&self) -> String {
+        let all = &self.check.containers;
+        let count = |each: fn(&Checked) -> usize| all.iter().map(each).sum::<usize>() as u64;
+        let mut parts = vec![
+            plural(count(|_| 1), "container"),
+            plural(count(|checked| checked.findings.len()), "finding"),
+            plural(
+                count(|checked| checked.shortfalls.len()),
+                "unmet requirement",
+            ),
+        ];
+        if let worse @ 1.. = self.check.shifts(Trend::Worse).count() as u64 {
+            parts.push(format!("{} worse", plural(worse, "figure")));
+        }
+        parts.join(", ")
+    }
 }

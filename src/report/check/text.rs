@@ -1,52 +1,27 @@
-//! `check` for a person.
+//! `check` for a person at a terminal.
 
-use std::collections::BTreeSet;
-
-use super::Report;
-use super::TextStyle;
-use super::words::{
-    advice, caveat, conflict, evidence, fix_yaml, reason, seconds, shortfall, verified,
-};
-use crate::analysis::check::Fix;
-use crate::analysis::check::{Checked, Figure};
-use crate::spec::{Span, Word, plural, printable};
-use crate::view::table::{Columns, Tint, aligned, hanging, strings};
-
-/// Two lines of heading for each [`Figure`].
-const HEADINGS: [[&str; 11]; 2] = [
-    [
-        "", "SLOWEST", "SLOWEST", "LONGEST", "STALL,", "HANG TO", "HANG TO", "HANG TO", "UP TO",
-        "DELETE", "DELETE",
-    ],
-    [
-        "", "START", "RESTART", "STALL", "READY", "UNREADY", "KILL", "RESTART", "READY", "TO TERM",
-        "TO KILL",
-    ],
-];
-
-fn name(checked: &Checked) -> String {
-    format!(
-        "{} {}",
-        checked.workload.id.qualified(),
-        checked.container().name
-    )
-}
-
-fn cell(span: Option<Span>) -> String {
-    span.map_or("-".to_owned(), seconds)
-}
+use super::groups::Group;
+use super::sentences::sentences;
+use super::words::{caveat, cell, conflict, shortfall, verified};
+use super::{Report, TextStyle, WORST_FIRST, name, place};
+use crate::analysis::check::{Checked, Fix};
+use crate::spec::{Word, plural, printable};
+use crate::view::table::{Tint, aligned, hanging, strings};
 
 impl Report<'_> {
-    pub fn text(&self, TextStyle { replays, colour }: TextStyle) -> String {
-        let mut parts = vec![self.table()];
-        parts.extend(
-            self.check
-                .containers
-                .iter()
-                .filter(|_| replays)
-                .map(|checked| self.replays(checked)),
-        );
-        for checked in &self.check.containers {
+    pub fn text(&self, style: TextStyle) -> String {
+        let containers = &self.check.containers;
+        let mut parts = Vec::new();
+        if style.table || style.replays {
+            parts.push(self.table());
+        } else if !containers.is_empty() {
+            parts.extend(containers.iter().map(container));
+            parts.push("Each figure is the worst case over every phase and lag. -o table has the ranges.\n".to_owned());
+        }
+        if style.replays {
+            parts.extend(containers.iter().map(|checked| self.replays(checked)));
+        }
+        for checked in containers {
             if let Some(caveat) = caveat(checked, self.check.version) {
                 parts.push(format!(
                     "note: {}\n{}",
@@ -55,184 +30,108 @@ impl Report<'_> {
                 ));
             }
         }
-        parts.extend(self.check.baseline_version.map(|_| self.changes()));
-        for checked in &self.check.containers {
-            parts.extend(checked.findings.iter().map(|finding| {
-                let heading = self.heading(
-                    Tint::Busy.paint(finding.name.name(), colour),
-                    finding.is_new,
-                    checked,
-                    &finding.origin,
-                );
-                let text = format!(
-                    "{} {}",
-                    evidence(&finding.evidence).0,
-                    advice(finding.name).1
-                );
-                format!(
-                    "{heading}{}  replay: {}\n",
-                    hanging("  ", &text),
-                    self.replay(checked, &finding.experiment)
-                )
-            }));
+        if self.check.baseline_version.is_some() {
+            parts.push(self.changes());
         }
         parts.extend(
-            self.check
-                .containers
+            self.groups()
                 .iter()
-                .filter(|checked| !checked.shortfalls.is_empty())
-                .map(|checked| self.shortfalls(checked, colour)),
+                .map(|group| self.finding(group, style.colour)),
         );
-        let count = |each: fn(&Checked) -> usize| {
-            self.check.containers.iter().map(each).sum::<usize>() as u64
-        };
-        let (findings, unmet) = (
-            plural(count(|it| it.findings.len()), "finding"),
-            plural(count(|it| it.shortfalls.len()), "unmet requirement"),
-        );
-        parts.push(format!(
-            "{}, {findings}, {unmet}\n",
-            plural(count(|_| 1), "container")
-        ));
+        let short = containers
+            .iter()
+            .filter(|checked| !checked.shortfalls.is_empty());
+        parts.extend(short.map(|checked| self.shortfalls(checked, style.colour)));
+        if !self.check.assumptions.is_empty() {
+            let lines = self
+                .check
+                .assumptions
+                .iter()
+                .map(|each| format!("  {}\n", printable(&each.to_string())));
+            parts.push(format!("Assumed:\n{}", lines.collect::<String>()));
+        }
+        parts.push(format!("{}\n", self.totals()));
         parts.join("\n")
     }
 
-    fn heading(
-        &self,
-        what: String,
-        is_new: bool,
-        checked: &Checked,
-        origin: &crate::spec::Origin,
-    ) -> String {
-        format!(
-            "{what}: {}{}\n",
-            printable(&format!("{} ({origin})", name(checked))),
-            if is_new { "" } else { ", as in the baseline" }
-        )
-    }
-
-    /// A container's name has a line of its own, which keeps the table narrow.
-    fn table(&self) -> String {
-        let cells = |checked: &Checked| {
-            Figure::ALL
-                .iter()
-                .map(|&figure| cell(checked.figures.span(figure)))
-                .collect::<Vec<_>>()
+    fn finding(&self, group: &Group<'_>, colour: bool) -> String {
+        let tint = if group.first().is_note {
+            Tint::Faint
+        } else {
+            Tint::Busy
         };
-        let (mut columns, headings) = (
-            Columns::default(),
-            HEADINGS.map(|line| strings(line)[1..].to_vec()),
-        );
-        headings
-            .iter()
-            .cloned()
-            .chain(self.check.containers.iter().map(cells))
-            .for_each(|row| columns.fit(&row));
-        let mut text: String = headings
-            .iter()
-            .map(|line| format!("  {}", columns.line(line, None)))
-            .collect();
-        for checked in &self.check.containers {
-            let reasons: BTreeSet<String> = Figure::ALL
-                .iter()
-                .filter_map(|&figure| checked.figures.get(figure).err())
-                .map(reason)
-                .collect();
-            let reasons = if reasons.is_empty() {
-                String::new()
-            } else {
-                format!(" (-: {})", Vec::from_iter(reasons).join("; "))
-            };
-            text += &format!(
-                "{}{reasons}\n  {}",
-                printable(&name(checked)),
-                columns.line(&cells(checked), None)
-            );
+        let mut text = tint.paint(group.first().name.name(), colour);
+        match &group.places()[..] {
+            [place] => text += &format!(": {}\n", printable(place)),
+            places => {
+                text += &format!(": {}\n", plural(places.len() as u64, "place"));
+                text.extend(
+                    places
+                        .iter()
+                        .map(|place| format!("  - {}\n", printable(place))),
+                );
+            }
         }
-        text + "\nSeconds, from the least to the most over every phase and lag. Of the first four, the least always survives and\n\
-                anything over the most never does. --replays prints a run that reaches each end.\n"
-    }
-
-    fn replays(&self, checked: &Checked) -> String {
-        let bounded = Figure::ALL
-            .iter()
-            .filter_map(|&figure| Some((figure, checked.figures.get(figure).ok()?)));
-        let lines = bounded.flat_map(|(figure, bounds)| {
-            let ends = [bounds.span.min, bounds.span.max]
-                .into_iter()
-                .zip([&bounds.witnesses.min, &bounds.witnesses.max]);
-            ends.map(move |(end, experiment)| {
-                vec![
-                    figure.to_string(),
-                    end.decimal(),
-                    self.replay(checked, experiment),
-                ]
-            })
-        });
         format!(
-            "{}\n{}",
-            printable(&name(checked)),
-            aligned(&lines.collect::<Vec<_>>(), "  ")
+            "{text}{}  replay: {}\n",
+            hanging("  ", &group.paragraph()),
+            group.replay(self)
         )
     }
 
     fn changes(&self) -> String {
-        let shifts = self.check.containers.iter().flat_map(|checked| {
-            checked.shifts.iter().map(move |it| {
-                vec![
-                    it.trend.to_string(),
-                    name(checked),
-                    it.figure.to_string(),
-                    format!("{} -> {}", cell(it.old), cell(it.new)),
-                ]
-            })
-        });
-        let rows: Vec<_> = shifts
-            .chain(
-                self.check
-                    .removed
-                    .iter()
-                    .map(|name| strings(["removed", name])),
-            )
-            .collect();
-        let baseline = match self.check.baseline_version {
-            Some(old) if old != self.check.version => {
-                format!(
-                    "the baseline on {}, now on {}",
-                    old.title(),
-                    self.check.version.title()
-                )
-            }
-            _ => "the baseline".to_owned(),
-        };
+        let mut rows = Vec::new();
+        for (checked, shift) in WORST_FIRST
+            .iter()
+            .flat_map(|&trend| self.check.shifts(trend))
+        {
+            let change = format!("{} -> {}", cell(shift.old), cell(shift.new));
+            rows.push(strings([
+                shift.trend.name(),
+                &name(checked),
+                shift.figure.name(),
+                &change,
+            ]));
+        }
+        let added = self
+            .check
+            .containers
+            .iter()
+            .filter(|checked| checked.is_added);
+        rows.extend(added.map(|checked| strings(["added", &name(checked)])));
+        rows.extend(
+            self.check
+                .removed
+                .iter()
+                .map(|name| strings(["removed", name])),
+        );
         if rows.is_empty() {
-            format!("No figure differs from {baseline}.\n")
+            format!("No figure differs from {}.\n", self.baseline())
         } else {
-            format!("Against {baseline}:\n{}", aligned(&rows, "  "))
+            format!("Against {}:\n{}", self.baseline(), aligned(&rows, "  "))
         }
     }
 
     fn shortfalls(&self, checked: &Checked, colour: bool) -> String {
         let mut text = String::new();
-        for it in &checked.shortfalls {
-            text += &self.heading(
-                Tint::Bad.paint(&format!("unmet --{}", it.requirement), colour),
-                it.is_new,
-                checked,
-                &checked.container().origin,
+        for unmet in &checked.shortfalls {
+            text += &format!(
+                "{}: {}{}\n{}",
+                Tint::Bad.paint(&format!("unmet --{}", unmet.requirement), colour),
+                heading(checked),
+                if unmet.is_new {
+                    ""
+                } else {
+                    ", as in the baseline"
+                },
+                hanging("  ", &shortfall(unmet)),
             );
-            text += &hanging("  ", &shortfall(it));
-            text.extend(
-                it.worst.iter().map(|worst| {
-                    format!("  replay: {}\n", self.replay(checked, &worst.experiment))
-                }),
-            );
+            if let Ok(worst) = &unmet.worst {
+                text += &format!("  replay: {}\n", self.replay(checked, &worst.experiment));
+            }
         }
         match &checked.fix {
-            Some(Ok(Fix {
-                container: fixed,
-                figures,
-            })) => {
+            Some(Ok(Fix { container, figures })) => {
                 text += &format!(
                     "  Fix, verified by simulation ({}):\n",
                     verified(checked, figures)
@@ -240,9 +139,9 @@ impl Report<'_> {
                 if checked.figures.escapes_startup_probe && !figures.escapes_startup_probe {
                     text += "    # The startup probe now ticks before liveness can kill a run that replaces a killed one.\n";
                 }
+                let yaml = self.fix(checked, container);
                 text.extend(
-                    fix_yaml(checked, fixed)
-                        .lines()
+                    yaml.lines()
                         .map(|line| format!("    {}\n", printable(line))),
                 );
             }
@@ -251,4 +150,18 @@ impl Report<'_> {
         }
         text
     }
+}
+
+fn heading(checked: &Checked) -> String {
+    printable(&format!(
+        "{} ({})",
+        name(checked),
+        place(&checked.container().origin)
+    ))
+    .into_owned()
+}
+
+fn container(checked: &Checked) -> String {
+    let lines = sentences(checked).map(|sentence| hanging("  ", &sentence));
+    format!("{}\n{}", heading(checked), lines.concat())
 }

@@ -8,7 +8,7 @@ use crate::analysis::check::{
     Checked, Conflict, Evidence, Figures, Requirement, Shortfall, Unbounded,
 };
 use crate::kernel::Time;
-use crate::spec::{Container, FindingName, ProbeKind, Span, limits};
+use crate::spec::{Container, FindingName, Handler, ProbeKind, Span, limits};
 use crate::view::flow::flow;
 
 pub fn seconds(span: Span) -> String {
@@ -17,6 +17,33 @@ pub fn seconds(span: Span) -> String {
     } else {
         format!("{}..{}", span.min.decimal(), span.max.decimal())
     }
+}
+
+pub fn cell(span: Option<Span>) -> String {
+    span.map_or("-".to_owned(), seconds)
+}
+
+/// What a figure is, for a reader who has not met its name.
+pub fn meaning(figure: Figure) -> &'static str {
+    match figure {
+        Figure::SlowestStart => "the slowest start that survives",
+        Figure::SlowestRestart => "the slowest start that survives after a crash",
+        Figure::LongestStall => "the longest stall that restarts nothing",
+        Figure::LongestStallReady => "the longest stall that leaves it Ready",
+        Figure::HangToUnready => "the time from a hang to unready",
+        Figure::HangToKill => "the time from a hang to the kill",
+        Figure::HangToRestart => "the time from a hang to the restart",
+        Figure::UpToReady => "the time from being up to Ready",
+        Figure::DeleteToTerm => "the time from a deletion to SIGTERM",
+        Figure::DeleteToKill => "the time from a deletion to SIGKILL",
+    }
+}
+
+/// A figure in seconds, or why it has none.
+pub fn amount(span: Option<Span>) -> String {
+    span.map_or("unbounded".to_owned(), |span| {
+        format!("{} s", seconds(span))
+    })
 }
 
 pub fn reason(why: Unbounded) -> String {
@@ -221,11 +248,14 @@ pub fn shortfall(it: &Shortfall) -> String {
 }
 
 /// The probes that differ from the manifest's, as they would stand in the container.
-pub fn fix_yaml(checked: &Checked, fixed: &Container) -> String {
+/// `censor` gets each one's handler first.
+pub fn fix_yaml(checked: &Checked, fixed: &Container, censor: fn(&mut Handler)) -> String {
     let changed = fixed
         .probes()
         .filter(|(kind, probe)| checked.container().probe(*kind) != Some(probe));
     let blocks = changed.map(|(kind, probe)| {
+        let mut probe = probe.clone();
+        censor(&mut probe.handler);
         let Value::Object(fields) = json!(probe) else {
             return String::new();
         };
