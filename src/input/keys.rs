@@ -80,6 +80,11 @@ pub const SCENARIO: Keys = &[
         "Paths relative to this file, or objects. All are applied at 0.",
     ),
     key(
+        "only",
+        List(&Text),
+        "The workloads and Services to keep, as [KIND/][NAMESPACE/]NAME. Default: all.",
+    ),
+    key(
         "staticPods",
         List(&Manifest),
         "Pods that the kubelet of node-1 runs from files.",

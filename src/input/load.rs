@@ -8,8 +8,8 @@ use std::sync::Arc;
 use super::ErrorKind;
 use super::Options;
 use super::bundle::{Bundle, Draft, Kind, trouble_in_status};
-use super::catalog::{Catalog, Entry};
 use super::field::Field;
+use super::only::pick;
 use super::patch::{Level, Patch, flag_value};
 use super::world::{self, Dependencies};
 use super::yaml::{Node, Value};
@@ -17,10 +17,7 @@ use super::{
     Diagnostic, Diagnostics, Files, actions, annotations, app, assumptions, config, expect,
     scenario, service, warnings, workload,
 };
-use crate::spec::{
-    Assumption, Generated, HelmHook, Labels, Manifests, ObjectId, PodLabels, Scenario, Selector,
-    limits,
-};
+use crate::spec::{Assumption, HelmHook, Manifests, ObjectId, Scenario, limits};
 
 /// A scenario, with what was learnt in reading it.
 #[derive(Clone, Debug)]
@@ -90,7 +87,7 @@ fn assemble(files: &mut Files, options: &Options, log: &Diagnostics) -> Result<L
     if !options.allows_empty {
         refuse_empty(&batches, &root)?;
     }
-    let mut catalog = pick(&mut batches, &options.only)?;
+    let mut catalog = pick(&mut batches, &root, &options.only)?;
     world::object_ids(&root)
         .iter()
         .for_each(|id| _ = catalog.add(id, None, true));
@@ -195,7 +192,7 @@ fn amended(
         let is_kept = |entry: &&(Node, Node)| {
             matches!(
                 entry.0.text(),
-                Some("manifests" | "staticPods" | "kubelet" | "nodes")
+                Some("manifests" | "only" | "staticPods" | "kubelet" | "nodes")
             )
         };
         node.value = Value::Map(node.entries().iter().filter(is_kept).cloned().collect());
@@ -308,54 +305,6 @@ fn refuse_empty(batches: &[Vec<Draft>], root: &Field<'_>) -> Result<(), Stopped>
     };
     let error = Diagnostic::error("nothing to simulate: no object in the input makes pods");
     Err((!root.log.has_errors()).then(|| error.help(help.to_owned())))
-}
-
-/// Applies `--only`. A Service stays if its selector fits a workload that does.
-fn pick(batches: &mut [Vec<Draft>], only: &[String]) -> Result<Catalog, Diagnostic> {
-    let mut catalog = Catalog::default();
-    batches
-        .iter()
-        .flatten()
-        .for_each(|draft| catalog.add_draft(draft));
-    if only.is_empty() {
-        return Ok(catalog);
-    }
-    let mut picked = BTreeSet::new();
-    for name in only.iter().flat_map(|names| names.split(',')) {
-        let found = catalog.matching(name, Entry::is_workload);
-        if found.is_empty() {
-            let (message, help) = catalog.miss(name, "workload", Entry::is_workload);
-            return Err(Diagnostic::error(format!("--only: {message}")).help(help));
-        }
-        picked.extend(found.iter().map(|entry| entry.id.clone()));
-    }
-    let kept = batches
-        .iter()
-        .flatten()
-        .filter(|draft| picked.contains(&draft.id));
-    let templates: Vec<(Draft, Labels)> = kept
-        .map(|draft| (draft.clone(), draft.template_labels()))
-        .collect();
-    let serves = |service: &Draft| {
-        let selector = Selector(service.labels_at(&["spec", "selector"]));
-        templates.iter().any(|(workload, template)| {
-            let generated = match workload.kind {
-                Kind::StatefulSet => Generated::StatefulSet(&workload.id.name),
-                Kind::Job | Kind::CronJob => Generated::IndexedJob(&workload.id.name),
-                _ => Generated::None,
-            };
-            workload.id.namespace == service.id.namespace
-                && selector.selects(PodLabels {
-                    template,
-                    generated,
-                })
-        })
-    };
-    for draft in batches.iter_mut().flatten() {
-        draft.picked = picked.contains(&draft.id) || draft.kind == Kind::Service && serves(draft);
-        catalog.add_draft(draft);
-    }
-    Ok(catalog)
 }
 
 fn lower(batch: &[Draft], scenario: &mut Scenario, log: &Diagnostics) -> Manifests {

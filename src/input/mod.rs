@@ -22,6 +22,7 @@ mod known;
 pub mod kubectl;
 mod load;
 mod names;
+mod only;
 mod options;
 mod patch;
 mod pod;

@@ -162,3 +162,21 @@ fn wait_judges_as_kubectl_does() {
     podsim("wait rollout-stuck deployment/wbe --for=condition=Available")
         .says(2, &["did you mean `deployment/web`"]);
 }
+
+#[test]
+fn a_scenario_can_keep_only_some_workloads_and_services() {
+    let web = crate::support::workload("Deployment", "", "");
+    let other = web.replace("web", "api");
+    let astray = crate::support::SERVICE.replace("app: web", "app: wbe");
+    let kept = scenario(
+        &[&web, &other, &astray],
+        "only: [web, service/web]\nexpect: {service: web, readyEndpoints: 1}",
+    );
+    assert_eq!(kept.workloads(), ["deployment/web"]);
+    assert!(
+        kept.verify()
+            .unwrap_err()
+            .to_string()
+            .contains("readyEndpoints 0")
+    );
+}
