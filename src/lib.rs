@@ -47,7 +47,8 @@ pub use api::Suite;
 pub use api::{
     CheckOptions, CheckReport, CheckedContainer, Container, DiagnoseOptions, Diagnosis, Error,
     Files, Finding, FittedScenario, Input, KubectlOutput, Listing, Playback, Pod, Printed, Problem,
-    Run, Scenario, SweepOptions, Totals, Trace, Waited, built_in_scenarios, schema,
+    RegressionSuite, RegressionTest, Run, Scenario, SweepOptions, Totals, Trace, Waited,
+    built_in_scenarios, schema,
 };
 #[cfg(feature = "plot")]
 pub use api::{PlotFormat, plot};

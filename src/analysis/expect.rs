@@ -11,6 +11,8 @@ use crate::trace::{Detail, PodLine, Record, Settled, Sink, Timeline};
 /// An expectation that did not hold.
 #[derive(Clone, Debug)]
 pub struct Unmet {
+    /// Its place among the scenario's.
+    pub index: usize,
     pub origin: Origin,
     pub seed: u64,
     pub moment: Moment,
@@ -69,9 +71,10 @@ pub fn judge(scenario: &Scenario) -> Result<Vec<Unmet>, Exceeded> {
     judge.look(judge.settled.until(scenario.duration));
 
     let mut unmet = Vec::new();
-    for (expectation, verdict) in scenario.expect.iter().zip(&judge.verdicts) {
-        if let Some((at, mismatch)) = judge.failure(expectation, verdict) {
+    for (index, expectation) in scenario.expect.iter().enumerate() {
+        if let Some((at, mismatch)) = judge.failure(expectation, &judge.verdicts[index]) {
             unmet.push(Unmet {
+                index,
                 origin: expectation.origin.clone(),
                 seed: scenario.seed,
                 moment: expectation.moment,

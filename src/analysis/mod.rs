@@ -4,6 +4,7 @@ pub mod check;
 pub mod expect;
 mod fields;
 pub mod golden;
+pub mod guards;
 pub mod outcome;
 pub mod parallel;
 pub mod range_of_seeds;

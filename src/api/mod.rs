@@ -5,6 +5,7 @@ mod diagnose;
 mod error;
 mod files;
 mod fitted;
+mod guards;
 mod listing;
 mod playback;
 #[cfg(feature = "plot")]
@@ -23,6 +24,7 @@ pub use diagnose::{DiagnoseOptions, Diagnosis, KubectlOutput, Problem};
 pub use error::Error;
 pub use files::{Files, Input, built_in_scenarios, schema};
 pub use fitted::FittedScenario;
+pub use guards::{RegressionSuite, RegressionTest};
 pub use listing::Listing;
 pub use playback::Playback;
 #[cfg(feature = "plot")]

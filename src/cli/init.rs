@@ -1,13 +1,15 @@
 //! `podsim init`.
 
+use std::collections::BTreeSet;
 use std::fs::File;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use super::output::{Outcome, Verdict, print, warn};
+use super::output::{Outcome, Verdict, print};
 use super::source::load;
 use crate::report::command;
-use crate::spec::printable;
+use crate::spec::plural;
+use crate::view::table::{aligned, hanging, strings};
 use crate::{Error, Files, Options};
 
 #[derive(clap::Args)]
@@ -15,7 +17,7 @@ pub struct Args {
     /// Files or folders of manifests
     #[arg(value_name = "MANIFESTS", required = true)]
     paths: Vec<PathBuf>,
-    /// The file to write, or - for standard output [default: scenarios/NAME.yaml, after the first workload]
+    /// The starter scenario, beside which the suite goes; - prints the starter alone [default: scenarios/NAME.yaml, after the first workload]
     #[arg(long, value_name = "FILE")]
     out: Option<PathBuf>,
 }
@@ -42,29 +44,74 @@ impl Args {
         if path == Path::new("-") {
             return print(text, out);
         }
-        let written = std::fs::create_dir_all(folder)
-            .and_then(|()| File::create_new(&path)?.write_all(text.as_bytes()));
-        written.map_err(|error| match error.kind() {
-            io::ErrorKind::AlreadyExists => Error::invalid(format!(
-                "{} exists, and init never overwrites; choose another file with --out",
-                path.display()
-            )),
-            _ => Error::invalid(format!("cannot write {}: {error}", path.display())),
-        })?;
-        let name = path.display().to_string();
-        if self.paths.iter().any(|path| path == Path::new("-")) {
-            warn(
-                "note: the manifests came from standard input, so pipe them in again with --manifests -\n",
-            );
+        let suite = scenario.regression_suite(&manifests);
+        let mut files = vec![(path.clone(), text)];
+        let mut rows = vec![strings([
+            &path.display().to_string(),
+            "A starter: say here how your app behaves.",
+        ])];
+        for test in suite.scenarios {
+            let path = folder.join(format!("{}.yaml", test.name));
+            rows.push(strings([&path.display().to_string(), &test.description]));
+            files.push((path, test.yaml));
+        }
+        create_all(folder, &files)?;
+        write!(
+            out,
+            "Wrote {}:\n{}",
+            plural(files.len() as u64, "scenario"),
+            aligned(&rows, "  ")
+        )?;
+        if !suite.gaps.is_empty() {
+            writeln!(
+                out,
+                "Left out, because it is so already (`podsim check` tells why):"
+            )?;
+            for gap in &suite.gaps {
+                write!(out, "{}", hanging("  ", gap))?;
+            }
         }
         writeln!(
             out,
-            "Wrote {}. Edit it, then: {}",
-            printable(&name),
-            command(["run", &name])
+            "Next, to store their goldens: {}",
+            self.next_command(folder)
         )?;
         Ok(Verdict::Fine)
     }
+
+    fn next_command(&self, folder: &Path) -> String {
+        let folder = match folder.display().to_string() {
+            name if name.is_empty() => ".".to_owned(),
+            name => name,
+        };
+        if self.paths.iter().any(|path| path == Path::new("-")) {
+            let test = command(["test", &folder, "--manifests", "-", "--update"]);
+            format!("pipe the manifests in again, now and at each test, to `{test}`")
+        } else {
+            command(["test", &folder, "--update"])
+        }
+    }
+}
+
+/// Writes none of them if one exists.
+fn create_all(folder: &Path, files: &[(PathBuf, String)]) -> Outcome<()> {
+    let mut names = BTreeSet::new();
+    let taken = files
+        .iter()
+        .find(|(path, _)| path.symlink_metadata().is_ok() || !names.insert(path));
+    if let Some((path, _)) = taken {
+        return Err(Error::invalid(format!(
+            "{} exists, and init never overwrites; choose another folder with --out FOLDER/NAME.yaml",
+            path.display()
+        )));
+    }
+    for (path, text) in files {
+        let written = std::fs::create_dir_all(folder)
+            .and_then(|()| File::create_new(path)?.write_all(text.as_bytes()));
+        written
+            .map_err(|error| Error::invalid(format!("cannot write {}: {error}", path.display())))?;
+    }
+    Ok(())
 }
 
 /// `None` for standard input.

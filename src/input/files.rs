@@ -245,6 +245,14 @@ impl Files {
         Ok(())
     }
 
+    /// Its manifests, to stand in for those of a scenario that is yet to be added.
+    pub fn as_replacement(&self) -> Files {
+        Files {
+            replacement: Some([&self.beside[..], &self.manifests].concat()),
+            ..Files::default()
+        }
+    }
+
     /// Standard input can be read only once, however many scenarios its manifests are for.
     #[cfg(feature = "suite")]
     pub fn share_replacement(&mut self, from: &Files) {

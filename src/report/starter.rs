@@ -1,8 +1,11 @@
-//! The scenario that `init` writes.
+//! The scenarios that `init` writes.
 
+use serde_json::json;
+
+use crate::analysis::guards::Guard;
 use crate::input::Loaded;
 use crate::spec::Role;
-use crate::view::flow::flow;
+use crate::view::flow::{block, flow};
 
 /// `paths` are the manifests as the scenario is to name them.
 pub fn starter(loaded: &Loaded, paths: &[String]) -> String {
@@ -67,6 +70,32 @@ pub fn starter(loaded: &Loaded, paths: &[String]) -> String {
         text += &format!(
             "  - {{at: 10m, job: {}, failed: 0}}\n",
             flow(&format!("{}/{}", job.id.namespace, job.id.name))
+        );
+    }
+    text
+}
+
+/// One scenario of the regression suite.
+pub fn guard(guard: &Guard, paths: &[String]) -> String {
+    let mut keys = json!({"description": guard.description, "manifests": paths});
+    for key in [
+        "only", "duration", "nodes", "warm", "apps", "traffic", "actions",
+    ] {
+        if let Some(value) = guard.keys.get(key) {
+            keys[key] = value.clone();
+        }
+    }
+    let mut text = block(&keys);
+    if !guard.expect.is_empty() {
+        text += "expect:\n";
+    }
+    for item in &guard.expect {
+        let lines = block(item);
+        let leads = std::iter::once("  - ").chain(std::iter::repeat("    "));
+        text.extend(
+            leads
+                .zip(lines.lines())
+                .map(|(lead, line)| format!("{lead}{line}\n")),
         );
     }
     text

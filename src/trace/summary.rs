@@ -41,6 +41,8 @@ pub struct OwnerTally {
     /// Summed over pods that were neither finished nor being deleted.
     pub unready: Time,
     pub rollouts: Vec<Rollout>,
+    /// The least `readyReplicas` since the first action.
+    pub fewest_ready: Option<u32>,
     pub status: Option<WorkloadStatus>,
     pub finished_at: Option<Time>,
     /// How many pods show each STATUS and READY at the end.
@@ -266,6 +268,13 @@ impl<'a> Summary<'a> {
         let place = self.place(status.about.id());
         let owner = &mut self.owners[place];
         let counts = status.counts;
+        if self.has_acted {
+            owner.fewest_ready = Some(
+                counts
+                    .ready_replicas
+                    .min(owner.fewest_ready.unwrap_or(u32::MAX)),
+            );
+        }
         if counts.desired > 0 && counts.ready_replicas >= counts.desired {
             owner.ready_at.get_or_insert(now);
         }

@@ -9,6 +9,7 @@ mod diagnose;
 mod diagnose_properties;
 mod docs;
 mod hostile;
+mod init;
 mod kubelet_properties;
 mod lesson;
 mod library;

@@ -18,10 +18,11 @@ mod surroundings;
 mod tester;
 mod up_to_ready;
 
+use crate::kernel::Time;
 use std::sync::Arc;
 
 pub use baseline::{Shift, Trend};
-pub use experiment::Experiment;
+pub use experiment::{Experiment, Pace};
 pub use figures::{Figure, Figures, Unbounded};
 pub use findings::{Evidence, Finding};
 pub use fix::{Conflict, Fix};
@@ -31,7 +32,8 @@ use tester::Tester;
 
 use super::parallel;
 use crate::spec::{
-    Assumption, Container, FindingName, HelmHook, Requirements, Role, Scenario, Version, Workload,
+    Assumption, Container, FindingName, HelmHook, Requirements, Role, Scenario, Settings, Version,
+    Workload,
 };
 
 /// One container that is meant to keep running.
@@ -113,6 +115,18 @@ pub fn check(scenario: &Scenario, required: Requirements, ignored: &[FindingName
             .cloned()
             .collect(),
     }
+}
+
+/// The figures of one container, by its place in the pod.
+pub fn figures(settings: Settings, workload: &Workload, index: usize) -> Figures {
+    Figures::measure(&mut Tester::new(settings, workload, index))
+}
+
+/// A round time by which every container of a healthy pod has long been ready.
+pub fn settled(settings: Settings, workload: &Workload) -> Time {
+    let each =
+        (0..workload.apps.len()).map(|index| Tester::new(settings, workload, index).settled());
+    each.max().unwrap_or_default()
 }
 
 /// By a `podsim/ignore` annotation, for the whole workload or for the container.

@@ -1,0 +1,141 @@
+//! The regression suite of `init`: scenarios that hold a workload to what it tolerates today.
+//!
+//! Their numbers are the worst cases of `check`, or of a rollout at the ends of the lags, so they
+//! hold on every seed and fail as soon as an edit takes something away.
+
+mod probes;
+mod serving;
+mod subject;
+
+use serde_json::{Value, json};
+
+use super::check::{Pace, Surroundings};
+use super::expect::judge;
+use super::parallel;
+use crate::input::Loaded;
+use crate::kernel::Time;
+use crate::spec::{Lag, Pins, Scenario};
+use subject::Subject;
+
+/// The seeds that each scenario is tried on, besides the ends of the lags.
+const SEEDS: u64 = 8;
+
+/// One scenario, less its manifests.
+#[derive(Clone)]
+pub struct Guard {
+    /// For its file.
+    pub name: String,
+    /// What it protects, in a sentence.
+    pub description: String,
+    /// Its other keys.
+    pub keys: Value,
+    /// Each has a `harm`.
+    pub expect: Vec<Value>,
+}
+
+/// The scenarios, and what they cannot protect because the manifests fail it already.
+#[derive(Default)]
+pub struct Guards {
+    pub guards: Vec<Guard>,
+    pub gaps: Vec<String>,
+}
+
+/// Makes a scenario of a guard and the manifests.
+pub type Load<'a> = &'a (dyn Fn(&Guard) -> Option<Scenario> + Sync);
+
+pub fn guards(loaded: &Loaded, load: Load<'_>) -> Guards {
+    let scenario = &loaded.scenario;
+    let surroundings = Surroundings::of_each(scenario);
+    let serving = (0..scenario.workloads.len()).filter(|&place| {
+        let workload = &scenario.workloads[place];
+        !workload.is_job() && workload.helm_hook.is_none() && workload.size(1) > 0
+    });
+    let each = parallel::map(serving.collect(), |place| {
+        let subject = Subject::new(loaded, place, &surroundings[place]);
+        let mut drafts = Vec::new();
+        drafts.extend(probes::slow_start(&subject));
+        drafts.extend(probes::readiness(&subject));
+        drafts.extend(probes::stall(&subject));
+        drafts.extend(probes::hang(&subject));
+        drafts.extend(serving::ports(&subject));
+        drafts.extend(serving::rollout(&subject, load));
+        let mut own = Guards::default();
+        for draft in drafts {
+            own.keep_what_holds(draft, load);
+        }
+        own
+    });
+    let mut all = Guards::default();
+    for own in each {
+        all.guards.extend(own.guards);
+        all.gaps.extend(own.gaps);
+    }
+    all
+}
+
+impl Guards {
+    fn keep_what_holds(&mut self, mut guard: Guard, load: Load<'_>) {
+        let Some(scenario) = load(&guard) else {
+            return self
+                .gaps
+                .push(format!("{}: it cannot be simulated.", guard.name));
+        };
+        let mut holds = vec![true; guard.expect.len()];
+        for run in runs(&scenario) {
+            match judge(&run) {
+                Ok(unmet) => unmet.iter().for_each(|unmet| holds[unmet.index] = false),
+                Err(_) => holds.fill(false),
+            }
+        }
+        for (expectation, holds) in std::mem::take(&mut guard.expect).into_iter().zip(holds) {
+            if holds {
+                guard.expect.push(expectation);
+            } else {
+                let harm = expectation["harm"].as_str().unwrap_or_default();
+                self.gaps.push(format!("{}: {harm}", guard.name));
+            }
+        }
+        if !guard.expect.is_empty() {
+            self.guards.push(guard);
+        }
+    }
+}
+
+/// The scenario on some seeds, and with the lags at their ends. Requests are lost between the
+/// controllers' lag and the kubelet's, so those are also set against each other.
+fn runs(scenario: &Scenario) -> impl Iterator<Item = Scenario> {
+    let ends = [
+        Pace::quickest(),
+        Pace::slowest(),
+        Pace::quickest().with_most(Lag::Controller),
+        Pace::slowest().with_least(Lag::Controller),
+    ];
+    let drawn = (0..SEEDS).map(|seed| (seed, Pins::default()));
+    drawn
+        .chain(ends.map(|pace| (0, pace.pins)))
+        .map(|(seed, pins)| {
+            let mut run = Scenario {
+                seed,
+                ..scenario.clone()
+            };
+            run.settings.pin = pins;
+            run
+        })
+}
+
+/// A time as a scenario has it.
+fn text(time: Time) -> Value {
+    json!(time.to_string())
+}
+
+fn span(from: Time, to: Time) -> Value {
+    json!(format!("{from}..{to}"))
+}
+
+fn whole_seconds_up(time: Time) -> Time {
+    time.next_on(Time::ZERO, Time::SECOND)
+}
+
+fn whole_minutes_up(time: Time) -> Time {
+    time.next_on(Time::ZERO, Time::secs(60))
+}
