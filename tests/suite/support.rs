@@ -17,7 +17,9 @@ pub fn seeded(cases: u32) -> Config {
     let cases = std::env::var("PROPTEST_CASES").map_or(cases, |cases| cases.parse().unwrap());
     Config {
         cases,
-        rng_seed: RngSeed::Fixed(1),
+        rng_seed: RngSeed::Fixed(
+            std::env::var("PROPTEST_RNG_SEED").map_or(1, |seed| seed.parse().unwrap()),
+        ),
         failure_persistence: None,
         max_shrink_iters: 300,
         ..Config::default()

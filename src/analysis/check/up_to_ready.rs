@@ -36,17 +36,20 @@ struct Waits {
 
 impl Waits {
     /// With no probe to wait for, a container is Ready before it is up, by any amount.
-    fn of(container: &Container) -> Option<Waits> {
+    fn of(container: &Container, later: &[Container]) -> Option<Waits> {
         let probes: Vec<&Probe> = [ProbeKind::Startup, ProbeKind::Readiness]
             .into_iter()
             .filter_map(|kind| container.probe(kind))
             .collect();
         let periods = probes.iter().map(|probe| probe.period_seconds);
         let longest_period = periods.clone().max()?;
-        let longest_delay = probes
+        // No probe sees the container until the sync has run the hooks of those that start after it.
+        let hooks = later
             .iter()
-            .map(|probe| probe.initial_delay_seconds)
-            .max()?;
+            .filter_map(|other| other.post_start.as_ref()?.handler.sleeps());
+        let unseen = hooks.fold(Time::ZERO, |sum, sleep| sum + sleep);
+        let delays = probes.iter().map(|probe| probe.initial_delay_seconds);
+        let longest_delay = delays.max()?.max(unseen);
         Some(Waits {
             shortest_period: periods.min()?,
             longest_period,
@@ -103,7 +106,10 @@ impl Waits {
 
 pub fn measure(tester: &mut Tester<'_>) -> Extremes {
     let mut extremes = Extremes::default();
-    let Some(waits) = Waits::of(&tester.container) else {
+    let Some(waits) = Waits::of(
+        &tester.container,
+        &tester.workload.pod.containers[tester.index + 1..],
+    ) else {
         return extremes;
     };
     let mut survives = None;
