@@ -85,6 +85,11 @@ pub const SCENARIO: Keys = &[
         "The workloads and Services to keep, as [KIND/][NAMESPACE/]NAME. Default: all.",
     ),
     key(
+        "set",
+        List(&Text),
+        "Changes to the manifests, each as for --set: [TARGET.]FIELD=YAML.",
+    ),
+    key(
         "staticPods",
         List(&Manifest),
         "Pods that the kubelet of node-1 runs from files.",
@@ -139,7 +144,7 @@ pub const KUBELET: Keys = &[
     key(
         "version",
         Either(&[Text, Number]),
-        "1.34 (the default) to 1.37.",
+        "From 1.30 to 1.37. Default: 1.34.",
     ),
     key(
         "timing",

@@ -1,6 +1,7 @@
 //! From parsed documents and flags to one validated scenario.
 
 use super::autoscaler::Autoscalers;
+use super::catalog::Catalog;
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -92,11 +93,7 @@ fn assemble(files: &mut Files, options: &Options, log: &Diagnostics) -> Result<L
         .iter()
         .for_each(|id| _ = catalog.add(id, None, true));
 
-    let patches = options
-        .set
-        .iter()
-        .map(|text| Patch::parse(text, &catalog, log))
-        .collect::<Result<Vec<_>, _>>()?;
+    let patches = patches(&root, options, &catalog)?;
     for patch in patches.iter().filter(|patch| patch.level != Level::App) {
         patch.apply(batches.iter_mut().flatten(), &catalog)?;
     }
@@ -207,6 +204,27 @@ fn amended(
         );
     }
     Ok((node, folder))
+}
+
+/// The scenario's `set`, and then the flags, which win.
+fn patches(
+    root: &Field<'_>,
+    options: &Options,
+    catalog: &Catalog,
+) -> Result<Vec<Patch>, Diagnostic> {
+    let mut patches = Vec::new();
+    for field in root.get("set").iter().flat_map(Field::one_or_more) {
+        if let Some(text) = field.text() {
+            patches.push(
+                Patch::parse(text, catalog, root.log)
+                    .map_err(|error| error.at(&field.node.origin))?,
+            );
+        }
+    }
+    for text in &options.set {
+        patches.push(Patch::parse(text, catalog, root.log)?);
+    }
+    Ok(patches)
 }
 
 /// The objects that are applied at 0, and then those of each action.

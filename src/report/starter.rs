@@ -79,7 +79,7 @@ pub fn starter(loaded: &Loaded, paths: &[String]) -> String {
 pub fn guard(guard: &Guard, paths: &[String]) -> String {
     let mut keys = json!({"description": guard.description, "manifests": paths});
     for key in [
-        "only", "duration", "nodes", "warm", "apps", "traffic", "actions",
+        "only", "set", "duration", "nodes", "warm", "apps", "traffic", "actions",
     ] {
         if let Some(value) = guard.keys.get(key) {
             keys[key] = value.clone();

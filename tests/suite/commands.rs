@@ -209,7 +209,7 @@ fn init_writes_a_scenario_that_passes_and_never_overwrites() {
     folder
         .run("init k8s/web.yaml")
         .says(0, &["scenarios/web.yaml"]);
-    folder.run("test").says(0, &["1 passed"]);
+    folder.run("test").says(0, &[" passed, 0 failed"]);
     folder.write("scenarios/web.yaml", "mine");
     folder.run("init k8s").says(2, &["never overwrites"]);
     assert_eq!(folder.read("scenarios/web.yaml"), "mine");

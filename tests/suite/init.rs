@@ -131,7 +131,7 @@ impl Sound {
         }
         folder.run("test --update").says(0, &[]);
         for (path, value) in [
-            ("APP/image", json!("app:latest")),
+            ("APP/image", json!("app:v2")),
             ("APP/env", json!([{"name": "LEVEL", "value": "debug"}])),
             ("APP/resources", json!({"requests": {"cpu": "2"}})),
             ("spec/template/metadata/labels/team", json!("shop")),

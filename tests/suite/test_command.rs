@@ -74,9 +74,9 @@ fn goldens_are_never_compared_on_wording() {
     with(
         golden
             .replace(r#""count":1"#, r#""count":2"#)
-            .replace(r#""model":2"#, r#""model":1"#),
+            .replace(r#""model":"#, r#""model":9"#),
     )
-    .says(1, &["count was 2 and is 1", "model 1"]);
+    .says(1, &["count was 2 and is 1", "golden is of model 9"]);
     with(golden.lines().take(5).collect::<Vec<_>>().join("\n")).says(1, &["golden: nothing more"]);
     with(golden[..golden.len() - 9].to_owned()).says(2, &["not a line of a trace"]);
 }

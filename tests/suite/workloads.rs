@@ -168,7 +168,7 @@ fn a_scenario_can_keep_only_some_workloads_and_services() {
     let web = crate::support::workload("Deployment", "", "");
     let other = web.replace("web", "api");
     let astray = crate::support::SERVICE.replace("app: web", "app: wbe");
-    let kept = scenario(
+    let kept = crate::support::scenario(
         &[&web, &other, &astray],
         "only: [web, service/web]\nexpect: {service: web, readyEndpoints: 1}",
     );

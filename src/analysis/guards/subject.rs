@@ -139,7 +139,7 @@ impl<'a> Subject<'a> {
     pub fn guard_of_one_pod(&self, topic: &str, description: String) -> Guard {
         let mut guard = self.guard(topic, description);
         if self.workload.has_replicas() {
-            guard.keys["actions"] = json!([{"at": "0s", "scale": {"of": self.name_of(&self.workload.id), "replicas": 1}}]);
+            guard.keys["set"] = json!(["replicas=1"]);
         }
         guard
     }
