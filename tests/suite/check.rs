@@ -288,6 +288,11 @@ fn what_a_sound_chart_often_has_fails_no_build() {
     strict(pod("", probe)).says(1, &["probe-port-undeclared"]);
     strict(pod("", &format!("{probe}, args: [--health]"))).says(0, &["probe-port-undeclared"]);
     strict(pod("hostNetwork: true,", probe)).says(0, &["0 findings"]);
+    strict(format!(
+        "{}\n---\n{SERVICE}",
+        workload("StatefulSet", "", "")
+    ))
+    .says(0, &["no-readiness-probe"]);
     let worker = workload("Deployment", "replicas: 3,", "");
     let scraped = SERVICE.replace("{port: 80}", "{name: http-metrics, port: 80}");
     strict(format!("{worker}\n---\n{scraped}")).says(0, &["1 finding,"]);

@@ -95,7 +95,10 @@ impl Finding {
 
 pub fn find(tester: &mut Tester<'_>, figures: &Figures, around: &Surroundings<'_>) -> Vec<Finding> {
     let mut findings = probe_findings::of_ports(tester, &around.services);
-    findings.extend(probe_findings::kills_first(tester, figures));
+    // With no users, nobody minds in which order the two come.
+    let kills_first = probe_findings::kills_first(tester, figures);
+    let is_note = !around.services.is_empty() && around.service_with_users().is_none();
+    findings.extend(kills_first.map(|finding| Finding { is_note, ..finding }));
     findings.extend(probe_findings::single_failure(tester, figures));
     findings.extend(probe_findings::uses_grace(tester, figures));
     // What concerns the whole pod is told once, of its first container.

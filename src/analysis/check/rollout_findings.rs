@@ -30,6 +30,20 @@ fn is_ready_at_once(pod: &PodSpec) -> bool {
         })
 }
 
+/// Whether its one pod never has another beside it. While that starts, requests fail with a
+/// readiness probe too.
+fn is_always_alone(workload: &Workload) -> bool {
+    workload.first_replicas() == 1
+        && matches!(
+            workload.controller,
+            Controller::StatefulSet { .. }
+                | Controller::Deployment {
+                    rolling_update: None,
+                    ..
+                }
+        )
+}
+
 /// The replicas of a Deployment that is set up to stay in service through a rollout.
 fn replicas_in_service(workload: &Workload) -> Option<u32> {
     let Controller::Deployment {
@@ -124,7 +138,10 @@ pub fn no_readiness(tester: &mut Tester<'_>, service: &Service) -> Option<Findin
         rate: REQUESTS_A_SECOND,
         failed: lost(tester, &experiment, service, Loss::Starting)?,
     };
-    Some(Finding::new(evidence, &tester.container.origin, experiment))
+    Some(Finding {
+        is_note: is_always_alone(tester.workload),
+        ..Finding::new(evidence, &tester.container.origin, experiment)
+    })
 }
 
 pub fn no_drain(tester: &mut Tester<'_>, service: &Service) -> Option<Finding> {
