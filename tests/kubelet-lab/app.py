@@ -23,13 +23,23 @@ def note(what, **fields):
         log.write(json.dumps(line) + "\n")
 
 
+def place_of_pod() -> int:
+    """Among the scenario's pods, in the order in which they first started."""
+    with open("/lab/pods", "a+") as file:
+        file.write(os.environ["LAB_UID"] + "\n")
+        file.seek(0)
+        return list(dict.fromkeys(file.read().split())).index(os.environ["LAB_UID"])
+
+
 def behaviour():
     with open("/lab/apps.json") as file:
         scenario = json.load(file)
     app = dict(scenario["apps"].get(CONTAINER, {}))
     for override in app.get("overrides", []):
-        first, last = override["when"].get("runs", [0, 1 << 30])
-        if first <= run <= last and override["when"].get("image") in (None, os.environ["LAB_IMAGE"]):
+        when = override["when"]
+        numbers = {"runs": run, "pods": place_of_pod(), "indexes": int(os.environ.get("JOB_COMPLETION_INDEX", "0"))}
+        is_within = all(when[key][0] <= number <= when[key][1] for key, number in numbers.items() if key in when)
+        if is_within and when.get("image") in (None, os.environ["LAB_IMAGE"]):
             app.update(override)
     return app, scenario["zero"]
 

@@ -5,7 +5,7 @@ import shutil
 import sys
 from pathlib import Path
 
-from cluster import sh
+from shell import sh
 
 PROGRAMS = ("kubelet", "kube-apiserver", "kube-controller-manager", "kube-scheduler", "kubectl")
 

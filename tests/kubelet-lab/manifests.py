@@ -8,12 +8,12 @@ UNITS = {"ms": 0.001, "s": 1, "m": 60, "h": 3600}
 
 
 def in_seconds(value, key=None):
-    """The same value with every duration as a number and every `runs` as [first, last]."""
+    """The same value with every duration as a number and every range of counts as [first, last]."""
     if isinstance(value, dict):
         return {name: in_seconds(item, name) for name, item in value.items()}
     if isinstance(value, list):
         return [in_seconds(item) for item in value]
-    if key == "runs":
+    if key in ("runs", "pods", "indexes"):
         first, dots, last = str(value).partition("..")
         return [int(first), int(last or 1 << 30) if dots else int(first)]
     if isinstance(value, str) and re.fullmatch(r"([\d.]+(ms|s|m|h))+", value):
@@ -23,6 +23,7 @@ def in_seconds(value, key=None):
 
 def pod_spec(manifest):
     spec = manifest.get("spec", {})
+    spec = spec.get("jobTemplate", {}).get("spec", spec)
     return spec if manifest["kind"] == "Pod" else spec.get("template", {}).get("spec")
 
 
