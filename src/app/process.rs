@@ -15,6 +15,8 @@ pub struct Identity {
     pub draws: Draws,
     /// Among its workload's pods, in the order of creation.
     pub pod: u32,
+    /// Its index in an Indexed Job, or its ordinal in a StatefulSet.
+    pub index: Option<u32>,
     pub container: usize,
     pub run: u32,
     pub image: Rc<str>,
@@ -57,6 +59,11 @@ impl Script {
                 && when
                     .pods
                     .is_none_or(|pods| pods.contains(identity.pod.into()))
+                && when.indexes.is_none_or(|indexes| {
+                    identity
+                        .index
+                        .is_some_and(|index| indexes.contains(index.into()))
+                })
                 && when
                     .image
                     .as_deref()

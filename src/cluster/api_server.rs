@@ -110,6 +110,7 @@ impl Cluster<'_, '_> {
                 counts: status.counts,
                 conditions: status.conditions,
                 held_back: entry.held_back,
+                resumed_at: status.resumed_at,
             };
             self.store_status(id, last);
         }
@@ -223,6 +224,10 @@ impl Cluster<'_, '_> {
         let (uid, ip) = names::uid_and_ip(key);
         NewPod {
             ordinal,
+            index: match slot {
+                Slot::Ordinal(index) => Some(index),
+                Slot::Any | Slot::Node(_) => None,
+            },
             id: PodRef {
                 namespace: spec.id.namespace.clone(),
                 name,

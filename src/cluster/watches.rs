@@ -1,6 +1,6 @@
 //! Who hears of what. Each part of the cluster keeps its own state, and learns of the others' here.
 
-use super::controllers::PodChange;
+use super::controllers::{PodChange, match_pod_failure_policy};
 use super::dependencies::DependencyId;
 use super::operators::{Facts, OperatorId};
 use super::replica_counts::Counted;
@@ -83,6 +83,7 @@ impl Cluster<'_, '_> {
             before,
             after,
             finished_at: entry.pod.finished_at().unwrap_or(now),
+            verdict: match_pod_failure_policy(&owner.spec.job_policies.failure, &entry.pod),
         };
         if owner
             .controller

@@ -52,6 +52,8 @@ pub struct Status {
     pub conditions: Conditions,
     /// Pods that a partition keeps at an old revision, and that a rollout does not wait for.
     pub held_back: u32,
+    /// Of a Job.
+    pub resumed_at: Option<Time>,
 }
 
 /// A workload as the API server has it.
@@ -255,6 +257,7 @@ impl WorkloadEntry {
             revision: self.revision_number,
             rolling: self.revision_number > 1 && !is_rolled_out,
             created_at: Some(self.created),
+            resumed_at: status.resumed_at,
             completed_at: None,
             gone: !self.exists,
         }

@@ -139,6 +139,7 @@ fn app(field: &Field<'_>, dependencies: &mut Dependencies<'_>) -> App {
             when: When {
                 runs: count("runs"),
                 pods: count("pods"),
+                indexes: count("indexes"),
                 image,
             },
             behaviour,

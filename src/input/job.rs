@@ -2,7 +2,7 @@
 
 use super::field::Field;
 use super::known;
-use crate::spec::JobSpec;
+use crate::spec::{JobSpec, ReplacementPolicy};
 
 const DEFAULT_BACKOFF_LIMIT: u32 = 6;
 const LONGEST_HOSTNAME: usize = 63;
@@ -29,22 +29,28 @@ pub fn job_spec(spec: &Field<'_>) -> JobSpec {
             == Some("Indexed"),
         backoff_limit_per_index: per_index,
         max_failed_indexes: spec.unsigned_at("maxFailedIndexes"),
+        pod_replacement_policy: replacement_policy(spec),
+        suspend: spec.flag("suspend"),
+        ttl_seconds_after_finished: spec.seconds_at("ttlSecondsAfterFinished"),
     };
-    spec.unsigned_at("ttlSecondsAfterFinished");
     check_indexes(spec, job);
     check_policies(spec);
     job
 }
 
+/// A `podFailurePolicy` can judge only a pod that has ended, so it implies Failed.
+fn replacement_policy(spec: &Field<'_>) -> ReplacementPolicy {
+    if spec.get("podFailurePolicy").is_none() {
+        return spec.word_at("podReplacementPolicy").unwrap_or_default();
+    }
+    if let Some(policy) = spec.get("podReplacementPolicy") {
+        policy.one_of(&["Failed"]);
+    }
+    ReplacementPolicy::Failed
+}
+
 fn check_policies(spec: &Field<'_>) {
     let has_failure_policy = spec.get("podFailurePolicy").is_some();
-    if let Some(policy) = spec.get("podReplacementPolicy") {
-        policy.one_of(if has_failure_policy {
-            &["Failed"]
-        } else {
-            &["Failed", "TerminatingOrFailed"]
-        });
-    }
     let restart_policy = spec.at("template").at("spec").at("restartPolicy");
     if restart_policy.node.text() == Some("OnFailure") {
         if has_failure_policy {

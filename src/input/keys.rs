@@ -232,6 +232,11 @@ pub const WHEN: Keys = &[
         Count,
         "A workload's pods in the order of creation, from 0.",
     ),
+    key(
+        "indexes",
+        Count,
+        "The index in an Indexed Job, or the ordinal in a StatefulSet.",
+    ),
     key("image", Text, "The container's image."),
 ];
 pub const EXIT: Keys = &[

@@ -117,9 +117,23 @@ pub const DAEMON_SET: Type = api(
 pub const JOB: Type = api(
     "a Job's spec",
     "template completions parallelism backoffLimit activeDeadlineSeconds completionMode backoffLimitPerIndex \
-     maxFailedIndexes",
-    "podFailurePolicy successPolicy podReplacementPolicy suspend ttlSecondsAfterFinished",
+     maxFailedIndexes podFailurePolicy successPolicy podReplacementPolicy suspend ttlSecondsAfterFinished",
+    "",
     "selector manualSelector managedBy",
+);
+pub const JOB_POLICY: Type = api("a Job's policy", "rules", "", "");
+pub const FAILURE_RULE: Type = api(
+    "a rule of podFailurePolicy",
+    "action onExitCodes onPodConditions",
+    "",
+    "",
+);
+pub const ON_EXIT_CODES: Type = api("onExitCodes", "containerName operator values", "", "");
+pub const SUCCESS_RULE: Type = api(
+    "a rule of successPolicy",
+    "succeededIndexes succeededCount",
+    "",
+    "",
 );
 pub const CRON_JOB: Type = api(
     "a CronJob's spec",
@@ -171,10 +185,9 @@ const PRECIOUS: [&str; 6] = [
     "preStop",
 ];
 /// What the API server fills in for a field that podsim does not model.
-const DEFAULTS: [(&str, &str); 4] = [
+const DEFAULTS: [(&str, &str); 3] = [
     ("paused", "false"),
     ("suspend", "false"),
-    ("podReplacementPolicy", "TerminatingOrFailed"),
     ("maxUnavailable", "1"),
 ];
 

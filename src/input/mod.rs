@@ -17,6 +17,7 @@ mod field;
 mod files;
 mod handler;
 mod job;
+mod job_policies;
 mod keys;
 mod known;
 pub mod kubectl;

@@ -5,6 +5,7 @@ use super::bundle::{Draft, Kind};
 use super::canonical::{as_written, fingerprint_at};
 use super::field::Field;
 use super::job::{check_cron_job, check_job, job_spec};
+use super::job_policies::job_policies;
 use super::names::{Syntax, check_labels_and_annotations, check_metadata};
 use super::pod::{PodContext, pod_spec};
 use super::pod_rules::{check_images, check_pod};
@@ -13,8 +14,8 @@ use super::yaml::Node;
 use super::{Diagnostics, known};
 use crate::kernel::{Fingerprint, Time};
 use crate::spec::{
-    Amount, App, Controller, HelmHook, Labels, Requirements, RestartPolicy, RollingUpdate, Version,
-    Workload,
+    Amount, App, Controller, HelmHook, JobPolicies, Labels, Requirements, RestartPolicy,
+    RollingUpdate, Version, Workload,
 };
 
 pub fn workload(draft: &Draft, version: Version, log: &Diagnostics) -> Option<Workload> {
@@ -61,6 +62,10 @@ pub fn workload(draft: &Draft, version: Version, log: &Diagnostics) -> Option<Wo
     }
     check_template(draft.kind, &spec, &pod_field, &labels, pod.restart_policy);
 
+    let job_policies = match controller {
+        Controller::Job(job) => job_policies(&spec, job, &pod),
+        _ => JobPolicies::default(),
+    };
     let rest = |path: &[&str]| fingerprint_at(template.node, path);
     let mut workload = Workload {
         id: draft.id.clone(),
@@ -72,6 +77,7 @@ pub fn workload(draft: &Draft, version: Version, log: &Diagnostics) -> Option<Wo
         apps: vec![App::default(); pod.containers.len()],
         requirements: vec![Requirements::default(); pod.containers.len()],
         pod,
+        job_policies,
         mutable_rest: rest(&["metadata", "annotations"]).and(rest(&["spec", "tolerations"])),
         applied: as_written(&draft.node),
         immutable: immutable_fields(draft.kind, &spec),

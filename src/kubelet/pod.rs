@@ -1,6 +1,7 @@
 //! One pod with all the kubelet's parts, and what passes between them when a timer fires
 //! (kubelet.go `syncLoopIteration`).
 
+use super::conditions::conditions;
 use super::image::{ByImage, ImageState};
 use std::net::Ipv4Addr;
 use std::rc::Rc;
@@ -21,12 +22,14 @@ use super::view::PodView;
 use super::{Context, Lags, Template, Timer};
 use crate::kernel::{Deadline, Draws, Time};
 use crate::spec::{Lag, ProbeKind};
-use crate::trace::{Cause, PodRef, ProbeResult, What};
+use crate::trace::{Cause, Conditions, PodRef, ProbeResult, What};
 
 /// What a pod gets from whoever makes it, besides its template.
 pub struct NewPod {
     /// Among its workload's pods, in the order of creation.
     pub ordinal: u32,
+    /// Its index in an Indexed Job, or its ordinal in a StatefulSet.
+    pub index: Option<u32>,
     pub id: PodRef,
     pub ip: Ipv4Addr,
     pub lags: Lags,
@@ -39,6 +42,7 @@ pub struct Pod {
     /// The template's, until someone changes them on the live pod.
     pub(super) images: Rc<[Image]>,
     pub(super) ordinal: u32,
+    pub(super) index: Option<u32>,
     pub(super) lags: Lags,
 
     pub(super) api: ApiPod,
@@ -67,6 +71,7 @@ impl Pod {
             template: template.clone(),
             images: template.images.clone(),
             ordinal: new.ordinal,
+            index: new.index,
             lags: new.lags,
             api: ApiPod::new(id.clone(), now, template.pod().readiness_gates.len()),
             runtime: Runtime::new(template.clone(), new.ip),
@@ -131,6 +136,24 @@ impl Pod {
             .containers()
             .filter_map(|container| container.observed.exit());
         exits.map(|exit| self.lags.timestamp(exit.finished)).max()
+    }
+
+    /// Each container that the status shows as terminated, with its exit code. Regular ones come first.
+    pub fn exit_codes(&self) -> impl Iterator<Item = (&str, i32)> {
+        let spec = self.template.pod();
+        let all = spec.containers.iter().zip(self.status.containers());
+        let ordered = all
+            .clone()
+            .skip(spec.init_count())
+            .chain(all.take(spec.init_count()));
+        let terminated = ordered.filter(|(_, status)| !status.is_waiting());
+        terminated.filter_map(|(container, status)| {
+            Some((container.name.as_str(), status.ending()?.code))
+        })
+    }
+
+    pub fn conditions(&self) -> Conditions {
+        conditions(self.template.pod(), &self.api, &self.status)
     }
 
     /// The earliest timer. A pod in which nothing will change by itself has none.

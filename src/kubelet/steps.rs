@@ -135,6 +135,7 @@ impl Pod {
         self.runtime.script(Identity {
             draws: self.lags.draws,
             pod: self.ordinal,
+            index: self.index,
             container: id.index(),
             run: self.runtime.next_run(id),
             image: self.images[id].name.clone(),

@@ -4,7 +4,7 @@ use serde_json::json;
 
 use crate::analysis::guards::Guard;
 use crate::input::Loaded;
-use crate::spec::Role;
+use crate::spec::{Controller, Role};
 use crate::view::flow::{block, flow};
 
 /// `paths` are the manifests as the scenario is to name them.
@@ -66,11 +66,22 @@ pub fn starter(loaded: &Loaded, paths: &[String]) -> String {
             flow(&name)
         );
     }
-    for job in workloads.iter().filter(|workload| workload.is_job()) {
-        text += &format!(
-            "  - {{at: 10m, job: {}, failed: 0}}\n",
-            flow(&format!("{}/{}", job.id.namespace, job.id.name))
-        );
+    for workload in workloads {
+        if let Controller::Job(job) = workload.controller {
+            // Past its time to live there is no Job to ask.
+            let claim = if job.ttl_seconds_after_finished.is_some() {
+                "conditions: {Complete: true}"
+            } else {
+                "failed: 0"
+            };
+            let moment = if job.ttl_seconds_after_finished.is_some() {
+                "by"
+            } else {
+                "at"
+            };
+            let name = flow(&format!("{}/{}", workload.id.namespace, workload.id.name));
+            text += &format!("  - {{{moment}: 10m, job: {name}, {claim}}}\n");
+        }
     }
     text
 }

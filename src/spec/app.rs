@@ -38,6 +38,8 @@ pub struct When {
     #[serde(skip_serializing_if = "is_default")]
     pub pods: Option<Count>,
     #[serde(skip_serializing_if = "is_default")]
+    pub indexes: Option<Count>,
+    #[serde(skip_serializing_if = "is_default")]
     pub image: Option<String>,
 }
 

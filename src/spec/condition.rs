@@ -7,7 +7,7 @@ open_words!(
     ConditionType {
         PodScheduled, PodReadyToStartContainers, Initialized, ContainersReady, Ready,
         AllContainersRestarting, DisruptionTarget, Available, Progressing, SuccessCriteriaMet, Complete, FailureTarget,
-        Failed,
+        Failed, Suspended,
     }
 );
 
@@ -43,7 +43,8 @@ open_words!(
         MinimumReplicasAvailable, MinimumReplicasUnavailable, NewReplicaSetCreated,
         FoundNewReplicaSet, ReplicaSetUpdated, NewReplicaSetAvailable, ProgressDeadlineExceeded,
         // Of a Job's. The last is also that of a pod.
-        CompletionsReached, BackoffLimitExceeded, MaxFailedIndexesExceeded, FailedIndexes, DeadlineExceeded,
+        CompletionsReached, BackoffLimitExceeded, MaxFailedIndexesExceeded, FailedIndexes, PodFailurePolicy,
+        SuccessPolicy, JobSuspended, JobResumed, DeadlineExceeded,
     }
 );
 

@@ -4,7 +4,7 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use super::{App, Generated, Labels, Origin, PodLabels, PodSpec, is_default};
+use super::{App, Generated, JobPolicies, JobSpec, Labels, Origin, PodLabels, PodSpec, is_default};
 use crate::kernel::{Fingerprint, Time};
 
 pub const DEFAULT_NAMESPACE: &str = "default";
@@ -107,6 +107,8 @@ pub struct Workload {
     /// One for each of `pod.containers`.
     #[serde(skip_deserializing)]
     pub apps: Vec<App>,
+    #[serde(skip)]
+    pub job_policies: JobPolicies,
     /// Of the template's annotations and tolerations, which start a rollout but may change on a live pod.
     #[serde(skip)]
     pub mutable_rest: Fingerprint,
@@ -222,21 +224,6 @@ pub enum Controller {
         rolling_update: Option<RollingUpdate>,
     },
     Job(JobSpec),
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "camelCase")]
-pub struct JobSpec {
-    pub completions: Option<u32>,
-    pub parallelism: u32,
-    pub backoff_limit: u32,
-    pub active_deadline_seconds: Option<Time>,
-    #[serde(default, rename = "indexed", skip_serializing_if = "is_default")]
-    pub is_indexed: bool,
-    #[serde(default, skip_serializing_if = "is_default")]
-    pub backoff_limit_per_index: Option<u32>,
-    #[serde(default, skip_serializing_if = "is_default")]
-    pub max_failed_indexes: Option<u32>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]

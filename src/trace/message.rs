@@ -92,10 +92,12 @@ pub enum Message<'a> {
         stateful_set: Option<&'a str>,
     },
     JobCompleted,
-    JobBackoffLimitExceeded,
-    JobDeadlineExceeded,
-    JobMaxFailedIndexesExceeded,
-    JobFailedIndexes,
+    JobFailed {
+        reason: &'a Reason,
+        message: &'a str,
+    },
+    JobSuspended,
+    JobResumed,
 }
 
 /// An event in words.
@@ -282,21 +284,11 @@ impl Message<'_> {
                 pod_change("Delete", pod, stateful_set, traits),
             ),
             Message::JobCompleted => normal(EventReason::Completed, "Job completed".into()),
-            Message::JobBackoffLimitExceeded => warning(
-                EventReason::BackoffLimitExceeded,
-                "Job has reached the specified backoff limit".into(),
-            ),
-            Message::JobMaxFailedIndexesExceeded => warning(
-                EventReason::MaxFailedIndexesExceeded,
-                "Job has exceeded the specified maximal number of failed indexes".into(),
-            ),
-            Message::JobFailedIndexes => {
-                warning(EventReason::FailedIndexes, "Job has failed indexes".into())
+            Message::JobFailed { reason, message } => {
+                warning(reason.as_str().into(), message.into())
             }
-            Message::JobDeadlineExceeded => warning(
-                EventReason::DeadlineExceeded,
-                "Job was active longer than specified deadline".into(),
-            ),
+            Message::JobSuspended => normal(EventReason::Suspended, "Job suspended".into()),
+            Message::JobResumed => normal(EventReason::Resumed, "Job resumed".into()),
         }
     }
 }

@@ -141,7 +141,7 @@ open_words!(
         Unhealthy, Killing, BackOff, FailedPostStartHook, FailedPreStopHook, DeadlineExceeded,
         NodeNotReady, TaintManagerEviction, ScalingReplicaSet, SuccessfulCreate, SuccessfulDelete,
         Completed, BackoffLimitExceeded, SandboxChanged, FailedMount,
-        MaxFailedIndexesExceeded, FailedIndexes,
+        MaxFailedIndexesExceeded, FailedIndexes, PodFailurePolicy, Suspended, Resumed,
     }
 );
 
@@ -284,6 +284,9 @@ pub struct WorkloadStatus {
     /// When it was created.
     #[serde(default, skip_serializing_if = "is_default")]
     pub created_at: Option<Time>,
+    /// When a Job was last resumed, which is then its `startTime`.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub resumed_at: Option<Time>,
     /// When a Job became Complete. A reader of the trace works it out.
     #[serde(skip)]
     pub(crate) completed_at: Option<Time>,

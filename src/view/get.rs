@@ -63,8 +63,15 @@ pub fn pods(state: &State, header: &Header, of: &Of) -> Table {
 }
 
 pub fn job_status(status: &WorkloadStatus) -> String {
-    use ConditionType::{Complete, Failed, FailureTarget, SuccessCriteriaMet};
-    let mut ends = [Complete, Failed, FailureTarget, SuccessCriteriaMet].into_iter();
+    use ConditionType::{Complete, Failed, FailureTarget, SuccessCriteriaMet, Suspended};
+    let mut ends = [
+        Complete,
+        Failed,
+        Suspended,
+        FailureTarget,
+        SuccessCriteriaMet,
+    ]
+    .into_iter();
     let end = ends.find(|kind| status.conditions.is_true(kind.clone()));
     end.map_or_else(|| "Running".to_owned(), |kind| kind.to_string())
 }
@@ -79,7 +86,7 @@ fn job_cells(status: &WorkloadStatus, controller: Option<Controller>) -> Vec<(&'
         },
         _ => "1".to_owned(),
     };
-    let started = status.created_at.unwrap_or_default();
+    let started = status.resumed_at.or(status.created_at).unwrap_or_default();
     let duration = match status.completed_at {
         Some(completed) => text(Age(completed - started)),
         None => since(started),

@@ -10,6 +10,7 @@ mod diagnose_properties;
 mod docs;
 mod hostile;
 mod init;
+mod jobs;
 mod kubelet_properties;
 mod lesson;
 mod library;

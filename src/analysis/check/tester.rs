@@ -57,6 +57,7 @@ impl<'a> Tester<'a> {
         let mut own = workload.clone();
         if let Controller::Job(job) = &mut own.controller {
             job.parallelism = 1;
+            job.suspend = false;
         }
         let scenario = Scenario {
             settings,

@@ -108,6 +108,11 @@ impl<'c, 'a, 's> Client<'c, 'a, 's> {
         queue.add_if_set(controller.sync_at, turn);
     }
 
+    /// Deletes the workload itself, with its pods.
+    pub fn delete_workload(&mut self) {
+        self.cluster.delete_workload(self.id);
+    }
+
     pub fn write_status(&mut self, status: Status) {
         self.cluster.store_status(self.id, status);
     }

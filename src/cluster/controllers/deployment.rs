@@ -137,7 +137,7 @@ impl DeploymentController {
         client.write_status(Status {
             counts,
             conditions: vec![available, progressing].into(),
-            held_back: 0,
+            ..Status::default()
         });
         Ok(())
     }

@@ -11,6 +11,7 @@ mod stateful_set;
 use client::Client;
 use deployment::DeploymentController;
 use job::JobController;
+pub use job::{Verdict, match_pod_failure_policy};
 use stateful_set::StatefulSetController;
 
 use super::pods::Slot;
@@ -22,7 +23,6 @@ use crate::kernel::{Deadline, Time};
 use crate::spec::{Controller, Lag};
 
 /// What a watch tells a controller of one of its pods.
-#[derive(Clone, Copy)]
 pub struct PodChange {
     pub pod: PodId,
     pub slot: Slot,
@@ -31,6 +31,8 @@ pub struct PodChange {
     pub after: Counted,
     /// When its last container finished, or else the time of the change.
     pub finished_at: Time,
+    /// The rule of a Job's `podFailurePolicy` that its failure has matched.
+    pub verdict: Option<Verdict>,
 }
 
 /// What a controller remembers from one sync to the next.
@@ -90,11 +92,12 @@ impl ControllerSlot {
     /// One of its pods has changed. Returns whether that calls for a sync, which it does for most
     /// kinds only when a count has changed.
     pub fn note_pod(&mut self, kind: Controller, change: PodChange, counts_changed: bool) -> bool {
+        let is_gone = change.after.summary.gone;
         if let Controller::StatefulSet { .. } | Controller::Job(_) = kind {
             self.inbox.push(change);
         }
         match kind {
-            Controller::Pod { .. } => change.after.summary.gone,
+            Controller::Pod { .. } => is_gone,
             // It also counts its pods' restarts.
             Controller::Job(_) => true,
             _ => counts_changed,

@@ -4,52 +4,62 @@ use crate::spec::{Condition, ConditionType, Reason, Traits};
 use crate::trace::Message;
 
 /// Why a Job ends.
-#[derive(Clone, Copy, PartialEq)]
-pub enum End {
-    Complete,
-    BackoffLimitExceeded,
-    DeadlineExceeded,
-    MaxFailedIndexesExceeded,
-    FailedIndexes,
+pub struct End {
+    reason: Reason,
+    /// Only a failure has one.
+    message: Option<String>,
 }
 
 impl End {
-    /// The condition that is set at once.
-    pub fn interim_condition(self) -> Condition {
-        match self {
-            End::Complete => Condition::new(ConditionType::SuccessCriteriaMet, true, self.reason()),
-            _ => Condition::new(ConditionType::FailureTarget, true, self.reason()),
+    pub fn success(reason: Reason) -> End {
+        End {
+            reason,
+            message: None,
         }
+    }
+
+    pub fn failure(reason: Reason, message: &str) -> End {
+        End {
+            reason,
+            message: Some(message.to_owned()),
+        }
+    }
+
+    pub fn is_failure(&self) -> bool {
+        self.message.is_some()
+    }
+
+    /// The condition that is set at once.
+    pub fn interim_condition(&self) -> Condition {
+        let kind = if self.is_failure() {
+            ConditionType::FailureTarget
+        } else {
+            ConditionType::SuccessCriteriaMet
+        };
+        Condition::new(kind, true, self.reason.clone())
+    }
+
+    /// Before 1.31 only a `podFailurePolicy` sets one.
+    pub fn has_interim_condition(&self, traits: Traits) -> bool {
+        traits.job_success_policy || self.reason == Reason::PodFailurePolicy
     }
 
     /// The one that follows when no pod is left.
-    pub fn final_condition(self, traits: Traits) -> Condition {
-        match self {
-            End::Complete if !traits.job_success_policy => {
-                Condition::new(ConditionType::Complete, true, None)
-            }
-            End::Complete => Condition::new(ConditionType::Complete, true, self.reason()),
-            _ => Condition::new(ConditionType::Failed, true, self.reason()),
+    pub fn final_condition(&self, traits: Traits) -> Condition {
+        if self.is_failure() {
+            return Condition::new(ConditionType::Failed, true, self.reason.clone());
         }
+        let reason = traits.job_success_policy.then(|| self.reason.clone());
+        Condition::new(ConditionType::Complete, true, reason)
     }
 
-    fn reason(self) -> Reason {
-        match self {
-            End::Complete => Reason::CompletionsReached,
-            End::BackoffLimitExceeded => Reason::BackoffLimitExceeded,
-            End::DeadlineExceeded => Reason::DeadlineExceeded,
-            End::MaxFailedIndexesExceeded => Reason::MaxFailedIndexesExceeded,
-            End::FailedIndexes => Reason::FailedIndexes,
-        }
-    }
-
-    pub fn event(self) -> Message<'static> {
-        match self {
-            End::Complete => Message::JobCompleted,
-            End::BackoffLimitExceeded => Message::JobBackoffLimitExceeded,
-            End::DeadlineExceeded => Message::JobDeadlineExceeded,
-            End::MaxFailedIndexesExceeded => Message::JobMaxFailedIndexesExceeded,
-            End::FailedIndexes => Message::JobFailedIndexes,
+    pub fn event(&self) -> Message<'_> {
+        match &self.message {
+            Some(message) => Message::JobFailed {
+                reason: &self.reason,
+                message,
+            },
+            None => Message::JobCompleted,
         }
     }
 }

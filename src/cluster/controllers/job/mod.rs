@@ -1,70 +1,174 @@
-//! The Job controller (pkg/controller/job).
+//! The Job controller (pkg/controller/job), and the one that deletes finished Jobs.
 
 mod back_off;
 mod end;
+mod failure_policy;
 mod indexes;
+mod tally;
 
-use std::collections::BTreeSet;
-
-use super::PodChange;
 use super::client::Client;
+use crate::cluster::Exceeded;
 use crate::cluster::pods::Slot;
 use crate::cluster::workloads::Status;
-use crate::cluster::{Exceeded, PodId};
-use crate::kernel::Deadline;
-use crate::spec::{JobSpec, RestartPolicy};
-use crate::trace::{Counts, Phase};
-use back_off::Failures;
+use crate::kernel::{Deadline, Time};
+use crate::spec::{Condition, ConditionType, JobSpec, Reason, ReplacementPolicy, RestartPolicy};
+use crate::trace::{Counts, Message};
 use end::End;
-use indexes::Indexes;
+pub use failure_policy::{Verdict, match_pod_failure_policy};
+use tally::Tally;
+
+/// Whether a Job is, or has been, suspended.
+#[derive(Clone, Copy, Default, PartialEq)]
+enum Suspension {
+    #[default]
+    Never,
+    Suspended,
+    /// Its `startTime` is now this.
+    Resumed(Time),
+}
 
 /// The controller of one Job.
 #[derive(Default)]
 pub struct JobController {
-    succeeded: u32,
-    failed: u32,
-    /// Of the pods that are active.
-    restarts: u64,
-    failures: Failures,
-    indexes: Indexes,
-    /// Pods whose finalizer it has removed before deleting them, so that they count for nothing.
-    uncounted: BTreeSet<PodId>,
-    /// Indexes whose failed pod keeps its finalizer, and is not in the status, until it is replaced
-    /// (`getPodsWithDelayedDeletionPerIndex`).
-    unreplaced: BTreeSet<u32>,
+    tally: Tally,
+    suspension: Suspension,
     end: Option<End>,
-    is_finished: bool,
+    finished_at: Option<Time>,
 }
 
 impl JobController {
     /// `syncJob`.
     pub fn sync(&mut self, spec: JobSpec, client: &mut Client<'_, '_, '_>) -> Result<(), Exceeded> {
         self.catch_up(spec, client);
-        if self.is_finished {
-            return Ok(());
+        if self.finished_at.is_none() {
+            let deadline = self.deadline(spec, client);
+            if self.end.is_none() {
+                self.end = self.find_end(spec, deadline, client);
+            }
+            let back_off_ends = self.manage_pods(spec, client)?;
+            self.catch_up(spec, client);
+            if self.end.is_none() {
+                self.note_suspension(spec, client);
+                client.wake_at(self.deadline(spec, client).min(back_off_ends));
+            } else {
+                client.wake_at(Deadline::UNSET);
+            }
+            self.write_status(spec, client);
         }
-        let started = client.timestamp(client.workload().created);
-        let deadline = Deadline::from(spec.active_deadline_seconds.map(|limit| started + limit));
-        if self.end.is_none() {
-            self.end = self.find_end(spec, deadline, client);
-        }
+        self.expire(spec, client);
+        Ok(())
+    }
 
+    fn catch_up(&mut self, spec: JobSpec, client: &mut Client<'_, '_, '_>) {
+        let workload = client.workload().spec.clone();
+        for change in client.take_changes() {
+            self.tally
+                .note(change, spec, &workload.job_policies.success);
+        }
+    }
+
+    /// `activeDeadlineSeconds` count from the last resumption, and never pass in a suspension.
+    fn deadline(&self, spec: JobSpec, client: &Client<'_, '_, '_>) -> Deadline {
+        let started = match self.suspension {
+            _ if spec.suspend => return Deadline::UNSET,
+            Suspension::Suspended => return Deadline::UNSET,
+            Suspension::Never => client.timestamp(client.workload().created),
+            Suspension::Resumed(at) => at,
+        };
+        Deadline::from(spec.active_deadline_seconds.map(|limit| started + limit))
+    }
+
+    fn note_suspension(&mut self, spec: JobSpec, client: &mut Client<'_, '_, '_>) {
+        let was_suspended = self.suspension == Suspension::Suspended;
+        if spec.suspend && !was_suspended {
+            self.suspension = Suspension::Suspended;
+            client.event(&Message::JobSuspended);
+        } else if !spec.suspend && was_suspended {
+            self.suspension = Suspension::Resumed(client.timestamp(client.now()));
+            client.event(&Message::JobResumed);
+        }
+    }
+
+    /// The reasons to end, in the order in which they are looked for.
+    fn find_end(
+        &self,
+        spec: JobSpec,
+        deadline: Deadline,
+        client: &Client<'_, '_, '_>,
+    ) -> Option<End> {
+        let workload = client.workload();
+        let tally = &self.tally;
+        // `pastBackoffLimitOnFailure`.
+        let has_restarted_too_often = workload.spec.pod.restart_policy == RestartPolicy::OnFailure
+            && tally.restarts >= spec.backoff_limit.max(1).into();
+        let completions = spec.completions.unwrap_or(1);
+        let failed_indexes = tally.indexes.failed;
+        Some(if let Some(message) = &tally.fatal {
+            End::failure(Reason::PodFailurePolicy, message)
+        } else if tally.failed > spec.backoff_limit || has_restarted_too_often {
+            End::failure(
+                Reason::BackoffLimitExceeded,
+                "Job has reached the specified backoff limit",
+            )
+        } else if deadline.has_come(client.now()) {
+            End::failure(
+                Reason::DeadlineExceeded,
+                "Job was active longer than specified deadline",
+            )
+        } else if spec
+            .max_failed_indexes
+            .is_some_and(|most| failed_indexes > most)
+        {
+            End::failure(
+                Reason::MaxFailedIndexesExceeded,
+                "Job has exceeded the specified maximal number of failed indexes",
+            )
+        } else if failed_indexes > 0 && tally.succeeded + failed_indexes >= completions {
+            End::failure(Reason::FailedIndexes, "Job has failed indexes")
+        } else if client.traits().job_success_policy
+            && tally.meets(&workload.spec.job_policies.success)
+        {
+            End::success(Reason::SuccessPolicy)
+        } else if tally.succeeded >= completions && workload.counts.active == 0 {
+            End::success(Reason::CompletionsReached)
+        } else {
+            return None;
+        })
+    }
+
+    /// `manageJob`. Returns when a back-off lets the next pod be made.
+    fn manage_pods(
+        &mut self,
+        spec: JobSpec,
+        client: &mut Client<'_, '_, '_>,
+    ) -> Result<Deadline, Exceeded> {
         let active = client.workload().counts.active;
         let wanted = self.wanted(spec, active);
         for pod in client.least_worth_keeping(active.saturating_sub(wanted), None) {
-            if self.end.is_none() {
-                self.uncounted.insert(pod);
-            }
+            self.tally.uncounted.insert(pod);
+            self.tally.failed += u32::from(self.end.as_ref().is_some_and(End::is_failure));
             client.delete_pod(pod);
         }
-        let back_off_ends = self.create_pods(wanted.saturating_sub(active), spec, client)?;
-        self.catch_up(spec, client);
-        client.wake_at(match self.end {
-            Some(_) => Deadline::UNSET,
-            None => deadline.min(back_off_ends),
-        });
-        self.write_status(spec, client);
-        Ok(())
+        let holding_a_place = match spec.pod_replacement_policy {
+            ReplacementPolicy::TerminatingOrFailed => active,
+            ReplacementPolicy::Failed => active + client.workload().counts.terminating,
+        };
+        self.create_pods(wanted.saturating_sub(holding_a_place), spec, client)
+    }
+
+    /// How many pods are to be active.
+    fn wanted(&self, spec: JobSpec, active: u32) -> u32 {
+        if self.end.is_some() || spec.suspend {
+            return 0;
+        }
+        match spec.completions {
+            Some(completions) => completions
+                .saturating_sub(self.tally.succeeded)
+                .min(spec.parallelism),
+            // A work queue: after the first success the others finish, and none is replaced.
+            None if self.tally.succeeded > 0 => active,
+            None => spec.parallelism,
+        }
     }
 
     /// Makes those of `missing` pods that no back-off holds back. Returns when the next may be made.
@@ -75,7 +179,8 @@ impl JobController {
         client: &mut Client<'_, '_, '_>,
     ) -> Result<Deadline, Exceeded> {
         let revision = client.workload().current;
-        let ends = self.failures.back_off_ends();
+        let tally = &mut self.tally;
+        let ends = tally.failures.back_off_ends();
         if missing > 0 && client.now() < ends && spec.backoff_limit_per_index.is_none() {
             return Ok(Deadline::at(ends));
         }
@@ -85,116 +190,50 @@ impl JobController {
             }
             return Ok(Deadline::UNSET);
         }
-        let pending = self.indexes.pending(spec.completions.unwrap_or(0));
+        let pending = tally.indexes.pending(spec.completions.unwrap_or(0));
         let pending: Vec<u32> = pending.take(missing as usize).collect();
         let mut next = Deadline::UNSET;
         for index in pending {
-            let ends = self.indexes.back_off_ends(index);
+            let ends = tally.indexes.back_off_ends(index);
             if client.now() < ends {
                 next = next.min(Deadline::at(ends));
             } else {
-                self.indexes.note_pod(index);
-                self.unreplaced.remove(&index);
+                tally.indexes.note_pod(index);
+                tally.unreplaced.remove(&index);
                 client.create_pod(revision, Slot::Ordinal(index))?;
             }
         }
         Ok(next)
     }
 
-    fn catch_up(&mut self, spec: JobSpec, client: &mut Client<'_, '_, '_>) {
-        for change in client.take_changes() {
-            self.note(change, spec);
-        }
-    }
-
-    /// A pod counts once, when it stops being active. One that someone else deletes has failed,
-    /// however it goes on to exit.
-    fn note(&mut self, change: PodChange, spec: JobSpec) {
-        let before = change.before.summary;
-        let after = change.after.summary;
-        if !before.is_active() {
-            return;
-        }
-        self.restarts -= u64::from(before.restarts);
-        if after.is_active() {
-            self.restarts += u64::from(after.restarts);
-        } else if self.uncounted.remove(&change.pod) {
-            if let Slot::Ordinal(index) = change.slot {
-                self.indexes.retry(index);
-            }
-        } else if after.phase == Phase::Succeeded {
-            self.succeeded += 1;
-            self.failures.count = 0;
-        } else {
-            self.failed += 1;
-            self.failures.add(change.finished_at);
-            if let Slot::Ordinal(index) = change.slot {
-                let given_up = self.indexes.failed;
-                self.indexes
-                    .note_failure(index, change.finished_at, spec.backoff_limit_per_index);
-                if spec.backoff_limit_per_index.is_some() && self.indexes.failed == given_up {
-                    self.unreplaced.insert(index);
-                }
-            }
-        }
-    }
-
-    fn find_end(
-        &self,
-        spec: JobSpec,
-        deadline: Deadline,
-        client: &Client<'_, '_, '_>,
-    ) -> Option<End> {
-        let workload = client.workload();
-        // `pastBackoffLimitOnFailure`.
-        let has_restarted_too_often = workload.spec.pod.restart_policy == RestartPolicy::OnFailure
-            && self.restarts >= spec.backoff_limit.max(1).into();
-        let completions = spec.completions.unwrap_or(1);
-        let failed_indexes = self.indexes.failed;
-        if self.failed > spec.backoff_limit || has_restarted_too_often {
-            Some(End::BackoffLimitExceeded)
-        } else if deadline.has_come(client.now()) {
-            Some(End::DeadlineExceeded)
-        } else if spec
-            .max_failed_indexes
-            .is_some_and(|most| failed_indexes > most)
-        {
-            Some(End::MaxFailedIndexesExceeded)
-        } else if failed_indexes > 0 && self.succeeded + failed_indexes >= completions {
-            Some(End::FailedIndexes)
-        } else if self.succeeded >= completions && workload.counts.active == 0 {
-            Some(End::Complete)
-        } else {
-            None
-        }
-    }
-
-    /// How many pods are to be active (`manageJob`).
-    fn wanted(&self, spec: JobSpec, active: u32) -> u32 {
-        if self.end.is_some() {
-            return 0;
-        }
-        match spec.completions {
-            Some(completions) => completions
-                .saturating_sub(self.succeeded)
-                .min(spec.parallelism),
-            // A work queue: after the first success the others finish, and none is replaced.
-            None if self.succeeded > 0 => active,
-            None => spec.parallelism,
-        }
-    }
-
     fn write_status(&mut self, spec: JobSpec, client: &mut Client<'_, '_, '_>) {
         let pods = client.workload().counts;
         let mut conditions = Vec::new();
-        if let Some(end) = self.end {
-            self.unreplaced.clear();
+        let mut resumed_at = None;
+        match self.suspension {
+            Suspension::Never => {}
+            Suspension::Suspended => conditions.push(Condition::new(
+                ConditionType::Suspended,
+                true,
+                Reason::JobSuspended,
+            )),
+            Suspension::Resumed(at) => {
+                resumed_at = Some(at);
+                conditions.push(Condition::new(
+                    ConditionType::Suspended,
+                    false,
+                    Reason::JobResumed,
+                ));
+            }
+        }
+        if let Some(end) = &self.end {
+            self.tally.unreplaced.clear();
             let traits = client.traits();
-            if traits.job_success_policy {
+            if end.has_interim_condition(traits) {
                 conditions.push(end.interim_condition());
             }
-            self.is_finished = pods.active + pods.terminating == 0 || !traits.job_success_policy;
-            if self.is_finished {
+            if pods.active + pods.terminating == 0 || !traits.job_success_policy {
+                self.finished_at = Some(client.timestamp(client.now()));
                 conditions.push(end.final_condition(traits));
             }
         }
@@ -204,17 +243,32 @@ impl JobController {
                 active: pods.active,
                 ready: pods.ready,
                 terminating: pods.terminating,
-                succeeded: self.succeeded,
-                failed: self.failed - self.unreplaced.len() as u32,
+                succeeded: self.tally.succeeded,
+                failed: self.tally.failed - self.tally.unreplaced.len() as u32,
                 ..Counts::default()
             },
             conditions: conditions.into(),
-            held_back: 0,
+            resumed_at,
+            ..Status::default()
         });
-        if let Some(end) = self.end
-            && self.is_finished
+        if let Some(end) = &self.end
+            && self.finished_at.is_some()
         {
             client.event(&end.event());
+        }
+    }
+
+    /// ttlafterfinished `processJob`. The one Job that stands for a whole CronJob stays.
+    fn expire(&self, spec: JobSpec, client: &mut Client<'_, '_, '_>) {
+        if let Some(finished) = self.finished_at
+            && let Some(ttl) = spec.ttl_seconds_after_finished
+            && client.workload().spec.id.kind == "job"
+        {
+            if client.now() >= finished + ttl {
+                client.delete_workload();
+            } else {
+                client.wake_at(Deadline::at(finished + ttl));
+            }
         }
     }
 }

@@ -1,0 +1,96 @@
+//! Jobs and CronJobs, where no recording has the rule.
+
+use podsim::Scenario;
+
+use crate::support::holds;
+
+const TEMPLATE: &str =
+    "template: {spec: {restartPolicy: Never, containers: [{name: app, image: app}]}}";
+const INDEXED: &str = "completionMode: Indexed, completions: 4, parallelism: 4,";
+
+fn job(spec: &str) -> String {
+    format!(
+        "{{apiVersion: batch/v1, kind: Job, metadata: {{name: work}}, spec: {{{spec} {TEMPLATE}}}}}"
+    )
+}
+
+#[test]
+fn the_first_rule_of_a_failure_policy_that_matches_wins() {
+    let rules = "backoffLimit: 1, podFailurePolicy: {rules: [{action: Count, onExitCodes: {operator: In, values: [7]}},
+        {action: FailJob, onExitCodes: {operator: NotIn, values: [1]}}]},";
+    for (code, failed, reason) in [
+        (7, 2, "BackoffLimitExceeded"),
+        (1, 2, "BackoffLimitExceeded"),
+        (9, 1, "PodFailurePolicy"),
+    ] {
+        holds(
+            &[&job(rules)],
+            &format!(
+                "apps: {{app: {{exit: {{after: 5s, code: {code}}}}}}}
+expect: [{{job: work, failed: {failed}, conditions: {{Failed: True {reason}}}}}]"
+            ),
+        );
+    }
+}
+
+#[test]
+fn a_success_policy_counts_only_the_indexes_that_it_lists() {
+    let policy = format!(
+        "{INDEXED} successPolicy: {{rules: [{{succeededIndexes: '1-3', succeededCount: 2}}]}},"
+    );
+    holds(&[&job(&policy)], "apps: {app: {exit: {after: 5s}, overrides: [{when: {indexes: 2}, exit: {after: 60s}}, {when: {indexes: 3}, exit: null}]}}
+expect: [{at: 55s, job: work, succeeded: 2, active: 2}, {at: 70s, job: work, succeeded: 3, failed: 0, conditions: {Complete: True SuccessPolicy}}]");
+}
+
+#[test]
+fn a_suspension_stops_the_deadline_and_a_resumption_starts_it_afresh() {
+    let with = |suspend: bool| job(&format!("activeDeadlineSeconds: 60, suspend: {suspend},"));
+    let rest = format!("apps: {{app: {{exit: null}}}}
+actions: [{{at: 50s, apply: {}}}, {{at: 200s, apply: {}}}]
+expect: [{{during: 55s..199s, job: work, active: 0, failed: 0, conditions: {{Suspended: true}}}}, {{at: 255s, job: work, active: 1}},
+  {{at: 265s, job: work, conditions: {{Failed: True DeadlineExceeded}}}}]", with(true), with(false));
+    holds(&[&with(false)], &rest);
+}
+
+#[test]
+fn a_bad_policy_is_refused_as_the_api_server_does() {
+    let failure = |rule: &str| format!("podFailurePolicy: {{rules: [{rule}]}},");
+    let success = |rule: &str| format!("{INDEXED} successPolicy: {{rules: [{rule}]}},");
+    for (spec, refusal) in [
+        (
+            failure("{action: Ignore}"),
+            "specifying one of OnExitCodes and OnPodConditions is required",
+        ),
+        (failure("{action: Retry}"), "Unsupported value: \"Retry\""),
+        (
+            failure("{action: FailIndex}"),
+            "requires the backoffLimitPerIndex to be set",
+        ),
+        (
+            failure("{action: Count, onExitCodes: {operator: In, values: [0]}}"),
+            "must not be 0 for the In operator",
+        ),
+        (
+            failure("{action: Count, onExitCodes: {operator: In, values: [2, 1]}}"),
+            "must be ordered",
+        ),
+        (
+            failure("{action: Count, onExitCodes: {containerName: ap, operator: In, values: [1]}}"),
+            "must be one of the container",
+        ),
+        (
+            success("{}"),
+            "at least one of succeededCount or succeededIndexes",
+        ),
+        (success("{succeededIndexes: '2-4'}"), "too large index"),
+        (success("{succeededIndexes: '2,1'}"), "non-increasing order"),
+        (
+            success("{succeededIndexes: '1', succeededCount: 2}"),
+            "must be less than or equal to 1",
+        ),
+    ] {
+        let error = Scenario::from_yaml(&job(&spec)).unwrap_err();
+        assert!(error.to_string().contains(refusal), "{error}");
+        assert_eq!(error.line(), Some(1));
+    }
+}
