@@ -14,14 +14,14 @@ pub enum Applied {
 }
 
 /// An action as the trace names it.
-struct Request {
+pub struct Request {
     action: &'static str,
     object: String,
     value: String,
 }
 
 impl Request {
-    fn new(action: &'static str, object: String) -> Request {
+    pub fn new(action: &'static str, object: String) -> Request {
         Request {
             action,
             object,
@@ -29,7 +29,7 @@ impl Request {
         }
     }
 
-    fn with(self, value: impl ToString) -> Request {
+    pub fn with(self, value: impl ToString) -> Request {
         Request {
             value: value.to_string(),
             ..self
@@ -57,10 +57,10 @@ impl Cluster<'_, '_> {
                 let request = Request::new("scale", of.qualified()).with(replicas);
                 self.amend(of, request, |_, size| *size = *replicas);
             }
-            Change::Restart(of) => {
-                let request = Request::new("restart", of.qualified());
-                self.amend(of, request, |template, _| template.restarts += 1);
-            }
+            Change::Restart(of) => self.restart_rollout(of),
+            Change::Pause(of) => self.set_paused(of, true),
+            Change::Resume(of) => self.set_paused(of, false),
+            Change::Undo(of) => self.undo_rollout(of),
             Change::SetGate {
                 of,
                 condition_type,
@@ -79,7 +79,7 @@ impl Cluster<'_, '_> {
         Ok(())
     }
 
-    fn accept(&mut self, request: Request) {
+    pub fn accept(&mut self, request: Request) {
         self.cx.emit(Body::Action(ActionTaken {
             action: request.action.into(),
             object: request.object,
@@ -89,7 +89,7 @@ impl Cluster<'_, '_> {
         }));
     }
 
-    fn refuse(&mut self, request: Request, refusal: Refusal) {
+    pub fn refuse(&mut self, request: Request, refusal: Refusal) {
         self.cx.emit(Body::Action(ActionTaken {
             action: request.action.into(),
             object: request.object,
@@ -137,7 +137,7 @@ impl Cluster<'_, '_> {
     fn apply_workload(&mut self, place: usize, applied: Applied) -> Result<(), Exceeded> {
         let spec = &self.scenario.workloads[place];
         let mut template = Template::new(place, spec.clone());
-        let existing = self.workloads.find(&spec.id).filter(|&id| self.exists(id));
+        let existing = self.find_existing(&spec.id);
         let mut verdict = Ok(());
         if let Some(id) = existing {
             // An apply keeps the annotation that `rollout restart` has set.
@@ -148,8 +148,11 @@ impl Cluster<'_, '_> {
         match (existing, verdict) {
             (_, Err(_)) => {}
             (Some(id), Ok(())) => {
-                let entry = &self.workloads[id];
+                let entry = &mut self.workloads[id];
                 // A three-way merge removes what the last apply set and this one leaves out.
+                if entry.spec.paused || spec.paused {
+                    entry.is_paused = spec.paused;
+                }
                 let kept = if entry.spec.replicas.is_some() {
                     spec.first_replicas()
                 } else {
@@ -165,13 +168,13 @@ impl Cluster<'_, '_> {
     }
 
     /// Changes the template or the size of a workload that exists.
-    fn amend(
+    pub fn amend(
         &mut self,
         name: &ObjectId,
         request: Request,
         change: impl FnOnce(&mut Template, &mut u32),
     ) {
-        let Some(id) = self.workloads.find(name).filter(|&id| self.exists(id)) else {
+        let Some(id) = self.find_existing(name) else {
             self.refuse(request, Refusal::not_found(&name.kind, &name.name));
             return;
         };

@@ -12,7 +12,7 @@ use super::workloads::{RevisionId, TemplateChange, WorkloadEntry, WorkloadId};
 use super::{Cluster, Exceeded, PodId, names};
 use crate::kernel::Deadline;
 use crate::kubelet::{NewPod, Pod, SETTLED_FOR, Template};
-use crate::spec::{Controller, NodeId, Resources, Workload};
+use crate::spec::{Controller, NodeId, ObjectId, Resources, Workload};
 use crate::trace::{Body, Detail, Message, ObjectRef, PodRef};
 
 impl Cluster<'_, '_> {
@@ -35,7 +35,9 @@ impl Cluster<'_, '_> {
         entry.owner = owner;
         entry.replicas = spec.first_replicas();
         entry.generation = 1;
+        entry.is_paused = spec.paused;
         entry.adopt(template);
+        entry.extend_history();
         entry.pass_on_min_ready();
         entry.controller.begin(spec.controller, entry.current);
         if let Some(owner) = owner {
@@ -56,6 +58,7 @@ impl Cluster<'_, '_> {
         let entry = &mut self.workloads[id];
         let old = std::mem::replace(&mut entry.spec, spec.clone());
         let change = entry.adopt(template);
+        entry.extend_history();
         // A Deployment's generation rises with its annotations too, and one holds the last apply.
         let is_deployment = matches!(spec.controller, Controller::Deployment { .. });
         if change != TemplateChange::None
@@ -124,6 +127,10 @@ impl Cluster<'_, '_> {
             self.workloads[owner].dependents.remove(&id);
         }
         self.notify_operators();
+    }
+
+    pub fn find_existing(&self, name: &ObjectId) -> Option<WorkloadId> {
+        self.workloads.find(name).filter(|&id| self.exists(id))
     }
 
     /// Whether an apply would update the workload, and not create it. The name of a bare pod that

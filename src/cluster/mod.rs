@@ -17,6 +17,7 @@ mod operators;
 mod pods;
 mod proxy;
 mod replica_counts;
+mod rollouts;
 mod scheduler;
 mod services;
 mod turn;

@@ -22,6 +22,14 @@ impl Refusal {
         }
     }
 
+    /// What kubectl itself will not do.
+    pub fn of_kubectl(message: String) -> Refusal {
+        Refusal {
+            reason: "BadRequest",
+            message,
+        }
+    }
+
     fn invalid(kind: &str, name: &str, problem: &str) -> Refusal {
         Refusal {
             reason: "Invalid",

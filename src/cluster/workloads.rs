@@ -72,11 +72,15 @@ pub struct WorkloadEntry {
     pub created: Time,
     pub generation: u32,
     pub replicas: u32,
+    /// A Deployment makes no ReplicaSet, and takes no step of a rollout.
+    pub is_paused: bool,
 
     pub revisions: Vec<Revision>,
     pub current: RevisionId,
     /// How many templates it has had, one that came back counting again.
     pub revision_number: u32,
+    /// Those that have been rolled out, each once, and the latest last.
+    pub history: Vec<RevisionId>,
 
     /// Those that are not yet gone from the API.
     pub pods: BTreeSet<PodId>,
@@ -104,7 +108,9 @@ impl WorkloadEntry {
             created: Time::ZERO,
             generation: 0,
             replicas: 1,
+            is_paused: false,
             revisions: Vec::new(),
+            history: Vec::new(),
             current: RevisionId::new(0),
             revision_number: 0,
             pods: BTreeSet::new(),
@@ -125,6 +131,7 @@ impl WorkloadEntry {
         self.generation = 0;
         self.replicas = 1;
         self.revision_number = 0;
+        self.history.clear();
         self.status = None;
     }
 
@@ -162,6 +169,14 @@ impl WorkloadEntry {
             TemplateChange::Returned
         } else {
             TemplateChange::New
+        }
+    }
+
+    /// The current revision is being rolled out, unless a pause holds it back.
+    pub fn extend_history(&mut self) {
+        if !self.is_paused {
+            self.history.retain(|&revision| revision != self.current);
+            self.history.push(self.current);
         }
     }
 

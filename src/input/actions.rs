@@ -20,23 +20,31 @@ pub fn action(
         field.check_keys(keys::ACTION).require("at"),
         field.choice(&verbs)?,
     );
-    let rolls = |entry: &Entry| {
-        matches!(
-            entry.kind,
-            Some(Kind::Deployment | Kind::StatefulSet | Kind::DaemonSet)
+    let rolling = || {
+        let rolls = |entry: &Entry| {
+            matches!(
+                entry.kind,
+                Some(Kind::Deployment | Kind::StatefulSet | Kind::DaemonSet)
+            )
+        };
+        Some(
+            catalog
+                .find(&what, "Deployment, StatefulSet or DaemonSet", rolls)?
+                .id
+                .clone(),
         )
     };
+    let deployment = || Some(catalog.of_kind(&what, "deployment")?.id.clone());
+    let node = || node(&what, scenario.nodes);
     let change = match verb {
         "apply" => Change::Apply(applied),
         "delete" => delete(&what, catalog)?,
         "setImage" => set_image(what.check_keys(keys::SET_IMAGE), catalog)?,
         "scale" => scale(what.check_keys(keys::SCALE), catalog)?,
-        "restart" => Change::Restart(
-            catalog
-                .find(&what, "Deployment, StatefulSet or DaemonSet", rolls)?
-                .id
-                .clone(),
-        ),
+        "restart" => Change::Restart(rolling()?),
+        "undo" => Change::Undo(rolling()?),
+        "pause" => Change::Pause(deployment()?),
+        "resume" => Change::Resume(deployment()?),
         "setGate" => set_gate(what.check_keys(keys::SET_GATE), scenario, catalog)?,
         "edit" => Change::Edit(
             catalog
@@ -44,28 +52,29 @@ pub fn action(
                 .id
                 .clone(),
         ),
-        _ => {
-            let node = NodeId::named(what.text()?, scenario.nodes);
-            if node.is_none() {
-                let help = format!(
-                    "the nodes are {} to {}; `nodes` sets how many there are",
-                    NodeId::FIRST.name(),
-                    NodeId::new(scenario.nodes as usize - 1).name()
-                );
-                what.error_with(format!("`{}` matches no node", what.text()?), help);
-            }
-            let node = node?;
-            if verb == "nodeUp" {
-                Change::NodeUp(node)
-            } else {
-                Change::NodeDown(node)
-            }
-        }
+        "nodeDown" => Change::NodeDown(node()?),
+        "nodeUp" => Change::NodeUp(node()?),
+        _ => unreachable!("every key of an action is read"),
     };
     Some(Action {
         at: at?.time()?,
         change,
     })
+}
+
+/// One of so many `nodes`, by its name, which may follow `node/`.
+pub fn node(field: &Field<'_>, nodes: u32) -> Option<NodeId> {
+    let text = field.text()?;
+    let node = NodeId::named(text.strip_prefix("node/").unwrap_or(text), nodes);
+    if node.is_none() {
+        let help = format!(
+            "the nodes are {} to {}; `nodes` sets how many there are",
+            NodeId::FIRST.name(),
+            NodeId::new(nodes as usize - 1).name()
+        );
+        field.error_with(format!("`{text}` matches no node"), help);
+    }
+    node
 }
 
 fn delete(field: &Field<'_>, catalog: &Catalog) -> Option<Change> {

@@ -92,8 +92,8 @@ pub const SLEEP: Type = api("sleep", "seconds", "", "");
 pub const RULE: Type = api("a restart rule", "action exitCodes", "", "");
 pub const DEPLOYMENT: Type = api(
     "a Deployment's spec",
-    "replicas selector template strategy minReadySeconds progressDeadlineSeconds",
-    "paused",
+    "replicas selector template strategy minReadySeconds progressDeadlineSeconds paused",
+    "",
     "revisionHistoryLimit rollbackTo",
 );
 pub const REPLICA_SET: Type = api(
@@ -145,8 +145,8 @@ pub const STRATEGY: Type = api("a strategy", "type rollingUpdate", "", "");
 pub const ROLLING_UPDATE: Type = api("rollingUpdate", "maxSurge maxUnavailable", "", "");
 pub const PARTITIONED_UPDATE: Type = api(
     "a StatefulSet's rollingUpdate",
-    "partition",
-    "maxUnavailable",
+    "partition maxUnavailable",
+    "",
     "",
 );
 pub const SERVICE: Type = api(
@@ -185,11 +185,7 @@ const PRECIOUS: [&str; 6] = [
     "preStop",
 ];
 /// What the API server fills in for a field that podsim does not model.
-const DEFAULTS: [(&str, &str); 3] = [
-    ("paused", "false"),
-    ("suspend", "false"),
-    ("maxUnavailable", "1"),
-];
+const DEFAULTS: [(&str, &str); 1] = [("suspend", "false")];
 
 impl Type {
     pub fn modelled(&self) -> impl Iterator<Item = &'static str> + use<> {

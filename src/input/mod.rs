@@ -11,6 +11,7 @@ mod canonical;
 mod catalog;
 mod config;
 mod container;
+mod controller;
 mod diagnostic;
 mod expect;
 mod field;

@@ -3,8 +3,9 @@
 use super::annotations::annotate;
 use super::bundle::{Draft, Kind};
 use super::canonical::{as_written, fingerprint_at};
+use super::controller::controller;
 use super::field::Field;
-use super::job::{check_cron_job, check_job, job_spec};
+use super::job::{check_cron_job, check_job};
 use super::job_policies::job_policies;
 use super::names::{Syntax, check_labels_and_annotations, check_metadata};
 use super::pod::{PodContext, pod_spec};
@@ -12,10 +13,9 @@ use super::pod_rules::{check_images, check_pod};
 use super::selector::check_selector;
 use super::yaml::Node;
 use super::{Diagnostics, known};
-use crate::kernel::{Fingerprint, Time};
+use crate::kernel::Fingerprint;
 use crate::spec::{
-    Amount, App, Controller, HelmHook, JobPolicies, Labels, Requirements, RestartPolicy,
-    RollingUpdate, Version, Workload,
+    App, Controller, HelmHook, JobPolicies, Labels, Requirements, RestartPolicy, Version, Workload,
 };
 
 pub fn workload(draft: &Draft, version: Version, log: &Diagnostics) -> Option<Workload> {
@@ -32,10 +32,11 @@ pub fn workload(draft: &Draft, version: Version, log: &Diagnostics) -> Option<Wo
         check_job(&root, &spec);
     }
     let min_ready_seconds = spec.seconds_at("minReadySeconds").unwrap_or_default();
-    if matches!(draft.kind, Kind::Deployment | Kind::DaemonSet) {
-        spec.unsigned_at("revisionHistoryLimit");
-    }
-    let controller = controller(draft.kind, &spec, min_ready_seconds);
+    let history_limit = match draft.kind {
+        Kind::Deployment | Kind::DaemonSet => spec.unsigned_at("revisionHistoryLimit"),
+        _ => None,
+    };
+    let controller = controller(draft.kind, &spec, min_ready_seconds, version);
     let template = match controller {
         Controller::Pod { .. } => root.clone(),
         _ => known::TEMPLATE.check(&spec.require("template")?).clone(),
@@ -73,6 +74,8 @@ pub fn workload(draft: &Draft, version: Version, log: &Diagnostics) -> Option<Wo
         replicas: None,
         min_replicas: None,
         min_ready_seconds,
+        paused: draft.kind == Kind::Deployment && spec.flag("paused"),
+        keeps_no_history: history_limit == Some(0),
         labels,
         apps: vec![App::default(); pod.containers.len()],
         requirements: vec![Requirements::default(); pod.containers.len()],
@@ -162,147 +165,6 @@ fn check_own_metadata(root: &Field<'_>, kind: Kind) {
         Kind::Job if !has_own_labels => check_metadata(root, Syntax::Subdomain, Some(63)),
         Kind::CronJob => check_metadata(root, Syntax::Subdomain, Some(52)),
         _ => check_metadata(root, Syntax::Subdomain, None),
-    }
-}
-
-fn controller(kind: Kind, spec: &Field<'_>, min_ready: Time) -> Controller {
-    match kind {
-        Kind::Pod | Kind::StaticPod => Controller::Pod {
-            is_static: kind == Kind::StaticPod,
-        },
-        Kind::Custom | Kind::Service => Controller::ReplicaSet,
-        Kind::ReplicaSet => {
-            known::REPLICA_SET.check(spec);
-            Controller::ReplicaSet
-        }
-        Kind::Deployment => {
-            let progress_deadline_seconds = known::DEPLOYMENT
-                .check(spec)
-                .seconds_at("progressDeadlineSeconds")
-                .unwrap_or(Time::secs(600));
-            if progress_deadline_seconds <= min_ready {
-                let problem = format!(
-                    "Invalid value: {}: must be greater than minReadySeconds",
-                    progress_deadline_seconds.whole_secs()
-                );
-                spec.get("progressDeadlineSeconds")
-                    .unwrap_or(Field {
-                        path: format!("{}.progressDeadlineSeconds", spec.path),
-                        ..spec.clone()
-                    })
-                    .error(problem);
-            }
-            let defaults = RollingUpdate {
-                max_surge: Amount::Percent(25),
-                max_unavailable: Amount::Percent(25),
-            };
-            let rolling_update = strategy(kind, spec).map(|field| rolling_update(field, defaults));
-            Controller::Deployment {
-                rolling_update,
-                progress_deadline_seconds,
-            }
-        }
-        Kind::StatefulSet => Controller::StatefulSet {
-            parallel: known::STATEFUL_SET
-                .check(spec)
-                .get("podManagementPolicy")
-                .and_then(|it| it.one_of(&["OrderedReady", "Parallel"]))
-                == Some("Parallel"),
-            partition: strategy(kind, spec).map(|field| {
-                field
-                    .and_then(|field| {
-                        known::PARTITIONED_UPDATE
-                            .check(&field)
-                            .unsigned_at("partition")
-                    })
-                    .unwrap_or(0)
-            }),
-            bare_rolling_update: spec.node.text_at(&["updateStrategy", "type"])
-                == Some("RollingUpdate")
-                && spec
-                    .get("updateStrategy")
-                    .is_some_and(|it| it.get("rollingUpdate").is_none()),
-            first_ordinal: spec
-                .get("ordinals")
-                .and_then(|ordinals| ordinals.unsigned_at("start"))
-                .unwrap_or(0),
-        },
-        Kind::DaemonSet => {
-            let defaults = RollingUpdate {
-                max_surge: Amount::Pods(0),
-                max_unavailable: Amount::Pods(1),
-            };
-            let field = strategy(kind, known::DAEMON_SET.check(spec));
-            let rolling_update = field.clone().map(|field| rolling_update(field, defaults));
-            if let Some(field) = field.flatten().filter(|_| {
-                rolling_update
-                    .is_some_and(|it| !it.max_surge.is_zero() && !it.max_unavailable.is_zero())
-            }) {
-                field
-                    .at("maxSurge")
-                    .invalid::<()>("may not be set when maxUnavailable is non-zero");
-            } else if let Some(Amount::Percent(101..)) = rolling_update.map(|it| it.max_surge) {
-                let surge = spec.at("updateStrategy").at("rollingUpdate").at("maxSurge");
-                surge.invalid::<()>("must not be greater than 100%");
-            }
-            Controller::DaemonSet { rolling_update }
-        }
-        Kind::Job | Kind::CronJob => Controller::Job(job_spec(spec)),
-    }
-}
-
-/// `None` for Recreate or OnDelete. For RollingUpdate, its parameters if there are any.
-fn strategy<'a>(kind: Kind, spec: &Field<'a>) -> Option<Option<Field<'a>>> {
-    let (key, other) = match kind {
-        Kind::Deployment => ("strategy", "Recreate"),
-        _ => ("updateStrategy", "OnDelete"),
-    };
-    let Some(strategy) = spec.get(key) else {
-        return Some(None);
-    };
-    let parameters = known::STRATEGY.check(&strategy).get("rollingUpdate");
-    if strategy
-        .get("type")
-        .and_then(|kind| kind.one_of(&[other, "RollingUpdate"]))
-        != Some(other)
-    {
-        return Some(parameters);
-    }
-    // Only a DaemonSet may keep the parameters of a strategy that it does not use.
-    if kind == Kind::DaemonSet {
-        return None;
-    }
-    parameters?.reject(format!(
-        "Forbidden: may not be specified when strategy `type` is '{other}'"
-    ))
-}
-
-fn rolling_update(field: Option<Field<'_>>, defaults: RollingUpdate) -> RollingUpdate {
-    let Some(field) = field else { return defaults };
-    let amount = |key: &str| {
-        let field = field.get(key)?;
-        match field.text()?.strip_suffix('%').map(str::parse) {
-            _ if field.node.number().is_some() => field.unsigned().map(Amount::Pods),
-            Some(Ok(101..)) if key == "maxUnavailable" => {
-                field.invalid("must not be greater than 100%")
-            }
-            Some(Ok(percent)) => Some(Amount::Percent(percent)),
-            _ => field.invalid(
-                "a valid percent string must be a numeric string followed by an ending '%'",
-            ),
-        }
-    };
-    known::ROLLING_UPDATE.check(&field);
-    let max_surge = amount("maxSurge").unwrap_or(defaults.max_surge);
-    let max_unavailable = amount("maxUnavailable").unwrap_or(defaults.max_unavailable);
-    if max_surge.is_zero() && max_unavailable.is_zero() {
-        field
-            .at("maxUnavailable")
-            .invalid::<()>("may not be 0 when `maxSurge` is 0");
-    }
-    RollingUpdate {
-        max_surge,
-        max_unavailable,
     }
 }
 

@@ -42,6 +42,7 @@ open_words!(
         // Of a Deployment's.
         MinimumReplicasAvailable, MinimumReplicasUnavailable, NewReplicaSetCreated,
         FoundNewReplicaSet, ReplicaSetUpdated, NewReplicaSetAvailable, ProgressDeadlineExceeded,
+        DeploymentPaused, DeploymentResumed,
         // Of a Job's. The last is also that of a pod.
         CompletionsReached, BackoffLimitExceeded, MaxFailedIndexesExceeded, FailedIndexes, PodFailurePolicy,
         SuccessPolicy, JobSuspended, JobResumed, DeadlineExceeded,

@@ -168,6 +168,9 @@ pub enum Change {
         replicas: u32,
     },
     Restart(ObjectId),
+    Pause(ObjectId),
+    Resume(ObjectId),
+    Undo(ObjectId),
     SetGate {
         of: PodSelection,
         condition_type: String,

@@ -94,6 +94,8 @@ pub struct Traits {
 
     /// `describe` spells out `successThreshold` and `failureThreshold`.
     pub describe_spells_thresholds: bool,
+    /// A StatefulSet's `maxUnavailable` counts. 1.35.0 had it on too, and later patches did not.
+    pub max_unavailable_stateful_set: bool,
 }
 
 /// A feature gate that a scenario can turn on.
@@ -156,6 +158,7 @@ impl Version {
             initialized_is_final: self >= V1_36,
 
             describe_spells_thresholds: self >= V1_37,
+            max_unavailable_stateful_set: self >= V1_37,
         }
     }
 

@@ -101,6 +101,12 @@ pub struct Workload {
     pub min_replicas: Option<u32>,
     #[serde(skip_serializing_if = "is_default")]
     pub min_ready_seconds: Time,
+    /// Of a Deployment.
+    #[serde(skip_serializing_if = "is_default")]
+    pub paused: bool,
+    /// Its `revisionHistoryLimit` is 0, so a finished rollout cannot be undone.
+    #[serde(skip)]
+    pub keeps_no_history: bool,
     #[serde(skip_serializing_if = "is_default")]
     pub labels: Labels,
     pub pod: PodSpec,
@@ -218,6 +224,9 @@ pub enum Controller {
         /// `type: RollingUpdate` is given and `rollingUpdate` is not, which no default then adds.
         #[serde(default, skip_serializing_if = "is_default")]
         bare_rolling_update: bool,
+        /// Where it is given, and the version has it.
+        #[serde(default, skip_serializing_if = "is_default")]
+        max_unavailable: Option<Amount>,
     },
     DaemonSet {
         /// `None` is OnDelete.

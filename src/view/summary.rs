@@ -2,7 +2,7 @@
 
 use super::get::job_status;
 use crate::kernel::Time;
-use crate::spec::{ConditionType, Controller, plural, printable};
+use crate::spec::{ConditionStatus, ConditionType, Controller, Reason, plural, printable};
 use crate::trace::Rollout;
 use crate::trace::{Header, Loss, OwnerTally, ServiceTally, Summary};
 
@@ -18,6 +18,13 @@ pub fn why_lost(loss: Loss) -> &'static str {
 }
 
 fn why_unfinished(owner: &OwnerTally) -> &'static str {
+    let mut conditions = owner
+        .status
+        .iter()
+        .flat_map(|status| status.conditions.iter());
+    if conditions.any(|condition| condition.reason == Some(Reason::DeploymentPaused)) {
+        return ": it is paused";
+    }
     match owner.controller {
         Some(
             Controller::StatefulSet {
@@ -74,7 +81,7 @@ fn owner_line(owner: &OwnerTally) -> String {
         .status
         .as_ref()
         .and_then(|status| status.conditions.get(&ConditionType::Progressing))
-        .is_some_and(|progressing| !progressing.is_true());
+        .is_some_and(|progressing| progressing.status == ConditionStatus::False);
     parts.extend(
         owner
             .rollouts

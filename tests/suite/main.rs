@@ -18,6 +18,7 @@ mod manifests;
 mod misleading;
 mod mistakes;
 mod pull_request;
+mod rollouts;
 mod rules;
 mod support;
 mod test_command;

@@ -55,6 +55,7 @@ fn time_to_kill(probe: &Probe) -> Time {
 impl<'a> Tester<'a> {
     pub fn new(settings: Settings, workload: &'a Workload, index: usize) -> Self {
         let mut own = workload.clone();
+        own.paused = false;
         if let Controller::Job(job) = &mut own.controller {
             job.parallelism = 1;
             job.suspend = false;

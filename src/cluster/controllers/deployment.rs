@@ -108,7 +108,10 @@ impl DeploymentController {
             manage_replicas(set, size, client)?;
         }
         let fenceposts = Fenceposts::of(strategy, client.workload().replicas);
-        let has_new_set = if strategy.is_some() {
+        let has_new_set = if client.workload().is_paused {
+            self.scale_while_paused(strategy.is_some(), fenceposts, client)?;
+            false
+        } else if strategy.is_some() {
             self.roll(fenceposts, client)?;
             true
         } else {
@@ -201,6 +204,40 @@ impl DeploymentController {
         Ok(())
     }
 
+    /// sync.go `sync`: the sets that there are go on being scaled, and no other is made.
+    fn scale_while_paused(
+        &mut self,
+        is_rolling_update: bool,
+        fenceposts: Fenceposts,
+        client: &mut Client<'_, '_, '_>,
+    ) -> Result<(), Exceeded> {
+        let workload = client.workload();
+        let size = Size {
+            replicas: workload.replicas,
+            ceiling: fenceposts.ceiling,
+        };
+        let old = self.scaled_for.replace(size).unwrap_or(size);
+        if self.total() == 0 {
+            if let Some(&latest) = workload.history.last() {
+                self.scale_set(latest, size.replicas, client)?;
+            }
+        } else if self.is_saturated(size, client) {
+            for set in self.old_sets(client) {
+                self.scale_set(set, 0, client)?;
+            }
+        } else if is_rolling_update || self.active_sets().len() == 1 {
+            self.scale(old, size, client)?;
+        }
+        Ok(())
+    }
+
+    /// `IsSaturated`: the new set has all the pods, and they are available.
+    fn is_saturated(&self, size: Size, client: &Client<'_, '_, '_>) -> bool {
+        let workload = client.workload();
+        self.sizes[workload.current] == size.replicas
+            && workload.current().counts.available == size.replicas
+    }
+
     /// sync.go `scale`: a change of size in the middle of a rollout is shared among the sets.
     fn scale(
         &mut self,
@@ -213,11 +250,8 @@ impl DeploymentController {
             self.scale_set(only, new.replicas, client)?;
             return Ok(());
         }
-        // `IsSaturated`: the rollout will now empty the old sets.
-        let workload = client.workload();
-        if self.sizes[workload.current] == new.replicas
-            && workload.current().counts.available == new.replicas
-        {
+        // The rollout will now empty the old sets.
+        if self.is_saturated(new, client) {
             return Ok(());
         }
         // Of sets of one size, the newer grows first and the older shrinks first.

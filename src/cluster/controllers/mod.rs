@@ -172,6 +172,7 @@ impl State {
                     partition,
                     first_ordinal,
                     bare_rolling_update,
+                    max_unavailable,
                 },
                 State::StatefulSet(set),
             ) => set.sync(
@@ -180,6 +181,7 @@ impl State {
                     partition,
                     first_ordinal,
                     bare_rolling_update,
+                    max_unavailable,
                 },
                 client,
             ),

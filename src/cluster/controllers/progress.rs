@@ -3,7 +3,7 @@
 use super::client::Client;
 use crate::cluster::workloads::TemplateChange;
 use crate::kernel::{Deadline, Time};
-use crate::spec::{Condition, ConditionType, Race, Reason};
+use crate::spec::{Condition, ConditionStatus, ConditionType, Race, Reason};
 use crate::trace::Counts;
 
 const COMPLETE: Reason = Reason::NewReplicaSetAvailable;
@@ -49,6 +49,13 @@ impl Progress {
         client: &mut Client<'_, '_, '_>,
     ) -> Condition {
         let now = client.now();
+        if client.workload().is_paused {
+            return self.pause(client);
+        }
+        if self.reason == Some(Reason::DeploymentPaused) {
+            self.reason = Some(Reason::DeploymentResumed);
+            self.updated = client.timestamp(now);
+        }
         let status = client.workload().status.as_ref();
         let mut old = status.map(|status| status.counts).unwrap_or_default();
         if self.pending.is_some() && (has_new_set || self.reason.is_none()) {
@@ -84,7 +91,32 @@ impl Progress {
             // `requeueStuckDeployment` adds a second.
             client.wake_at(Deadline::at(self.updated + deadline + Time::SECOND));
         }
-        Condition::new(ConditionType::Progressing, reason != TIMED_OUT, reason)
+        progressing(reason)
+    }
+
+    /// `checkPausedConditions`. No deadline runs, and one that has passed stays on show.
+    fn pause(&mut self, client: &mut Client<'_, '_, '_>) -> Condition {
+        let reason = if self.reason == Some(TIMED_OUT) {
+            TIMED_OUT
+        } else {
+            Reason::DeploymentPaused
+        };
+        self.reason = Some(reason.clone());
+        client.wake_at(Deadline::UNSET);
+        progressing(reason)
+    }
+}
+
+fn progressing(reason: Reason) -> Condition {
+    let status = match reason {
+        Reason::DeploymentPaused | Reason::DeploymentResumed => ConditionStatus::Unknown,
+        Reason::ProgressDeadlineExceeded => ConditionStatus::False,
+        _ => ConditionStatus::True,
+    };
+    Condition {
+        kind: ConditionType::Progressing,
+        status,
+        reason: Some(reason),
     }
 }
 

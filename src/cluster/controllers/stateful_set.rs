@@ -1,5 +1,6 @@
 //! The StatefulSet controller (stateful_set_control.go).
 
+use crate::spec::Amount;
 use crate::trace::Counts;
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
@@ -19,6 +20,7 @@ pub struct Policy {
     pub partition: Option<u32>,
     pub first_ordinal: u32,
     pub bare_rolling_update: bool,
+    pub max_unavailable: Option<Amount>,
 }
 
 /// Whether a sync may go on to its next part.
@@ -121,7 +123,11 @@ impl StatefulSetController {
             && self.drop_surplus(policy, client) == Next::Proceed
             && let Some(partition) = policy.partition
         {
-            self.replace_outdated(policy.first_ordinal + partition, client);
+            let lowest = policy.first_ordinal + partition;
+            match policy.max_unavailable {
+                Some(most) => self.replace_several(lowest, most, client),
+                None => self.replace_outdated(lowest, client),
+            }
         }
 
         let workload = client.workload();
@@ -237,6 +243,25 @@ impl StatefulSetController {
             && highest(&ordinals.unavailable).is_none_or(|unavailable| unavailable <= ordinal)
         {
             self.delete(ordinals.pods[&ordinal], client);
+        }
+    }
+
+    /// `updateStatefulSetAfterInvariantEstablished`: from the top, as many as may be unavailable.
+    fn replace_several(&mut self, partition: u32, most: Amount, client: &mut Client<'_, '_, '_>) {
+        let ordinals = &self.ordinals;
+        let most = most.rounded_down(client.workload().replicas).max(1) as usize;
+        let unavailable =
+            ordinals.unavailable.range(ordinals.wanted.clone()).count() + ordinals.vacant.len();
+        let outdated = ordinals.outdated.range(ordinals.wanted.clone()).rev();
+        let pods = outdated
+            .take_while(|&&ordinal| ordinal >= partition)
+            .map(|ordinal| ordinals.pods[ordinal]);
+        let live = pods.filter(|&pod| !client.pod(pod).pod.summary().deleting);
+        for pod in live
+            .take(most.saturating_sub(unavailable))
+            .collect::<Vec<_>>()
+        {
+            self.delete(pod, client);
         }
     }
 

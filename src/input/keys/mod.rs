@@ -1,5 +1,11 @@
 //! The keys of a scenario file. The parser and the JSON Schema both go by these tables.
 
+mod actions;
+mod objects;
+
+pub use actions::*;
+pub use objects::*;
+
 use crate::spec::{Field, FieldType, Word};
 
 #[derive(Clone, Copy)]
@@ -341,90 +347,6 @@ pub const OVERLOAD: Keys = &[
         Duration,
         "How long it stays down once they are no more than that.",
     ),
-];
-
-pub const OBJECT: Keys = &[
-    key(
-        "reconcile",
-        Duration,
-        "How late the operator writes the status. Default: 1s.",
-    ),
-    key(
-        "conditions",
-        Named(&Either(&[List(&TERM_SHAPE), Object(CONDITION)])),
-        "By type: what must all hold for it to be True.",
-    ),
-    key(
-        "finalizer",
-        List(&TERM_SHAPE),
-        "A deletion waits until all of these hold.",
-    ),
-];
-pub const CONDITION: Keys = &[
-    key("when", List(&TERM_SHAPE), "What must all hold."),
-    key("reason", Text, "The reason while it is True."),
-    key("message", Text, "The message while it is True."),
-];
-const TERM_SHAPE: Shape = Either(&[Text, Object(TERM)]);
-pub const TERM: Keys = &[
-    key("deployment", Text, "With readyReplicas."),
-    key("statefulset", Text, "With readyReplicas."),
-    key("daemonset", Text, "With readyReplicas."),
-    key("replicaset", Text, "With readyReplicas."),
-    key("pod", Text, "With readyReplicas."),
-    key("service", Text, "With readyEndpoints."),
-    key("dependency", Text, "It is not down."),
-    key(
-        "condition",
-        Text,
-        "Another condition of this object is True.",
-    ),
-    key("deleting", Boolean, "Whether this object is being deleted."),
-    key("readyReplicas", Count, "Default: 1.."),
-    key("readyEndpoints", Count, "Default: 1.."),
-];
-
-pub const ACTION: Keys = &[
-    key("at", Duration, "When."),
-    key("apply", List(&Manifest), "Manifests to apply."),
-    key(
-        "delete",
-        Text,
-        "KIND/NAME. pod/NAME with a workload's name is its oldest pod.",
-    ),
-    key("setImage", Object(SET_IMAGE), "As kubectl set image."),
-    key("scale", Object(SCALE), "As kubectl scale."),
-    key("restart", Text, "KIND/NAME, as kubectl rollout restart."),
-    key(
-        "setGate",
-        Object(SET_GATE),
-        "Sets the condition of a readiness gate.",
-    ),
-    key(
-        "edit",
-        Text,
-        "KIND/NAME of an operator's object, whose generation rises.",
-    ),
-    key("nodeDown", Text, "The node whose kubelet stops reporting."),
-    key("nodeUp", Text, "The node that comes back."),
-];
-pub const SET_IMAGE: Keys = &[
-    key("of", Text, "KIND/NAME."),
-    key("container", Text, "Needed where there is a choice."),
-    key("image", Text, "The new image."),
-];
-pub const SCALE: Keys = &[
-    key("of", Text, "KIND/NAME."),
-    key("replicas", Integer, "The new size."),
-];
-pub const SET_GATE: Keys = &[
-    key(
-        "of",
-        Text,
-        "pod/NAME, where a workload's name is all of its pods.",
-    ),
-    key("conditionType", Text, "The gate."),
-    key("status", Boolean, "Default: true."),
 ];
 
 pub const PHASES: &[&str] = &["Pending", "Running", "Succeeded", "Failed", "Unknown"];

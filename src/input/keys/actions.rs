@@ -1,0 +1,50 @@
+//! The keys of `actions`.
+
+use super::Shape::{Boolean, Duration, Integer, List, Manifest, Object, Text};
+use super::{Keys, key};
+
+pub const ACTION: Keys = &[
+    key("at", Duration, "When."),
+    key("apply", List(&Manifest), "Manifests to apply."),
+    key(
+        "delete",
+        Text,
+        "KIND/NAME. pod/NAME with a workload's name is its oldest pod.",
+    ),
+    key("setImage", Object(SET_IMAGE), "As kubectl set image."),
+    key("scale", Object(SCALE), "As kubectl scale."),
+    key("restart", Text, "KIND/NAME, as kubectl rollout restart."),
+    key("pause", Text, "A Deployment, as kubectl rollout pause."),
+    key("resume", Text, "A Deployment, as kubectl rollout resume."),
+    key("undo", Text, "KIND/NAME, as kubectl rollout undo."),
+    key(
+        "setGate",
+        Object(SET_GATE),
+        "Sets the condition of a readiness gate.",
+    ),
+    key(
+        "edit",
+        Text,
+        "KIND/NAME of an operator's object, whose generation rises.",
+    ),
+    key("nodeDown", Text, "The node whose kubelet stops reporting."),
+    key("nodeUp", Text, "The node that comes back."),
+];
+pub const SET_IMAGE: Keys = &[
+    key("of", Text, "KIND/NAME."),
+    key("container", Text, "Needed where there is a choice."),
+    key("image", Text, "The new image."),
+];
+pub const SCALE: Keys = &[
+    key("of", Text, "KIND/NAME."),
+    key("replicas", Integer, "The new size."),
+];
+pub const SET_GATE: Keys = &[
+    key(
+        "of",
+        Text,
+        "pod/NAME, where a workload's name is all of its pods.",
+    ),
+    key("conditionType", Text, "The gate."),
+    key("status", Boolean, "Default: true."),
+];
