@@ -107,7 +107,7 @@ fn event_of_the_kernel(bencher: Bencher<'_, '_>, depth: u32) {
     (0..depth).for_each(|owner| {
         queue.set(Due {
             time: Time::ms(owner.into()),
-            kind: 0,
+            rank: 0,
             owner,
         })
     });

@@ -186,6 +186,7 @@ impl Cluster<'_, '_> {
         let spec = &template.workload;
         let is_settled = self.is_warming && !spec.is_job() && !spec.pod.scheduling_gated;
         let entry = PodEntry {
+            id,
             pod: Pod::new(template, new, self.cx.now),
             owner,
             revision,
@@ -197,7 +198,7 @@ impl Cluster<'_, '_> {
             listings: Listings::default(),
             load: self.dependencies.register(id, spec),
         };
-        self.pods.insert(id, entry);
+        self.pods.insert(entry);
 
         if is_settled && let Some(node) = self.place(id) {
             self.settle(id, node);

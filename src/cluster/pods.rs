@@ -7,14 +7,17 @@ use super::dependencies::Load;
 use super::replica_counts::Counted;
 use super::services::Listings;
 use super::workloads::{RevisionId, WorkloadId};
-use crate::kernel::{Deadline, Id, Time, id};
+use crate::kernel::{Deadline, Time};
 use crate::kubelet::Pod;
 use crate::spec::{NodeId, Resources, limits};
 
-id!(
-    /// A pod's place in the order of creation. None is used twice.
-    PodId
-);
+/// A pod, for good: no other ever has the same. They sort in the order of creation.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct PodId {
+    pub serial: u32,
+    /// Where it is kept. A later pod takes this over, so that memory follows the pods that exist.
+    pub place: u32,
+}
 
 /// What a pod is for, among those of its workload.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -29,6 +32,7 @@ pub enum Slot {
 
 /// A pod with what the control plane knows of it.
 pub struct PodEntry {
+    pub id: PodId,
     pub pod: Pod,
     /// Its owner reference. A bare pod has a workload too, which stands for its manifest.
     pub owner: WorkloadId,
@@ -55,6 +59,8 @@ impl PodEntry {
 #[derive(Default)]
 pub struct Pods {
     entries: Vec<Option<Box<PodEntry>>>,
+    vacant: Vec<u32>,
+    made: u32,
     live: u64,
     live_containers: u64,
 }
@@ -62,7 +68,7 @@ pub struct Pods {
 impl Pods {
     /// The id that the next pod gets, if the limits allow one.
     pub fn next_id(&self, now: Time) -> Result<PodId, Exceeded> {
-        if self.entries.len() as u64 >= limits::PODS_EVER {
+        if u64::from(self.made) >= limits::PODS_EVER {
             return Err(Exceeded::Pods(now));
         }
         // A rollout may double the pods for a while.
@@ -70,18 +76,33 @@ impl Pods {
         {
             return Err(Exceeded::LivePods(now));
         }
-        Ok(PodId::new(self.entries.len()))
+        Ok(PodId {
+            serial: self.made,
+            place: self
+                .vacant
+                .last()
+                .copied()
+                .unwrap_or(self.entries.len() as u32),
+        })
     }
 
-    pub fn insert(&mut self, id: PodId, entry: PodEntry) {
-        assert_eq!(id.index(), self.entries.len(), "ids come from `next_id`");
+    pub fn insert(&mut self, entry: PodEntry) {
+        assert_eq!(entry.id.serial, self.made, "ids come from `next_id`");
+        self.made += 1;
         self.live += 1;
         self.live_containers += entry.containers();
-        self.entries.push(Some(Box::new(entry)));
+        let entry = Some(Box::new(entry));
+        match self.vacant.pop() {
+            Some(place) => self.entries[place as usize] = entry,
+            None => self.entries.push(entry),
+        }
     }
 
     pub fn remove(&mut self, id: PodId) -> Box<PodEntry> {
-        let entry = self.entries[id].take().expect("a pod is forgotten once");
+        let entry = self.entries[id.place as usize]
+            .take()
+            .expect("a pod is forgotten once");
+        self.vacant.push(id.place);
         self.live -= 1;
         self.live_containers -= entry.containers();
         entry
@@ -89,13 +110,21 @@ impl Pods {
 
     /// For an id that may have outlived its pod. Index with any other.
     pub fn get(&self, id: PodId) -> Option<&PodEntry> {
-        self.entries[id].as_deref()
+        self.entries[id.place as usize]
+            .as_deref()
+            .filter(|entry| entry.id == id)
     }
 
     /// Oldest first.
     pub fn ids(&self) -> Vec<PodId> {
-        let all = PodId::all(self.entries.len());
-        all.filter(|&id| self.get(id).is_some()).collect()
+        let mut ids: Vec<PodId> = self
+            .entries
+            .iter()
+            .flatten()
+            .map(|entry| entry.id)
+            .collect();
+        ids.sort_unstable();
+        ids
     }
 }
 
@@ -109,6 +138,9 @@ impl Index<PodId> for Pods {
 
 impl IndexMut<PodId> for Pods {
     fn index_mut(&mut self, id: PodId) -> &mut PodEntry {
-        self.entries[id].as_mut().expect("the pod exists")
+        let entry = self.entries[id.place as usize].as_deref_mut();
+        entry
+            .filter(|entry| entry.id == id)
+            .expect("the pod exists")
     }
 }

@@ -1,19 +1,23 @@
 //! All that is due, in the order of time and then of [`Turn`].
 
+use crate::spec::limits;
 use std::collections::BTreeSet;
 
 use super::PodId;
 use super::turn::{TimerKind, Turn};
-use crate::kernel::Id;
 use crate::kernel::{Deadline, Due, Queue, Time};
 use crate::kubelet::Timer;
+
+/// A pod's rank in the heap has the kind of its timer above its serial number.
+const SERIAL_BITS: u32 = 28;
+const _: () = assert!(limits::PODS_EVER < 1 << SERIAL_BITS);
 
 /// Pods' timers are many and move often, so they have a heap of their own.
 #[derive(Default)]
 pub struct WorkQueue {
     control_plane: BTreeSet<(Time, Turn)>,
     pods: Queue,
-    /// By pod: the timer that its place in `pods` stands for.
+    /// By a pod's place: the timer that its entry in `pods` stands for.
     pod_timers: Vec<Timer>,
 }
 
@@ -43,18 +47,19 @@ impl WorkQueue {
 
     /// Replaces the pod's one timer.
     pub fn set_pod_timer(&mut self, pod: PodId, next: Option<(Time, Timer)>) {
-        let owner = pod.index() as u32;
+        let owner = pod.place;
         let Some((time, timer)) = next else {
             self.pods.clear(owner);
             return;
         };
-        if self.pod_timers.len() <= pod.index() {
-            self.pod_timers.resize(pod.index() + 1, timer);
+        let place = owner as usize;
+        if self.pod_timers.len() <= place {
+            self.pod_timers.resize(place + 1, timer);
         }
-        self.pod_timers[pod] = timer;
+        self.pod_timers[place] = timer;
         self.pods.set(Due {
             time,
-            kind: TimerKind::of(timer) as u8,
+            rank: (TimerKind::of(timer) as u32) << SERIAL_BITS | pod.serial,
             owner,
         });
     }
@@ -62,8 +67,14 @@ impl WorkQueue {
     /// The next turn, if it is not after `end`. A pod's stays until its timer is set anew.
     pub fn next(&mut self, end: Time) -> Option<(Time, Turn)> {
         let of_pod = self.pods.first(end).map(|due| {
-            let pod = PodId::new(due.owner as usize);
-            (due.time, Turn::of_pod(pod, self.pod_timers[pod]))
+            let pod = PodId {
+                serial: due.rank % (1 << SERIAL_BITS),
+                place: due.owner,
+            };
+            (
+                due.time,
+                Turn::of_pod(pod, self.pod_timers[pod.place as usize]),
+            )
         });
         match self.control_plane.first() {
             Some(&first @ (time, _))

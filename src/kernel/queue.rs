@@ -7,16 +7,16 @@ use super::Time;
 pub struct Due {
     /// When it fires.
     pub time: Time,
-    /// Of two at one time, the lower kind fires first.
-    pub kind: u8,
+    /// Of two at one time, the lower rank fires first.
+    pub rank: u32,
     /// Whose it is. Each owner has at most one.
     pub owner: u32,
 }
 
 impl Due {
     /// One number in the same order, which compares without a branch.
-    fn rank(self) -> i128 {
-        i128::from(self.time.millis()) << 64 | i128::from(self.kind) << 32 | i128::from(self.owner)
+    fn key(self) -> i128 {
+        i128::from(self.time.millis()) << 64 | i128::from(self.rank) << 32 | i128::from(self.owner)
     }
 }
 
@@ -65,16 +65,16 @@ impl Queue {
     }
 
     fn settle(&mut self, mut position: usize, due: Due) {
-        while position > 0 && due.rank() < self.heap[(position - 1) / 2].rank() {
+        while position > 0 && due.key() < self.heap[(position - 1) / 2].key() {
             self.place(position, self.heap[(position - 1) / 2]);
             position = (position - 1) / 2;
         }
         loop {
             let mut child = 2 * position + 1;
             if child + 1 < self.heap.len() {
-                child += usize::from(self.heap[child + 1].rank() < self.heap[child].rank());
+                child += usize::from(self.heap[child + 1].key() < self.heap[child].key());
             }
-            if child >= self.heap.len() || due.rank() <= self.heap[child].rank() {
+            if child >= self.heap.len() || due.key() <= self.heap[child].key() {
                 return self.place(position, due);
             }
             self.place(position, self.heap[child]);
@@ -94,10 +94,10 @@ mod tests {
 
     fn drain(dues: &[(i64, u8, u32)], end: i64) -> Vec<u32> {
         let mut queue = Queue::default();
-        for &(millis, kind, owner) in dues {
+        for &(millis, rank, owner) in dues {
             queue.set(Due {
                 time: Time::ms(millis),
-                kind,
+                rank,
                 owner,
             });
         }
