@@ -66,10 +66,10 @@ pub mod records {
     pub use crate::spec::{Condition, ConditionStatus, ConditionType, ProbeKind, Reason};
     pub use crate::trace::{
         ActionTaken, Age, Body, ByName, Cause, Conditions, ContainerState, ContainerStatus, Counts,
-        DependencyState, EndpointConditions, Endpoints, Event, EventReason, EventType, Fraction,
-        Health, LastState, Loss, ObjectCondition, ObjectRef, ObjectStatus, Obstacle, Phase, PodRef,
-        ProbeAttempt, ProbeResult, Process, Record, Restarts, Row, ServiceRef, TrafficMix, What,
-        WorkloadStatus,
+        CronStatus, DependencyState, EndpointConditions, Endpoints, Event, EventReason, EventType,
+        Fraction, Health, LastState, Loss, ObjectCondition, ObjectRef, ObjectStatus, Obstacle,
+        Phase, PodRef, ProbeAttempt, ProbeResult, Process, Record, Restarts, Row, ServiceRef,
+        TrafficMix, What, WorkloadStatus,
     };
 }
 

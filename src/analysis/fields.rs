@@ -165,14 +165,18 @@ impl<'a> Object<'a> {
 
 fn of_workload(status: &WorkloadStatus, claim: &Claim) -> Seen {
     let counts = status.counts;
+    let cron = status.cron.as_deref();
     match claim.field {
         Field::Replicas => count(counts.replicas),
         Field::ReadyReplicas => count(counts.ready_replicas),
         Field::AvailableReplicas => count(counts.available_replicas),
         Field::UpdatedReplicas => count(counts.updated_replicas),
         Field::Active => count(counts.active),
-        Field::Succeeded => count(counts.succeeded),
-        Field::Failed => count(counts.failed),
+        Field::Succeeded => count(cron.map_or(counts.succeeded, |cron| cron.succeeded)),
+        Field::Failed => count(cron.map_or(counts.failed, |cron| cron.failed)),
+        // With no `startTime` a CronJob is its one Job.
+        Field::Started => count(cron.map_or(1, |cron| cron.started)),
+        Field::Missed => count(cron.map_or(0, |cron| cron.missed)),
         Field::ObservedGeneration => count(counts.observed_generation),
         Field::Conditions => condition(&status.conditions, claim),
         _ => Seen::Nothing,

@@ -270,7 +270,10 @@ impl Cluster<'_, '_> {
             Some(name) => *name == self.pods[id].pod.id().name,
             None => true,
         };
-        let pods = self.workloads[owner].pods.iter().copied();
-        pods.filter(is_named).collect()
+        let owners = self.workloads[owner].dependents.iter().chain([&owner]);
+        let pods = owners.flat_map(|&owner| self.workloads[owner].pods.iter().copied());
+        let mut pods: Vec<PodId> = pods.filter(is_named).collect();
+        pods.sort_unstable();
+        pods
     }
 }

@@ -13,7 +13,7 @@ use super::{Cluster, Exceeded, PodId, names};
 use crate::kernel::Deadline;
 use crate::kubelet::{NewPod, Pod, SETTLED_FOR, Template};
 use crate::spec::{Controller, NodeId, ObjectId, Resources, Workload};
-use crate::trace::{Body, Detail, Message, ObjectRef, PodRef};
+use crate::trace::{Body, Detail, Message, ObjectRef, PodRef, WorkloadStatus};
 
 impl Cluster<'_, '_> {
     /// Creates a workload whose name is free. With an `owner`, it goes when that does.
@@ -39,7 +39,7 @@ impl Cluster<'_, '_> {
         entry.adopt(template);
         entry.extend_history();
         entry.pass_on_min_ready();
-        entry.controller.begin(spec.controller, entry.current);
+        entry.controller.begin(spec, entry.current);
         if let Some(owner) = owner {
             self.workloads[owner].dependents.insert(id);
         }
@@ -70,9 +70,7 @@ impl Cluster<'_, '_> {
             entry.generation += 1;
         }
         entry.replicas = replicas;
-        entry
-            .controller
-            .note_update(spec.controller, entry.current, change);
+        entry.controller.note_update(&spec, entry.current, change);
         if entry.pass_on_min_ready() {
             for pod in entry.pods.clone() {
                 self.recount(pod);
@@ -90,7 +88,7 @@ impl Cluster<'_, '_> {
         let entry = &mut self.workloads[id];
         if entry.spec.is_static_pod() {
             // The kubelet takes a changed file for a new pod.
-            entry.controller.begin(entry.spec.controller, entry.current);
+            entry.controller.begin(&entry.spec, entry.current);
             self.with_pod(pod, Pod::delete);
         } else {
             let was_gated = self.pods[pod].pod.template().pod().scheduling_gated;
@@ -114,6 +112,7 @@ impl Cluster<'_, '_> {
                 conditions: status.conditions,
                 held_back: entry.held_back,
                 resumed_at: status.resumed_at,
+                cron: status.cron,
             };
             self.store_status(id, last);
         }
@@ -126,6 +125,7 @@ impl Cluster<'_, '_> {
         if let Some(owner) = self.workloads[id].owner {
             self.workloads[owner].dependents.remove(&id);
         }
+        self.workloads.release_if_done(id, &mut self.queue);
         self.notify_operators();
     }
 
@@ -153,14 +153,21 @@ impl Cluster<'_, '_> {
 
     /// Writes a workload's status, unless it is the same as before.
     pub fn store_status(&mut self, id: WorkloadId, status: Status) {
+        let owner = self.workloads[id]
+            .owner
+            .map(|owner| self.workloads[owner].about.object.clone());
         let entry = &mut self.workloads[id];
         entry.held_back = status.held_back;
-        let status = entry.record(status);
+        let status = WorkloadStatus {
+            owner,
+            ..entry.record(status)
+        };
         if entry.status.as_ref() == Some(&status) {
             return;
         }
         entry.status = Some(status.clone());
         self.cx.emit(match entry.spec.controller {
+            _ if entry.spec.cron.is_some() => Body::Controller(status),
             Controller::Deployment { .. } | Controller::Job(_) => Body::Workload(status),
             _ => Body::Controller(status),
         });
@@ -178,9 +185,13 @@ impl Cluster<'_, '_> {
         slot: Slot,
     ) -> Result<(), Exceeded> {
         let id = self.pods.next_id(self.cx.now)?;
-        let new = self.new_pod(&self.workloads[owner], revision, slot);
+        // A CronJob's pods are numbered across its Jobs.
+        let counter = self.workloads[owner].owner.unwrap_or(owner);
+        let ordinal = self.workloads[counter].pods_made;
+        self.workloads[counter].pods_made += 1;
+        let new = self.new_pod(&self.workloads[owner], revision, slot, ordinal);
         let workload = &mut self.workloads[owner];
-        workload.pods_made += 1;
+        workload.unforgotten += 1;
         workload.pods.insert(id);
         let template = &workload.revisions[revision].template;
         let spec = &template.workload;
@@ -213,8 +224,13 @@ impl Cluster<'_, '_> {
         Ok(())
     }
 
-    fn new_pod(&self, owner: &WorkloadEntry, revision: RevisionId, slot: Slot) -> NewPod {
-        let ordinal = owner.pods_made;
+    fn new_pod(
+        &self,
+        owner: &WorkloadEntry,
+        revision: RevisionId,
+        slot: Slot,
+        ordinal: u32,
+    ) -> NewPod {
         let key = owner.key.number(ordinal.into());
         let prefix = &owner.revisions[revision].name;
         let spec = &owner.revisions[revision].template.workload;
@@ -282,47 +298,5 @@ impl Cluster<'_, '_> {
         let recorder = &mut self.workloads[of].recorder;
         let event = recorder.event(self.cx.now, about, None, message, self.cx.traits);
         self.cx.emit(Body::Event(event));
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::input::{self, Files, Options};
-    use crate::kernel::Time;
-    use crate::trace::Timeline;
-
-    #[test]
-    fn a_job_can_be_made_at_run_time_and_goes_with_its_owner() {
-        let text = "
-apiVersion: batch/v1
-kind: CronJob
-metadata: {name: report}
-spec:
-  schedule: '@hourly'
-  jobTemplate: {spec: {template: {spec: {restartPolicy: Never, containers: [{name: app, image: app}]}}}}
-";
-        let mut files = Files::default();
-        files.add_text("report.yaml", text).unwrap();
-        let scenario = input::load(&files, &Options::default()).unwrap().scenario;
-        let mut timeline = Timeline::default();
-        let mut cluster = Cluster::new(&scenario, &mut timeline);
-        cluster.begin().unwrap();
-        cluster.run_until(Time::secs(3)).unwrap();
-
-        let owner = cluster.workloads.find(&scenario.workloads[0].id).unwrap();
-        let mut job = Workload::clone(&scenario.workloads[0]);
-        job.id.kind = "job".into();
-        job.id.name = "report-1".into();
-        let template = Template::new(0, Arc::new(job));
-        let job = cluster.create_workload(&template, Some(owner)).unwrap();
-        cluster.run_until(Time::secs(6)).unwrap();
-        assert_eq!(cluster.workloads[job].pods.len(), 1);
-
-        cluster.delete_workload(owner);
-        cluster.run_until(Time::secs(60)).unwrap();
-        assert!(!cluster.exists(job));
-        assert!(timeline.pods[1].pod.name.starts_with("report-1-"));
-        assert!(timeline.pods.iter().all(|pod| pod.gone.is_some()));
     }
 }

@@ -47,6 +47,8 @@ impl Cluster<'_, '_> {
         let entry = self.pods.remove(id);
         self.queue.set_pod_timer(id, None);
         self.nodes.release(id, entry.node);
+        self.workloads[entry.owner].unforgotten -= 1;
+        self.workloads.release_if_done(entry.owner, &mut self.queue);
         if entry.load.is_some() {
             self.dependencies.release(id);
         }

@@ -1,5 +1,6 @@
 //! The workloads that have been applied or made, each with its revisions and its status.
 
+use super::work_queue::WorkQueue;
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::{Index, IndexMut};
 use std::rc::Rc;
@@ -13,10 +14,11 @@ use crate::kernel::{Fingerprint, Id, Time, id};
 use crate::kubelet::Template;
 use crate::spec::{Controller, ObjectId, Workload};
 use crate::trace::Conditions;
-use crate::trace::{Counts, ObjectRef, Recorder, WorkloadStatus};
+use crate::trace::{Counts, CronStatus, ObjectRef, Recorder, WorkloadStatus};
 
 id!(
-    /// A workload's place in the order of creation. One that is made again keeps it.
+    /// A workload's place in the order of creation. One that is made again keeps it. A Job that
+    /// a CronJob has made and deleted leaves it to the next.
     WorkloadId
 );
 
@@ -54,6 +56,7 @@ pub struct Status {
     pub held_back: u32,
     /// Of a Job.
     pub resumed_at: Option<Time>,
+    pub cron: Option<Box<CronStatus>>,
 }
 
 /// A workload as the API server has it.
@@ -85,6 +88,8 @@ pub struct WorkloadEntry {
     /// Those that are not yet gone from the API.
     pub pods: BTreeSet<PodId>,
     pub pods_made: u32,
+    /// Its pods that a kubelet still knows of, gone from the API or not.
+    pub unforgotten: u32,
     pub counts: ReplicaCounts,
     /// Its revisions' rankings are kept up from the first time that a pod has to be chosen.
     is_ranked: bool,
@@ -115,6 +120,7 @@ impl WorkloadEntry {
             revision_number: 0,
             pods: BTreeSet::new(),
             pods_made: 0,
+            unforgotten: 0,
             counts: ReplicaCounts::default(),
             is_ranked: false,
             controller: ControllerSlot::default(),
@@ -273,6 +279,8 @@ impl WorkloadEntry {
             rolling: self.revision_number > 1 && !is_rolled_out,
             created_at: Some(self.created),
             resumed_at: status.resumed_at,
+            cron: status.cron,
+            owner: None,
             completed_at: None,
             gone: !self.exists,
         }
@@ -297,6 +305,7 @@ impl WorkloadEntry {
 pub struct Workloads {
     entries: Vec<WorkloadEntry>,
     by_name: BTreeMap<ObjectId, WorkloadId>,
+    vacant: Vec<WorkloadId>,
 }
 
 impl Workloads {
@@ -308,11 +317,31 @@ impl Workloads {
     /// The entry for this spec's name. A new one does not exist until it is created.
     pub fn entry(&mut self, spec: &Arc<Workload>) -> WorkloadId {
         self.find(&spec.id).unwrap_or_else(|| {
-            let id = WorkloadId::new(self.entries.len());
-            self.entries.push(WorkloadEntry::new(spec));
+            let entry = WorkloadEntry::new(spec);
+            let id = self
+                .vacant
+                .pop()
+                .unwrap_or(WorkloadId::new(self.entries.len()));
+            match self.entries.get_mut(id.index()) {
+                Some(vacated) => *vacated = entry,
+                None => self.entries.push(entry),
+            }
             self.by_name.insert(spec.id.clone(), id);
             id
         })
+    }
+
+    /// Forgets a workload that a controller made, once it is deleted and no pod refers to it.
+    pub fn release_if_done(&mut self, id: WorkloadId, queue: &mut WorkQueue) {
+        let entry = &mut self.entries[id];
+        if entry.owner.is_some()
+            && !entry.exists
+            && entry.unforgotten == 0
+            && self.by_name.remove(&entry.spec.id).is_some()
+        {
+            entry.controller.cancel_timers(id, queue);
+            self.vacant.push(id);
+        }
     }
 
     pub fn ids(&self) -> impl Iterator<Item = WorkloadId> + use<> {

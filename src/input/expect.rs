@@ -10,7 +10,7 @@ use crate::kernel::Time;
 use crate::spec::{self, Claim, Condition, Expectation, Moment, Scenario, Span, Subject, Word};
 use crate::spec::{FieldType, SubjectKind, Wanted};
 
-const SUBJECTS: [&str; 8] = [
+const SUBJECTS: [&str; 9] = [
     "pod",
     "service",
     "deployment",
@@ -18,6 +18,7 @@ const SUBJECTS: [&str; 8] = [
     "daemonset",
     "replicaset",
     "job",
+    "cronjob",
     "object",
 ];
 
@@ -112,7 +113,8 @@ fn subject_kind(subject: &Subject, entry: &Entry) -> SubjectKind {
         (Subject::Pods { container, .. }, _) if container.is_some() => SubjectKind::Container,
         (Subject::Pods { .. }, _) => SubjectKind::Pod,
         (_, Some(Kind::Service)) => SubjectKind::Service,
-        (_, Some(Kind::Job | Kind::CronJob)) => SubjectKind::Job,
+        (_, Some(Kind::Job)) => SubjectKind::Job,
+        (_, Some(Kind::CronJob)) => SubjectKind::CronJob,
         (_, Some(_)) => SubjectKind::Workload,
         (_, None) => SubjectKind::Object,
     }

@@ -2,7 +2,7 @@
 
 use super::field::Field;
 use super::known;
-use crate::spec::{JobSpec, ReplacementPolicy};
+use crate::spec::{CronSpec, JobSpec, ReplacementPolicy, Schedule, time_zone};
 
 const DEFAULT_BACKOFF_LIMIT: u32 = 6;
 const LONGEST_HOSTNAME: usize = 63;
@@ -118,82 +118,28 @@ pub fn check_job(root: &Field<'_>, spec: &Field<'_>) {
 }
 
 /// `validateCronJobSpec`.
-pub fn check_cron_job(spec: &Field<'_>) {
-    if let Some(schedule) = spec.require("schedule")
-        && let Some(problem) = schedule.string().and_then(schedule_problem)
-    {
-        schedule.invalid::<()>(problem);
+pub fn cron_spec(spec: &Field<'_>) -> CronSpec {
+    let schedule = known::CRON_JOB
+        .check(spec)
+        .require("schedule")
+        .and_then(|field| field.string());
+    if let Some(Err(problem)) = schedule.map(str::parse::<Schedule>) {
+        spec.at("schedule").invalid::<()>(problem);
     }
-    if let Some(policy) = spec.given("concurrencyPolicy") {
-        policy.one_of(&["Allow", "Forbid", "Replace"]);
+    let zone = spec.get("timeZone").and_then(|field| field.string());
+    if let Some(Err(problem)) = zone.map(time_zone) {
+        spec.at("timeZone").invalid::<()>(problem);
     }
-    for key in [
-        "startingDeadlineSeconds",
-        "successfulJobsHistoryLimit",
-        "failedJobsHistoryLimit",
-    ] {
-        spec.unsigned_at(key);
-    }
-    let job = spec.at("jobTemplate").at("spec");
-    if let Some(selector) = job.get("selector") {
+    if let Some(selector) = spec.at("jobTemplate").at("spec").get("selector") {
         selector.invalid::<()>("`selector` will be auto-generated");
     }
-}
-
-/// Kubernetes' dialect (robfig/cron `ParseStandard`).
-fn schedule_problem(schedule: &str) -> Option<String> {
-    const MACROS: [&str; 7] = [
-        "@yearly",
-        "@annually",
-        "@monthly",
-        "@weekly",
-        "@daily",
-        "@midnight",
-        "@hourly",
-    ];
-    const MONTHS: [&str; 12] = [
-        "jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec",
-    ];
-    const WEEKDAYS: [&str; 7] = ["sun", "mon", "tue", "wed", "thu", "fri", "sat"];
-    /// Each field's least and greatest value, and the names of its values.
-    const FIELDS: [(usize, usize, &[&str]); 5] = [
-        (0, 59, &[]),
-        (0, 23, &[]),
-        (1, 31, &[]),
-        (1, 12, &MONTHS),
-        (0, 6, &WEEKDAYS),
-    ];
-
-    if schedule.contains("TZ") {
-        return Some("cannot use TZ or CRON_TZ in schedule, use timeZone field instead".to_owned());
+    CronSpec {
+        schedule: schedule.unwrap_or_default().to_owned(),
+        time_zone: zone.map(str::to_owned),
+        concurrency_policy: spec.word_at("concurrencyPolicy").unwrap_or_default(),
+        suspend: spec.flag("suspend"),
+        starting_deadline_seconds: spec.seconds_at("startingDeadlineSeconds"),
+        successful_jobs_history_limit: spec.unsigned_at("successfulJobsHistoryLimit").unwrap_or(3),
+        failed_jobs_history_limit: spec.unsigned_at("failedJobsHistoryLimit").unwrap_or(1),
     }
-    if schedule.starts_with('@') {
-        let is_known = MACROS.contains(&schedule) || schedule.starts_with("@every ");
-        return (!is_known).then(|| format!("unrecognized descriptor: {schedule}"));
-    }
-    let fields: Vec<&str> = schedule.split_whitespace().collect();
-    if fields.len() != FIELDS.len() {
-        return Some(format!("expected exactly 5 fields, found {}", fields.len()));
-    }
-    for (field, (least, most, names)) in fields.into_iter().zip(FIELDS) {
-        let value = |text: &str| {
-            let named = names
-                .iter()
-                .position(|name| name.eq_ignore_ascii_case(text));
-            let value = named.map(|place| least + place).or(text.parse().ok());
-            value.filter(|value| (least..=most).contains(value))
-        };
-        for part in field.split(',').filter(|part| !part.is_empty()) {
-            let (range, step) = part.split_once('/').unwrap_or((part, "1"));
-            let (from, to) = range.split_once('-').unwrap_or((range, range));
-            let is_range =
-                matches!(from, "*" | "?") || value(from).is_some() && value(from) <= value(to);
-            if !is_range || !matches!(step.parse::<u32>(), Ok(1..)) {
-                return Some(format!(
-                    "`{part}` is not a value, a range or a step from {least} to {most}"
-                ));
-            }
-        }
-    }
-    None
 }

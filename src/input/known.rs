@@ -137,9 +137,10 @@ pub const SUCCESS_RULE: Type = api(
 );
 pub const CRON_JOB: Type = api(
     "a CronJob's spec",
-    "jobTemplate",
-    "suspend",
-    "schedule timeZone startingDeadlineSeconds concurrencyPolicy successfulJobsHistoryLimit failedJobsHistoryLimit",
+    "jobTemplate suspend schedule timeZone startingDeadlineSeconds concurrencyPolicy successfulJobsHistoryLimit \
+     failedJobsHistoryLimit",
+    "",
+    "",
 );
 pub const STRATEGY: Type = api("a strategy", "type rollingUpdate", "", "");
 pub const ROLLING_UPDATE: Type = api("rollingUpdate", "maxSurge maxUnavailable", "", "");
@@ -184,8 +185,6 @@ const PRECIOUS: [&str; 6] = [
     "postStart",
     "preStop",
 ];
-/// What the API server fills in for a field that podsim does not model.
-const DEFAULTS: [(&str, &str); 1] = [("suspend", "false")];
 
 impl Type {
     pub fn modelled(&self) -> impl Iterator<Item = &'static str> + use<> {
@@ -217,12 +216,7 @@ impl Type {
                 .split_whitespace()
                 .any(|known| known == name)
             {
-                if !child.node.is_null()
-                    && child
-                        .node
-                        .text()
-                        .is_none_or(|text| !DEFAULTS.contains(&(name, text)))
-                {
+                if !child.node.is_null() {
                     child.warn_of_unmodelled();
                 }
             } else if !self.legal().any(|known| known == name)

@@ -332,9 +332,16 @@ fn lower(batch: &[Draft], scenario: &mut Scenario, log: &Diagnostics) -> Manifes
         let logged = log.len();
         match draft.kind {
             Kind::Service => scenario.services.push(service::service(draft, log)),
-            _ => scenario
-                .workloads
-                .extend(workload::workload(draft, scenario.settings.version, log).map(Arc::new)),
+            _ => {
+                if let Some(mut workload) =
+                    workload::workload(draft, scenario.settings.version, log)
+                {
+                    if scenario.start_time.is_none() {
+                        workload.cron = None;
+                    }
+                    scenario.workloads.push(Arc::new(workload));
+                }
+            }
         }
         let mut assume = |text: String| {
             let assumption = Assumption::of_manifests(format!("{id}: {text}"), "");
@@ -351,7 +358,9 @@ fn lower(batch: &[Draft], scenario: &mut Scenario, log: &Diagnostics) -> Manifes
             _ if is_test => {
                 Some("is a test of Helm's, so no Service selects it and `check` leaves it out")
             }
-            Kind::CronJob => Some("runs its Job once, at the start"),
+            Kind::CronJob if scenario.start_time.is_none() => {
+                Some("runs its Job once, at the start, since the scenario has no `startTime`")
+            }
             _ => None,
         };
         if let Some(how) = simplified {

@@ -5,7 +5,7 @@ use super::bundle::{Draft, Kind};
 use super::canonical::{as_written, fingerprint_at};
 use super::controller::controller;
 use super::field::Field;
-use super::job::{check_cron_job, check_job};
+use super::job::{check_job, cron_spec};
 use super::job_policies::job_policies;
 use super::names::{Syntax, check_labels_and_annotations, check_metadata};
 use super::pod::{PodContext, pod_spec};
@@ -22,10 +22,11 @@ pub fn workload(draft: &Draft, version: Version, log: &Diagnostics) -> Option<Wo
     let (root, custom) = (Field::root(&draft.node, log), draft.kind == Kind::Custom);
     check_own_metadata(known::OBJECT.check_unless_custom(&root, custom), draft.kind);
     let mut spec = root.require("spec")?;
+    let mut cron = None;
     if draft.kind == Kind::CronJob {
-        check_cron_job(&spec);
+        cron = Some(cron_spec(&spec));
         spec = known::TEMPLATE
-            .check(&known::CRON_JOB.check(&spec).require("jobTemplate")?)
+            .check(&spec.require("jobTemplate")?)
             .require("spec")?;
     }
     if draft.kind == Kind::Job {
@@ -71,6 +72,7 @@ pub fn workload(draft: &Draft, version: Version, log: &Diagnostics) -> Option<Wo
     let mut workload = Workload {
         id: draft.id.clone(),
         controller,
+        cron,
         replicas: None,
         min_replicas: None,
         min_ready_seconds,

@@ -105,6 +105,7 @@ pub enum SubjectKind {
     Service,
     Workload,
     Job,
+    CronJob,
     /// An operator's.
     Object,
 }
@@ -149,11 +150,13 @@ fields! {
     ReadyReplicas = "readyReplicas", Count, [Workload], "Of a workload.";
     AvailableReplicas = "availableReplicas", Count, [Workload], "Of a workload.";
     UpdatedReplicas = "updatedReplicas", Count, [Workload], "Of a workload.";
-    Active = "active", Count, [Job], "Of a Job.";
-    Succeeded = "succeeded", Count, [Job], "Of a Job.";
-    Failed = "failed", Count, [Job], "Of a Job.";
+    Active = "active", Count, [Job, CronJob], "A Job's pods, or a CronJob's Jobs.";
+    Succeeded = "succeeded", Count, [Job, CronJob], "A Job's pods, or a CronJob's Jobs.";
+    Failed = "failed", Count, [Job, CronJob], "A Job's pods, or a CronJob's Jobs.";
+    Started = "started", Count, [CronJob], "The Jobs that a CronJob has made.";
+    Missed = "missed", Count, [CronJob], "A CronJob's scheduled times that got no Job.";
     Generation = "generation", Count, [Object], "Of an operator's object.";
     ObservedGeneration = "observedGeneration", Count, [Workload, Object], "Of a workload or an operator's object.";
-    Conditions = "conditions", Conditions, [Pod, Workload, Job, Object], "By type: true, false, or a status and a reason.";
-    Exists = "exists", Flag, [Pod, Run, Service, Workload, Job, Object], "Whether the object is there.";
+    Conditions = "conditions", Conditions, [Pod, Workload, Job, CronJob, Object], "By type: true, false, or a status and a reason.";
+    Exists = "exists", Flag, [Pod, Run, Service, Workload, Job, CronJob, Object], "Whether the object is there.";
 }

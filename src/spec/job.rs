@@ -1,4 +1,4 @@
-//! What a Job's spec says.
+//! What the specs of a Job and of a CronJob say.
 
 use std::ops::RangeInclusive;
 
@@ -75,4 +75,20 @@ impl SuccessRule {
             .get(place)
             .is_some_and(|range| range.contains(&index))
     }
+}
+
+words!(#[derive(Default)] ConcurrencyPolicy { #[default] Allow = "Allow", Forbid = "Forbid", Replace = "Replace" });
+
+/// What a CronJob has besides its Jobs' template.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase", default)]
+pub struct CronSpec {
+    pub schedule: String,
+    /// `None` is the controller's, which is taken to be UTC.
+    pub time_zone: Option<String>,
+    pub concurrency_policy: ConcurrencyPolicy,
+    pub suspend: bool,
+    pub starting_deadline_seconds: Option<Time>,
+    pub successful_jobs_history_limit: u32,
+    pub failed_jobs_history_limit: u32,
 }

@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use super::NodeId;
 use super::{
     CustomObject, Dependency, Expectation, ObjectId, PodSelection, Resources, Service, Settings,
-    Span, Traffic, Workload, limits,
+    Span, Traffic, WallClock, Workload, limits,
 };
 use crate::kernel::Time;
 
@@ -21,6 +21,8 @@ pub struct Scenario {
     pub description: String,
     pub duration: Time,
     pub seed: u64,
+    /// With none, a CronJob runs once.
+    pub start_time: Option<WallClock>,
     pub settings: Settings,
     pub max_events: u64,
     pub nodes: u32,
@@ -49,6 +51,7 @@ impl Default for Scenario {
             description: String::new(),
             duration: Time::secs(30 * 60),
             seed: 0,
+            start_time: None,
             settings: Settings::default(),
             max_events: limits::DEFAULT_EVENTS,
             nodes: 1,

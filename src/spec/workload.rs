@@ -4,7 +4,9 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use super::{App, Generated, JobPolicies, JobSpec, Labels, Origin, PodLabels, PodSpec, is_default};
+use super::{
+    App, CronSpec, Generated, JobPolicies, JobSpec, Labels, Origin, PodLabels, PodSpec, is_default,
+};
 use crate::kernel::{Fingerprint, Time};
 
 pub const DEFAULT_NAMESPACE: &str = "default";
@@ -92,6 +94,9 @@ pub struct Workload {
     #[serde(flatten)]
     pub id: ObjectId,
     pub controller: Controller,
+    /// Of a CronJob that follows its schedule. `controller` is then that of its Jobs.
+    #[serde(skip_serializing_if = "is_default")]
+    pub cron: Option<CronSpec>,
     /// `None` is one replica at first. Applied again it changes nothing, unless the last apply had
     /// a number.
     #[serde(skip_serializing_if = "is_default")]

@@ -3,7 +3,7 @@
 use super::{Cause, EventReason, EventType, PodRef};
 use super::{ProbeCall, ProbeFailure};
 use crate::kernel::Time;
-use crate::spec::{ConfigRef, ConfigVolume, Reason, Role, Traits};
+use crate::spec::{ConditionType, ConfigRef, ConfigVolume, Reason, Role, Traits};
 
 pub const FORBIDDEN_POD_UPDATE: &str = "spec: Forbidden: pod updates may not change fields other than \
     `spec.containers[*].image`,`spec.initContainers[*].image`,`spec.activeDeadlineSeconds`,\
@@ -98,6 +98,7 @@ pub enum Message<'a> {
     },
     JobSuspended,
     JobResumed,
+    OfCronJob(CronMessage<'a>),
 }
 
 /// An event in words.
@@ -289,6 +290,30 @@ impl Message<'_> {
             }
             Message::JobSuspended => normal(EventReason::Suspended, "Job suspended".into()),
             Message::JobResumed => normal(EventReason::Resumed, "Job resumed".into()),
+            Message::OfCronJob(ref message) => message.render(),
+        }
+    }
+}
+
+/// The events of a CronJob, with the name of the Job.
+pub enum CronMessage<'a> {
+    Created(&'a str),
+    Deleted(&'a str),
+    Finished(&'a str, &'a ConditionType),
+    Missing(&'a str),
+    AlreadyActive,
+    TooManyMissed,
+}
+
+impl CronMessage<'_> {
+    fn render(&self) -> Rendered {
+        match self {
+            CronMessage::Created(job) => normal(EventReason::SuccessfulCreate, format!("Created job {job}")),
+            CronMessage::Deleted(job) => normal(EventReason::SuccessfulDelete, format!("Deleted job {job}")),
+            CronMessage::Finished(job, condition) => normal(EventReason::SawCompletedJob, format!("Saw completed job: {job}, condition: {condition}")),
+            CronMessage::Missing(job) => normal(EventReason::MissingJob, format!("Active job went missing: {job}")),
+            CronMessage::AlreadyActive => normal(EventReason::JobAlreadyActive, "Not starting job because prior execution is running and concurrency policy is Forbid".into()),
+            CronMessage::TooManyMissed => warning(EventReason::TooManyMissedTimes, "too many missed start times. Set or decrease .spec.startingDeadlineSeconds or check clock skew".into()),
         }
     }
 }

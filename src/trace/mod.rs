@@ -22,6 +22,7 @@ mod steps;
 mod summary;
 mod timeline;
 mod waiting;
+mod workload;
 
 pub use by_name::*;
 pub use cause::*;
@@ -45,3 +46,4 @@ pub use steps::*;
 pub use summary::*;
 pub use timeline::*;
 pub use waiting::*;
+pub use workload::*;

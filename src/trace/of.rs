@@ -34,6 +34,10 @@ impl Of {
         self.kind == "pod"
     }
 
+    pub fn is_jobs(&self) -> bool {
+        self.kind == "job" && self.name.is_none()
+    }
+
     pub fn includes(&self, id: &ObjectId) -> bool {
         let is_kind = self.kind == "all"
             || self.kind == id.kind

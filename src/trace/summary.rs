@@ -44,6 +44,8 @@ pub struct OwnerTally {
     /// The least `readyReplicas` since the first action.
     pub fewest_ready: Option<u32>,
     pub status: Option<WorkloadStatus>,
+    /// Of a CronJob: the most Jobs that were active at once.
+    pub most_active: u32,
     pub finished_at: Option<Time>,
     /// How many pods show each STATUS and READY at the end.
     pub rows: BTreeMap<(Text, Fraction), u32>,
@@ -137,7 +139,8 @@ impl<'a> Summary<'a> {
                         u64::from(matches!(process.cause, Some(Cause::ProbeFailed { .. })));
                 }
             }
-            Body::Workload(status) | Body::Controller(status) => {
+            // A CronJob counts its own Jobs.
+            Body::Workload(status) | Body::Controller(status) if status.owner.is_none() => {
                 self.note_workload(record.t, status)
             }
             Body::Endpoints(Endpoints { service, ready, .. }) => {
@@ -268,6 +271,7 @@ impl<'a> Summary<'a> {
         let place = self.place(status.about.id());
         let owner = &mut self.owners[place];
         let counts = status.counts;
+        owner.most_active = owner.most_active.max(counts.active);
         if self.has_acted {
             owner.fewest_ready = Some(
                 counts

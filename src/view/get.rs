@@ -6,7 +6,7 @@ use super::live::{Live, all_at, since, text};
 use super::table::{Columns, aligned};
 use crate::kernel::Time;
 use crate::spec::{ConditionType, Controller, ObjectId};
-use crate::trace::{Age, Header, Of, Row, State, WorkloadStatus};
+use crate::trace::{Age, CronStatus, Header, Of, Row, State, WorkloadStatus};
 
 pub const POD_COLUMNS: [&str; 5] = ["NAME", "READY", "STATUS", "RESTARTS", "AGE"];
 
@@ -101,6 +101,24 @@ fn job_cells(status: &WorkloadStatus, controller: Option<Controller>) -> Vec<(&'
     ]
 }
 
+/// `printCronJob`.
+fn cron_job_cells(cron: &CronStatus, active: u32) -> Vec<(&'static str, Live)> {
+    vec![
+        ("SCHEDULE", text(&cron.schedule)),
+        (
+            "TIMEZONE",
+            text(cron.time_zone.as_deref().unwrap_or("<none>")),
+        ),
+        ("SUSPEND", text(if cron.suspend { "True" } else { "False" })),
+        ("ACTIVE", text(active)),
+        (
+            "LAST SCHEDULE",
+            cron.last_schedule_time
+                .map_or_else(|| text("<none>"), since),
+        ),
+    ]
+}
+
 fn workload_cells(
     kind: &str,
     status: &WorkloadStatus,
@@ -127,6 +145,7 @@ fn workload_cells(
         ("AVAILABLE", text(counts.available_replicas)),
     ];
     let mut cells = match kind {
+        _ if let Some(cron) = &status.cron => cron_job_cells(cron, counts.active),
         "deployment" => [&[ready][..], &rollout].concat(),
         "statefulset" => vec![ready],
         "daemonset" => [&sizes[..], &rollout].concat(),
@@ -158,10 +177,14 @@ pub fn others(state: &State, header: &Header, of: &Of, now: Option<Time>) -> Vec
         .map(|spec| (&spec.id, spec.controller))
         .collect();
     for (id, status) in &state.workloads {
-        add(
-            id,
-            workload_cells(&id.kind, status, controllers.get(id).copied()),
-        );
+        // A CronJob passes for a Job only where it runs once.
+        if status.cron.is_none() || !of.is_jobs() {
+            let made_from = status.owner_id().unwrap_or_else(|| id.clone());
+            add(
+                id,
+                workload_cells(&id.kind, status, controllers.get(&made_from).copied()),
+            );
+        }
     }
     for (id, endpoints) in &state.endpoints {
         let mut cells = vec![

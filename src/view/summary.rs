@@ -4,7 +4,7 @@ use super::get::job_status;
 use crate::kernel::Time;
 use crate::spec::{ConditionStatus, ConditionType, Controller, Reason, plural, printable};
 use crate::trace::Rollout;
-use crate::trace::{Header, Loss, OwnerTally, ServiceTally, Summary};
+use crate::trace::{CronStatus, Header, Loss, OwnerTally, ServiceTally, Summary};
 
 pub fn why_lost(loss: Loss) -> &'static str {
     match loss {
@@ -38,6 +38,22 @@ fn why_unfinished(owner: &OwnerTally) -> &'static str {
     }
 }
 
+fn cron_job_line(cron: &CronStatus, most_active: u32) -> String {
+    let mut line = format!(
+        "{} started, of which {} succeeded and {} failed",
+        plural(cron.started, "Job"),
+        cron.succeeded,
+        cron.failed
+    );
+    if most_active > 1 {
+        line += &format!("; up to {most_active} ran at once");
+    }
+    if cron.missed > 0 {
+        line += &format!("; {} got none", plural(cron.missed, "scheduled time"));
+    }
+    line
+}
+
 fn owner_line(owner: &OwnerTally) -> String {
     let rows = owner
         .rows
@@ -62,6 +78,9 @@ fn owner_line(owner: &OwnerTally) -> String {
         .map(|at| format!(" at {}", at.rounded()))
         .unwrap_or_default();
     match &owner.status {
+        Some(status) if let Some(cron) = &status.cron => {
+            parts.push(cron_job_line(cron, owner.most_active))
+        }
         Some(status) if owner.is_job => {
             parts.push(format!(
                 "{}{finished}, with {} succeeded and {} failed",

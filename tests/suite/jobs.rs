@@ -2,7 +2,7 @@
 
 use podsim::Scenario;
 
-use crate::support::holds;
+use crate::support::{Folder, holds};
 
 const TEMPLATE: &str =
     "template: {spec: {restartPolicy: Never, containers: [{name: app, image: app}]}}";
@@ -90,6 +90,103 @@ fn a_bad_policy_is_refused_as_the_api_server_does() {
         ),
     ] {
         let error = Scenario::from_yaml(&job(&spec)).unwrap_err();
+        assert!(error.to_string().contains(refusal), "{error}");
+        assert_eq!(error.line(), Some(1));
+    }
+}
+
+const START: &str = "startTime: 2026-01-05T08:59:30Z";
+
+fn cron_job(spec: &str) -> String {
+    format!(
+        "{{apiVersion: batch/v1, kind: CronJob, metadata: {{name: work}}, spec: {{{spec} jobTemplate: {{spec: {{{TEMPLATE}}}}}}}}}"
+    )
+}
+
+#[test]
+fn a_cron_job_runs_once_unless_there_is_a_start_time() {
+    let manifest = cron_job("schedule: '*/10 * * * *',");
+    holds(
+        &[&manifest],
+        "expect: [{at: 1m, job: work, succeeded: 1}, {cronjob: work, started: 1}]",
+    );
+    holds(&[&manifest], &format!("{START}
+expect: [{{at: 29s, pod: work, exists: false}}, {{at: 31s, cronjob: work, active: 1}}, {{cronjob: work, started: 3, succeeded: 3}}]"));
+}
+
+#[test]
+fn a_schedule_goes_by_its_time_zone() {
+    holds(
+        &[&cron_job(
+            "schedule: '15 10 * * mon', timeZone: Europe/Paris,",
+        )],
+        &format!(
+            "{START}
+expect: [{{at: 15m29s, cronjob: work, started: 0}}, {{at: 15m31s, cronjob: work, started: 1}}]"
+        ),
+    );
+}
+
+#[test]
+fn of_many_missed_runs_only_the_last_is_made_up_and_only_within_the_deadline() {
+    for (deadline, started) in [("", 1), ("startingDeadlineSeconds: 20,", 0)] {
+        let with = |suspend: bool| {
+            cron_job(&format!(
+                "schedule: '* * * * *', suspend: {suspend}, {deadline}"
+            ))
+        };
+        holds(
+            &[&with(true)],
+            &format!(
+                "{START}
+duration: 3h10s
+actions: [{{at: 3h, apply: {}}}]
+expect: [{{cronjob: work, started: {started}, missed: {}}}]",
+                with(false),
+                180 - started
+            ),
+        );
+    }
+}
+
+#[test]
+fn only_the_history_is_kept() {
+    let manifest = cron_job("schedule: '* * * * *', successfulJobsHistoryLimit: 2,");
+    let folder = Folder::with("s.yaml", format!("{START}\nmanifests: [{manifest}]"));
+    let output = folder
+        .run("get s.yaml --of jobs")
+        .says(0, &["job/work-29460088", "job/work-29460089"]);
+    assert_eq!(output.out.lines().count(), 3, "{}", output.out);
+    folder
+        .run("run s.yaml -o summary")
+        .says(0, &["2 x 0/1 Completed", "30 Jobs started"]);
+}
+
+#[test]
+fn a_bad_schedule_or_zone_is_refused_as_the_api_server_does() {
+    for (spec, refusal) in [
+        (
+            "schedule: '61 * * * *',",
+            "end of range (61) above maximum (59): 61",
+        ),
+        (
+            "schedule: '* * * *',",
+            "expected exactly 5 fields, found 4: [* * * *]",
+        ),
+        (
+            "schedule: 'TZ=UTC * * * * *',",
+            "use timeZone field instead",
+        ),
+        (
+            "schedule: '@daily', timeZone: Mars/Olympus,",
+            "unknown time zone Mars/Olympus",
+        ),
+        (
+            "schedule: '@daily', timeZone: Local,",
+            "must be an explicit time zone",
+        ),
+    ] {
+        let error = Scenario::from_yaml(&cron_job(spec)).unwrap_err();
         assert!(error.to_string().contains(refusal), "{error}");
         assert_eq!(error.line(), Some(1));
     }

@@ -56,6 +56,7 @@ impl<'a> Tester<'a> {
     pub fn new(settings: Settings, workload: &'a Workload, index: usize) -> Self {
         let mut own = workload.clone();
         own.paused = false;
+        own.cron = None;
         if let Controller::Job(job) = &mut own.controller {
             job.parallelism = 1;
             job.suspend = false;

@@ -1,5 +1,7 @@
 //! All that a controller may see and do.
 
+use std::sync::Arc;
+
 use super::PodChange;
 use crate::cluster::nodes::Nodes;
 use crate::cluster::pods::{PodEntry, Slot};
@@ -9,7 +11,7 @@ use crate::cluster::workloads::{RevisionId, WorkloadEntry, WorkloadId};
 use crate::cluster::{Cluster, Exceeded, PodId};
 use crate::kernel::{Deadline, Time};
 use crate::kubelet::Pod;
-use crate::spec::{Race, Traits};
+use crate::spec::{ObjectId, Race, Traits, WallClock, Workload};
 use crate::trace::{Message, ObjectRef};
 
 /// The cluster, as the controller of one workload has it. What it does shows in the counts at once.
@@ -106,6 +108,38 @@ impl<'c, 'a, 's> Client<'c, 'a, 's> {
         queue.reschedule(&mut controller.wake_at, due, turn);
         // The two timers are one turn, so the old one may have taken this with it.
         queue.add_if_set(controller.sync_at, turn);
+    }
+
+    pub fn wall_clock(&self) -> WallClock {
+        self.cluster
+            .scenario
+            .start_time
+            .expect("only then has a CronJob a schedule")
+    }
+
+    /// A Job that this CronJob has made, unless it has been deleted.
+    pub fn job(&self, name: &ObjectId) -> Option<&WorkloadEntry> {
+        self.cluster
+            .find_existing(name)
+            .map(|id| &self.cluster.workloads[id])
+    }
+
+    /// Makes a Job from the CronJob's template.
+    pub fn create_job(&mut self, name: ObjectId) -> Result<(), Exceeded> {
+        let mut template = self.workload().template().clone();
+        template.workload = Arc::new(Workload {
+            id: name,
+            cron: None,
+            ..Workload::clone(&self.workload().spec)
+        });
+        self.cluster.create_workload(&template, Some(self.id))?;
+        Ok(())
+    }
+
+    pub fn delete_job(&mut self, name: &ObjectId) {
+        if let Some(id) = self.cluster.find_existing(name) {
+            self.cluster.delete_workload(id);
+        }
     }
 
     /// Deletes the workload itself, with its pods.

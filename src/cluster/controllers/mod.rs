@@ -1,6 +1,7 @@
 //! The workload controllers. Each keeps its own state, and acts through a [`Client`].
 
 mod client;
+mod cron_job;
 mod daemon_set;
 mod deployment;
 mod job;
@@ -8,7 +9,9 @@ mod progress;
 mod replica_set;
 mod stateful_set;
 
+use super::work_queue::WorkQueue;
 use client::Client;
+use cron_job::CronJobController;
 use deployment::DeploymentController;
 use job::JobController;
 pub use job::{Verdict, match_pod_failure_policy};
@@ -20,7 +23,7 @@ use super::turn::Turn;
 use super::workloads::{RevisionId, TemplateChange, WorkloadId};
 use super::{Cluster, Exceeded, PodId};
 use crate::kernel::{Deadline, Time};
-use crate::spec::{Controller, Lag};
+use crate::spec::{Controller, Lag, Workload};
 
 /// What a watch tells a controller of one of its pods.
 pub struct PodChange {
@@ -46,6 +49,7 @@ enum State {
     Deployment(DeploymentController),
     StatefulSet(StatefulSetController),
     Job(JobController),
+    CronJob(Box<CronJobController>),
 }
 
 /// A workload's controller: its state, and when it next runs.
@@ -62,9 +66,10 @@ pub struct ControllerSlot {
 
 impl ControllerSlot {
     /// The workload has been created.
-    pub fn begin(&mut self, kind: Controller, current: RevisionId) {
+    pub fn begin(&mut self, spec: &Workload, current: RevisionId) {
         self.inbox.clear();
-        self.state = match kind {
+        self.state = match spec.controller {
+            _ if spec.cron.is_some() => State::CronJob(Box::default()),
             Controller::Pod { .. } => State::AwaitingName,
             Controller::Deployment { .. } => State::Deployment(DeploymentController::new()),
             Controller::StatefulSet { .. } => {
@@ -76,16 +81,16 @@ impl ControllerSlot {
     }
 
     /// The workload has been updated.
-    pub fn note_update(&mut self, kind: Controller, current: RevisionId, change: TemplateChange) {
-        match (&mut self.state, kind) {
+    pub fn note_update(&mut self, spec: &Workload, current: RevisionId, change: TemplateChange) {
+        match (&mut self.state, spec.controller) {
             (State::Deployment(deployment), Controller::Deployment { .. }) => {
                 deployment.note_template(change);
             }
             (State::StatefulSet(_), Controller::StatefulSet { .. })
-            | (State::Job(_), Controller::Job(_))
+            | (State::Job(_) | State::CronJob(_), Controller::Job(_))
             | (_, Controller::Pod { .. }) => {}
             // A custom kind may share its name with a built-in one, so the controller can change.
-            _ => self.begin(kind, current),
+            _ => self.begin(spec, current),
         }
     }
 
@@ -104,6 +109,11 @@ impl ControllerSlot {
         }
     }
 
+    pub fn cancel_timers(&mut self, of: WorkloadId, queue: &mut WorkQueue) {
+        queue.reschedule(&mut self.sync_at, Deadline::UNSET, Turn::Sync(of));
+        queue.reschedule(&mut self.wake_at, Deadline::UNSET, Turn::Sync(of));
+    }
+
     pub fn awaits_name(&self) -> bool {
         matches!(self.state, State::AwaitingName)
     }
@@ -116,7 +126,7 @@ impl Cluster<'_, '_> {
         if entry.controller.sync_at.is_set() || !entry.exists {
             return;
         }
-        let lag = if entry.spec.is_job() {
+        let lag = if entry.spec.is_job() && entry.spec.cron.is_none() {
             Lag::JobBatch
         } else {
             Lag::Controller
@@ -186,6 +196,7 @@ impl State {
                 client,
             ),
             (Controller::Job(spec), State::Job(job)) => job.sync(spec, client),
+            (_, State::CronJob(cron_job)) => cron_job.sync(client),
             _ => unreachable!("`begin` gives each kind its state"),
         }
     }

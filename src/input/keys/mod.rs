@@ -56,6 +56,11 @@ pub const SCENARIO: Keys = &[
     key("duration", Duration, "How long to simulate. Default: 30m."),
     key("seed", Integer, "Picks the lags and the draws. Default: 0."),
     key(
+        "startTime",
+        Text,
+        "The wall time of 0, as in 2026-01-05T08:58:00Z. With it a CronJob follows its schedule.",
+    ),
+    key(
         "kubelet",
         Object(KUBELET),
         "The kubelet's version and settings.",
@@ -376,6 +381,7 @@ const MOMENTS_AND_SUBJECTS: Keys = &[
     key("daemonset", Text, "A DaemonSet."),
     key("replicaset", Text, "A ReplicaSet."),
     key("job", Text, "A Job, or the Job of a CronJob."),
+    key("cronjob", Text, "A CronJob."),
     key(
         "object",
         Text,
