@@ -67,9 +67,9 @@ pub mod records {
     pub use crate::trace::{
         ActionTaken, Age, Body, ByName, Cause, Conditions, ContainerState, ContainerStatus, Counts,
         CronStatus, DependencyState, EndpointConditions, Endpoints, Event, EventReason, EventType,
-        Fraction, Health, LastState, Loss, ObjectCondition, ObjectRef, ObjectStatus, Obstacle,
-        Phase, PodRef, ProbeAttempt, ProbeResult, Process, Record, Restarts, Row, ServiceRef,
-        TrafficMix, What, WorkloadStatus,
+        Fraction, Health, LastState, Loss, NodeChange, NodeStep, ObjectCondition, ObjectRef,
+        ObjectStatus, Obstacle, Phase, PodRef, ProbeAttempt, ProbeResult, Process, Record,
+        Restarts, Row, ServiceRef, TrafficMix, What, WorkloadStatus,
     };
 }
 

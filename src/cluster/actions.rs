@@ -67,6 +67,14 @@ impl Cluster<'_, '_> {
                 status,
             } => self.set_gate(of, condition_type, *status),
             Change::Edit(name) => self.edit(name),
+            Change::Cordon(node) => {
+                self.accept(Request::new("cordon", node.name()));
+                self.set_cordon(*node, true);
+            }
+            Change::Uncordon(node) => {
+                self.accept(Request::new("uncordon", node.name()));
+                self.set_cordon(*node, false);
+            }
             Change::NodeDown(node) => {
                 self.accept(Request::new("nodeDown", node.name()));
                 self.node_down(*node);

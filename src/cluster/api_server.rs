@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use super::pods::{PodEntry, Slot};
 use super::replica_counts::Counted;
+use super::scheduler::Hold;
 use super::services::Listings;
 use super::turn::Turn;
 use super::workloads::Status;
@@ -12,7 +13,7 @@ use super::workloads::{RevisionId, TemplateChange, WorkloadEntry, WorkloadId};
 use super::{Cluster, Exceeded, PodId, names};
 use crate::kernel::Deadline;
 use crate::kubelet::{NewPod, Pod, SETTLED_FOR, Template};
-use crate::spec::{Controller, NodeId, ObjectId, Resources, Workload};
+use crate::spec::{Controller, NodeId, ObjectId, Workload};
 use crate::trace::{Body, Detail, Message, ObjectRef, PodRef, WorkloadStatus};
 
 impl Cluster<'_, '_> {
@@ -203,7 +204,7 @@ impl Cluster<'_, '_> {
             revision,
             slot,
             node: None,
-            reserved: Resources::default(),
+            hold: Hold::Nothing,
             counted: Counted::unseen(),
             evict_at: Deadline::UNSET,
             listings: Listings::default(),

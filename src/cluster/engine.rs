@@ -10,6 +10,7 @@ use super::nodes::Nodes;
 use super::operators::Operators;
 use super::pods::Pods;
 use super::proxy::Proxy;
+use super::scheduler::{Topology, Unschedulable};
 use super::services::{ServiceId, Services};
 use super::turn::Turn;
 use super::work_queue::WorkQueue;
@@ -33,6 +34,8 @@ pub struct Cluster<'a, 's> {
     pub pods: Pods,
     pub workloads: Workloads,
     pub nodes: Nodes,
+    pub topology: Topology<'a>,
+    pub unschedulable: Unschedulable,
     pub services: Services<'a>,
     pub proxies: BTreeMap<ServiceId, Proxy<'a>>,
     pub dependencies: Dependencies<'a>,
@@ -62,6 +65,8 @@ impl<'a, 's> Cluster<'a, 's> {
             pods: Pods::default(),
             workloads: Workloads::default(),
             nodes: Nodes::new(scenario),
+            topology: Topology::new(scenario),
+            unschedulable: Unschedulable::default(),
             services,
             proxies: BTreeMap::new(),
             dependencies,
@@ -127,6 +132,7 @@ impl<'a, 's> Cluster<'a, 's> {
             Turn::Dependency(dependency) => self.assess_dependency(dependency),
             Turn::NodeNotReady(node) => self.mark_not_ready(node),
             Turn::RetryScheduling => self.retry_scheduling(),
+            Turn::FlushUnschedulable => self.flush_unschedulable(),
             Turn::Taint => self.taint_lost_nodes(),
             // A pod's turns with the control plane stay in the queue when it goes.
             Turn::Evict(pod) | Turn::Schedule(pod) | Turn::Available(pod)

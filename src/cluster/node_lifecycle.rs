@@ -2,12 +2,13 @@
 
 use std::collections::{BTreeSet, VecDeque};
 
+use super::scheduler::Occasion;
 use super::turn::Turn;
 use super::{Cluster, PodId};
 use crate::kernel::{Deadline, Time};
 use crate::kubelet::{Lags, Pod};
 use crate::spec::{Controller, Lag, NodeId};
-use crate::trace::Message;
+use crate::trace::{Body, Message, NodeChange, NodeStep};
 
 /// The NoExecute taints of the nodes that are not ready.
 #[derive(Default)]
@@ -33,6 +34,9 @@ impl Cluster<'_, '_> {
     /// The grace period runs from the last renewal of the node's lease, and is checked every few
     /// seconds.
     pub fn node_down(&mut self, id: NodeId) {
+        if !self.nodes[id].is_down {
+            self.report_node(id, NodeStep::Down);
+        }
         let now = self.cx.now;
         let node = &mut self.nodes[id];
         if node.is_down {
@@ -61,6 +65,7 @@ impl Cluster<'_, '_> {
     /// The node controller marks the node's pods unready, and queues the node for its taint.
     pub fn mark_not_ready(&mut self, id: NodeId) {
         self.nodes[id].is_not_ready = true;
+        self.report_node(id, NodeStep::NotReady);
         self.sync_daemon_sets();
         self.nodes.taints.waiting.push_back(id);
         for pod in self.nodes[id].pods.clone() {
@@ -135,17 +140,57 @@ impl Cluster<'_, '_> {
             Deadline::UNSET,
             Turn::NodeNotReady(id),
         );
-        for pod in node.pods.clone() {
+        self.report_node(id, NodeStep::Up);
+        for pod in self.nodes[id].pods.clone() {
             self.cancel_eviction(pod);
             self.with_pod(pod, Pod::node_came_back);
         }
         self.nodes.taints.waiting.retain(|&waiting| waiting != id);
         self.nodes.taints.tainted.remove(&id);
         self.taint_lost_nodes();
-        for pod in std::mem::take(&mut self.nodes.unschedulable) {
+        for pod in self.unschedulable.take() {
             self.schedule(pod);
         }
         self.sync_daemon_sets();
+    }
+
+    /// `kubectl cordon` and `uncordon`. The pods that are there stay.
+    pub fn set_cordon(&mut self, id: NodeId, is_cordoned: bool) {
+        if self.nodes[id].is_cordoned == is_cordoned {
+            return;
+        }
+        self.nodes[id].is_cordoned = is_cordoned;
+        if is_cordoned {
+            self.nodes.cordoned += 1;
+            self.report_node(id, NodeStep::Cordoned);
+        } else {
+            self.nodes.cordoned -= 1;
+            self.report_node(id, NodeStep::Uncordoned);
+        }
+        if self.records_events() {
+            let message = Message::Cordon {
+                node: &id.name(),
+                is_cordoned,
+            };
+            let event = self.nodes[id].recorder.event(
+                self.cx.now,
+                (&id.object()).into(),
+                None,
+                &message,
+                self.cx.traits,
+            );
+            self.cx.emit(Body::Event(event));
+        }
+        // A cordon makes room too, for a pod whose spread counts only the nodes that it may go to.
+        self.request_retry(if is_cordoned {
+            Occasion::PodLeft
+        } else {
+            Occasion::NodeChanged
+        });
+    }
+
+    pub fn report_node(&mut self, id: NodeId, what: NodeStep) {
+        self.cx.emit(Body::Node(NodeChange::new(id.name(), what)));
     }
 
     fn sync_daemon_sets(&mut self) {

@@ -1,21 +1,27 @@
 //! The nodes, and which pods are on each.
 
 use super::node_lifecycle::Taints;
+use super::scheduler::Held;
+use crate::trace::Recorder;
 use std::collections::BTreeSet;
 use std::ops::{Index, IndexMut};
 
 use super::PodId;
 use crate::kernel::{Deadline, Draws, Fingerprint, Id};
 use crate::kubelet::Clocks;
-use crate::spec::{NodeId, Resources, Scenario};
+use crate::spec::{Labels, NodeId, PodSpec, Scenario, Taint, TaintEffect};
 
 /// One machine with its kubelet.
 pub struct Node {
     pub draws: Draws,
     pub clocks: Clocks,
     pub pods: BTreeSet<PodId>,
-    /// By the pods that are bound to it and have not finished.
-    pub requested: Resources,
+    pub held: Held,
+    /// Both are empty outside a pool.
+    pub labels: Labels,
+    pub taints: Vec<Taint>,
+    pub is_cordoned: bool,
+    pub recorder: Recorder,
     pub is_down: bool,
     /// The node controller has noticed that it is down.
     pub is_not_ready: bool,
@@ -24,31 +30,49 @@ pub struct Node {
 }
 
 impl Node {
-    /// A node that is down takes pods until the control plane notices.
-    pub fn is_schedulable(&self) -> bool {
-        !self.is_not_ready
+    /// The first of its own taints that keeps the pod out.
+    pub fn taint_against(&self, pod: &PodSpec) -> Option<&Taint> {
+        let mut hard = self
+            .taints
+            .iter()
+            .filter(|taint| taint.effect != TaintEffect::PreferNoSchedule);
+        hard.find(|taint| {
+            !pod.tolerations
+                .iter()
+                .any(|toleration| toleration.tolerates(taint))
+        })
     }
 }
 
 /// All of the scenario's nodes.
 pub struct Nodes {
     nodes: Vec<Node>,
-    /// The pods for which the scheduler has found none.
-    pub unschedulable: BTreeSet<PodId>,
+    /// How many are cordoned.
+    pub cordoned: u32,
+    /// How many pods have been placed in a pool.
+    pub placements: usize,
     pub taints: Taints,
 }
 
 impl Nodes {
     pub fn new(scenario: &Scenario) -> Nodes {
         let cluster = Draws::new(scenario.seed, Fingerprint::default());
+        let pool = scenario.pool.as_ref();
         let nodes = (0..scenario.nodes).map(|number| {
+            let id = NodeId::new(number as usize);
             let key = Fingerprint::default().text("node").number(number.into());
             let draws = Draws::new(scenario.seed, key);
             Node {
                 draws,
                 clocks: Clocks::new(draws, cluster),
                 pods: BTreeSet::new(),
-                requested: Resources::default(),
+                held: Held::default(),
+                labels: pool.map(|pool| pool.labels_of(id)).unwrap_or_default(),
+                taints: pool
+                    .and_then(|pool| pool.taints.get(&id).cloned())
+                    .unwrap_or_default(),
+                is_cordoned: false,
+                recorder: Recorder::default(),
                 is_down: false,
                 is_not_ready: false,
                 not_ready_at: Deadline::UNSET,
@@ -56,7 +80,8 @@ impl Nodes {
         });
         Nodes {
             nodes: nodes.collect(),
-            unschedulable: BTreeSet::new(),
+            cordoned: 0,
+            placements: 0,
             taints: Taints::default(),
         }
     }
@@ -71,17 +96,9 @@ impl Nodes {
     }
 
     /// All of them, from the one whose turn it is.
-    pub fn in_turn(&self, turn: u32) -> impl Iterator<Item = NodeId> + use<> {
+    pub fn in_turn(&self, turn: usize) -> impl Iterator<Item = NodeId> + use<> {
         let count = self.nodes.len();
-        (0..count).map(move |step| NodeId::new((turn as usize + step) % count))
-    }
-
-    /// The pod is forgotten.
-    pub fn release(&mut self, pod: PodId, node: Option<NodeId>) {
-        match node {
-            Some(node) => self[node].pods.remove(&pod),
-            None => self.unschedulable.remove(&pod),
-        };
+        (0..count).map(move |step| NodeId::new((turn + step) % count))
     }
 }
 

@@ -5,11 +5,12 @@ use std::ops::{Index, IndexMut};
 use super::Exceeded;
 use super::dependencies::Load;
 use super::replica_counts::Counted;
+use super::scheduler::Hold;
 use super::services::Listings;
 use super::workloads::{RevisionId, WorkloadId};
 use crate::kernel::{Deadline, Time};
 use crate::kubelet::Pod;
-use crate::spec::{NodeId, Resources, limits};
+use crate::spec::{NodeId, limits};
 
 /// A pod, for good: no other ever has the same. They sort in the order of creation.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -40,7 +41,7 @@ pub struct PodEntry {
     pub slot: Slot,
     pub node: Option<NodeId>,
     /// What it holds of its node.
-    pub reserved: Resources,
+    pub hold: Hold,
     /// What its owner has counted it as.
     pub counted: Counted,
     /// When its toleration of a lost node runs out.

@@ -26,6 +26,8 @@ pub enum Turn {
     Schedule(PodId),
     /// A node has more room, so the pods that found none are tried again.
     RetryScheduling,
+    /// Those that have waited long are tried again anyway.
+    FlushUnschedulable,
     /// A timer of a pod. All pods' probes come before any pod's exit, and so on.
     Pod {
         kind: TimerKind,

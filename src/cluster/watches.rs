@@ -31,9 +31,7 @@ impl Cluster<'_, '_> {
         if entry.counted.summary != entry.pod.summary() {
             self.recount(id);
             self.relist(id);
-            if self.scenario.node_size.is_some() {
-                self.release_requests(id);
-            }
+            self.review_hold(id);
         }
         if processes_changed {
             self.note_processes(id);
@@ -46,7 +44,10 @@ impl Cluster<'_, '_> {
     fn forget(&mut self, id: PodId) {
         let entry = self.pods.remove(id);
         self.queue.set_pod_timer(id, None);
-        self.nodes.release(id, entry.node);
+        match entry.node {
+            Some(node) => _ = self.nodes[node].pods.remove(&id),
+            None => self.unschedulable.remove(&entry),
+        }
         self.workloads[entry.owner].unforgotten -= 1;
         self.workloads.release_if_done(entry.owner, &mut self.queue);
         if entry.load.is_some() {

@@ -5,8 +5,8 @@ use super::catalog::{Catalog, Entry};
 use super::diagnostic::suggest;
 use super::field::Field;
 use super::keys;
-use crate::kernel::Id;
-use crate::spec::{Action, Change, Manifests, NodeId, Scenario, canonical_kind, limits};
+use super::nodes::node;
+use crate::spec::{Action, Change, Manifests, Scenario, canonical_kind, limits};
 
 /// `applied` is what the action's `apply` holds, if it has one.
 pub fn action(
@@ -54,27 +54,14 @@ pub fn action(
         ),
         "nodeDown" => Change::NodeDown(node()?),
         "nodeUp" => Change::NodeUp(node()?),
+        "cordon" => Change::Cordon(node()?),
+        "uncordon" => Change::Uncordon(node()?),
         _ => unreachable!("every key of an action is read"),
     };
     Some(Action {
         at: at?.time()?,
         change,
     })
-}
-
-/// One of so many `nodes`, by its name, which may follow `node/`.
-pub fn node(field: &Field<'_>, nodes: u32) -> Option<NodeId> {
-    let text = field.text()?;
-    let node = NodeId::named(text.strip_prefix("node/").unwrap_or(text), nodes);
-    if node.is_none() {
-        let help = format!(
-            "the nodes are {} to {}; `nodes` sets how many there are",
-            NodeId::FIRST.name(),
-            NodeId::new(nodes as usize - 1).name()
-        );
-        field.error_with(format!("`{text}` matches no node"), help);
-    }
-    node
 }
 
 fn delete(field: &Field<'_>, catalog: &Catalog) -> Option<Change> {

@@ -154,6 +154,7 @@ fn assemble(files: &mut Files, options: &Options, log: &Diagnostics) -> Result<L
     scenario
         .assumptions
         .extend(config::assumed_to_exist(&scenario));
+    assumptions::assume_placement(&mut scenario);
     if root.get("nodes").is_none() {
         assumptions::assume_one_node(&mut scenario);
     }

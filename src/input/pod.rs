@@ -10,7 +10,7 @@ use super::field::Field;
 use super::yaml::Node;
 use super::{config, known};
 use crate::kernel::{Fingerprint, Time};
-use crate::spec::{PodSpec, Version, Word, limits};
+use crate::spec::{Placement, PodSpec, Version, Word, limits};
 
 #[derive(Clone, Copy)]
 pub struct PodContext {
@@ -93,6 +93,7 @@ pub fn pod_spec(field: &Field<'_>, context: PodContext) -> PodSpec {
         tolerations,
         host_network: field.node.get("hostNetwork").and_then(Node::boolean) == Some(true),
         requests: pod_requests(field.node),
+        placement: Placement::default(),
         config_volumes: config::of_volumes(field.node),
         rest: all().fold(fingerprint(field.node, &modelled), |rest, (field, _)| {
             rest.and(unmodelled_of_container(field.node))

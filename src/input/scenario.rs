@@ -2,9 +2,9 @@
 
 use super::field::Field;
 use super::keys;
-use super::resources::quantity;
+use super::nodes::nodes;
 use crate::kernel::Time;
-use crate::spec::{FORMAT, Gate, Resources, Scenario, Settings, Traits, Version, limits};
+use crate::spec::{FORMAT, Gate, Scenario, Settings, Traits, Version, limits};
 
 pub fn scenario(root: &Field<'_>) -> Scenario {
     let defaults = Scenario::default();
@@ -31,19 +31,9 @@ pub fn scenario(root: &Field<'_>) -> Scenario {
             .ok()
             .or_else(|| seed.invalid("must be a whole number from 0"))
     });
-    let nodes = root.get("nodes");
-    let pool = nodes.clone().filter(|nodes| nodes.node.is_map());
-    let count = match &pool {
-        Some(pool) => pool.check_keys(keys::NODES).get("count"),
-        None => nodes,
-    };
-    let nodes = count.and_then(|nodes| match nodes.integer()? {
-        count if count > limits::NODES.into() => nodes.past_limit(format!(
-            "{count} nodes are past the limit of {}",
-            limits::NODES
-        )),
-        _ => nodes.between(1, limits::NODES.into()),
-    });
+    let (nodes, pool) = root
+        .get("nodes")
+        .map_or((defaults.nodes, None), |field| nodes(&field));
     Scenario {
         description: root
             .get("description")
@@ -58,23 +48,11 @@ pub fn scenario(root: &Field<'_>) -> Scenario {
             .get("kubelet")
             .map(|kubelet| settings(&kubelet))
             .unwrap_or_default(),
-        nodes: nodes.map_or(defaults.nodes, |nodes| nodes as u32),
-        node_size: pool.map(|pool| node_size(&pool)),
+        nodes,
+        pool,
         warm: root.flag("warm"),
         scheduling_delay: root.span_at("schedulingDelay").unwrap_or_default(),
         ..defaults
-    }
-}
-
-fn node_size(pool: &Field<'_>) -> Resources {
-    let amount = |key| {
-        pool.get(key)
-            .and_then(|field| quantity(&field))
-            .unwrap_or(Resources::UNLIMITED)
-    };
-    Resources {
-        cpu: amount("cpu"),
-        memory: amount("memory"),
     }
 }
 

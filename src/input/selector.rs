@@ -22,7 +22,7 @@ pub fn label_selector(field: &Field<'_>) -> LabelSelector {
     }
 }
 
-fn expression(field: &Field<'_>) -> Option<MatchExpression> {
+pub fn expression(field: &Field<'_>) -> Option<MatchExpression> {
     let key = field.require("key")?;
     check_key(&key, key.string()?);
     let operator = field.require("operator")?.word()?;

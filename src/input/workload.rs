@@ -8,6 +8,7 @@ use super::field::Field;
 use super::job::{check_job, cron_spec};
 use super::job_policies::job_policies;
 use super::names::{Syntax, check_labels_and_annotations, check_metadata};
+use super::placement::placement;
 use super::pod::{PodContext, pod_spec};
 use super::pod_rules::{check_images, check_pod};
 use super::selector::check_selector;
@@ -56,6 +57,18 @@ pub fn workload(draft: &Draft, version: Version, log: &Diagnostics) -> Option<Wo
     let pod_field = template.require("spec")?;
     check_unread_fields(draft.kind, &spec, &pod_field, version);
     let mut pod = pod_spec(&pod_field, PodContext { version, custom });
+    // Where the API server does not check a template, a mistake in these fields is not ours to refuse.
+    let is_checked = !custom
+        && (draft.kind != Kind::StatefulSet || version.traits().stateful_set_template_is_validated);
+    let unreported = Diagnostics::default();
+    let log = if is_checked { log } else { &unreported };
+    pod.placement = placement(
+        &Field {
+            log,
+            ..pod_field.clone()
+        },
+        &labels,
+    );
     if matches!(
         controller,
         Controller::DaemonSet { .. } | Controller::Pod { is_static: true }

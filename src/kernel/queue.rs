@@ -92,7 +92,7 @@ impl Queue {
 mod tests {
     use super::{Due, Queue, Time};
 
-    fn drain(dues: &[(i64, u8, u32)], end: i64) -> Vec<u32> {
+    fn drain(dues: &[(i64, u32, u32)], end: i64) -> Vec<u32> {
         let mut queue = Queue::default();
         for &(millis, rank, owner) in dues {
             queue.set(Due {

@@ -1,6 +1,9 @@
 //! Nodes, which a scenario calls `node-1`, `node-2` and so on.
 
-use super::words;
+use std::collections::BTreeMap;
+use std::str::FromStr;
+
+use super::{DEFAULT_NAMESPACE, Labels, ObjectId, Resources, Word, words};
 use crate::kernel::{Id, id};
 
 id!(
@@ -15,6 +18,11 @@ impl NodeId {
         format!("node-{}", self.index() + 1)
     }
 
+    /// As an object. A node has no namespace, and is filed under the default one.
+    pub fn object(self) -> ObjectId {
+        ObjectId::new("node", DEFAULT_NAMESPACE, &self.name())
+    }
+
     /// The one with this name, among so many `nodes`.
     pub fn named(name: &str, nodes: u32) -> Option<NodeId> {
         let number: u32 = name.strip_prefix("node-")?.parse().ok()?;
@@ -24,6 +32,63 @@ impl NodeId {
 
 /// The taint of a node that has stopped reporting.
 pub const UNREACHABLE: &str = "node.kubernetes.io/unreachable";
+/// The taint of a node that is cordoned.
+pub const UNSCHEDULABLE: &str = "node.kubernetes.io/unschedulable";
+/// The label that has a node's name.
+pub const HOSTNAME: &str = "kubernetes.io/hostname";
+/// The kubelet's default for `maxPods`.
+pub const DEFAULT_MAX_PODS: u32 = 110;
+
+/// What each node has for pods, and what sets some of them apart.
+#[derive(Clone, Debug, Default)]
+pub struct NodePool {
+    pub size: Resources,
+    pub max_pods: u32,
+    pub labels: BTreeMap<NodeId, Labels>,
+    pub taints: BTreeMap<NodeId, Vec<Taint>>,
+}
+
+impl NodePool {
+    /// The node's labels, with those that every kubelet sets.
+    pub fn labels_of(&self, node: NodeId) -> Labels {
+        let usual = [
+            (HOSTNAME, node.name()),
+            ("kubernetes.io/os", "linux".to_owned()),
+            ("kubernetes.io/arch", "amd64".to_owned()),
+        ];
+        let mut labels = Labels::from(usual.map(|(key, value)| (key.to_owned(), value)));
+        labels.extend(self.labels.get(&node).cloned().unwrap_or_default());
+        labels
+    }
+}
+
+/// One of a node's taints. It is parsed from kubectl's `key=value:Effect`.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Taint {
+    pub key: String,
+    pub value: String,
+    pub effect: TaintEffect,
+}
+
+impl FromStr for Taint {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Taint, String> {
+        let (pair, effect) = text.rsplit_once(':').unwrap_or((text, ""));
+        let (key, value) = pair.split_once('=').unwrap_or((pair, ""));
+        match TaintEffect::named(effect) {
+            Some(effect) if !key.is_empty() => Ok(Taint {
+                key: key.to_owned(),
+                value: value.to_owned(),
+                effect,
+            }),
+            _ => Err(format!(
+                "`{text}` is not a taint such as dedicated=db:NoSchedule; the effects are {}",
+                TaintEffect::names().join(", ")
+            )),
+        }
+    }
+}
 
 words!(TaintEffect { NoSchedule = "NoSchedule", PreferNoSchedule = "PreferNoSchedule", NoExecute = "NoExecute" });
 
@@ -37,7 +102,17 @@ pub struct Toleration {
 }
 
 impl Toleration {
-    /// `ToleratesTaint`, for a taint that has no value.
+    /// `ToleratesTaint`.
+    pub fn tolerates(&self, taint: &Taint) -> bool {
+        (self.key.is_empty() || self.key == taint.key)
+            && self
+                .value
+                .as_ref()
+                .is_none_or(|value| *value == taint.value)
+            && self.effect.is_none_or(|own| own == taint.effect)
+    }
+
+    /// The same, for a taint that has no value.
     pub fn matches(&self, key: &str, effect: TaintEffect) -> bool {
         (self.key.is_empty() || self.key == key)
             && self.value.as_ref().is_none_or(String::is_empty)

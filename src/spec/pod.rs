@@ -7,7 +7,8 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    ConfigRef, ConfigVolume, Origin, Resources, TaintEffect, Toleration, Traits, is_default, words,
+    ConfigRef, ConfigVolume, Origin, Placement, Resources, TaintEffect, Toleration, Traits,
+    is_default, words,
 };
 use crate::kernel::{Fingerprint, Time};
 
@@ -43,6 +44,8 @@ pub struct PodSpec {
     pub config_volumes: Vec<ConfigVolume>,
     #[serde(skip)]
     pub requests: Resources,
+    #[serde(skip)]
+    pub placement: Placement,
     #[serde(skip)]
     pub host_network: bool,
     /// Of the fields that podsim does not model. A change there still starts a rollout or is refused on a live pod.

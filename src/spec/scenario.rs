@@ -6,11 +6,11 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::NodeId;
 use super::{
-    CustomObject, Dependency, Expectation, ObjectId, PodSelection, Resources, Service, Settings,
-    Span, Traffic, WallClock, Workload, limits,
+    CustomObject, Dependency, Expectation, ObjectId, PodSelection, Service, Settings, Span,
+    Traffic, WallClock, Workload, limits,
 };
+use super::{NodeId, NodePool};
 use crate::kernel::Time;
 
 /// The version of the scenario and trace formats.
@@ -26,8 +26,8 @@ pub struct Scenario {
     pub settings: Settings,
     pub max_events: u64,
     pub nodes: u32,
-    /// What each node has for pods. `None` is no limit.
-    pub node_size: Option<Resources>,
+    /// With none, pods take the nodes in turn.
+    pub pool: Option<NodePool>,
     pub warm: bool,
     pub scheduling_delay: Span,
     /// The Secrets and ConfigMaps that do not exist until an action applies them.
@@ -55,7 +55,7 @@ impl Default for Scenario {
             settings: Settings::default(),
             max_events: limits::DEFAULT_EVENTS,
             nodes: 1,
-            node_size: None,
+            pool: None,
             warm: false,
             scheduling_delay: Span::default(),
             missing: BTreeSet::new(),
@@ -183,4 +183,16 @@ pub enum Change {
     Edit(ObjectId),
     NodeDown(NodeId),
     NodeUp(NodeId),
+    Cordon(NodeId),
+    Uncordon(NodeId),
+}
+
+impl Change {
+    /// Whether what comes of it depends on how many nodes there are.
+    pub fn is_of_nodes(&self) -> bool {
+        matches!(
+            self,
+            Change::NodeDown(_) | Change::NodeUp(_) | Change::Cordon(_) | Change::Uncordon(_)
+        )
+    }
 }

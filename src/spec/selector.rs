@@ -1,8 +1,9 @@
 //! Label selectors. Everything that asks whether one fits a pod asks here.
 
+use std::collections::BTreeMap;
 use std::fmt;
 
-use super::{Labels, words};
+use super::{Labels, Workload, words};
 
 /// Labels that a controller adds to its template's.
 const POD_NAME: &str = "statefulset.kubernetes.io/pod-name";
@@ -77,6 +78,20 @@ impl Selector {
 }
 
 impl<'a> PodLabels<'a> {
+    /// One label of the pod that has this name.
+    fn get(self, key: &str, pod: &'a str) -> Option<&'a str> {
+        let part = |from_end| pod.rsplit('-').nth(from_end);
+        match (self.generated, key) {
+            (Generated::StatefulSet(_), POD_NAME) => Some(pod),
+            (Generated::StatefulSet(_), POD_INDEX) => part(0),
+            (Generated::IndexedJob(_), JOB_INDEX) => part(1),
+            (Generated::Job(name) | Generated::IndexedJob(name), _) if JOB_NAMES.contains(&key) => {
+                Some(name)
+            }
+            _ => self.template.get(key).map(String::as_str),
+        }
+    }
+
     /// The labels to look for selectors under, each once.
     pub fn index_keys(self) -> impl Iterator<Item = (&'a str, &'a str)> {
         let own = self.template.iter();
@@ -117,7 +132,7 @@ impl fmt::Display for Selector {
 words!(Operator { In = "In", NotIn = "NotIn", Exists = "Exists", DoesNotExist = "DoesNotExist" });
 
 /// One of a selector's `matchExpressions`.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct MatchExpression {
     pub key: String,
     pub operator: Operator,
@@ -125,7 +140,7 @@ pub struct MatchExpression {
 }
 
 /// The selector of a workload. Unlike a Service's, an empty one matches everything.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct LabelSelector {
     pub match_labels: Labels,
     pub match_expressions: Vec<MatchExpression>,
@@ -133,9 +148,21 @@ pub struct LabelSelector {
 
 impl LabelSelector {
     pub fn matches(&self, labels: &Labels) -> bool {
+        self.matches_by(|key| labels.get(key).map(String::as_str))
+    }
+
+    /// Whether it selects the workload's pod that has this name.
+    pub fn matches_pod(&self, labels: PodLabels<'_>, pod: &str) -> bool {
+        self.matches_by(|key| labels.get(key, pod))
+    }
+
+    fn matches_by<'a>(&self, label: impl Fn(&str) -> Option<&'a str>) -> bool {
         let holds = |expression: &MatchExpression| {
-            let value = labels.get(&expression.key);
-            let is_listed = value.is_some_and(|value| expression.values.contains(value));
+            let value = label(&expression.key);
+            let is_listed = expression
+                .values
+                .iter()
+                .any(|listed| Some(listed.as_str()) == value);
             match expression.operator {
                 Operator::In => is_listed,
                 Operator::NotIn => !is_listed,
@@ -144,7 +171,58 @@ impl LabelSelector {
             }
         };
         let mut wanted = self.match_labels.iter();
-        wanted.all(|(key, value)| labels.get(key) == Some(value))
+        wanted.all(|(key, value)| label(key) == Some(value))
             && self.match_expressions.iter().all(holds)
+    }
+}
+
+/// A label under which a selector is filed. `None` is for those that ask for no one label.
+type Filing<'a> = (&'a str, Option<(&'a str, &'a str)>);
+
+/// Finds the label selectors that fit a pod without trying each one.
+pub struct SelectorIndex<'a, T>(BTreeMap<Filing<'a>, Vec<(&'a LabelSelector, T)>>);
+
+impl<T> Default for SelectorIndex<'_, T> {
+    fn default() -> Self {
+        SelectorIndex(BTreeMap::new())
+    }
+}
+
+impl<'a, T: Copy> SelectorIndex<'a, T> {
+    /// Files it under the one of its labels that the fewest share.
+    pub fn add(&mut self, namespace: &'a str, selector: &'a LabelSelector, item: T) {
+        let labels = selector
+            .match_labels
+            .iter()
+            .map(|(key, value)| (key.as_str(), shared_value(key, value)));
+        let mut labels: Vec<_> = labels.collect();
+        for expression in &selector.match_expressions {
+            if let (Operator::In, [value]) = (expression.operator, &expression.values[..]) {
+                labels.push((&expression.key, shared_value(&expression.key, value)));
+            }
+        }
+        let rarest = labels
+            .into_iter()
+            .min_by_key(|&label| self.0.get(&(namespace, Some(label))).map_or(0, Vec::len));
+        self.0
+            .entry((namespace, rarest))
+            .or_default()
+            .push((selector, item));
+    }
+
+    /// The items whose selectors fit the workload's pod that has this name.
+    pub fn selecting(&self, workload: &'a Workload, pod: &str) -> Vec<T> {
+        if self.0.is_empty() {
+            return Vec::new();
+        }
+        let labels = workload.pod_labels();
+        let filings = labels.index_keys().map(Some).chain([None]);
+        let filed = filings
+            .filter_map(|label| self.0.get(&(workload.id.namespace.as_str(), label)))
+            .flatten();
+        filed
+            .filter(|(selector, _)| selector.matches_pod(labels, pod))
+            .map(|&(_, item)| item)
+            .collect()
     }
 }

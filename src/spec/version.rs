@@ -53,6 +53,10 @@ pub struct Traits {
     pub pod_lifecycle_sleep_action_allow_zero: bool,
     /// A Service's `targetPort` can name a sidecar's port (PR 128850).
     pub service_finds_sidecar_port: bool,
+    /// An idle scheduler tries a pod again without waiting out its back-off.
+    pub scheduler_pop_from_back_off_queue: bool,
+    /// FailedScheduling does not say which taint a pod does not tolerate.
+    pub scheduler_hides_taints: bool,
     /// Crash back-off can be set to run from 1 s to 60 s.
     pub reduce_default_crash_loop_back_off_decay: Gate,
 
@@ -132,6 +136,8 @@ impl Version {
             probe_error_tells_unknown_state: self >= V1_33,
             phase_sees_sidecar_started: self >= V1_33,
             pod_lifecycle_sleep_action_allow_zero: self >= V1_33,
+            scheduler_pop_from_back_off_queue: self >= V1_33,
+            scheduler_hides_taints: self >= V1_34,
             service_finds_sidecar_port: self >= V1_33,
             reduce_default_crash_loop_back_off_decay: if self >= V1_33 {
                 Gate::Off

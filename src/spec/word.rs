@@ -4,7 +4,7 @@
 macro_rules! words {
     ($(#[$meta:meta])* $type:ident { $($(#[$each:meta])* $variant:ident = $word:literal),+ $(,)? }) => {
         $(#[$meta])*
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, serde::Serialize, serde::Deserialize)]
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, serde::Serialize, serde::Deserialize)]
         pub enum $type { $(#[doc = concat!("`", $word, "`.")] $(#[$each])* #[serde(rename = $word)] $variant),+ }
 
         impl $crate::spec::Word for $type {

@@ -60,7 +60,7 @@ impl fmt::Display for ObjectId {
 }
 
 /// The kinds that podsim knows, each with its short name.
-const KINDS: [(&str, &str); 9] = [
+const KINDS: [(&str, &str); 10] = [
     ("Pod", "po"),
     ("Deployment", "deploy"),
     ("ReplicaSet", "rs"),
@@ -70,6 +70,7 @@ const KINDS: [(&str, &str); 9] = [
     ("Job", "job"),
     ("CronJob", "cj"),
     ("Service", "svc"),
+    ("Node", "no"),
 ];
 
 /// A kind as a user may type it (`deploy`, `Deployments`, `deployment.apps`), as podsim names it.

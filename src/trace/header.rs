@@ -9,7 +9,7 @@ use crate::spec::{Assumption, FORMAT, Scenario, Settings, Timing, Workload, is_d
 
 /// Raised when a rule or a lag changes, so that a golden mismatch can say why, and with each of
 /// the [`ADDITIONS`].
-pub const MODEL: u32 = 3;
+pub const MODEL: u32 = 4;
 
 /// A field, or a kind of line, that traces have had only since some model.
 pub struct Addition {
@@ -20,6 +20,14 @@ pub struct Addition {
 }
 
 impl Addition {
+    const fn source(model: u32, source: &'static str) -> Addition {
+        Addition {
+            model,
+            source,
+            field: None,
+        }
+    }
+
     const fn field(model: u32, source: &'static str, field: &'static str) -> Addition {
         Addition {
             model,
@@ -33,6 +41,7 @@ impl Addition {
 pub const ADDITIONS: &[Addition] = &[
     Addition::field(3, "process", "startup"),
     Addition::field(3, "probe", "obstacle"),
+    Addition::source(4, "node"),
 ];
 
 /// A recording has no header, and gets the default one.
@@ -46,6 +55,8 @@ pub struct Header {
     pub seed: u64,
     pub duration: Option<Time>,
     pub settings: Settings,
+    /// How many there are. It is 0 where the trace does not say.
+    pub nodes: u32,
     pub assumptions: Vec<Assumption>,
     /// A row's `spec` is an index into these.
     pub specs: Vec<Arc<Workload>>,
@@ -60,6 +71,7 @@ impl Header {
             seed: scenario.seed,
             duration: Some(scenario.duration),
             settings: scenario.settings,
+            nodes: scenario.nodes,
             assumptions: scenario.assumptions.clone(),
             specs: scenario.workloads.clone(),
         }

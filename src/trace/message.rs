@@ -99,6 +99,10 @@ pub enum Message<'a> {
     JobSuspended,
     JobResumed,
     OfCronJob(CronMessage<'a>),
+    Cordon {
+        node: &'a str,
+        is_cordoned: bool,
+    },
 }
 
 /// An event in words.
@@ -291,6 +295,17 @@ impl Message<'_> {
             Message::JobSuspended => normal(EventReason::Suspended, "Job suspended".into()),
             Message::JobResumed => normal(EventReason::Resumed, "Job resumed".into()),
             Message::OfCronJob(ref message) => message.render(),
+            Message::Cordon { node, is_cordoned } => {
+                let reason = if is_cordoned {
+                    EventReason::NodeNotSchedulable
+                } else {
+                    EventReason::NodeSchedulable
+                };
+                normal(
+                    reason.clone(),
+                    format!("Node {node} status is now: {reason}"),
+                )
+            }
         }
     }
 }

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Cause, ProbeAttempt, Process, Row, WorkloadStatus};
+use super::{Cause, NodeChange, ProbeAttempt, Process, Row, WorkloadStatus};
 use crate::kernel::Time;
 use crate::spec::{
     Condition, ConditionStatus, ConditionType, DEFAULT_NAMESPACE, ObjectId, Reason, is_default,
@@ -53,6 +53,8 @@ pub enum Body {
     Object(ObjectStatus),
     /// One of the scenario's actions.
     Action(ActionTaken),
+    /// Something that has happened to a node.
+    Node(NodeChange),
     /// A source that a later podsim wrote.
     #[serde(other)]
     Unknown,
@@ -142,7 +144,7 @@ open_words!(
         NodeNotReady, TaintManagerEviction, ScalingReplicaSet, SuccessfulCreate, SuccessfulDelete,
         Completed, BackoffLimitExceeded, SandboxChanged, FailedMount,
         MaxFailedIndexesExceeded, FailedIndexes, PodFailurePolicy, Suspended, Resumed,
-        SawCompletedJob, MissingJob, JobAlreadyActive, TooManyMissedTimes,
+        SawCompletedJob, MissingJob, JobAlreadyActive, TooManyMissedTimes,NodeNotSchedulable, NodeSchedulable,
     }
 );
 

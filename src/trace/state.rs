@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use super::Requests;
 use super::{Body, Endpoints, Health, ObjectStatus, PodRef, Record, Row, WorkloadStatus};
+use super::{NodeStatus, Requests};
 use crate::spec::{ConditionType, ObjectId, PodSelection, Workload};
 
 /// A pod's name begins with at least this much of its owner's, however long that is.
@@ -20,6 +20,8 @@ pub struct State {
     pub requests: BTreeMap<ObjectId, Requests>,
     pub objects: BTreeMap<ObjectId, ObjectStatus>,
     pub dependencies: BTreeMap<String, Health>,
+    /// Those to which something has happened.
+    pub nodes: BTreeMap<ObjectId, NodeStatus>,
 }
 
 impl State {
@@ -67,6 +69,11 @@ impl State {
                 let requests = self.requests.entry(mix.service.id()).or_default();
                 requests.change(now, mix);
             }
+            Body::Node(change) => self
+                .nodes
+                .entry(change.id())
+                .or_default()
+                .note(now, &change),
             Body::Dependency(change) => {
                 self.dependencies.insert(change.dependency, change.state);
             }

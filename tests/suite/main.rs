@@ -20,6 +20,7 @@ mod mistakes;
 mod pull_request;
 mod rollouts;
 mod rules;
+mod scheduling;
 mod support;
 mod test_command;
 mod versions;

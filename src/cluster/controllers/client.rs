@@ -59,6 +59,11 @@ impl<'c, 'a, 's> Client<'c, 'a, 's> {
         self.workload().pods.iter().map(|&id| (id, self.pod(id)))
     }
 
+    /// Outside a pool, nodes have no labels and selectors count for nothing.
+    pub fn has_pool(&self) -> bool {
+        self.cluster.scenario.pool.is_some()
+    }
+
     pub fn nodes(&self) -> &Nodes {
         &self.cluster.nodes
     }

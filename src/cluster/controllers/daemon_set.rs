@@ -34,7 +34,7 @@ pub fn sync(
         desired += u32::from(pods.should_run);
         if pods.old.is_none() && pods.new.is_none() && pods.should_run {
             client.create_pod(client.workload().current, Slot::Node(node))?;
-        } else if !is_named(node, client) {
+        } else if !is_wanted(node, client) {
             for daemon in pods.old.into_iter().chain(pods.new) {
                 client.delete_pod(daemon.pod);
             }
@@ -57,16 +57,21 @@ pub fn sync(
     Ok(())
 }
 
-/// Whether the template names this node, or none.
-fn is_named(node: NodeId, client: &Client<'_, '_, '_>) -> bool {
-    let name = client.workload().template().pod().node_name.as_ref();
-    name.is_none_or(|name| client.nodes().named_or_first(name) == node)
+/// Whether the template names this node or none, selects it, and tolerates its own taints.
+fn is_wanted(id: NodeId, client: &Client<'_, '_, '_>) -> bool {
+    let pod = client.workload().template().pod();
+    let node = &client.nodes()[id];
+    pod.node_name
+        .as_ref()
+        .is_none_or(|name| client.nodes().named_or_first(name) == id)
+        && (!client.has_pool() || pod.placement.allows(&node.labels))
+        && node.taint_against(pod).is_none()
 }
 
 /// A pod stays on a lost node, but the node is no longer asked for.
 fn should_run(node: NodeId, client: &Client<'_, '_, '_>) -> bool {
     let pod = client.workload().template().pod();
-    is_named(node, client)
+    is_wanted(node, client)
         && (!client.nodes()[node].is_not_ready
             || pod.tolerates(UNREACHABLE, TaintEffect::NoSchedule))
 }

@@ -29,6 +29,8 @@ pub const ACTION: Keys = &[
     ),
     key("nodeDown", Text, "The node whose kubelet stops reporting."),
     key("nodeUp", Text, "The node that comes back."),
+    key("cordon", Text, "A node, as kubectl cordon."),
+    key("uncordon", Text, "A node, as kubectl uncordon."),
 ];
 pub const SET_IMAGE: Keys = &[
     key("of", Text, "KIND/NAME."),

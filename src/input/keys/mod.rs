@@ -149,6 +149,17 @@ pub const NODES: Keys = &[
         Either(&[Number, Text]),
         "The memory that each has for pods. Default: no limit.",
     ),
+    key(
+        "pods",
+        Integer,
+        "The most pods that each holds. Default: 110.",
+    ),
+    key("labels", Named(&Named(&Text)), "By node, or for `all`."),
+    key(
+        "taints",
+        Named(&List(&Text)),
+        "By node, or for `all`: each as KEY=VALUE:EFFECT.",
+    ),
 ];
 
 pub const KUBELET: Keys = &[

@@ -1,0 +1,187 @@
+//! Where pods go, and why some go nowhere.
+
+use podsim::records::{Body, EventReason};
+
+use crate::support::{Folder, scenario, times, workload};
+
+const APART: &str = "affinity: {podAntiAffinity: {requiredDuringSchedulingIgnoredDuringExecution: [{topologyKey: kubernetes.io/hostname, labelSelector: {matchLabels: {app: web}}}]}},";
+
+/// A workload `web` whose pods' spec has these further fields.
+fn placed(kind: &str, spec: &str, pod: &str, container: &str) -> String {
+    workload(kind, spec, container).replace("{containers:", &format!("{{{pod} containers:"))
+}
+
+fn spread(more: &str) -> String {
+    format!(
+        "topologySpreadConstraints: [{{maxSkew: 1, topologyKey: kubernetes.io/hostname, whenUnsatisfiable: DoNotSchedule, {more} labelSelector: {{matchLabels: {{app: web}}}}}}],"
+    )
+}
+
+/// The nodes of the pods at the end, with `-` for none; and the last FailedScheduling.
+fn outcome(manifest: &str, rest: &str) -> (String, String) {
+    let trace = scenario(&[manifest], rest).simulate().unwrap();
+    let mut nodes = std::collections::BTreeMap::new();
+    for (_, row) in trace.rows() {
+        nodes.insert(
+            row.pod.name.clone(),
+            (!row.gone).then(|| {
+                row.node
+                    .as_deref()
+                    .map_or("-", |node| &node[5..])
+                    .to_owned()
+            }),
+        );
+    }
+    let mut nodes: Vec<String> = nodes.into_values().flatten().collect();
+    nodes.sort();
+    let failures = trace
+        .events()
+        .filter(|(_, event)| event.reason == EventReason::FailedScheduling);
+    (
+        nodes.concat(),
+        failures
+            .last()
+            .map(|(_, event)| event.message.clone())
+            .unwrap_or_default(),
+    )
+}
+
+#[test]
+fn each_filter_keeps_pods_out_in_its_own_words() {
+    let plain = "nodes: {count: 2}";
+    let cordon = "nodes: {count: 2}\nactions: [{at: 10s, cordon: node-1}, {at: 20s, scale: {of: web, replicas: 5}}]";
+    for (pod, container, rest, nodes, words) in [
+        (
+            "",
+            "resources: {requests: {cpu: 3, memory: 3Gi}}",
+            "nodes: {count: 2, cpu: 4, memory: 4Gi}",
+            "-12",
+            "2 Insufficient cpu, 2 Insufficient memory.",
+        ),
+        (
+            "",
+            "",
+            "nodes: {count: 2, pods: 1}",
+            "-12",
+            "2 Too many pods.",
+        ),
+        (
+            APART,
+            "",
+            plain,
+            "-12",
+            "2 node(s) didn't match pod anti-affinity rules.",
+        ),
+        (
+            "nodeSelector: {disk: ssd},",
+            "",
+            plain,
+            "---",
+            "2 node(s) didn't match Pod's node affinity/selector.",
+        ),
+        (
+            "nodeSelector: {disk: ssd},",
+            "",
+            "nodes: {count: 2, labels: {node-2: {disk: ssd}}}",
+            "222",
+            "",
+        ),
+        (
+            "",
+            "",
+            "nodes: {count: 2, taints: {all: 'db=1:NoSchedule'}}",
+            "---",
+            "2 node(s) had untolerated taint(s).",
+        ),
+        (
+            "",
+            "",
+            "kubelet: {version: '1.33'}\nnodes: {taints: {all: 'db=1:NoSchedule'}}",
+            "---",
+            "untolerated taint {db: 1}.",
+        ),
+        (
+            "tolerations: [{key: db, operator: Exists}],",
+            "",
+            "nodes: {count: 2, taints: {all: 'db=1:NoSchedule'}}",
+            "112",
+            "",
+        ),
+        (&spread(""), "", cordon, "11222", ""),
+        (
+            &spread(""),
+            "",
+            &cordon.replace("5}", "6}"),
+            "-11222",
+            "1 node(s) didn't match pod topology spread constraints, 1 node(s) were unschedulable.",
+        ),
+        (
+            &spread("nodeTaintsPolicy: Honor,"),
+            "",
+            &cordon.replace("5}", "6}"),
+            "112222",
+            "",
+        ),
+        (
+            &spread("minDomains: 3,"),
+            "",
+            plain,
+            "-12",
+            "2 node(s) didn't match pod topology spread constraints.",
+        ),
+    ] {
+        let (placed_on, failure) =
+            outcome(&placed("Deployment", "replicas: 3,", pod, container), rest);
+        assert_eq!(placed_on, nodes, "{pod} {rest}");
+        assert!(
+            failure.contains(words) && failure.is_empty() == words.is_empty(),
+            "{failure}"
+        );
+    }
+}
+
+#[test]
+fn a_plain_number_of_nodes_has_no_rule_but_cordons_and_says_so() {
+    let manifest = placed("Deployment", "replicas: 3,", APART, "");
+    assert_eq!(outcome(&manifest, "nodes: 2").0, "112");
+    let actions =
+        "nodes: 2\nactions: [{at: 5s, cordon: node-2}, {at: 9s, scale: {of: web, replicas: 5}}]";
+    assert_eq!(outcome(&manifest, actions).0, "11112");
+    Folder::with("web.yaml", manifest)
+        .run("run web.yaml --with nodes=2")
+        .says(0, &["pods take them in turn"]);
+}
+
+#[test]
+fn what_a_pool_leaves_out_is_listed() {
+    let manifest = placed(
+        "Deployment",
+        "",
+        &APART.replace("kubernetes.io/hostname", "topology.kubernetes.io/zone"),
+        "",
+    );
+    Folder::with("web.yaml", manifest)
+        .run("run web.yaml --with 'nodes={count: 2}'")
+        .says(0, &["it leaves out anti-affinity by anything but host"]);
+}
+
+#[test]
+fn a_daemon_set_goes_by_labels_and_taints_and_not_by_cordons() {
+    let manifest = placed("DaemonSet", "", "nodeSelector: {disk: ssd},", "");
+    let rest = "nodes: {count: 3, labels: {all: {disk: ssd}, node-1: {disk: hdd}}, taints: {node-2: 'db:NoSchedule'}}
+actions: [{at: 5s, cordon: node-3}, {at: 9s, delete: pod/web}]";
+    assert_eq!(outcome(&manifest, rest), ("3".into(), String::new()));
+}
+
+#[test]
+fn a_pod_with_no_room_is_tried_again_every_five_minutes_or_so() {
+    let manifest = workload("Deployment", "", "resources: {requests: {cpu: 3}}");
+    let trace = scenario(&[&manifest], "nodes: {cpu: 2}\nduration: 11m")
+        .simulate()
+        .unwrap();
+    let tries = times(
+        &trace,
+        |body| matches!(body, Body::Event(event) if event.reason == EventReason::FailedScheduling),
+    );
+    assert_eq!(tries, [0.0, 300.0, 600.0]);
+}
