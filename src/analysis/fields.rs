@@ -5,7 +5,7 @@ use std::fmt;
 
 use crate::kernel::Time;
 use crate::spec::{Claim, Condition, Field, ObjectId, Reason, Wanted};
-use crate::trace::Requests;
+use crate::trace::{BudgetStatus, NodeStatus, Requests};
 use crate::trace::{
     Conditions, ContainerStatus, Endpoints, ObjectStatus, Row, Run, State, WorkloadStatus,
 };
@@ -117,6 +117,8 @@ pub enum Object<'a> {
         requests: Option<&'a Requests>,
     },
     OfOperator(&'a ObjectStatus),
+    Budget(&'a BudgetStatus),
+    Node(&'a NodeStatus),
 }
 
 impl<'a> Object<'a> {
@@ -127,6 +129,14 @@ impl<'a> Object<'a> {
                 endpoints,
                 requests,
             });
+        }
+        if let Some(budget) = state.budgets.get(id) {
+            return Some(Object::Budget(budget));
+        }
+        if id.kind == "node" && !state.objects.contains_key(id) {
+            return Some(Object::Node(
+                state.nodes.get(id).unwrap_or(NodeStatus::UNTOUCHED),
+            ));
         }
         let workload = state.workloads.get(id).map(Object::Workload);
         workload.or_else(|| state.objects.get(id).map(Object::OfOperator))
@@ -145,6 +155,21 @@ impl<'a> Object<'a> {
                 Field::FailedRequests => {
                     Seen::Count(requests.map_or(0, |requests| requests.failed_by(now)))
                 }
+                _ => Seen::Nothing,
+            },
+            Object::Budget(budget) => match claim.field {
+                Field::DisruptionsAllowed => count(budget.disruptions_allowed),
+                Field::CurrentHealthy => count(budget.current_healthy),
+                Field::DesiredHealthy => count(budget.desired_healthy),
+                Field::ExpectedPods => count(budget.expected_pods),
+                Field::Conditions => condition(&budget.conditions, claim),
+                _ => Seen::Nothing,
+            },
+            Object::Node(node) => match claim.field {
+                Field::Drained => Seen::Flag(node.is_drained()),
+                Field::Cordoned => Seen::Flag(node.is_cordoned),
+                Field::Ready => Seen::Flag(!node.is_not_ready),
+                Field::Status => Seen::Text(node.cell()),
                 _ => Seen::Nothing,
             },
             Object::OfOperator(object) => match claim.field {

@@ -8,7 +8,9 @@ use serde_json::Value;
 
 use super::outcome::Outcome;
 use crate::kernel::Time;
-use crate::trace::{ADDITIONS, Addition, BadLine, Body, Header, MODEL, Record, Sink, Summary};
+use crate::trace::{
+    ADDITIONS, Addition, BadLine, Body, Header, MODEL, Part, Record, Sink, Summary,
+};
 
 /// Text that may be reworded, or that only restates a time.
 const WORDING: [&str; 2] = ["message", "age"];
@@ -125,7 +127,12 @@ impl<R: BufRead> Golden<R> {
     fn without_additions(&self, mut line: Value) -> Option<Value> {
         for addition in self.additions {
             if u64::from(addition.model) > self.model && line["source"] == addition.source {
-                remove(&mut line, addition.field?);
+                match addition.part {
+                    Part::EveryLine => return None,
+                    Part::Reason(reason) if line["reason"] == reason => return None,
+                    Part::Reason(_) => {}
+                    Part::Field(path) => remove(&mut line, path),
+                }
             }
         }
         Some(line)
@@ -172,6 +179,11 @@ impl<R: BufRead> Sink for Golden<R> {
 
 /// Removes the field at a path such as `containers.*.image`.
 fn remove(value: &mut Value, path: &str) {
+    if let (Value::Array(items), Some(rest)) = (&mut *value, path.strip_prefix("*.")) {
+        for item in items {
+            remove(item, rest);
+        }
+    }
     let Value::Object(fields) = value else { return };
     let Some((first, rest)) = path.split_once('.') else {
         fields.shift_remove(path);
@@ -225,12 +237,12 @@ mod tests {
         Addition {
             model: 2,
             source: "process",
-            field: Some("cause.grace"),
+            part: Part::Field("cause.grace"),
         },
         Addition {
             model: 2,
             source: "dependency",
-            field: None,
+            part: Part::EveryLine,
         },
     ];
     const EXIT: &str = r#"{"t":1,"source":"process","pod":"web","container":"app","run":0,"what":"exit","code":1,"cause":{"kind":"probeFailed","probe":"liveness","failures":1,"period":1,"first":1}}"#;

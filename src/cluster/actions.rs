@@ -1,9 +1,10 @@
 //! What a user does to the cluster.
 
+use super::drain::Afterwards;
 use super::update_rules::{Refusal, validate_service_update, validate_update};
 use super::{Cluster, Exceeded, PodId};
 use crate::kubelet::{Pod, Template};
-use crate::spec::{Change, Manifests, ObjectId, PodSelection};
+use crate::spec::{Change, Manifests, NodeId, ObjectId, PodSelection};
 use crate::trace::{ActionTaken, Body};
 
 /// Only what an action applies is announced in the trace.
@@ -75,6 +76,15 @@ impl Cluster<'_, '_> {
                 self.accept(Request::new("uncordon", node.name()));
                 self.set_cordon(*node, false);
             }
+            Change::Drain(node) => {
+                self.accept(Request::new("drain", node.name()));
+                self.begin_drain(*node, Afterwards::Nothing);
+            }
+            Change::DrainAll => {
+                self.accept(Request::new("drain", "all".to_owned()));
+                self.begin_drain(NodeId::FIRST, Afterwards::NextNode);
+            }
+            Change::Evict(selection) => self.evict_selected(selection),
             Change::NodeDown(node) => {
                 self.accept(Request::new("nodeDown", node.name()));
                 self.node_down(*node);
@@ -125,6 +135,13 @@ impl Cluster<'_, '_> {
             if verdict.is_ok() {
                 self.set_service(id, Some(place));
             }
+        }
+        for place in manifests.budgets.clone() {
+            self.announce_apply(&self.scenario.budgets[place].id, applied, &Ok(()));
+            self.apply_budget(place);
+        }
+        if !manifests.budgets.is_empty() {
+            self.cover_all_pods();
         }
         for place in manifests.workloads.clone() {
             self.apply_workload(place, applied)?;
@@ -237,6 +254,9 @@ impl Cluster<'_, '_> {
         {
             self.set_service(service, None);
             self.accept(request);
+        } else if let Some(budget) = self.budgets.find(name) {
+            self.accept(request);
+            self.delete_budget(budget);
         } else if let Some(object) = self.operators.find(name) {
             self.operators.delete(object, &mut self.cx);
             self.notify_operators();
@@ -246,14 +266,37 @@ impl Cluster<'_, '_> {
         }
     }
 
-    /// Deletes the oldest of the pods, an active one if there is any.
-    fn delete_selected(&mut self, selection: &PodSelection) {
+    /// The oldest of the pods, an active one if there is any. With none, the action is refused.
+    fn one_of(&mut self, selection: &PodSelection, action: &'static str) -> Option<PodId> {
         let pods = self.select(selection);
         let is_active = |id: &&PodId| self.pods[**id].pod.summary().is_active();
-        let Some(&id) = pods.iter().find(is_active).or(pods.first()) else {
+        let found = pods.iter().find(is_active).or(pods.first()).copied();
+        if found.is_none() {
             let name = selection.name.as_ref().unwrap_or(&selection.owner.name);
-            let request = Request::new("delete", selection.to_string());
-            self.refuse(request, Refusal::not_found("pod", name));
+            self.refuse(
+                Request::new(action, selection.to_string()),
+                Refusal::not_found("pod", name),
+            );
+        }
+        found
+    }
+
+    fn evict_selected(&mut self, selection: &PodSelection) {
+        let Some(id) = self.one_of(selection, "evict") else {
+            return;
+        };
+        let request = Request::new("evict", format!("pod/{}", self.pods[id].pod.id().name));
+        match self.may_evict(id) {
+            Ok(()) => {
+                self.accept(request);
+                self.delete_for_eviction(id);
+            }
+            Err(denial) => self.refuse(request, denial.into()),
+        }
+    }
+
+    fn delete_selected(&mut self, selection: &PodSelection) {
+        let Some(id) = self.one_of(selection, "delete") else {
             return;
         };
         let entry = &self.pods[id];

@@ -3,6 +3,7 @@
 use std::rc::Rc;
 use std::sync::Arc;
 
+use super::budgets::Coverage;
 use super::pods::{PodEntry, Slot};
 use super::replica_counts::Counted;
 use super::scheduler::Hold;
@@ -208,9 +209,11 @@ impl Cluster<'_, '_> {
             counted: Counted::unseen(),
             evict_at: Deadline::UNSET,
             listings: Listings::default(),
+            coverage: Coverage::default(),
             load: self.dependencies.register(id, spec),
         };
         self.pods.insert(entry);
+        self.cover(id);
 
         if is_settled && let Some(node) = self.place(id) {
             self.settle(id, node);

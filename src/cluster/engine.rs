@@ -5,7 +5,9 @@ use std::rc::Rc;
 
 use super::Exceeded;
 use super::actions::Applied;
+use super::budgets::Budgets;
 use super::dependencies::{Dependencies, DependencyId};
+use super::drain::Afterwards;
 use super::nodes::Nodes;
 use super::operators::Operators;
 use super::pods::Pods;
@@ -37,6 +39,7 @@ pub struct Cluster<'a, 's> {
     pub topology: Topology<'a>,
     pub unschedulable: Unschedulable,
     pub services: Services<'a>,
+    pub budgets: Budgets<'a>,
     pub proxies: BTreeMap<ServiceId, Proxy<'a>>,
     pub dependencies: Dependencies<'a>,
     pub operators: Operators<'a>,
@@ -68,6 +71,7 @@ impl<'a, 's> Cluster<'a, 's> {
             topology: Topology::new(scenario),
             unschedulable: Unschedulable::default(),
             services,
+            budgets: Budgets::new(scenario),
             proxies: BTreeMap::new(),
             dependencies,
             operators: Operators::new(&scenario.objects),
@@ -141,6 +145,9 @@ impl<'a, 's> Cluster<'a, 's> {
             Turn::Schedule(pod) => self.schedule(pod),
             Turn::Available(pod) => self.recount(pod),
             Turn::Sync(workload) => self.sync(workload)?,
+            Turn::Budget(budget) => self.sync_budget(budget),
+            Turn::Drain(node) => self.advance_drain(node),
+            Turn::NextDrain(node) => self.begin_drain(node, Afterwards::NextNode),
             Turn::Serve { service, pod } => self.assess_route(service, pod),
             Turn::Proxy(service) => self.update_proxy(service),
             Turn::Reconcile(operator) => self.reconcile(operator),

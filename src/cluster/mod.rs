@@ -6,9 +6,12 @@
 
 mod actions;
 mod api_server;
+mod budgets;
 mod controllers;
 mod dependencies;
+mod drain;
 mod engine;
+mod eviction;
 mod exceeded;
 mod names;
 mod node_lifecycle;

@@ -6,7 +6,7 @@ use super::scheduler::Occasion;
 use super::turn::Turn;
 use super::{Cluster, PodId};
 use crate::kernel::{Deadline, Time};
-use crate::kubelet::{Lags, Pod};
+use crate::kubelet::{Disruption, Lags, Pod};
 use crate::spec::{Controller, Lag, NodeId};
 use crate::trace::{Body, Message, NodeChange, NodeStep};
 
@@ -124,7 +124,7 @@ impl Cluster<'_, '_> {
         self.with_pod(id, |pod, cx| {
             let id = pod.id().clone();
             pod.event(&Message::Eviction { pod: &id }, cx);
-            pod.evict(cx);
+            pod.evict(Disruption::TaintManager, cx);
         });
     }
 

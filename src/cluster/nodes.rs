@@ -1,5 +1,6 @@
 //! The nodes, and which pods are on each.
 
+use super::drain::Drain;
 use super::node_lifecycle::Taints;
 use super::scheduler::Held;
 use crate::trace::Recorder;
@@ -21,6 +22,7 @@ pub struct Node {
     pub labels: Labels,
     pub taints: Vec<Taint>,
     pub is_cordoned: bool,
+    pub drain: Option<Drain>,
     pub recorder: Recorder,
     pub is_down: bool,
     /// The node controller has noticed that it is down.
@@ -72,6 +74,7 @@ impl Nodes {
                     .and_then(|pool| pool.taints.get(&id).cloned())
                     .unwrap_or_default(),
                 is_cordoned: false,
+                drain: None,
                 recorder: Recorder::default(),
                 is_down: false,
                 is_not_ready: false,

@@ -3,6 +3,7 @@
 use std::ops::{Index, IndexMut};
 
 use super::Exceeded;
+use super::budgets::Coverage;
 use super::dependencies::Load;
 use super::replica_counts::Counted;
 use super::scheduler::Hold;
@@ -47,6 +48,7 @@ pub struct PodEntry {
     /// When its toleration of a lost node runs out.
     pub evict_at: Deadline,
     pub listings: Listings,
+    pub coverage: Coverage,
     pub load: Option<Load>,
 }
 

@@ -1,6 +1,7 @@
 //! The order in which things happen at one instant. Goldens depend on it.
 
 use super::PodId;
+use super::budgets::BudgetId;
 use super::dependencies::DependencyId;
 use super::operators::OperatorId;
 use super::services::ServiceId;
@@ -38,6 +39,12 @@ pub enum Turn {
     Available(PodId),
     /// A workload's controller syncs.
     Sync(WorkloadId),
+    /// The disruption controller writes a budget's status.
+    Budget(BudgetId),
+    /// kubectl tries an eviction again, or looks whether a pod has gone.
+    Drain(NodeId),
+    /// An upgrade comes to this node.
+    NextDrain(NodeId),
     /// How a pod answers a Service's requests changes.
     Serve { service: ServiceId, pod: PodId },
     /// The proxies hear of endpoints, and requests are counted anew.

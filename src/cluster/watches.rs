@@ -32,6 +32,13 @@ impl Cluster<'_, '_> {
             self.recount(id);
             self.relist(id);
             self.review_hold(id);
+            self.count_for_budgets(id);
+            let entry = &self.pods[id];
+            if let Some(node) = entry.node
+                && entry.pod.summary().gone
+            {
+                self.note_departure(node);
+            }
         }
         if processes_changed {
             self.note_processes(id);

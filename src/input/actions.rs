@@ -56,6 +56,9 @@ pub fn action(
         "nodeUp" => Change::NodeUp(node()?),
         "cordon" => Change::Cordon(node()?),
         "uncordon" => Change::Uncordon(node()?),
+        "drain" if what.text()? == "all" => Change::DrainAll,
+        "drain" => Change::Drain(node()?),
+        "evict" => Change::Evict(catalog.pods(&what)?.0),
         _ => unreachable!("every key of an action is read"),
     };
     Some(Action {

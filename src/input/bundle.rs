@@ -23,9 +23,16 @@ pub enum Kind {
     /// Any other kind with a pod template.
     Custom,
     Service,
+    Budget,
 }
 
-const KINDS: [(&str, Kind); 9] = [
+impl Kind {
+    pub fn makes_pods(self) -> bool {
+        !matches!(self, Kind::Service | Kind::Budget)
+    }
+}
+
+const KINDS: [(&str, Kind); 10] = [
     ("Pod", Kind::Pod),
     ("Deployment", Kind::Deployment),
     ("ReplicaSet", Kind::ReplicaSet),
@@ -35,6 +42,7 @@ const KINDS: [(&str, Kind); 9] = [
     ("Job", Kind::Job),
     ("CronJob", Kind::CronJob),
     ("Service", Kind::Service),
+    ("PodDisruptionBudget", Kind::Budget),
 ];
 
 /// An object that has been recognised, and is yet to be patched and validated.
@@ -142,7 +150,7 @@ impl<'a> Bundle<'a> {
             .map(|(_, draft)| draft);
         let ids: BTreeSet<&ObjectId> = places.keys().collect();
         let (owned, drafts): (Vec<_>, Vec<_>) = kept.partition(|draft| {
-            draft.kind != Kind::Service && owners(draft).any(|id| ids.contains(&id))
+            draft.kind.makes_pods() && owners(draft).any(|id| ids.contains(&id))
         });
         if !owned.is_empty() {
             self.log.add(Diagnostic::note(format!(

@@ -18,7 +18,7 @@ pub struct Entry {
 
 impl Entry {
     pub fn is_workload(&self) -> bool {
-        self.kind.is_some_and(|kind| kind != Kind::Service)
+        self.kind.is_some_and(Kind::makes_pods)
     }
 
     fn is_called(&self, kind: Option<&str>, namespace: Option<&str>) -> bool {
@@ -127,6 +127,10 @@ impl Catalog {
     ) -> Option<&Entry> {
         let text = field.text()?;
         let mut found = self.matching(text, &accept);
+        // A budget as a rule has its workload's name, which by itself means the workload.
+        if found.iter().any(|entry| entry.kind != Some(Kind::Budget)) {
+            found.retain(|entry| entry.kind != Some(Kind::Budget));
+        }
         if found.len() > 1 && found.iter().any(|entry| entry.picked) {
             found.retain(|entry| entry.picked);
         }

@@ -1,5 +1,8 @@
 //! A scenario's `expect`.
 
+use super::nodes::node;
+use std::collections::BTreeSet;
+
 use super::actions::container_of;
 use super::bundle::Kind;
 use super::catalog::{Catalog, Entry};
@@ -7,10 +10,12 @@ use super::diagnostic::suggest;
 use super::field::Field;
 use super::keys;
 use crate::kernel::Time;
-use crate::spec::{self, Claim, Condition, Expectation, Moment, Scenario, Span, Subject, Word};
+use crate::spec::{
+    self, BUDGET, Claim, Condition, Expectation, Moment, Scenario, Span, Subject, Word,
+};
 use crate::spec::{FieldType, SubjectKind, Wanted};
 
-const SUBJECTS: [&str; 9] = [
+const SUBJECTS: [&str; 11] = [
     "pod",
     "service",
     "deployment",
@@ -19,6 +24,8 @@ const SUBJECTS: [&str; 9] = [
     "replicaset",
     "job",
     "cronjob",
+    "pdb",
+    "node",
     "object",
 ];
 
@@ -29,6 +36,7 @@ pub fn expectation(
 ) -> Option<Expectation> {
     let (kind, name) = field.check_keys(&keys::expect()).choice(&SUBJECTS)?;
     let moment = moment(field, scenario.duration);
+    let of_node;
     let (subject, entry) = if kind == "pod" {
         let (pods, entry) = catalog.pods(&name)?;
         let subject = match (field.get("run"), field.get("container")) {
@@ -48,7 +56,17 @@ pub fn expectation(
         };
         (subject, entry)
     } else {
-        let entry = if kind == "object" {
+        let entry = if kind == "node" {
+            of_node = Entry {
+                id: node(&name, scenario.nodes)?.object(),
+                kind: None,
+                picked: true,
+                containers: BTreeSet::new(),
+            };
+            &of_node
+        } else if kind == "pdb" {
+            catalog.of_kind(&name, BUDGET)?
+        } else if kind == "object" {
             catalog.find(&name, kind, |entry| entry.id.kind != "pod")?
         } else {
             catalog.of_kind(&name, kind)?
@@ -65,7 +83,12 @@ pub fn expectation(
         );
     }
 
-    let claims = claims(field, subject_kind(&subject, entry), entry, scenario);
+    let subject_kind = if kind == "node" {
+        SubjectKind::Node
+    } else {
+        subject_kind(&subject, entry)
+    };
+    let claims = claims(field, subject_kind, entry, scenario);
     Some(Expectation {
         moment: moment?,
         subject,
@@ -113,6 +136,7 @@ fn subject_kind(subject: &Subject, entry: &Entry) -> SubjectKind {
         (Subject::Pods { container, .. }, _) if container.is_some() => SubjectKind::Container,
         (Subject::Pods { .. }, _) => SubjectKind::Pod,
         (_, Some(Kind::Service)) => SubjectKind::Service,
+        (_, Some(Kind::Budget)) => SubjectKind::Budget,
         (_, Some(Kind::Job)) => SubjectKind::Job,
         (_, Some(Kind::CronJob)) => SubjectKind::CronJob,
         (_, Some(_)) => SubjectKind::Workload,

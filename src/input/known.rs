@@ -159,6 +159,12 @@ pub const SERVICE: Type = api(
      sessionAffinity sessionAffinityConfig trafficDistribution",
 );
 
+pub const BUDGET: Type = api(
+    "a PodDisruptionBudget's spec",
+    "minAvailable maxUnavailable selector unhealthyPodEvictionPolicy",
+    "",
+    "",
+);
 pub const WORKLOAD_SPECS: [&Type; 4] = [&DEPLOYMENT, &STATEFUL_SET, &JOB, &DAEMON_SET];
 /// Where a stray field is looked for, the likeliest home first.
 const HOMES: [&Type; 13] = [

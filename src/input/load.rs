@@ -6,7 +6,6 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::ErrorKind;
 use super::Options;
 use super::bundle::{Bundle, Draft, Kind, trouble_in_status};
 use super::field::Field;
@@ -18,6 +17,7 @@ use super::{
     Diagnostic, Diagnostics, Files, actions, annotations, app, assumptions, config, expect,
     scenario, service, warnings, workload,
 };
+use super::{ErrorKind, budget};
 use crate::spec::{Assumption, HelmHook, Manifests, ObjectId, Scenario, limits};
 
 /// A scenario, with what was learnt in reading it.
@@ -309,7 +309,7 @@ fn refuse_empty(batches: &[Vec<Draft>], root: &Field<'_>) -> Result<(), Stopped>
     if batches
         .iter()
         .flatten()
-        .any(|draft| draft.kind != Kind::Service)
+        .any(|draft| draft.kind.makes_pods())
     {
         return Ok(());
     }
@@ -328,11 +328,13 @@ fn refuse_empty(batches: &[Vec<Draft>], root: &Field<'_>) -> Result<(), Stopped>
 
 fn lower(batch: &[Draft], scenario: &mut Scenario, log: &Diagnostics) -> Manifests {
     let (workloads, services) = (scenario.workloads.len(), scenario.services.len());
+    let budgets = scenario.budgets.len();
     for draft in batch.iter().filter(|draft| draft.picked) {
         let id = draft.id.qualified();
         let logged = log.len();
         match draft.kind {
             Kind::Service => scenario.services.push(service::service(draft, log)),
+            Kind::Budget => scenario.budgets.push(budget::budget(draft, log)),
             _ => {
                 if let Some(mut workload) =
                     workload::workload(draft, scenario.settings.version, log)
@@ -378,6 +380,7 @@ fn lower(batch: &[Draft], scenario: &mut Scenario, log: &Diagnostics) -> Manifes
     Manifests {
         workloads: workloads..scenario.workloads.len(),
         services: services..scenario.services.len(),
+        budgets: budgets..scenario.budgets.len(),
         configs: Vec::new(),
     }
 }

@@ -5,6 +5,7 @@ mod annotations;
 mod app;
 mod assumptions;
 mod autoscaler;
+mod budget;
 mod builtin;
 mod bundle;
 mod canonical;

@@ -3,13 +3,15 @@
 use std::collections::BTreeSet;
 
 use super::Diagnostic;
+use super::budget::budget;
 use super::bundle::{Draft, Kind};
 use super::catalog::{Catalog, Entry};
+use super::diagnostic::Diagnostics;
 use super::field::Field;
 use crate::spec::{Generated, Labels, ObjectId, PodLabels, Selector};
 
-/// Applies the scenario's `only` and the flag `--only`. A Service stays if the scenario names it, or
-/// if its selector fits a workload that stays.
+/// Applies the scenario's `only` and the flag `--only`. A Service or a budget stays if the scenario
+/// names it, or if its selector fits a workload that stays.
 pub fn pick(
     batches: &mut [Vec<Draft>],
     root: &Field<'_>,
@@ -26,7 +28,7 @@ pub fn pick(
     let kept = batches
         .iter()
         .flatten()
-        .filter(|draft| draft.kind != Kind::Service && picked.contains(&draft.id));
+        .filter(|draft| draft.kind.makes_pods() && picked.contains(&draft.id));
     let templates: Vec<(Draft, Labels)> = kept
         .map(|draft| (draft.clone(), draft.template_labels()))
         .collect();
@@ -45,8 +47,19 @@ pub fn pick(
                 })
         })
     };
+    let protects = |draft: &Draft| {
+        let selector = budget(draft, &Diagnostics::default()).selector;
+        templates.iter().any(|(workload, template)| {
+            workload.id.namespace == draft.id.namespace
+                && selector
+                    .as_ref()
+                    .is_some_and(|selector| selector.matches(template))
+        })
+    };
     for draft in batches.iter_mut().flatten() {
-        draft.picked = picked.contains(&draft.id) || draft.kind == Kind::Service && serves(draft);
+        draft.picked = picked.contains(&draft.id)
+            || draft.kind == Kind::Service && serves(draft)
+            || draft.kind == Kind::Budget && protects(draft);
         catalog.add_draft(draft);
     }
     Ok(catalog)

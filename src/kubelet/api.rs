@@ -49,6 +49,13 @@ impl PodSummary {
     }
 }
 
+/// Who has evicted a pod.
+#[derive(Clone, Copy)]
+pub enum Disruption {
+    TaintManager,
+    EvictionApi,
+}
+
 /// What users, the scheduler and the node controller have written.
 pub struct ApiPod {
     pub id: Arc<PodRef>,
@@ -63,7 +70,8 @@ pub struct ApiPod {
     pub gates: Vec<Option<bool>>,
     /// The node controller has set Ready to False.
     pub node_lost: bool,
-    pub evicted: bool,
+    /// The reason of its DisruptionTarget condition.
+    pub disruption: Option<Disruption>,
     /// For the trace: why Ready has changed since the last row, where no container accounts for it.
     pub cause: Option<Cause>,
     /// When Ready turned False, if it is.
@@ -82,7 +90,7 @@ impl ApiPod {
             gone: false,
             gates: vec![None; gates],
             node_lost: false,
-            evicted: false,
+            disruption: None,
             cause: None,
             unready_since: None,
             summary: PodSummary::default(),

@@ -1,6 +1,6 @@
 //! A pod's conditions, in the order in which the API has them (status/generate.go).
 
-use super::api::ApiPod;
+use super::api::{ApiPod, Disruption};
 use super::status::StatusManager;
 use crate::spec::ConditionType::{
     ContainersReady, DisruptionTarget, Initialized, PodReadyToStartContainers, PodScheduled, Ready,
@@ -48,12 +48,12 @@ pub fn conditions(spec: &PodSpec, api: &ApiPod, status: &StatusManager) -> Condi
             reason,
         ));
     }
-    if api.evicted {
-        conditions.push(Condition::new(
-            DisruptionTarget,
-            true,
-            Reason::DeletionByTaintManager,
-        ));
+    if let Some(disruption) = api.disruption {
+        let reason = match disruption {
+            Disruption::TaintManager => Reason::DeletionByTaintManager,
+            Disruption::EvictionApi => Reason::EvictionByEvictionAPI,
+        };
+        conditions.push(Condition::new(DisruptionTarget, true, reason));
     }
     conditions.into()
 }

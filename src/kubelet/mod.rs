@@ -74,7 +74,7 @@ mod view;
 mod volumes;
 mod warm;
 
-pub use api::{PodSummary, ReadySince};
+pub use api::{Disruption, PodSummary, ReadySince};
 pub use lags::{Clocks, Lags};
 pub use pod::{NewPod, Pod};
 pub use pod_worker::RESYNC_INTERVAL;

@@ -3,6 +3,7 @@
 
 use std::rc::Rc;
 
+use super::api::Disruption;
 use super::template::Image;
 use super::{Clocks, Context, Pod, Template};
 use crate::spec::Lag;
@@ -55,9 +56,9 @@ impl Pod {
         }
     }
 
-    /// As the taint manager does it.
-    pub fn evict(&mut self, cx: &mut Context<'_>) {
-        self.api.evicted = true;
+    /// A deletion that leaves the condition DisruptionTarget.
+    pub fn evict(&mut self, by: Disruption, cx: &mut Context<'_>) {
+        self.api.disruption = Some(by);
         self.delete(cx);
     }
 

@@ -7,7 +7,9 @@ open_words!(
     ConditionType {
         PodScheduled, PodReadyToStartContainers, Initialized, ContainersReady, Ready,
         AllContainersRestarting, DisruptionTarget, Available, Progressing, SuccessCriteriaMet, Complete, FailureTarget,
-        Failed, Suspended,
+        Failed,
+        Suspended,
+        DisruptionAllowed,
     }
 );
 
@@ -37,13 +39,15 @@ open_words!(
         Completed, Error, OOMKilled, ContainerStatusUnknown, StartError,
         // Of a pod's conditions.
         Unschedulable, SchedulingGated, ContainersNotInitialized, ContainersNotReady,
-        ReadinessGatesNotReady, PodCompleted, PodFailed, DeletionByTaintManager,
+        ReadinessGatesNotReady, PodCompleted, PodFailed, DeletionByTaintManager,EvictionByEvictionAPI,
         RestartAllContainersStarted,
         // Of a Deployment's.
         MinimumReplicasAvailable, MinimumReplicasUnavailable, NewReplicaSetCreated,
         FoundNewReplicaSet, ReplicaSetUpdated, NewReplicaSetAvailable, ProgressDeadlineExceeded,
         DeploymentPaused, DeploymentResumed,
-        // Of a Job's. The last is also that of a pod.
+        // Of a budget's.
+SufficientPods, InsufficientPods, SyncFailed,
+// Of a Job's. The last is also that of a pod.
         CompletionsReached, BackoffLimitExceeded, MaxFailedIndexesExceeded, FailedIndexes, PodFailurePolicy,
         SuccessPolicy, JobSuspended, JobResumed, DeadlineExceeded,
     }

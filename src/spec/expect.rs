@@ -106,6 +106,8 @@ pub enum SubjectKind {
     Workload,
     Job,
     CronJob,
+    Budget,
+    Node,
     /// An operator's.
     Object,
 }
@@ -135,8 +137,8 @@ macro_rules! fields {
 }
 
 fields! {
-    Ready = "ready", Readiness, [Pod, Container], "A pod's READY cell, such as 0/1; or true or false.";
-    Status = "status", Text, [Pod, Container], "A pod's STATUS cell.";
+    Ready = "ready", Readiness, [Pod, Container, Node], "A pod's READY cell, such as 0/1; or true or false.";
+    Status = "status", Text, [Pod, Container, Node], "A pod's or a node's STATUS cell.";
     Restarts = "restarts", Count, [Pod, Container], "A pod's or a container's restarts.";
     Phase = "phase", Phase, [Pod], "A pod's phase.";
     Waited = "waited", Span, [Run], "From the exit of the run before to this run's start.";
@@ -155,8 +157,14 @@ fields! {
     Failed = "failed", Count, [Job, CronJob], "A Job's pods, or a CronJob's Jobs.";
     Started = "started", Count, [CronJob], "The Jobs that a CronJob has made.";
     Missed = "missed", Count, [CronJob], "A CronJob's scheduled times that got no Job.";
+    DisruptionsAllowed = "disruptionsAllowed", Count, [Budget], "The evictions that a budget would allow now.";
+    CurrentHealthy = "currentHealthy", Count, [Budget], "A budget's pods that are Ready and not being deleted.";
+    DesiredHealthy = "desiredHealthy", Count, [Budget], "How many of those it demands.";
+    ExpectedPods = "expectedPods", Count, [Budget], "The number that its percentages are of.";
+    Drained = "drained", Flag, [Node], "The node's latest drain has finished. It stays true after an uncordon.";
+    Cordoned = "cordoned", Flag, [Node], "The node takes no new pods.";
     Generation = "generation", Count, [Object], "Of an operator's object.";
     ObservedGeneration = "observedGeneration", Count, [Workload, Object], "Of a workload or an operator's object.";
-    Conditions = "conditions", Conditions, [Pod, Workload, Job, CronJob, Object], "By type: true, false, or a status and a reason.";
-    Exists = "exists", Flag, [Pod, Run, Service, Workload, Job, CronJob, Object], "Whether the object is there.";
+    Conditions = "conditions", Conditions, [Pod, Workload, Job, CronJob, Budget, Object], "By type: true, false, or a status and a reason.";
+    Exists = "exists", Flag, [Pod, Run, Service, Workload, Job, CronJob, Budget, Object], "Whether the object is there.";
 }

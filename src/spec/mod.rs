@@ -1,6 +1,7 @@
 //! Validated plain types: what is deployed, how it behaves, and what is expected of it.
 
 mod app;
+mod budget;
 mod condition;
 mod config;
 mod expect;
@@ -26,6 +27,7 @@ mod workload;
 mod world;
 
 pub use app::*;
+pub use budget::*;
 pub use condition::*;
 pub use config::*;
 pub use expect::*;

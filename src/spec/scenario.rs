@@ -7,7 +7,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    CustomObject, Dependency, Expectation, ObjectId, PodSelection, Service, Settings, Span,
+    Budget, CustomObject, Dependency, Expectation, ObjectId, PodSelection, Service, Settings, Span,
     Traffic, WallClock, Workload, limits,
 };
 use super::{NodeId, NodePool};
@@ -32,9 +32,10 @@ pub struct Scenario {
     pub scheduling_delay: Span,
     /// The Secrets and ConfigMaps that do not exist until an action applies them.
     pub missing: BTreeSet<ObjectId>,
-    /// Every workload and Service that is ever applied. `applied` and the actions say when.
+    /// Every workload, Service and budget that is ever applied. `applied` and the actions say when.
     pub workloads: Vec<Arc<Workload>>,
     pub services: Vec<Service>,
+    pub budgets: Vec<Budget>,
     pub applied: Manifests,
     pub traffic: Vec<Traffic>,
     pub dependencies: Vec<Dependency>,
@@ -61,6 +62,7 @@ impl Default for Scenario {
             missing: BTreeSet::new(),
             workloads: Vec::new(),
             services: Vec::new(),
+            budgets: Vec::new(),
             applied: Manifests::default(),
             traffic: Vec::new(),
             dependencies: Vec::new(),
@@ -108,11 +110,12 @@ impl Scenario {
     }
 }
 
-/// Workloads and Services that are applied together, as indices into the scenario's lists.
+/// Objects that are applied together, as indices into the scenario's lists.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Manifests {
     pub workloads: std::ops::Range<usize>,
     pub services: std::ops::Range<usize>,
+    pub budgets: std::ops::Range<usize>,
     /// Secrets and ConfigMaps, of which only the names count.
     pub configs: Vec<ObjectId>,
 }
@@ -185,6 +188,11 @@ pub enum Change {
     NodeUp(NodeId),
     Cordon(NodeId),
     Uncordon(NodeId),
+    Drain(NodeId),
+    /// A pool's upgrade: each node in turn is drained, and then uncordoned.
+    DrainAll,
+    /// The named pod, or the workload's oldest.
+    Evict(PodSelection),
 }
 
 impl Change {
@@ -192,7 +200,12 @@ impl Change {
     pub fn is_of_nodes(&self) -> bool {
         matches!(
             self,
-            Change::NodeDown(_) | Change::NodeUp(_) | Change::Cordon(_) | Change::Uncordon(_)
+            Change::NodeDown(_)
+                | Change::NodeUp(_)
+                | Change::Cordon(_)
+                | Change::Uncordon(_)
+                | Change::Drain(_)
+                | Change::DrainAll
         )
     }
 }

@@ -60,7 +60,7 @@ impl fmt::Display for ObjectId {
 }
 
 /// The kinds that podsim knows, each with its short name.
-const KINDS: [(&str, &str); 10] = [
+const KINDS: [(&str, &str); 11] = [
     ("Pod", "po"),
     ("Deployment", "deploy"),
     ("ReplicaSet", "rs"),
@@ -71,6 +71,7 @@ const KINDS: [(&str, &str); 10] = [
     ("CronJob", "cj"),
     ("Service", "svc"),
     ("Node", "no"),
+    ("PodDisruptionBudget", "pdb"),
 ];
 
 /// A kind as a user may type it (`deploy`, `Deployments`, `deployment.apps`), as podsim names it.
@@ -81,8 +82,9 @@ pub fn canonical_kind(typed: &str) -> String {
         .unwrap_or_default()
         .to_ascii_lowercase();
     let singular = typed.strip_suffix('s').unwrap_or(&typed);
-    let is_meant =
-        |(kind, short): &&(&str, &str)| typed == *short || singular.eq_ignore_ascii_case(kind);
+    let is_meant = |(kind, short): &&(&str, &str)| {
+        typed == *short || singular == *short || singular.eq_ignore_ascii_case(kind)
+    };
     KINDS
         .iter()
         .find(is_meant)
@@ -279,6 +281,15 @@ impl Amount {
 
     pub fn is_zero(self) -> bool {
         matches!(self, Amount::Pods(0) | Amount::Percent(0))
+    }
+}
+
+impl fmt::Display for Amount {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Amount::Pods(pods) => write!(f, "{pods}"),
+            Amount::Percent(percent) => write!(f, "{percent}%"),
+        }
     }
 }
 

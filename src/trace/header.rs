@@ -11,37 +11,42 @@ use crate::spec::{Assumption, FORMAT, Scenario, Settings, Timing, Workload, is_d
 /// the [`ADDITIONS`].
 pub const MODEL: u32 = 4;
 
-/// A field, or a kind of line, that traces have had only since some model.
+/// What traces have had only since some model.
 pub struct Addition {
     pub model: u32,
     pub source: &'static str,
-    /// A path such as `containers.*.image`. `None` stands for every line of the source.
-    pub field: Option<&'static str>,
+    pub part: Part,
+}
+
+/// How much of a source is new.
+pub enum Part {
+    EveryLine,
+    /// The lines with this `reason`.
+    Reason(&'static str),
+    /// A path such as `containers.*.image`.
+    Field(&'static str),
 }
 
 impl Addition {
-    const fn source(model: u32, source: &'static str) -> Addition {
+    pub const fn new(model: u32, source: &'static str, part: Part) -> Addition {
         Addition {
             model,
             source,
-            field: None,
-        }
-    }
-
-    const fn field(model: u32, source: &'static str, field: &'static str) -> Addition {
-        Addition {
-            model,
-            source,
-            field: Some(field),
+            part,
         }
     }
 }
 
 /// All that traces have gained since model 1. A golden is not held to what is newer than it.
 pub const ADDITIONS: &[Addition] = &[
-    Addition::field(3, "process", "startup"),
-    Addition::field(3, "probe", "obstacle"),
-    Addition::source(4, "node"),
+    Addition::new(3, "process", Part::Field("startup")),
+    Addition::new(3, "probe", Part::Field("obstacle")),
+    Addition::new(4, "node", Part::EveryLine),
+    Addition::new(4, "budget", Part::EveryLine),
+    Addition::new(4, "event", Part::Reason("NoPods")),
+    Addition::new(4, "event", Part::Reason("UnmanagedPods")),
+    Addition::new(4, "event", Part::Reason("CalculateExpectedPodCountFailed")),
+    Addition::new(4, "event", Part::Reason("MultiplePodDisruptionBudgets")),
 ];
 
 /// A recording has no header, and gets the default one.

@@ -1,9 +1,9 @@
 //! The events and status messages of the kubelet and the controllers, as they word them.
 
-use super::{Cause, EventReason, EventType, PodRef};
+use super::{BudgetMessage, Cause, CronMessage, EventReason, EventType, PodRef};
 use super::{ProbeCall, ProbeFailure};
 use crate::kernel::Time;
-use crate::spec::{ConditionType, ConfigRef, ConfigVolume, Reason, Role, Traits};
+use crate::spec::{ConfigRef, ConfigVolume, Reason, Role, Traits};
 
 pub const FORBIDDEN_POD_UPDATE: &str = "spec: Forbidden: pod updates may not change fields other than \
     `spec.containers[*].image`,`spec.initContainers[*].image`,`spec.activeDeadlineSeconds`,\
@@ -99,6 +99,7 @@ pub enum Message<'a> {
     JobSuspended,
     JobResumed,
     OfCronJob(CronMessage<'a>),
+    OfBudget(BudgetMessage<'a>),
     Cordon {
         node: &'a str,
         is_cordoned: bool,
@@ -112,7 +113,7 @@ pub struct Rendered {
     pub text: String,
 }
 
-fn normal(reason: EventReason, text: String) -> Rendered {
+pub(super) fn normal(reason: EventReason, text: String) -> Rendered {
     Rendered {
         kind: EventType::Normal,
         reason,
@@ -120,7 +121,7 @@ fn normal(reason: EventReason, text: String) -> Rendered {
     }
 }
 
-fn warning(reason: EventReason, text: String) -> Rendered {
+pub(super) fn warning(reason: EventReason, text: String) -> Rendered {
     Rendered {
         kind: EventType::Warning,
         reason,
@@ -295,6 +296,7 @@ impl Message<'_> {
             Message::JobSuspended => normal(EventReason::Suspended, "Job suspended".into()),
             Message::JobResumed => normal(EventReason::Resumed, "Job resumed".into()),
             Message::OfCronJob(ref message) => message.render(),
+            Message::OfBudget(message) => message.render(),
             Message::Cordon { node, is_cordoned } => {
                 let reason = if is_cordoned {
                     EventReason::NodeNotSchedulable
@@ -306,29 +308,6 @@ impl Message<'_> {
                     format!("Node {node} status is now: {reason}"),
                 )
             }
-        }
-    }
-}
-
-/// The events of a CronJob, with the name of the Job.
-pub enum CronMessage<'a> {
-    Created(&'a str),
-    Deleted(&'a str),
-    Finished(&'a str, &'a ConditionType),
-    Missing(&'a str),
-    AlreadyActive,
-    TooManyMissed,
-}
-
-impl CronMessage<'_> {
-    fn render(&self) -> Rendered {
-        match self {
-            CronMessage::Created(job) => normal(EventReason::SuccessfulCreate, format!("Created job {job}")),
-            CronMessage::Deleted(job) => normal(EventReason::SuccessfulDelete, format!("Deleted job {job}")),
-            CronMessage::Finished(job, condition) => normal(EventReason::SawCompletedJob, format!("Saw completed job: {job}, condition: {condition}")),
-            CronMessage::Missing(job) => normal(EventReason::MissingJob, format!("Active job went missing: {job}")),
-            CronMessage::AlreadyActive => normal(EventReason::JobAlreadyActive, "Not starting job because prior execution is running and concurrency policy is Forbid".into()),
-            CronMessage::TooManyMissed => warning(EventReason::TooManyMissedTimes, "too many missed start times. Set or decrease .spec.startingDeadlineSeconds or check clock skew".into()),
         }
     }
 }

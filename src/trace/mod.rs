@@ -1,9 +1,11 @@
 //! Typed records, their JSON form, kubectl's cells and ages, and the state at any moment.
 
+mod budget;
 mod by_name;
 mod cause;
 mod cells;
 mod conditions;
+mod controller_message;
 mod header;
 mod jsonl;
 mod message;
@@ -25,10 +27,12 @@ mod timeline;
 mod waiting;
 mod workload;
 
+pub use budget::*;
 pub use by_name::*;
 pub use cause::*;
 pub use cells::*;
 pub use conditions::*;
+pub use controller_message::*;
 pub use header::*;
 pub use jsonl::*;
 pub use message::*;

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Cause, NodeChange, ProbeAttempt, Process, Row, WorkloadStatus};
+use super::{BudgetStatus, Cause, NodeChange, ProbeAttempt, Process, Row, WorkloadStatus};
 use crate::kernel::Time;
 use crate::spec::{
     Condition, ConditionStatus, ConditionType, DEFAULT_NAMESPACE, ObjectId, Reason, is_default,
@@ -55,6 +55,8 @@ pub enum Body {
     Action(ActionTaken),
     /// Something that has happened to a node.
     Node(NodeChange),
+    /// A change of a PodDisruptionBudget.
+    Budget(BudgetStatus),
     /// A source that a later podsim wrote.
     #[serde(other)]
     Unknown,
@@ -144,7 +146,7 @@ open_words!(
         NodeNotReady, TaintManagerEviction, ScalingReplicaSet, SuccessfulCreate, SuccessfulDelete,
         Completed, BackoffLimitExceeded, SandboxChanged, FailedMount,
         MaxFailedIndexesExceeded, FailedIndexes, PodFailurePolicy, Suspended, Resumed,
-        SawCompletedJob, MissingJob, JobAlreadyActive, TooManyMissedTimes,NodeNotSchedulable, NodeSchedulable,
+        SawCompletedJob, MissingJob, JobAlreadyActive, TooManyMissedTimes,NodeNotSchedulable, NodeSchedulable,NoPods, UnmanagedPods, CalculateExpectedPodCountFailed, MultiplePodDisruptionBudgets,
     }
 );
 

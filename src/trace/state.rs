@@ -3,7 +3,9 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use super::{Body, Endpoints, Health, ObjectStatus, PodRef, Record, Row, WorkloadStatus};
+use super::{
+    Body, BudgetStatus, Endpoints, Health, ObjectStatus, PodRef, Record, Row, WorkloadStatus,
+};
 use super::{NodeStatus, Requests};
 use crate::spec::{ConditionType, ObjectId, PodSelection, Workload};
 
@@ -22,6 +24,7 @@ pub struct State {
     pub dependencies: BTreeMap<String, Health>,
     /// Those to which something has happened.
     pub nodes: BTreeMap<ObjectId, NodeStatus>,
+    pub budgets: BTreeMap<ObjectId, BudgetStatus>,
 }
 
 impl State {
@@ -68,6 +71,12 @@ impl State {
             Body::Traffic(mix) => {
                 let requests = self.requests.entry(mix.service.id()).or_default();
                 requests.change(now, mix);
+            }
+            Body::Budget(budget) if budget.gone => {
+                self.budgets.remove(&budget.about.id());
+            }
+            Body::Budget(budget) => {
+                self.budgets.insert(budget.about.id(), budget);
             }
             Body::Node(change) => self
                 .nodes

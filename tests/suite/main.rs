@@ -8,6 +8,7 @@ mod controller_properties;
 mod diagnose;
 mod diagnose_properties;
 mod docs;
+mod drains;
 mod hostile;
 mod init;
 mod jobs;

@@ -31,6 +31,16 @@ pub const ACTION: Keys = &[
     key("nodeUp", Text, "The node that comes back."),
     key("cordon", Text, "A node, as kubectl cordon."),
     key("uncordon", Text, "A node, as kubectl uncordon."),
+    key(
+        "drain",
+        Text,
+        "A node, as kubectl drain --ignore-daemonsets --delete-emptydir-data; or `all`, for each in turn.",
+    ),
+    key(
+        "evict",
+        Text,
+        "pod/NAME, for one call of the eviction API. With a workload's name it is its oldest pod.",
+    ),
 ];
 pub const SET_IMAGE: Keys = &[
     key("of", Text, "KIND/NAME."),

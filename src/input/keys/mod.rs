@@ -393,6 +393,8 @@ const MOMENTS_AND_SUBJECTS: Keys = &[
     key("replicaset", Text, "A ReplicaSet."),
     key("job", Text, "A Job, or the Job of a CronJob."),
     key("cronjob", Text, "A CronJob."),
+    key("pdb", Text, "A PodDisruptionBudget."),
+    key("node", Text, "A node."),
     key(
         "object",
         Text,

@@ -1,0 +1,125 @@
+//! Budgets, evictions and drains.
+
+use crate::support::{Folder, READINESS, SERVICE, holds, workload};
+
+pub fn budget(name: &str, spec: &str) -> String {
+    format!(
+        "{{apiVersion: policy/v1, kind: PodDisruptionBudget, metadata: {{name: {name}}}, spec: {{{spec}}}}}"
+    )
+}
+
+pub const OF_WEB: &str = "selector: {matchLabels: {app: web}}";
+
+fn web(replicas: u32) -> String {
+    workload("Deployment", &format!("replicas: {replicas},"), READINESS)
+}
+
+#[test]
+fn percentages_round_up_in_both_fields() {
+    for (demand, desired, allowed) in [
+        ("minAvailable: 50%", 4, 3),
+        ("maxUnavailable: 10%", 6, 1),
+        ("maxUnavailable: 9", 0, 7),
+        ("minAvailable: 8", 8, 0),
+        ("maxUnavailable: 0%", 7, 0),
+    ] {
+        holds(
+            &[&web(7), &budget("web", &format!("{demand}, {OF_WEB}"))],
+            &format!(
+                "warm: true\nexpect: [{{pdb: web, expectedPods: 7, currentHealthy: 7, desiredHealthy: {desired}, disruptionsAllowed: {allowed}}}]"
+            ),
+        );
+    }
+}
+
+#[test]
+fn a_selector_may_be_empty_absent_or_of_expressions() {
+    let set = workload("StatefulSet", "replicas: 3,", "");
+    for (selector, pods) in [
+        ("selector: {}", 3),
+        ("", 0),
+        (
+            "selector: {matchExpressions: [{key: app, operator: In, values: [db, web]}]}",
+            3,
+        ),
+        (
+            "selector: {matchExpressions: [{key: app, operator: NotIn, values: [web]}]}",
+            0,
+        ),
+        (
+            "selector: {matchLabels: {statefulset.kubernetes.io/pod-name: web-1}}",
+            1,
+        ),
+    ] {
+        holds(
+            &[
+                &set,
+                &budget("web", &format!("minAvailable: 1, {selector}")),
+            ],
+            &format!("warm: true\nexpect: [{{pdb: web, expectedPods: {pods}}}]"),
+        );
+    }
+}
+
+#[test]
+fn a_surge_does_not_raise_what_is_expected() {
+    holds(
+        &[
+            &web(4),
+            &budget("web", &format!("maxUnavailable: 1, {OF_WEB}")),
+        ],
+        "warm: true\napps: {app: {startup: 20s}}\nactions: [{at: 10s, restart: web}]\nexpect: [{during: 0s..5m, pdb: web, expectedPods: 4}]",
+    );
+}
+
+#[test]
+fn a_blocked_drain_goes_on_when_its_budget_is_changed_or_deleted() {
+    let mended = format!(
+        "apply: [{}]",
+        budget("web", &format!("minAvailable: 1, {OF_WEB}"))
+    );
+    for action in [&mended, "delete: pdb/web"] {
+        holds(&[&web(2), &budget("web", &format!("minAvailable: 2, {OF_WEB}"))], &format!("warm: true\nnodes: 2
+actions: [{{at: 10s, drain: node-1}}, {{at: 62s, {action}}}, {{at: 2m, uncordon: node-1}}]
+expect: [{{during: 10s..65s, node: node-1, drained: false, cordoned: true}}, {{at: 69s, node: node-1, drained: true}}, {{node: node-1, drained: true, cordoned: false}}]"));
+    }
+}
+
+#[test]
+fn a_drain_leaves_daemons_and_static_pods() {
+    let pod = "{apiVersion: v1, kind: Pod, metadata: {name: etcd}, spec: {containers: [{name: etcd, image: 'etcd:3'}]}}";
+    holds(&[&workload("DaemonSet", "", "")], &format!("warm: true\nstaticPods: [{pod}]\nactions: [{{at: 10s, drain: node-1}}]
+expect: [{{at: 10s, node: node-1, drained: true}}, {{during: 0s..1m, pod: web, ready: true}}, {{during: 0s..1m, pod: etcd, ready: true}}]"));
+}
+
+#[test]
+fn an_upgrade_keeps_what_the_budget_demands() {
+    holds(&[&web(3), SERVICE, &budget("web", &format!("maxUnavailable: 1, {OF_WEB}"))], "warm: true\nnodes: 3\napps: {app: {startup: 20s}}
+actions: [{at: 10s, drain: all}]
+expect: [{during: 0s..10m, service: web, readyEndpoints: 2..}, {at: 40s, node: node-3, drained: false}, {by: 5m, node: node-3, drained: true, cordoned: false}]");
+}
+
+#[test]
+fn the_api_server_refuses_a_bad_budget() {
+    for (spec, message) in [
+        (
+            "minAvailable: 1, maxUnavailable: 1",
+            "minAvailable and maxUnavailable cannot be both set",
+        ),
+        ("minAvailable: 101%", "must not be greater than 100%"),
+        ("maxUnavailable: -1", "must be greater than or equal to 0"),
+        ("minAvailable: '1'", "a valid percent string"),
+        (
+            "unhealthyPodEvictionPolicy: Always",
+            "Unsupported value: \"Always\"",
+        ),
+        ("minAvailble: 1", "did you mean `minAvailable`?"),
+    ] {
+        Folder::with(
+            "web.yaml",
+            format!("{}\n---\n{}", web(1), budget("web", spec)),
+        )
+        .run("run web.yaml")
+        .says(2, &[message, "web.yaml:3"]);
+    }
+}
