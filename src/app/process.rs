@@ -133,6 +133,8 @@ pub struct Ending {
     pub oom: bool,
     /// The runtime could not start it.
     pub never_ran: bool,
+    /// The runtime was not there to see it end.
+    pub unseen: bool,
 }
 
 impl Ending {
@@ -140,11 +142,19 @@ impl Ending {
         code: 137,
         oom: false,
         never_ran: false,
+        unseen: false,
+    };
+    pub const UNSEEN: Ending = Ending {
+        code: 255,
+        oom: false,
+        never_ran: false,
+        unseen: true,
     };
     pub const START_ERROR: Ending = Ending {
         code: 128,
         oom: false,
         never_ran: true,
+        unseen: false,
     };
 
     pub fn of(code: i32) -> Ending {
@@ -159,6 +169,7 @@ impl Ending {
             Ending {
                 never_ran: true, ..
             } => Reason::StartError,
+            Ending { unseen: true, .. } => Reason::Unknown,
             Ending { oom: true, .. } => Reason::OOMKilled,
             Ending { code: 0, .. } => Reason::Completed,
             _ => Reason::Error,
@@ -211,6 +222,7 @@ impl Process {
                 code: if exit.oom { 137 } else { exit.code },
                 oom: exit.oom,
                 never_ran: false,
+                unseen: false,
             }),
             script,
         }

@@ -4,7 +4,7 @@ use super::drain::Afterwards;
 use super::update_rules::{Refusal, validate_service_update, validate_update};
 use super::{Cluster, Exceeded, PodId};
 use crate::kubelet::{Pod, Template};
-use crate::spec::{Change, Manifests, NodeId, ObjectId, PodSelection};
+use crate::spec::{Change, Manifests, NodeId, ObjectId, PodSelection, Word};
 use crate::trace::{ActionTaken, Body};
 
 /// Only what an action applies is announced in the trace.
@@ -85,6 +85,21 @@ impl Cluster<'_, '_> {
                 self.begin_drain(NodeId::FIRST, Afterwards::NextNode);
             }
             Change::Evict(selection) => self.evict_selected(selection),
+            Change::Interrupt { node, how, lasts } => {
+                let request = Request::new(how.name(), node.name()).with(format!("for {lasts}"));
+                if self.nodes[*node].absence.is_some() {
+                    self.refuse(
+                        request,
+                        Refusal::of_kubectl(format!(
+                            "the kubelet of {} is away already",
+                            node.name()
+                        )),
+                    );
+                } else {
+                    self.accept(request);
+                    self.interrupt(*node, *how, *lasts);
+                }
+            }
             Change::NodeDown(node) => {
                 self.accept(Request::new("nodeDown", node.name()));
                 self.node_down(*node);

@@ -18,7 +18,7 @@ use super::turn::Turn;
 use super::work_queue::WorkQueue;
 use super::workloads::Workloads;
 use crate::kernel::{Draws, Fingerprint, Id, Time};
-use crate::kubelet::{Context, Lags};
+use crate::kubelet::{Context, Lags, Pod};
 use crate::spec::{NodeId, Scenario, Settings, limits};
 use crate::trace::Sink;
 
@@ -134,6 +134,7 @@ impl<'a, 's> Cluster<'a, 's> {
             Turn::Pod { pod, timer, .. } => self.with_pod(pod, |pod, cx| pod.fire(timer, cx)),
             Turn::Action(index) => self.act(&self.scenario.actions[index].change)?,
             Turn::Dependency(dependency) => self.assess_dependency(dependency),
+            Turn::KubeletStarted(node) => self.report_again(node, Pod::kubelet_started),
             Turn::NodeNotReady(node) => self.mark_not_ready(node),
             Turn::RetryScheduling => self.retry_scheduling(),
             Turn::FlushUnschedulable => self.flush_unschedulable(),

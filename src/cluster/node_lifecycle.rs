@@ -2,12 +2,13 @@
 
 use std::collections::{BTreeSet, VecDeque};
 
+use super::nodes::Absence;
 use super::scheduler::Occasion;
 use super::turn::Turn;
 use super::{Cluster, PodId};
 use crate::kernel::{Deadline, Time};
-use crate::kubelet::{Disruption, Lags, Pod};
-use crate::spec::{Controller, Lag, NodeId};
+use crate::kubelet::{Context, Disruption, Lags, Pod};
+use crate::spec::{Controller, Interruption, Lag, NodeId};
 use crate::trace::{Body, Message, NodeChange, NodeStep};
 
 /// The NoExecute taints of the nodes that are not ready.
@@ -31,23 +32,60 @@ fn taint_interval(lost: usize, all: usize) -> Option<Time> {
 }
 
 impl Cluster<'_, '_> {
-    /// The grace period runs from the last renewal of the node's lease, and is checked every few
-    /// seconds.
+    /// `nodeDown`. It does nothing to a node that is away already.
     pub fn node_down(&mut self, id: NodeId) {
-        if !self.nodes[id].is_down {
+        if self.nodes[id].absence.is_none() {
             self.report_node(id, NodeStep::Down);
+            self.stop_reporting(id, Absence::Down, Pod::node_went_down);
         }
+    }
+
+    pub fn node_up(&mut self, id: NodeId) {
+        if self.nodes[id].absence == Some(Absence::Down) {
+            self.report_again(id, Pod::node_came_back);
+        }
+    }
+
+    /// Stops the kubelet of a node that is there, or the whole node, for a while.
+    pub fn interrupt(&mut self, id: NodeId, how: Interruption, lasts: Time) {
         let now = self.cx.now;
-        let node = &mut self.nodes[id];
-        if node.is_down {
-            return;
+        let absence = Absence::Interrupted(how);
+        match how {
+            Interruption::KubeletRestart => {
+                self.report_node(id, NodeStep::KubeletStopped);
+                self.stop_reporting(id, absence, Pod::kubelet_stopped);
+            }
+            Interruption::Reboot => {
+                self.report_node(id, NodeStep::Rebooting);
+                self.stop_reporting(id, absence, |pod, cx| pod.node_rebooted(now + lasts, cx));
+            }
         }
-        node.is_down = true;
-        let lags = Lags {
+        let start = self.lags_of_node(id).of_moment(Lag::KubeletStart, now);
+        self.queue
+            .add(now + lasts + start, Turn::KubeletStarted(id));
+    }
+
+    fn lags_of_node(&self, id: NodeId) -> Lags {
+        let node = &self.nodes[id];
+        Lags {
             settings: self.settings.clone(),
             draws: node.draws,
             clocks: node.clocks,
-        };
+        }
+    }
+
+    /// The grace period runs from the last renewal of the node's lease, and is checked every few
+    /// seconds.
+    fn stop_reporting(
+        &mut self,
+        id: NodeId,
+        absence: Absence,
+        each: impl Fn(&mut Pod, &mut Context<'_>),
+    ) {
+        let now = self.cx.now;
+        let lags = self.lags_of_node(id);
+        let node = &mut self.nodes[id];
+        node.absence = Some(absence);
         let last_renewal = now - lags.of_moment(Lag::Lease, now);
         let noticed = last_renewal
             + self.cx.traits.node_monitor_grace_period
@@ -58,7 +96,7 @@ impl Cluster<'_, '_> {
             Turn::NodeNotReady(id),
         );
         for pod in node.pods.clone() {
-            self.with_pod(pod, Pod::node_went_down);
+            self.with_pod(pod, &each);
         }
     }
 
@@ -128,12 +166,10 @@ impl Cluster<'_, '_> {
         });
     }
 
-    pub fn node_up(&mut self, id: NodeId) {
+    /// The node's kubelet is back, and does `each` to its pods.
+    pub fn report_again(&mut self, id: NodeId, each: fn(&mut Pod, &mut Context<'_>)) {
         let node = &mut self.nodes[id];
-        if !node.is_down {
-            return;
-        }
-        node.is_down = false;
+        node.absence = None;
         node.is_not_ready = false;
         self.queue.reschedule(
             &mut node.not_ready_at,
@@ -143,7 +179,7 @@ impl Cluster<'_, '_> {
         self.report_node(id, NodeStep::Up);
         for pod in self.nodes[id].pods.clone() {
             self.cancel_eviction(pod);
-            self.with_pod(pod, Pod::node_came_back);
+            self.with_pod(pod, each);
         }
         self.nodes.taints.waiting.retain(|&waiting| waiting != id);
         self.nodes.taints.tainted.remove(&id);

@@ -10,7 +10,15 @@ use std::ops::{Index, IndexMut};
 use super::PodId;
 use crate::kernel::{Deadline, Draws, Fingerprint, Id};
 use crate::kubelet::Clocks;
-use crate::spec::{Labels, NodeId, PodSpec, Scenario, Taint, TaintEffect};
+use crate::spec::{Interruption, Labels, NodeId, PodSpec, Scenario, Taint, TaintEffect};
+
+/// Why a kubelet does not report.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Absence {
+    /// The node is cut off, until an action brings it back.
+    Down,
+    Interrupted(Interruption),
+}
 
 /// One machine with its kubelet.
 pub struct Node {
@@ -24,7 +32,8 @@ pub struct Node {
     pub is_cordoned: bool,
     pub drain: Option<Drain>,
     pub recorder: Recorder,
-    pub is_down: bool,
+    /// Its kubelet does not report.
+    pub absence: Option<Absence>,
     /// The node controller has noticed that it is down.
     pub is_not_ready: bool,
     /// When it will notice.
@@ -76,7 +85,7 @@ impl Nodes {
                 is_cordoned: false,
                 drain: None,
                 recorder: Recorder::default(),
-                is_down: false,
+                absence: None,
                 is_not_ready: false,
                 not_ready_at: Deadline::UNSET,
             }

@@ -17,6 +17,8 @@ pub enum Turn {
     Action(usize),
     /// A dependency may have come, gone or changed its pace.
     Dependency(DependencyId),
+    /// A new kubelet has started.
+    KubeletStarted(NodeId),
     /// The node controller gives up on a node that is down.
     NodeNotReady(NodeId),
     /// The node controller may taint another lost node.

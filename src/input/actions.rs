@@ -6,7 +6,7 @@ use super::diagnostic::suggest;
 use super::field::Field;
 use super::keys;
 use super::nodes::node;
-use crate::spec::{Action, Change, Manifests, Scenario, canonical_kind, limits};
+use crate::spec::{Action, Change, Interruption, Manifests, Scenario, canonical_kind, limits};
 
 /// `applied` is what the action's `apply` holds, if it has one.
 pub fn action(
@@ -58,6 +58,8 @@ pub fn action(
         "uncordon" => Change::Uncordon(node()?),
         "drain" if what.text()? == "all" => Change::DrainAll,
         "drain" => Change::Drain(node()?),
+        "restartKubelet" => interruption(&what, Interruption::KubeletRestart, scenario.nodes)?,
+        "reboot" => interruption(&what, Interruption::Reboot, scenario.nodes)?,
         "evict" => Change::Evict(catalog.pods(&what)?.0),
         _ => unreachable!("every key of an action is read"),
     };
@@ -65,6 +67,25 @@ pub fn action(
         at: at?.time()?,
         change,
     })
+}
+
+fn interruption(field: &Field<'_>, how: Interruption, nodes: u32) -> Option<Change> {
+    if let Some(name) = field.node.text() {
+        field.error_with(
+            "needs a node and a time",
+            format!("write {how}: {{node: {name}, for: 40s}}"),
+        );
+        return None;
+    }
+    let node = node(
+        &field.check_keys(keys::INTERRUPTION).require("node")?,
+        nodes,
+    )?;
+    let lasts = match how {
+        Interruption::KubeletRestart => field.time_at("for").unwrap_or_default(),
+        Interruption::Reboot => field.require("for")?.time()?,
+    };
+    Some(Change::Interrupt { node, how, lasts })
 }
 
 fn delete(field: &Field<'_>, catalog: &Catalog) -> Option<Change> {

@@ -122,10 +122,14 @@ fn restart_all(pod: PodView<'_>) -> PodActions {
     }
 }
 
-/// A pod is still live with its sandbox stopped when a probe's kill has stopped both, and a rule
-/// then restarts the container. Only the pod's own policy is asked here, so under Never it is stuck.
+/// A pod is still live with its sandbox stopped after a reboot; or when a probe's kill has stopped
+/// both, and a rule then restarts the container. Only the pod's own policy is asked here, so under
+/// Never it is stuck.
 fn replace_sandbox(pod: PodView<'_>, traits: Traits) -> PodActions {
-    if pod.spec.restart_policy == RestartPolicy::Never {
+    let has_containers = pod
+        .containers()
+        .any(|container| container.observed.latest.is_some());
+    if pod.spec.restart_policy == RestartPolicy::Never && has_containers {
         return PodActions::Sync {
             to_kill: Vec::new(),
             to_start: Starts::new(),

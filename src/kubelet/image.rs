@@ -38,6 +38,14 @@ pub struct ImageState {
     back_off: Option<BackOff>,
 }
 
+impl ByImage<ImageState> {
+    pub fn forget_back_offs(&mut self) {
+        for (_, image) in &mut self.0 {
+            image.back_off = None;
+        }
+    }
+}
+
 /// What a start does about its image.
 pub enum ImageDecision {
     Present,

@@ -41,6 +41,7 @@
 //! soon a sync is tried again in `pod_worker.rs`, and the first and longest back-off in
 //! `Settings::crash_back_off`.
 
+mod absence;
 mod actions;
 mod api;
 mod backoff;

@@ -58,6 +58,8 @@ pub struct Pod {
     pub(super) reporter: Reporter,
 
     pub(super) active_deadline: Deadline,
+    /// A new kubelet has yet to sync it for the first time.
+    pub(super) is_rediscovered: bool,
     /// See [`Pod::take_process_change`].
     pub(super) processes_changed: bool,
 }
@@ -84,6 +86,7 @@ impl Pod {
             pulls: ByImage::default(),
             reporter: Reporter::new(id, template.clone()),
             active_deadline: Deadline::UNSET,
+            is_rediscovered: false,
             processes_changed: false,
         }
     }
@@ -160,7 +163,7 @@ impl Pod {
     pub fn next(&self, now: Time) -> Option<(Time, Timer)> {
         let mut first = FirstTimer::new(now);
         self.runtime.offer_timers(&mut first);
-        if !self.runtime.is_node_down {
+        if !self.runtime.is_kubelet_away {
             self.prober.offer_timers(&mut first);
             self.kills.offer_timers(&mut first);
             self.worker.offer_timer(&mut first);
@@ -224,6 +227,15 @@ impl Pod {
                 self.reschedule_probes(cx);
             }
             self.worker.request_sync(cx.now, &self.lags);
+        }
+        // Before 1.35 a new kubelet's worker begins with Failure, even for a container that is ready.
+        if updates.is_successor
+            && kind == ProbeKind::Readiness
+            && self
+                .status
+                .set_readiness(id, false, Cause::KubeletRestarted)
+        {
+            self.write_row(cx);
         }
         if let Some(cached) = updates.changed {
             self.show_probe_result(id, kind, cached, cx);

@@ -30,6 +30,8 @@ pub enum Step {
         failures: u32,
     },
     AddProbeWorkers,
+    /// The same, by a new kubelet.
+    AddSuccessors,
     /// The sandbox comes up, or is stopped.
     Sandbox(Sandbox),
     /// Every run of a container that is down leaves the runtime.

@@ -24,6 +24,11 @@ impl Reporter {
         }
     }
 
+    /// A new kubelet counts its events from 1.
+    pub fn forget_counts(&mut self) {
+        self.recorder = None;
+    }
+
     pub fn pod(&self) -> Arc<PodRef> {
         self.pod.clone()
     }

@@ -39,8 +39,10 @@ pub struct Runtime {
     template: Rc<Template>,
     pub ip: Ipv4Addr,
     pub sandbox: Sandbox,
-    /// Processes go on, but nothing reaches them and the kubelet does nothing.
+    /// Nothing reaches its processes.
     pub is_node_down: bool,
+    /// The kubelet does nothing.
+    pub is_kubelet_away: bool,
     /// The context that the probe workers call it with has been cancelled.
     pub refuses_execs: bool,
     instances: Vec<Instance>,
@@ -59,6 +61,7 @@ impl Runtime {
             ip,
             sandbox: Sandbox::None,
             is_node_down: false,
+            is_kubelet_away: false,
             refuses_execs: false,
             instances,
             last_connect: None,

@@ -32,6 +32,11 @@ impl Pod {
                     self.prober.add_workers(self.runtime.pod_spec(), cx.now);
                     self.reschedule_probes(cx);
                 }
+                Step::AddSuccessors => {
+                    self.prober
+                        .add_successors(self.runtime.pod_spec(), &self.lags, cx.now);
+                    self.reschedule_probes(cx);
+                }
                 Step::Sandbox(sandbox) => self.set_sandbox(sandbox, cx),
                 Step::Remove(id) => {
                     self.pleg.remove(id);

@@ -31,18 +31,21 @@ impl Pod {
             self.status.pod.start_time = Some(self.lags.timestamp(cx.now));
             self.watch_active_deadline(cx.now);
         }
+        let is_rediscovered = self.take_rediscovery();
         self.publish_status(PodLife::Live, cx);
         if self.status.pod.phase.is_terminal() {
             self.worker.enter_and_sync(Stage::Terminating);
             return;
         }
-        if is_first {
+        if is_first || is_rediscovered {
             let mount = self.lags.of_pod(Lag::Mount);
-            self.worker.plan([
-                Step::Wait(mount),
-                Step::Mount { failures: 0 },
-                Step::AddProbeWorkers,
-            ]);
+            let workers = if is_first {
+                Step::AddProbeWorkers
+            } else {
+                Step::AddSuccessors
+            };
+            self.worker
+                .plan([Step::Wait(mount), Step::Mount { failures: 0 }, workers]);
         }
         let has_arrived = |id| self.failure_has_arrived(id, cx.now);
         let actions = compute_pod_actions(self.view(), cx.traits, has_arrived);
@@ -54,6 +57,17 @@ impl Pod {
                 .replace_workers_that_quit(self.runtime.pod_spec(), first_tick);
         }
         self.plan(actions, cx);
+    }
+
+    /// Whether this is a new kubelet's first sync of an old pod. That one writes the status whatever
+    /// it was, which undoes what the node controller has written.
+    fn take_rediscovery(&mut self) -> bool {
+        let is_rediscovered = std::mem::take(&mut self.is_rediscovered);
+        if is_rediscovered && std::mem::take(&mut self.api.node_lost) {
+            self.api.cause = Some(Cause::NodeBack);
+            self.status.pod.exists = false;
+        }
+        is_rediscovered
     }
 
     /// Turns what is to be done into steps.
@@ -112,6 +126,7 @@ impl Pod {
     /// `SyncTerminatingPod`. The worker is busy until the last container is down, so only readiness
     /// changes meanwhile.
     fn sync_terminating_pod(&mut self, cx: &mut Context<'_>) {
+        self.take_rediscovery();
         self.publish_status(PodLife::Live, cx);
         self.prober
             .stop_liveness_and_startup(self.runtime.pod_spec());

@@ -7,7 +7,7 @@ use super::api::Disruption;
 use super::template::Image;
 use super::{Clocks, Context, Pod, Template};
 use crate::spec::Lag;
-use crate::trace::{Cause, Message};
+use crate::trace::Message;
 
 impl Pod {
     /// Writes the first row.
@@ -90,33 +90,6 @@ impl Pod {
         if let Some(gate) = gates.iter().position(|gate| gate == condition_type) {
             self.api.gates[gate] = Some(status);
             self.notify_kubelet(cx);
-        }
-    }
-
-    pub fn node_went_down(&mut self, cx: &mut Context<'_>) {
-        self.runtime.is_node_down = true;
-        self.note_process_change(cx);
-    }
-
-    /// The node controller's `MarkPodsNotReady`.
-    pub fn mark_not_ready(&mut self, cx: &mut Context<'_>) {
-        if self.summary().is_ready() {
-            self.api.node_lost = true;
-            self.api.cause = Some(Cause::NodeLost);
-            self.write_row(cx);
-            self.event(&Message::NodeNotReady, cx);
-        }
-    }
-
-    /// The kubelet is back. It restores the status that it last computed, and its overdue timers fire.
-    pub fn node_came_back(&mut self, cx: &mut Context<'_>) {
-        self.runtime.is_node_down = false;
-        self.processes_changed = true;
-        self.worker.note_absence(cx.now);
-        if self.api.node_lost {
-            self.api.node_lost = false;
-            self.api.cause = Some(Cause::NodeBack);
-            self.write_row(cx);
         }
     }
 }

@@ -36,7 +36,7 @@ open_words!(
         ErrImageNeverPull, PostStartHookError, RestartingAllContainers,
         CreateContainerConfigError, RunContainerError,
         // Of a terminated container.
-        Completed, Error, OOMKilled, ContainerStatusUnknown, StartError,
+        Completed, Error, OOMKilled, ContainerStatusUnknown,Unknown, StartError,
         // Of a pod's conditions.
         Unschedulable, SchedulingGated, ContainersNotInitialized, ContainersNotReady,
         ReadinessGatesNotReady, PodCompleted, PodFailed, DeletionByTaintManager,EvictionByEvictionAPI,

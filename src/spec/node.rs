@@ -30,6 +30,15 @@ impl NodeId {
     }
 }
 
+words!(
+    /// How a kubelet goes away and comes back as a new process. Each is named as its action is.
+    Interruption {
+        /// Its containers run on, and serve.
+        KubeletRestart = "restartKubelet",
+        Reboot = "reboot",
+    }
+);
+
 /// The taint of a node that has stopped reporting.
 pub const UNREACHABLE: &str = "node.kubernetes.io/unreachable";
 /// The taint of a node that is cordoned.

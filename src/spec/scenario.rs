@@ -7,8 +7,8 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Budget, CustomObject, Dependency, Expectation, ObjectId, PodSelection, Service, Settings, Span,
-    Traffic, WallClock, Workload, limits,
+    Budget, CustomObject, Dependency, Expectation, Interruption, ObjectId, PodSelection, Service,
+    Settings, Span, Traffic, WallClock, Workload, limits,
 };
 use super::{NodeId, NodePool};
 use crate::kernel::Time;
@@ -193,6 +193,11 @@ pub enum Change {
     DrainAll,
     /// The named pod, or the workload's oldest.
     Evict(PodSelection),
+    Interrupt {
+        node: NodeId,
+        how: Interruption,
+        lasts: Time,
+    },
 }
 
 impl Change {
@@ -206,6 +211,7 @@ impl Change {
                 | Change::Uncordon(_)
                 | Change::Drain(_)
                 | Change::DrainAll
+                | Change::Interrupt { .. }
         )
     }
 }

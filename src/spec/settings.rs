@@ -44,6 +44,7 @@ words!(Lag {
     Listen = "listen",
     /// Unless it is pinned by name, it is as `relist` is.
     ExitRelist = "exitRelist",
+KubeletStart = "kubeletStart",
 });
 
 impl Lag {
@@ -68,6 +69,7 @@ impl Lag {
             Lag::Lease => (0, 10_000),
             Lag::NodeMonitor => (0, 5000),
             Lag::Listen => (0, 100),
+            Lag::KubeletStart => (1100, 1500),
         };
         Span {
             min: Time::ms(min),

@@ -25,6 +25,11 @@ pub enum Stream {
         container: usize,
         probe: ProbeKind,
     },
+    /// The first tick of a probe after a kubelet's restart.
+    SuccessorProbePhase {
+        container: usize,
+        probe: ProbeKind,
+    },
     SchedulingDelay,
     /// Which of the kills of one sync goes first.
     KillOrder,
@@ -72,6 +77,9 @@ impl From<Stream> for u64 {
             Stream::SchedulingDelay => numbered(130, 0),
             Stream::KillOrder => numbered(131, 0),
             Stream::Race { race, container } => numbered(132, container << 8 | race as usize),
+            Stream::SuccessorProbePhase { container, probe } => {
+                numbered(133, container << 8 | probe as usize)
+            }
             Stream::TemplateHash => 0,
             Stream::NameSuffix => 1,
             Stream::UidAndIp => 2,

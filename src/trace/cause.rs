@@ -135,6 +135,10 @@ pub enum Cause {
     /// The node reports again.
     NodeBack,
 
+    /// Unready because a new kubelet has no result of its probe yet.
+    KubeletRestarted,
+    /// The process has ended with its node.
+    Rebooted,
     /// A cause that a later podsim wrote.
     #[serde(other)]
     Unknown,

@@ -96,6 +96,11 @@ fn clause(cause: Cause, now: Time) -> String {
         Cause::ReadinessGate => "a readiness gate changed".into(),
         Cause::NodeLost => "the node has stopped reporting".into(),
         Cause::NodeBack => "the node reports again".into(),
+        Cause::KubeletRestarted => {
+            "the kubelet has restarted, and takes a probe for failed until it has passed again"
+                .into()
+        }
+        Cause::Rebooted => "its node has rebooted".into(),
         Cause::Unknown => "of something that this podsim does not know".into(),
     }
 }

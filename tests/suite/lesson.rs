@@ -21,7 +21,7 @@ fn scenarios_meet_their_expectations_and_goldens() {
 
 #[test]
 fn public_reports_hold_on_50_seeds() {
-    podsim("test tests/reports --seeds 50").says(0, &["6 passed"]);
+    podsim("test tests/reports --seeds 50").says(0, &["8 passed"]);
 }
 
 #[test]

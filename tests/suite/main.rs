@@ -11,6 +11,7 @@ mod docs;
 mod drains;
 mod hostile;
 mod init;
+mod interruptions;
 mod jobs;
 mod kubelet_properties;
 mod lesson;

@@ -9,6 +9,7 @@ mod retries;
 mod scores;
 mod topology;
 
+use super::nodes::Absence;
 use super::pods::{PodEntry, Slot};
 use super::turn::Turn;
 use super::{Cluster, PodId};
@@ -66,7 +67,7 @@ impl Cluster<'_, '_> {
     fn bind(&mut self, id: PodId, node: NodeId) {
         let name = node.name();
         let clocks = self.nodes[node].clocks;
-        let is_down = self.nodes[node].is_down;
+        let absence = self.nodes[node].absence;
         self.with_pod(id, |pod, cx| {
             pod.bind(&name, clocks, cx);
             if needs_scheduler(&pod.template().workload) {
@@ -76,8 +77,10 @@ impl Cluster<'_, '_> {
                 };
                 pod.event(&scheduled, cx);
             }
-            if is_down {
-                pod.node_went_down(cx);
+            match absence {
+                Some(Absence::Down) => pod.node_went_down(cx),
+                Some(Absence::Interrupted(_)) => pod.kubelet_stopped(cx),
+                None => {}
             }
         });
         if self.nodes.taints.tainted.contains(&node) {

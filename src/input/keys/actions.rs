@@ -41,6 +41,16 @@ pub const ACTION: Keys = &[
         Text,
         "pod/NAME, for one call of the eviction API. With a workload's name it is its oldest pod.",
     ),
+    key(
+        "restartKubelet",
+        Object(INTERRUPTION),
+        "Stops a kubelet and starts it again. Its containers run on.",
+    ),
+    key(
+        "reboot",
+        Object(INTERRUPTION),
+        "Stops a node with no warning, and starts it again.",
+    ),
 ];
 pub const SET_IMAGE: Keys = &[
     key("of", Text, "KIND/NAME."),
@@ -59,4 +69,12 @@ pub const SET_GATE: Keys = &[
     ),
     key("conditionType", Text, "The gate."),
     key("status", Boolean, "Default: true."),
+];
+pub const INTERRUPTION: Keys = &[
+    key("node", Text, "The node."),
+    key(
+        "for",
+        Duration,
+        "How long it is away. A restart's default is 0s.",
+    ),
 ];

@@ -7,6 +7,7 @@ mod handler;
 mod report;
 mod results;
 mod sleep;
+mod successors;
 mod ticker;
 mod worker;
 
@@ -54,6 +55,8 @@ struct Worker {
     ticker: Ticker,
     /// The status that its next tick reads, where that tick comes before a sync has stored its own.
     stale_status: Option<Box<Status>>,
+    /// It is a new kubelet's, and has yet to send a check.
+    is_successor: bool,
 }
 
 impl Worker {
@@ -112,6 +115,8 @@ impl Worker {
 pub struct Updates {
     /// It has cached the initial result of a new run.
     pub initial: bool,
+    /// That run was there before its kubelet.
+    pub is_successor: bool,
     /// It has cached a result that differs from the last.
     pub changed: Option<Cached>,
 }
@@ -146,6 +151,7 @@ impl Prober {
                 rule: ProbeWorker::new(kind),
                 ticker,
                 stale_status: None,
+                is_successor: false,
             });
         }
     }
@@ -207,6 +213,7 @@ impl Prober {
                 rule,
                 ticker: Ticker::new(probe.period_seconds, first_tick),
                 stale_status: None,
+                is_successor: false,
             });
         }
     }
@@ -273,6 +280,7 @@ impl Prober {
                     },
                 );
                 updates.initial = true;
+                updates.is_successor = worker.is_successor;
                 decision = worker.do_probe(target, cx.now);
             }
             match decision {
@@ -391,8 +399,15 @@ fn send(
         server: outcome.server,
         failure: outcome.failure,
     };
-    if outcome.takes > Time::ZERO {
-        worker.ticker.await_answer(check, outcome.takes);
+    // A check takes a moment, which shows only where it ends a spell of being unready.
+    let least = if std::mem::take(&mut worker.is_successor) {
+        successors::FIRST_CHECK_TAKES
+    } else {
+        Time::ZERO
+    };
+    let takes = outcome.takes.max(least);
+    if takes > Time::ZERO {
+        worker.ticker.await_answer(check, takes);
         return None;
     }
     conclude(worker, check, target, reporter, cx)

@@ -43,6 +43,11 @@ impl Results {
         self.by_kind[kind as usize].filter(|cached| Some(cached.run) == run)
     }
 
+    /// The run that the probe has a result for.
+    pub fn run_of(&self, kind: ProbeKind) -> Option<u32> {
+        self.by_kind[kind as usize].map(|cached| cached.run)
+    }
+
     pub fn is(&self, kind: ProbeKind, run: Option<u32>, result: ProbeResult) -> bool {
         self.get(kind, run)
             .is_some_and(|cached| cached.result == result)

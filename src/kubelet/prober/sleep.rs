@@ -24,7 +24,7 @@ pub enum Sleep {
 /// Puts a worker that awaits a tick to sleep, if it can be.
 pub fn try_sleep(worker: &mut Worker, results: &Results, target: Target<'_>, cx: &Context<'_>) {
     let is_due = worker.ticker.due.has_come(cx.now);
-    if is_due || target.runtime.is_node_down || cx.detail == Detail::Checks {
+    if is_due || target.runtime.is_kubelet_away || cx.detail == Detail::Checks {
         return;
     }
     if let Some((sleep, until)) = plan(worker, results, target, cx) {

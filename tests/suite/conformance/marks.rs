@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use std::sync::LazyLock;
 
 use podsim::Trace;
-use podsim::records::{Body, Conditions, Event, Process, Row, What};
+use podsim::records::{Body, Cause, Conditions, Event, EventReason, Process, Row, What};
 use regex::Regex;
 
 /// A real state shorter than this depends on a race, so it is not required.
@@ -61,6 +61,7 @@ fn normal(message: &str) -> String {
             r"(web|work)-[0-9a-z-]{5,}",
             r#"timed out: "[^"]*""#,
             r": failed to do request.*",
+            r#"Chose "\w+""#,
         ];
         Regex::new(&parts.join("|")).unwrap()
     });
@@ -159,6 +160,19 @@ fn states(body: &Body) -> Vec<(String, State)> {
             }
             states
         }
+        Body::Budget(budget) => {
+            let object = &budget.about.object;
+            let mut states = conditions(object, &format!("{object}:"), &budget.conditions);
+            for (kind, count) in [
+                ("disruptionsAllowed", budget.disruptions_allowed),
+                ("currentHealthy", budget.current_healthy),
+                ("desiredHealthy", budget.desired_healthy),
+                ("expectedPods", budget.expected_pods),
+            ] {
+                states.push(counted(object, kind, count));
+            }
+            states
+        }
         _ => Vec::new(),
     }
 }
@@ -183,7 +197,29 @@ impl Run {
         for record in trace.records() {
             let time = record.t.as_secs_f64();
             match &record.body {
+                // The lab's app dies with its node, and cannot say so.
+                Body::Process(process) if process.cause == Some(Cause::Rebooted) => continue,
                 Body::Process(process) => run.note_process(time, process),
+                // The lab keeps no events of nodes. Whether a budget is seen before its pods is a race.
+                Body::Event(event)
+                    if event.about.object.starts_with("node/")
+                        || event.reason == EventReason::NoPods && time < 1.0 =>
+                {
+                    continue;
+                }
+                Body::Node(change) => run.note_step(
+                    time,
+                    format!(
+                        "node: {} {} {}",
+                        change.node,
+                        change.what,
+                        normal(&change.message)
+                    ),
+                ),
+                Body::Action(action) if action.action == "evict" => run.note_step(
+                    time,
+                    format!("evict: {:?} {}", action.refused, action.message),
+                ),
                 Body::Event(event) => run.note_event(time, event),
                 Body::Row(row) => run.note_ago(time, row),
                 Body::Controller(_) if !has_controllers => continue,
@@ -258,6 +294,10 @@ impl Run {
         let mark = format!("process: {container} {what} in run {run}");
         let number = self.count(&mark);
         self.marks.insert(format!("{mark} #{number}"), vec![time]);
+    }
+
+    fn note_step(&mut self, time: f64, mark: String) {
+        self.marks.entry(mark).or_default().push(time);
     }
 
     fn note_event(&mut self, time: f64, event: &Event) {
