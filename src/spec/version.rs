@@ -96,6 +96,8 @@ pub struct Traits {
     /// Initialized never goes back to False (`GeneratePodInitializedCondition`).
     pub initialized_is_final: bool,
 
+    /// A Job that is suspended loses its `startTime`.
+    pub suspension_clears_start_time: bool,
     /// `describe` spells out `successThreshold` and `failureThreshold`.
     pub describe_spells_thresholds: bool,
     /// A StatefulSet's `maxUnavailable` counts. 1.35.0 had it on too, and later patches did not.
@@ -163,6 +165,7 @@ impl Version {
             restart_all_containers_on_container_exits: self >= V1_36,
             initialized_is_final: self >= V1_36,
 
+            suspension_clears_start_time: self >= V1_36,
             describe_spells_thresholds: self >= V1_37,
             max_unavailable_stateful_set: self >= V1_37,
         }

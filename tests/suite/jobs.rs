@@ -43,13 +43,20 @@ expect: [{at: 55s, job: work, succeeded: 2, active: 2}, {at: 70s, job: work, suc
 }
 
 #[test]
-fn a_suspension_stops_the_deadline_and_a_resumption_starts_it_afresh() {
+fn a_resumption_starts_the_deadline_afresh_from_1_36() {
     let with = |suspend: bool| job(&format!("activeDeadlineSeconds: 60, suspend: {suspend},"));
     let rest = format!("apps: {{app: {{exit: null}}}}
 actions: [{{at: 50s, apply: {}}}, {{at: 200s, apply: {}}}]
 expect: [{{during: 55s..199s, job: work, active: 0, failed: 0, conditions: {{Suspended: true}}}}, {{at: 255s, job: work, active: 1}},
   {{at: 265s, job: work, conditions: {{Failed: True DeadlineExceeded}}}}]", with(true), with(false));
-    holds(&[&with(false)], &rest);
+    holds(
+        &[&with(false)],
+        &format!("kubelet: {{version: '1.36'}}\n{rest}"),
+    );
+    let fails_at_once = rest
+        .replace("{at: 255s, job: work, active: 1},", "")
+        .replace("265s", "201s");
+    holds(&[&with(false)], &fails_at_once);
 }
 
 #[test]

@@ -177,6 +177,18 @@ fn states(body: &Body) -> Vec<(String, State)> {
     }
 }
 
+/// A Deployment's status trails its ReplicaSets', so it counts one pod fewer for the few
+/// milliseconds in which that is replaced.
+fn remove_blinks(history: &mut Vec<(State, f64)>) {
+    const BLINK: f64 = 0.1;
+    while let Some(first) = history
+        .windows(3)
+        .position(|three| three[0].0 == three[2].0 && three[2].1 - three[1].1 < BLINK)
+    {
+        history.drain(first + 1..=first + 2);
+    }
+}
+
 impl Run {
     /// A simulation may run on past the `end` of the takes. `has_controllers` says whether those have
     /// the status of StatefulSets and DaemonSets.
@@ -232,7 +244,10 @@ impl Run {
                 }
             }
         }
-        for history in changes.values() {
+        for (subject, history) in &mut changes {
+            if real && subject.starts_with("deployment/") {
+                remove_blinks(history);
+            }
             run.note_states(history, end);
         }
         run

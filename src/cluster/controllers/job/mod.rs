@@ -22,7 +22,8 @@ use tally::Tally;
 enum Suspension {
     #[default]
     Never,
-    Suspended,
+    /// With the `startTime` that it keeps, if it has one.
+    Suspended(Option<Time>),
     /// Its `startTime` is now this.
     Resumed(Time),
 }
@@ -45,6 +46,7 @@ impl JobController {
             if self.end.is_none() {
                 self.end = self.find_end(spec, deadline, client);
             }
+            let active = client.workload().counts.active;
             let back_off_ends = self.manage_pods(spec, client)?;
             self.catch_up(spec, client);
             if self.end.is_none() {
@@ -53,7 +55,15 @@ impl JobController {
             } else {
                 client.wake_at(Deadline::UNSET);
             }
-            self.write_status(spec, client);
+            // While every missing index is in back-off, `manageJob` reports no active pod at all. The API
+            // server refuses a status with more ready pods than active ones, so the old one stands.
+            let is_refused = spec.backoff_limit_per_index.is_some()
+                && back_off_ends.is_set()
+                && client.workload().counts.active == active
+                && client.workload().counts.ready > 0;
+            if !is_refused {
+                self.write_status(spec, client);
+            }
         }
         self.expire(spec, client);
         Ok(())
@@ -67,21 +77,31 @@ impl JobController {
         }
     }
 
-    /// `activeDeadlineSeconds` count from the last resumption, and never pass in a suspension.
+    /// `activeDeadlineSeconds` count from `startTime`, and never pass in a suspension. The sync that
+    /// resumes a Job looks at the deadline before it sets a new `startTime`.
     fn deadline(&self, spec: JobSpec, client: &Client<'_, '_, '_>) -> Deadline {
-        let started = match self.suspension {
-            _ if spec.suspend => return Deadline::UNSET,
-            Suspension::Suspended => return Deadline::UNSET,
-            Suspension::Never => client.timestamp(client.workload().created),
-            Suspension::Resumed(at) => at,
-        };
-        Deadline::from(spec.active_deadline_seconds.map(|limit| started + limit))
+        let both = self
+            .start_time(client)
+            .zip(spec.active_deadline_seconds)
+            .filter(|_| !spec.suspend);
+        Deadline::from(both.map(|(started, limit)| started + limit))
+    }
+
+    fn start_time(&self, client: &Client<'_, '_, '_>) -> Option<Time> {
+        match self.suspension {
+            Suspension::Never => Some(client.timestamp(client.workload().created)),
+            Suspension::Suspended(kept) => kept,
+            Suspension::Resumed(at) => Some(at),
+        }
     }
 
     fn note_suspension(&mut self, spec: JobSpec, client: &mut Client<'_, '_, '_>) {
-        let was_suspended = self.suspension == Suspension::Suspended;
+        let was_suspended = matches!(self.suspension, Suspension::Suspended(_));
         if spec.suspend && !was_suspended {
-            self.suspension = Suspension::Suspended;
+            let keeps_start_time =
+                client.workload().status.is_some() && !client.traits().suspension_clears_start_time;
+            self.suspension =
+                Suspension::Suspended(self.start_time(client).filter(|_| keeps_start_time));
             client.event(&Message::JobSuspended);
         } else if !spec.suspend && was_suspended {
             self.suspension = Suspension::Resumed(client.timestamp(client.now()));
@@ -212,7 +232,7 @@ impl JobController {
         let mut resumed_at = None;
         match self.suspension {
             Suspension::Never => {}
-            Suspension::Suspended => conditions.push(Condition::new(
+            Suspension::Suspended(_) => conditions.push(Condition::new(
                 ConditionType::Suspended,
                 true,
                 Reason::JobSuspended,

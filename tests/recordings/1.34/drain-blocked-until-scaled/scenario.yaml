@@ -1,0 +1,26 @@
+description: A budget that allows nothing holds a drain until the workload is scaled up.
+duration: 42s
+nodes: 2
+manifests:
+  - apiVersion: apps/v1
+    kind: Deployment
+    metadata: {name: web}
+    spec:
+      replicas: 2
+      selector: {matchLabels: {app: web}}
+      template:
+        metadata: {labels: {app: web}}
+        spec:
+          containers:
+            - name: app
+              image: app:v1
+              readinessProbe: {httpGet: {path: /ready, port: 8080}, periodSeconds: 2}
+  - apiVersion: policy/v1
+    kind: PodDisruptionBudget
+    metadata: {name: web}
+    spec:
+      minAvailable: 2
+      selector: {matchLabels: {app: web}}
+actions:
+  - {at: 10s, drain: node-1}
+  - {at: 22s, scale: {of: deployment/web, replicas: 3}}
