@@ -65,7 +65,7 @@ pub use spec::{FindingName, Pins, Timing, Version};
 pub mod records {
     pub use crate::spec::{Condition, ConditionStatus, ConditionType, ProbeKind, Reason};
     pub use crate::trace::{
-        ActionTaken, Age, Body, BudgetStatus, ByName, Cause, Conditions, ContainerState,
+        ActionTaken, Age, Awaited, Body, BudgetStatus, ByName, Cause, Conditions, ContainerState,
         ContainerStatus, Counts, CronStatus, DependencyState, EndpointConditions, Endpoints, Event,
         EventReason, EventType, Fraction, Health, LastState, Loss, NodeChange, NodeStep,
         ObjectCondition, ObjectRef, ObjectStatus, Obstacle, Phase, PodRef, ProbeAttempt,

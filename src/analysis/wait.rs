@@ -5,7 +5,9 @@ use std::str::FromStr;
 
 use crate::kernel::Time;
 use crate::spec::{Condition, ConditionStatus, ConditionType, Span, Word};
-use crate::trace::{Body, Conditions, Detail, Header, ObjectStatus, Of, Record, Settled, Sink};
+use crate::trace::{
+    Body, Conditions, Detail, Header, ObjectCondition, ObjectStatus, Of, Record, Settled, Sink,
+};
 
 /// What is waited for. It is parsed from `condition=TYPE`, `condition=TYPE=STATUS`, `delete` or
 /// `create`.
@@ -134,12 +136,31 @@ impl<'a> Wait<'a> {
                 objects.push((id.to_string(), self.shown(&workload.conditions)));
             }
         }
+        for (id, budget) in &state.budgets {
+            if self.of.includes(id) {
+                objects.push((id.to_string(), self.shown(&budget.conditions)));
+            }
+        }
         for (id, object) in &state.objects {
             if self.of.includes(id) {
                 objects.push((id.to_string(), self.shown_by_operator(object)));
             }
         }
         objects
+    }
+
+    /// From an awaited condition that is False to what is to blame for it, each as a clause.
+    pub fn blame(&self) -> Vec<String> {
+        let state = &self.settled.state;
+        let objects = state.objects.iter().filter(|(id, _)| self.of.includes(id));
+        let mut conditions = objects.flat_map(|(_, object)| &object.conditions);
+        let is_unmet = |each: &&ObjectCondition| {
+            self.is_awaited(&each.kind) && each.status == ConditionStatus::False
+        };
+        conditions
+            .find(is_unmet)
+            .map(|unmet| state.blame(unmet))
+            .unwrap_or_default()
     }
 
     fn is_awaited(&self, kind: &ConditionType) -> bool {

@@ -35,6 +35,8 @@ pub struct Waited {
     pub was_never_there: bool,
     /// Each object that was waited on, as `kind/name`, with what it showed last.
     pub objects: Vec<(String, Shown)>,
+    /// Why an operator's condition is False: each that it waits for in turn, and last the cause.
+    pub blame: Vec<String>,
     /// The run's end, if that cut the wait short.
     pub ended_at: Option<Time>,
 }
@@ -158,6 +160,7 @@ impl Playback<'_> {
             is_not_found: wait.is_not_found,
             was_never_there: !wait.has_matched,
             objects: wait.objects(),
+            blame: wait.blame(),
             ended_at: (wait.met.is_none() && end < window.max).then_some(end),
         })
     }

@@ -71,6 +71,9 @@ impl Args {
         for (name, shown) in waited.objects.iter().take(MOST_OBJECTS_SHOWN) {
             warn(&format!("  {}\n", printable(&format!("{name}: {shown}"))));
         }
+        for step in &waited.blame {
+            warn(&format!("  because {}\n", printable(step)));
+        }
         Ok(Verdict::Failed)
     }
 }

@@ -68,6 +68,7 @@ impl Cluster<'_, '_> {
                 status,
             } => self.set_gate(of, condition_type, *status),
             Change::Edit(name) => self.edit(name),
+            Change::Create(name) => self.create(name),
             Change::Cordon(node) => {
                 self.accept(Request::new("cordon", node.name()));
                 self.set_cordon(*node, true);
@@ -246,6 +247,23 @@ impl Cluster<'_, '_> {
         }
     }
 
+    fn create(&mut self, name: &ObjectId) {
+        let request = Request::new("create", name.qualified());
+        if self.operators.find(name).is_some() {
+            let message = format!("{}s \"{}\" already exists", name.kind, name.name);
+            return self.refuse(
+                request,
+                Refusal {
+                    reason: "AlreadyExists",
+                    message,
+                },
+            );
+        }
+        self.accept(request);
+        self.operators.create(name, &mut self.cx);
+        self.notify_operators();
+    }
+
     fn edit(&mut self, name: &ObjectId) {
         let request = Request::new("edit", name.qualified());
         if let Some(object) = self.operators.find(name) {
@@ -272,6 +290,7 @@ impl Cluster<'_, '_> {
         } else if let Some(budget) = self.budgets.find(name) {
             self.accept(request);
             self.delete_budget(budget);
+            self.notify_operators();
         } else if let Some(object) = self.operators.find(name) {
             self.operators.delete(object, &mut self.cx);
             self.notify_operators();

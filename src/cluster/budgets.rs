@@ -325,6 +325,7 @@ impl Cluster<'_, '_> {
         if has_changed {
             entry.status = Some(status.clone());
             self.cx.emit(Body::Budget(status));
+            self.notify_operators();
         }
     }
 }

@@ -2,10 +2,11 @@
 
 use super::controllers::{PodChange, match_pod_failure_policy};
 use super::dependencies::DependencyId;
-use super::operators::{Facts, OperatorId};
+use super::operators::{Facts, OperatorId, Operators};
 use super::replica_counts::Counted;
 use super::services::ServiceId;
 use super::turn::Turn;
+use super::work_queue::WorkQueue;
 use super::{Cluster, PodId};
 use crate::kernel::Time;
 use crate::kubelet::{Context, Pod, TicksPassed, Timer};
@@ -227,12 +228,7 @@ impl Cluster<'_, '_> {
 
     pub fn begin_operators(&mut self) {
         if self.is_warming {
-            let facts = Facts {
-                workloads: &self.workloads,
-                services: &self.services,
-                dependencies: &self.scenario.dependencies,
-            };
-            self.operators.settle(facts, &self.cx);
+            self.with_operators(|operators, facts, _| operators.settle(facts));
         }
         self.operators.announce(&mut self.cx);
         self.notify_operators();
@@ -240,22 +236,32 @@ impl Cluster<'_, '_> {
 
     /// Something that an operator's condition may go by has changed.
     pub fn notify_operators(&mut self) {
+        let now = self.cx.now;
         if !self.is_warming {
-            let facts = Facts {
-                workloads: &self.workloads,
-                services: &self.services,
-                dependencies: &self.scenario.dependencies,
-            };
-            self.operators.notify(facts, &mut self.queue, &self.cx);
+            self.with_operators(|operators, facts, queue| operators.notify(facts, queue, now));
         }
     }
 
     pub fn reconcile(&mut self, id: OperatorId) {
+        if let Some(status) =
+            self.with_operators(|operators, facts, _| operators.reconcile(id, facts))
+        {
+            self.cx.emit(Body::Object(status));
+            self.notify_operators();
+        }
+    }
+
+    fn with_operators<T>(
+        &mut self,
+        act: impl FnOnce(&mut Operators<'_>, Facts<'_>, &mut WorkQueue) -> T,
+    ) -> T {
         let facts = Facts {
             workloads: &self.workloads,
             services: &self.services,
             dependencies: &self.scenario.dependencies,
+            dependency_latency: &self.cx.dependency_latency,
+            budgets: &self.budgets,
         };
-        self.operators.reconcile(id, facts, &mut self.cx);
+        act(&mut self.operators, facts, &mut self.queue)
     }
 }

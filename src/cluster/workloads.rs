@@ -141,6 +141,11 @@ impl WorkloadEntry {
         self.status = None;
     }
 
+    /// Whether the API has it. A bare pod is there for as long as its pod is.
+    pub fn is_there(&self) -> bool {
+        self.exists && !(self.spec.is_bare_pod() && self.pods.is_empty())
+    }
+
     pub fn current(&self) -> &Revision {
         &self.revisions[self.current]
     }

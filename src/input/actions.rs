@@ -35,6 +35,14 @@ pub fn action(
         )
     };
     let deployment = || Some(catalog.of_kind(&what, "deployment")?.id.clone());
+    let of_operator = || {
+        Some(
+            catalog
+                .find(&what, "entry of `objects`", |entry| entry.kind.is_none())?
+                .id
+                .clone(),
+        )
+    };
     let node = || node(&what, scenario.nodes);
     let change = match verb {
         "apply" => Change::Apply(applied),
@@ -46,12 +54,8 @@ pub fn action(
         "pause" => Change::Pause(deployment()?),
         "resume" => Change::Resume(deployment()?),
         "setGate" => set_gate(what.check_keys(keys::SET_GATE), scenario, catalog)?,
-        "edit" => Change::Edit(
-            catalog
-                .find(&what, "entry of `objects`", |entry| entry.kind.is_none())?
-                .id
-                .clone(),
-        ),
+        "edit" => Change::Edit(of_operator()?),
+        "create" => Change::Create(of_operator()?),
         "nodeDown" => Change::NodeDown(node()?),
         "nodeUp" => Change::NodeUp(node()?),
         "cordon" => Change::Cordon(node()?),

@@ -6,7 +6,6 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::Options;
 use super::bundle::{Bundle, Draft, Kind, trouble_in_status};
 use super::field::Field;
 use super::only::pick;
@@ -18,6 +17,7 @@ use super::{
     scenario, service, warnings, workload,
 };
 use super::{ErrorKind, budget};
+use super::{Options, objects};
 use crate::spec::{Assumption, HelmHook, Manifests, ObjectId, Scenario, limits};
 
 /// A scenario, with what was learnt in reading it.
@@ -89,7 +89,7 @@ fn assemble(files: &mut Files, options: &Options, log: &Diagnostics) -> Result<L
         refuse_empty(&batches, &root)?;
     }
     let mut catalog = pick(&mut batches, &root, &options.only)?;
-    world::object_ids(&root)
+    objects::object_ids(&root)
         .iter()
         .for_each(|id| _ = catalog.add(id, None, true));
 
@@ -120,7 +120,7 @@ fn assemble(files: &mut Files, options: &Options, log: &Diagnostics) -> Result<L
         &catalog,
         &mut dependencies,
     );
-    scenario.objects = world::objects(&root, &mut dependencies);
+    scenario.objects = objects::objects(&root, &mut dependencies);
     scenario.dependencies = dependencies.all;
     let actions = action_fields
         .iter()

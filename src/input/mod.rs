@@ -26,6 +26,7 @@ pub mod kubectl;
 mod load;
 mod names;
 mod nodes;
+mod objects;
 mod only;
 mod options;
 mod patch;

@@ -41,6 +41,8 @@ fn describe(shape: &Shape) -> Value {
         }
         Shape::Either(shapes) => json!({"anyOf": shapes.iter().map(describe).collect::<Vec<_>>()}),
         Shape::Object(keys) => describe_object(keys),
+        // A term's shape cannot contain itself, so the parser alone checks those within one.
+        Shape::Terms => json!({"type": ["string", "object", "array"]}),
         Shape::Expectation => describe_object(&keys::expect()),
     }
 }

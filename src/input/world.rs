@@ -1,4 +1,4 @@
-//! A scenario's `traffic`, `dependencies` and `objects`.
+//! A scenario's `traffic` and `dependencies`.
 
 use super::handler;
 use crate::spec::{Port, Service};
@@ -12,10 +12,7 @@ use super::field::Field;
 use super::keys;
 use super::yaml::{Node, Value};
 use crate::kernel::Time;
-use crate::spec::{
-    ConditionRule, Count, CustomObject, DEFAULT_NAMESPACE, Dependency, ObjectId, Overload, Spell,
-    Term, Traffic, limits,
-};
+use crate::spec::{Dependency, ObjectId, Overload, Spell, Traffic, limits};
 
 /// A key as a value, so that a mistake in it is reported as one in any other name.
 pub fn key_node(name: &str, field: &Field<'_>) -> Node {
@@ -40,7 +37,7 @@ fn service_named(name: &str, field: &Field<'_>, catalog: &Catalog) -> Option<Obj
 }
 
 /// The entries of a mapping that is searched at each step of a simulation.
-fn few_entries<'a>(root: &Field<'a>, key: &str) -> Vec<(&'a str, Field<'a>)> {
+pub fn few_entries<'a>(root: &Field<'a>, key: &str) -> Vec<(&'a str, Field<'a>)> {
     let Some(field) = root.get(key) else {
         return Vec::new();
     };
@@ -110,7 +107,7 @@ fn service_port(field: &Field<'_>, service: &ObjectId, all: &[Service]) -> Optio
 pub struct Dependencies<'a> {
     pub all: Vec<Dependency>,
     index: BTreeMap<String, usize>,
-    catalog: &'a Catalog,
+    pub catalog: &'a Catalog,
 }
 
 impl<'a> Dependencies<'a> {
@@ -201,153 +198,4 @@ fn spell(field: &Field<'_>, is_slow: bool) -> Option<Spell> {
             None
         },
     })
-}
-
-pub fn object_ids(root: &Field<'_>) -> Vec<ObjectId> {
-    few_entries(root, "objects")
-        .iter()
-        .filter_map(|(name, field)| object_id(name, field))
-        .collect()
-}
-
-fn object_id(name: &str, field: &Field<'_>) -> Option<ObjectId> {
-    match name.split('/').collect::<Vec<_>>()[..] {
-        [kind, name] => Some(ObjectId::new(kind, DEFAULT_NAMESPACE, name)),
-        [kind, namespace, name] => Some(ObjectId::new(kind, namespace, name)),
-        _ => field.reject("an object is named KIND/NAME, as in platform/demo"),
-    }
-}
-
-pub fn objects(root: &Field<'_>, dependencies: &mut Dependencies<'_>) -> Vec<CustomObject> {
-    let entries = few_entries(root, "objects");
-    let each = entries.iter().filter_map(|(name, field)| {
-        let conditions = few_entries(field.check_keys(keys::OBJECT), "conditions");
-        let names: Vec<&str> = conditions.iter().map(|entry| entry.0).collect();
-        let mut terms = |list: Option<Field<'_>>| -> Vec<Term> {
-            list.iter()
-                .flat_map(Field::few)
-                .filter_map(|field| term(&field, &names, dependencies))
-                .collect()
-        };
-        let rules = conditions.iter().map(|(name, field)| {
-            let is_long = field.get("when").is_some();
-            let text = |key: &str| Some(field.get(key).filter(|_| is_long)?.text()?.to_owned());
-            let when = terms(if is_long {
-                field.check_keys(keys::CONDITION).get("when")
-            } else {
-                Some(field.clone())
-            });
-            ConditionRule {
-                name: (*name).to_owned(),
-                when,
-                reason: text("reason"),
-                message: text("message"),
-            }
-        });
-        let conditions = in_order(
-            rules.collect(),
-            &field.get("conditions").unwrap_or(field.clone()),
-        );
-        let (reconcile, finalizer) = (
-            field.time_at("reconcile").unwrap_or(Time::SECOND),
-            terms(field.get("finalizer")),
-        );
-        Some(CustomObject {
-            id: object_id(name, field)?,
-            reconcile,
-            conditions,
-            finalizer,
-        })
-    });
-    each.collect()
-}
-
-fn term(
-    field: &Field<'_>,
-    conditions: &[&str],
-    dependencies: &mut Dependencies<'_>,
-) -> Option<Term> {
-    let subjects: Vec<&str> = keys::TERM
-        .iter()
-        .map(|key| key.name)
-        .filter(|name| !name.starts_with("ready"))
-        .collect();
-    let (kind, subject) = if field.node.is_map() {
-        field.check_keys(keys::TERM).choice(&subjects)?
-    } else {
-        ("condition", field.clone())
-    };
-    let count = |key: &str, other: &str| match field.get(other) {
-        Some(other) => other.reject(format!("a {kind} has `{key}`")),
-        None => field.get(key).map_or(
-            Some(Count {
-                min: 1,
-                max: u64::MAX,
-            }),
-            |count| count.count(),
-        ),
-    };
-    let id = || {
-        dependencies
-            .catalog
-            .of_kind(&subject, kind)
-            .map(|entry| entry.id.clone())
-    };
-    Some(match kind {
-        "deleting" => Term::Deleting(subject.boolean()?),
-        "dependency" => Term::Dependency(dependencies.index_of(subject.text()?, &subject)?),
-        "service" => Term::ReadyEndpoints(id()?, count("readyEndpoints", "readyReplicas")?),
-        "condition" if conditions.contains(&subject.text()?) => {
-            Term::Condition(subject.text()?.to_owned())
-        }
-        "condition" => {
-            subject.error_with(
-                format!("`{}` matches no condition of this object", subject.text()?),
-                suggest(subject.text()?, conditions),
-            );
-            return None;
-        }
-        _ => Term::ReadyReplicas(id()?, count("readyReplicas", "readyEndpoints")?),
-    })
-}
-
-/// Puts each condition after those that it names, and otherwise keeps their order.
-fn in_order(mut waiting: Vec<ConditionRule>, field: &Field<'_>) -> Vec<ConditionRule> {
-    let mut places: BTreeMap<String, bool> = waiting
-        .iter()
-        .map(|rule| (rule.name.clone(), false))
-        .collect();
-    let blocker = |rule: &ConditionRule, placed: &BTreeMap<String, bool>| {
-        rule.when.iter().find_map(|term| {
-            if let Term::Condition(name) = term {
-                (!placed[name]).then(|| name.clone())
-            } else {
-                None
-            }
-        })
-    };
-    let mut ordered = Vec::new();
-    while let Some(next) = waiting
-        .iter()
-        .position(|rule| blocker(rule, &places).is_none())
-    {
-        places.insert(waiting[next].name.clone(), true);
-        ordered.push(waiting.remove(next));
-    }
-    let (mut path, mut next) = (Vec::new(), waiting.first().map(|rule| rule.name.clone()));
-    while let Some(name) = next {
-        if let Some(first) = path.iter().position(|earlier| *earlier == name) {
-            field.get(&name).unwrap_or(field.clone()).error(format!(
-                "a cycle among conditions: {} -> {name}",
-                path[first..].join(" -> ")
-            ));
-            break;
-        }
-        next = waiting
-            .iter()
-            .find(|rule| rule.name == name)
-            .and_then(|rule| blocker(rule, &places));
-        path.push(name);
-    }
-    ordered
 }

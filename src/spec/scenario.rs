@@ -184,6 +184,8 @@ pub enum Change {
     },
     /// Raises an operator's object's generation.
     Edit(ObjectId),
+    /// Creates an operator's object.
+    Create(ObjectId),
     NodeDown(NodeId),
     NodeUp(NodeId),
     Cordon(NodeId),

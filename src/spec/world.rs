@@ -44,6 +44,10 @@ pub struct Overload {
 pub struct CustomObject {
     pub id: ObjectId,
     pub reconcile: Time,
+    /// It is there at 0. Otherwise an action creates it.
+    pub exists: bool,
+    /// What its spec says it is to do, in a word of the scenario's.
+    pub mode: String,
     /// Each comes after those that it names.
     pub conditions: Vec<ConditionRule>,
     /// A deletion waits until all of these hold.
@@ -66,4 +70,25 @@ pub enum Term {
     Dependency(usize),
     Condition(String),
     Deleting(bool),
+    /// A condition of another object is True, and not stale.
+    ConditionOf(ObjectId, String),
+    Exists(ObjectId, bool),
+    Mode(String),
+    /// All the terms of at least one of these lists hold.
+    Any(Vec<Vec<Term>>),
+}
+
+impl Term {
+    /// The conditions of its own object that it names.
+    pub fn own_conditions(&self) -> Vec<&str> {
+        match self {
+            Term::Condition(name) => vec![name],
+            Term::Any(alternatives) => alternatives
+                .iter()
+                .flatten()
+                .flat_map(Term::own_conditions)
+                .collect(),
+            _ => Vec::new(),
+        }
+    }
 }

@@ -1,5 +1,6 @@
 //! Typed records, their JSON form, kubectl's cells and ages, and the state at any moment.
 
+mod blame;
 mod budget;
 mod by_name;
 mod cause;

@@ -294,9 +294,33 @@ pub struct ObjectCondition {
     pub message: String,
     /// The generation that it was written for.
     pub observed_generation: u32,
+    /// While it is False for want of another condition or object: which.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub waits_for: Option<Awaited>,
+}
+
+/// What keeps a condition False.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Awaited {
+    /// The object, which may be the condition's own.
+    #[serde(flatten)]
+    pub about: ObjectRef,
+    /// Its condition that is not True. With none, it is whether the object exists.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub condition: Option<ConditionType>,
 }
 
 impl ObjectStatus {
+    /// Whether it has this condition, True and not stale.
+    pub(crate) fn is_true(&self, name: &str) -> bool {
+        self.conditions.iter().any(|each| {
+            each.kind.as_str() == name
+                && each.status == ConditionStatus::True
+                && !self.is_stale(each)
+        })
+    }
+
     /// Whether the condition was written for an earlier generation of the object.
     pub fn is_stale(&self, condition: &ObjectCondition) -> bool {
         condition.observed_generation < self.generation

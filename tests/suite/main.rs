@@ -19,6 +19,7 @@ mod library;
 mod manifests;
 mod misleading;
 mod mistakes;
+mod operators;
 mod pull_request;
 mod rollouts;
 mod rules;

@@ -1,12 +1,17 @@
 //! Operators' objects: conditions that are derived from the cluster, a reconcile late.
 
+mod terms;
+
+use terms::{Judge, Objection};
+
+use super::budgets::Budgets;
 use super::services::Services;
 use super::turn::Turn;
 use super::work_queue::WorkQueue;
 use super::workloads::Workloads;
-use crate::kernel::{Id, id};
+use crate::kernel::{Id, Time, id};
 use crate::kubelet::Context;
-use crate::spec::{ConditionRule, Count, CustomObject, Dependency, ObjectId, Term};
+use crate::spec::{ConditionRule, CustomObject, Dependency, ObjectId, Term};
 use crate::trace::{Body, ObjectCondition, ObjectStatus};
 
 id!(
@@ -20,19 +25,15 @@ pub struct Facts<'a> {
     pub workloads: &'a Workloads,
     pub services: &'a Services<'a>,
     pub dependencies: &'a [Dependency],
+    pub dependency_latency: &'a [Option<Time>],
+    pub budgets: &'a Budgets<'a>,
 }
 
 /// One object, with the status that was last written.
-struct Operator<'a> {
+pub struct Operator<'a> {
     spec: &'a CustomObject,
     status: ObjectStatus,
     is_reconcile_due: bool,
-}
-
-/// Why a term does not hold.
-struct Objection {
-    reason: String,
-    message: String,
 }
 
 /// All of the scenario's operators.
@@ -47,47 +48,103 @@ impl<'a> Operators<'a> {
                 generation: 1,
                 conditions: Vec::new(),
                 deleting: false,
-                gone: false,
+                gone: !spec.exists,
             },
             is_reconcile_due: false,
         });
         Operators(operators.collect())
     }
 
-    /// In a warm cluster each has long been reconciled.
-    pub fn settle(&mut self, facts: Facts<'_>, cx: &Context<'_>) {
-        for operator in &mut self.0 {
-            operator.status = operator.derive(facts, cx);
+    /// In a warm cluster each has long been reconciled. A condition never turns False for another's
+    /// turning True, so this ends within as many rounds as there are conditions.
+    pub fn settle(&mut self, facts: Facts<'_>) {
+        let conditions: usize = self
+            .0
+            .iter()
+            .map(|operator| operator.spec.conditions.len())
+            .sum();
+        for _ in 0..=conditions {
+            let mut is_settled = true;
+            for id in OperatorId::all(self.0.len()) {
+                if let Some(status) = self.update(id, facts) {
+                    self.0[id].status = status;
+                    is_settled = false;
+                }
+            }
+            if is_settled {
+                break;
+            }
         }
     }
 
     pub fn announce(&self, cx: &mut Context<'_>) {
-        for operator in &self.0 {
+        for operator in self.0.iter().filter(|operator| !operator.status.gone) {
             cx.emit(Body::Object(operator.status.clone()));
         }
     }
 
     /// Something has changed. Each whose status is now out of date is to be reconciled.
-    pub fn notify(&mut self, facts: Facts<'_>, queue: &mut WorkQueue, cx: &Context<'_>) {
-        for (id, operator) in OperatorId::enumerate(&mut self.0) {
-            if !operator.is_reconcile_due
-                && !operator.status.gone
-                && operator.derive(facts, cx) != operator.status
-            {
-                operator.is_reconcile_due = true;
-                queue.add(cx.now + operator.spec.reconcile, Turn::Reconcile(id));
+    pub fn notify(&mut self, facts: Facts<'_>, queue: &mut WorkQueue, now: Time) {
+        for id in OperatorId::all(self.0.len()) {
+            if !self.0[id].is_reconcile_due && self.update(id, facts).is_some() {
+                self.0[id].is_reconcile_due = true;
+                queue.add(now + self.0[id].spec.reconcile, Turn::Reconcile(id));
             }
         }
     }
 
-    pub fn reconcile(&mut self, id: OperatorId, facts: Facts<'_>, cx: &mut Context<'_>) {
-        let operator = &mut self.0[id];
-        let status = operator.derive(facts, cx);
-        operator.is_reconcile_due = false;
-        if operator.status != status && !operator.status.gone {
-            operator.status = status.clone();
-            cx.emit(Body::Object(status));
+    /// Returns the status, if it has changed.
+    pub fn reconcile(&mut self, id: OperatorId, facts: Facts<'_>) -> Option<ObjectStatus> {
+        self.0[id].is_reconcile_due = false;
+        let status = self.update(id, facts)?;
+        self.0[id].status = status.clone();
+        Some(status)
+    }
+
+    /// The status that a reconcile would write now, unless it is the one that stands.
+    fn update(&self, id: OperatorId, facts: Facts<'_>) -> Option<ObjectStatus> {
+        let own = &self.0[id];
+        if own.status.gone {
+            return None;
         }
+        let objection = |terms: &[Term], status: &ObjectStatus| {
+            let judge = Judge {
+                own,
+                status,
+                all: &self.0,
+                facts,
+            };
+            judge.first_objection(terms).map(|(_, objection)| objection)
+        };
+        let mut status = ObjectStatus {
+            conditions: Vec::new(),
+            ..own.status.clone()
+        };
+        for rule in &own.spec.conditions {
+            let objection = objection(&rule.when, &status);
+            status
+                .conditions
+                .push(condition(rule, objection, status.generation));
+        }
+        status.gone = status.deleting && objection(&own.spec.finalizer, &status).is_none();
+        (status != own.status).then_some(status)
+    }
+
+    /// Creates the object with this name, which is not there.
+    pub fn create(&mut self, name: &ObjectId, cx: &mut Context<'_>) {
+        let operator = self
+            .0
+            .iter_mut()
+            .find(|operator| operator.spec.id == *name)
+            .expect("an action names one of `objects`");
+        operator.status = ObjectStatus {
+            about: name.into(),
+            generation: 1,
+            conditions: Vec::new(),
+            deleting: false,
+            gone: false,
+        };
+        cx.emit(Body::Object(operator.status.clone()));
     }
 
     /// The object with this name, unless it is gone.
@@ -111,38 +168,20 @@ impl<'a> Operators<'a> {
     }
 }
 
-impl Operator<'_> {
-    /// The status that a reconcile would write now.
-    fn derive(&self, facts: Facts<'_>, cx: &Context<'_>) -> ObjectStatus {
-        let mut status = ObjectStatus {
-            conditions: Vec::new(),
-            ..self.status.clone()
-        };
-        let first_objection = |terms: &[Term], status: &ObjectStatus| {
-            terms
-                .iter()
-                .find_map(|term| objection(term, status, facts, cx))
-        };
-        for rule in &self.spec.conditions {
-            let objection = first_objection(&rule.when, &status);
-            status
-                .conditions
-                .push(condition(rule, objection, status.generation));
-        }
-        status.gone = status.deleting && first_objection(&self.spec.finalizer, &status).is_none();
-        status
-    }
-}
-
 fn condition(
     rule: &ConditionRule,
     objection: Option<Objection>,
     generation: u32,
 ) -> ObjectCondition {
     let holds = objection.is_none();
-    let Objection { reason, message } = objection.unwrap_or_else(|| Objection {
+    let Objection {
+        reason,
+        message,
+        waits_for,
+    } = objection.unwrap_or_else(|| Objection {
         reason: rule.reason.as_deref().unwrap_or("Reconciled").to_owned(),
         message: rule.message.clone().unwrap_or_default(),
+        waits_for: None,
     });
     ObjectCondition {
         kind: rule.name.as_str().into(),
@@ -150,52 +189,6 @@ fn condition(
         reason: reason.into(),
         message,
         observed_generation: generation,
-    }
-}
-
-/// `status` has the conditions that come before the one that the term is of.
-fn objection(
-    term: &Term,
-    status: &ObjectStatus,
-    facts: Facts<'_>,
-    cx: &Context<'_>,
-) -> Option<Objection> {
-    let because = |reason: &str, message: String| Objection {
-        reason: reason.to_owned(),
-        message,
-    };
-    let unless_within = |wanted: &Count, ready: u32, reason, what: &str, of: &ObjectId| {
-        let holds = wanted.contains(ready.into());
-        (!holds).then(|| because(reason, format!("ready {what} of {of} are not {wanted}")))
-    };
-    match term {
-        Term::ReadyReplicas(name, wanted) => {
-            let ready = facts.workloads.ready_replicas(name);
-            unless_within(wanted, ready, "WaitingForReplicas", "replicas", name)
-        }
-        Term::ReadyEndpoints(name, wanted) => {
-            let ready = facts
-                .services
-                .find(name)
-                .map_or(0, |id| facts.services.ready_endpoints(id));
-            unless_within(wanted, ready, "WaitingForEndpoints", "endpoints", name)
-        }
-        Term::Dependency(index) => {
-            let name = &facts.dependencies[*index].name;
-            let is_down = cx.dependency_latency[*index].is_none();
-            is_down.then(|| because("DependencyDown", format!("{name} is down")))
-        }
-        Term::Condition(name) => {
-            let mut earlier = status.conditions.iter();
-            let holds =
-                earlier.any(|each| each.kind.as_str() == name && each.condition().is_true());
-            (!holds).then(|| because(&format!("Not{name}"), format!("{name} is not True")))
-        }
-        Term::Deleting(wanted) if *wanted == status.deleting => None,
-        Term::Deleting(true) => Some(because("NotDeleting", String::new())),
-        Term::Deleting(false) => Some(because(
-            "Deleting",
-            "the object is being deleted".to_owned(),
-        )),
+        waits_for,
     }
 }

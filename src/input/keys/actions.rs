@@ -27,6 +27,11 @@ pub const ACTION: Keys = &[
         Text,
         "KIND/NAME of an operator's object, whose generation rises.",
     ),
+    key(
+        "create",
+        Text,
+        "KIND/NAME of an operator's object that is not there.",
+    ),
     key("nodeDown", Text, "The node whose kubelet stops reporting."),
     key("nodeUp", Text, "The node that comes back."),
     key("cordon", Text, "A node, as kubectl cordon."),

@@ -34,6 +34,8 @@ pub enum Shape {
     Object(Keys),
     /// An object with the keys of [`expect`].
     Expectation,
+    /// A term of an operator's condition or a list of them, within another term.
+    Terms,
     /// A list, or one item by itself.
     List(&'static Shape),
     /// With names of the user's choosing as keys.

@@ -1,9 +1,19 @@
 //! The keys of `objects`.
 
-use super::Shape::{Boolean, Count, Duration, Either, List, Named, Object, Text};
+use super::Shape::{Boolean, Count, Duration, Either, List, Named, Object, Terms, Text};
 use super::{Keys, Shape, key};
 
 pub const OBJECT: Keys = &[
+    key(
+        "exists",
+        Boolean,
+        "With false, it is not there until a `create` action. Default: true.",
+    ),
+    key(
+        "mode",
+        Text,
+        "A word that its terms can ask for, in place of a spec.",
+    ),
     key(
         "reconcile",
         Duration,
@@ -37,7 +47,23 @@ pub const TERM: Keys = &[
     key(
         "condition",
         Text,
-        "Another condition of this object is True.",
+        "Another condition of this object is True or, with `object`, one of that object.",
+    ),
+    key(
+        "object",
+        Text,
+        "KIND/NAME of any other object. With `condition`, or with `exists`.",
+    ),
+    key(
+        "exists",
+        Boolean,
+        "Whether the object is there. Default: true.",
+    ),
+    key("mode", Text, "This object's `mode` is this."),
+    key(
+        "any",
+        List(&Terms),
+        "At least one item holds. An item is a term, or a list of terms that must all hold.",
     ),
     key("deleting", Boolean, "Whether this object is being deleted."),
     key("readyReplicas", Count, "Default: 1.."),
