@@ -1,7 +1,8 @@
 //! Picking objects out of a trace by kind and name.
 
-use super::{Header, Row, State};
-use crate::spec::{ObjectId, canonical_kind};
+use super::{Header, NodeStatus, Row, State};
+use crate::kernel::Id;
+use crate::spec::{NodeId, ObjectId, canonical_kind, limits};
 
 /// `all`, `KIND` or `KIND/NAME`.
 #[derive(Clone, Debug, PartialEq)]
@@ -69,6 +70,27 @@ impl Of {
     fn includes_row(&self, row: &Row, header: &Header) -> bool {
         self.name.is_none() && self.is_pods()
             || self.includes_pod(&row.pod.namespace, &row.pod.name, row.spec, header)
+    }
+
+    /// `all` has the nodes only once something has happened to one.
+    pub fn nodes<'a>(&self, state: &'a State, header: &Header) -> Vec<(ObjectId, &'a NodeStatus)> {
+        if self.kind != "node" && state.nodes.is_empty() {
+            return Vec::new();
+        }
+        let mut ids: Vec<ObjectId> = NodeId::all(header.nodes.min(limits::NODES) as usize)
+            .map(NodeId::object)
+            .collect();
+        if ids.is_empty() {
+            ids.extend(state.nodes.keys().cloned());
+        }
+        let status = |id: &ObjectId| state.nodes.get(id).unwrap_or(NodeStatus::UNTOUCHED);
+        ids.into_iter()
+            .filter(|id| self.includes(id))
+            .map(|id| {
+                let status = status(&id);
+                (id, status)
+            })
+            .collect()
     }
 
     pub fn rows<'a>(&self, state: &'a State, header: &Header) -> Vec<&'a Row> {

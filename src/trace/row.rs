@@ -74,6 +74,12 @@ pub struct Row {
 }
 
 impl Row {
+    /// Whether the eviction API has deleted it, as in a drain.
+    pub fn is_evicted(&self) -> bool {
+        let target = self.conditions.get(&ConditionType::DisruptionTarget);
+        target.is_some_and(|target| target.reason == Some(Reason::EvictionByEvictionAPI))
+    }
+
     /// Whether its Ready condition is True.
     pub fn is_ready(&self) -> bool {
         !self.gone && self.conditions.is_true(ConditionType::Ready)

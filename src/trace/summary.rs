@@ -7,8 +7,8 @@ use std::sync::Arc;
 use foldhash::HashMap;
 
 use super::{
-    ActionTaken, Body, Cause, Detail, Endpoints, Fraction, PodRef, Record, Requests, Row,
-    ServiceRef, Sink, Text, What, WorkloadStatus,
+    ActionTaken, Body, Cause, Detail, Disruptions, Endpoints, Fraction, PodRef, Record, Requests,
+    Row, ServiceRef, Sink, Text, What, WorkloadStatus,
 };
 use crate::kernel::Time;
 use crate::spec::{ConditionType, Controller, ObjectId, Workload};
@@ -24,6 +24,7 @@ pub struct Summary<'a> {
     pub owners: Vec<OwnerTally>,
     pub services: BTreeMap<Arc<ServiceRef>, ServiceTally>,
     pub refused: Vec<(Time, ActionTaken)>,
+    pub disruptions: Disruptions,
 }
 
 /// A workload, or a bare pod with any that took its name.
@@ -123,6 +124,7 @@ impl<'a> Summary<'a> {
             owners: Vec::new(),
             services: BTreeMap::new(),
             refused: Vec::new(),
+            disruptions: Disruptions::default(),
         }
     }
 
@@ -156,6 +158,7 @@ impl<'a> Summary<'a> {
                     .get_or_insert_default()
                     .change(record.t, mix.clone());
             }
+            Body::Node(_) | Body::Budget(_) => self.disruptions.note(record),
             Body::Action(action) => self.note_action(record.t, action),
             _ => {}
         }

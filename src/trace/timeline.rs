@@ -4,7 +4,8 @@ use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
 
 use super::{
-    ActionTaken, Body, Health, ObjectStatus, PodLine, PodRef, ProbeResult, Record, Row, Sink, Steps,
+    ActionTaken, Body, Health, NodeStatus, ObjectStatus, PodLine, PodRef, ProbeResult, Record, Row,
+    Sink, Steps,
 };
 use crate::kernel::Time;
 use crate::spec::{ConditionStatus, ConditionType, ObjectId, words};
@@ -13,6 +14,24 @@ words!(
     /// Of a condition of an operator's object.
     ConditionBand { True = "True", False = "False", Stale = "stale" }
 );
+
+words!(
+    /// How a node is. Where several hold, it is the last of them.
+    NodeBand { Schedulable = "schedulable", Cordoned = "cordoned", Draining = "draining", Held = "held by a budget", Away = "kubelet away", NotReady = "NotReady" }
+);
+
+impl NodeBand {
+    fn of(node: &NodeStatus) -> NodeBand {
+        match node.drain.as_ref().filter(|drain| drain.is_under_way()) {
+            _ if node.is_not_ready => NodeBand::NotReady,
+            _ if node.absence.is_some() => NodeBand::Away,
+            Some(drain) if drain.waits_for.values().any(Option::is_some) => NodeBand::Held,
+            Some(_) => NodeBand::Draining,
+            None if node.is_cordoned => NodeBand::Cordoned,
+            None => NodeBand::Schedulable,
+        }
+    }
+}
 
 /// One condition of an operator's object. It has no band once the object is gone.
 #[derive(Clone, Debug)]
@@ -32,6 +51,11 @@ pub struct Timeline {
     pub failing: BTreeMap<ObjectId, Steps<u64>>,
     pub dependencies: BTreeMap<String, Steps<Health>>,
     pub conditions: Vec<ConditionLine>,
+    /// Those to which something has happened.
+    pub nodes: BTreeMap<String, (NodeStatus, Steps<NodeBand>)>,
+    /// Each budget's `disruptionsAllowed`, and each CronJob's active Jobs.
+    pub allowed: BTreeMap<ObjectId, Steps<u32>>,
+    pub active_jobs: BTreeMap<ObjectId, Steps<u32>>,
     pub actions: Vec<(Time, ActionTaken)>,
     /// Places in `pods`. In a recording, a pod takes over from an earlier one of its name.
     latest: HashMap<Arc<PodRef>, usize>,
@@ -75,6 +99,30 @@ impl Timeline {
                 let steps = self.dependencies.entry(change.dependency.clone());
                 steps.or_default().set(now, change.state);
             }
+            Body::Node(change) => {
+                let untouched = || {
+                    (
+                        NodeStatus::default(),
+                        Steps::starting(Time::ZERO, NodeBand::Schedulable),
+                    )
+                };
+                let (status, bands) = self
+                    .nodes
+                    .entry(change.node.clone())
+                    .or_insert_with(untouched);
+                status.note(now, change);
+                bands.set(now, NodeBand::of(status));
+            }
+            Body::Budget(budget) if !budget.gone => self
+                .allowed
+                .entry(budget.about.id())
+                .or_default()
+                .set(now, budget.disruptions_allowed),
+            Body::Controller(status) if status.cron.is_some() => self
+                .active_jobs
+                .entry(status.about.id())
+                .or_default()
+                .set(now, status.counts.active),
             Body::Object(object) => self.note_object(now, object),
             Body::Action(action) => self.actions.push((now, action.clone())),
             _ => {}

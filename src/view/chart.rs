@@ -69,7 +69,7 @@ impl Chart {
                     format!(
                         "{} {}{refused}",
                         action.action,
-                        if action.value.is_empty() {
+                        if action.value.is_empty() || action.object.starts_with("node-") {
                             &action.object
                         } else {
                             &action.value

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use super::drains;
 use super::get::pod_cells;
 use super::live::all_at;
 use super::story::{Beat, Story, Tale};
@@ -26,6 +27,8 @@ pub struct Explain<'a> {
     state: State,
     /// The pods at the moment, once it has passed, each with its tale.
     moment: Option<Vec<(Row, usize, Why)>>,
+    /// What is being waited for around them at that moment.
+    waits: Vec<String>,
 }
 
 impl Sink for Explain<'_> {
@@ -47,10 +50,14 @@ impl<'a> Explain<'a> {
             story: Story::default(),
             state: State::default(),
             moment: None,
+            waits: Vec::new(),
         }
     }
 
     fn capture(&mut self) {
+        if self.moment.is_none() {
+            self.waits = waits(&self.state);
+        }
         let (story, state) = (&self.story, &self.state);
         self.moment.get_or_insert_with(|| {
             let rows = self.of.rows(state, self.header).into_iter();
@@ -106,6 +113,16 @@ impl<'a> Explain<'a> {
                     .iter()
                     .map(|line| hanging("  ", &line.at(at))),
             );
+            let mut past = self.story.tales[*tale]
+                .beats
+                .iter()
+                .rev()
+                .filter(|beat| beat.t <= at);
+            if row.node.is_none()
+                && let Some(last) = past.next()
+            {
+                text += &hanging("  ", &format!("The scheduler says: {}", last.text));
+            }
             let coming: Vec<&Beat> = self.story.tales[*tale]
                 .beats
                 .iter()
@@ -129,6 +146,7 @@ impl<'a> Explain<'a> {
             }));
             text += "\n";
         }
+        text.extend(self.waits.iter().map(|line| hanging("", line)));
         text
     }
 
@@ -136,7 +154,11 @@ impl<'a> Explain<'a> {
         let mut text = if self.story.world.is_empty() {
             String::new()
         } else {
-            format!("Around the pods\n{}\n", fold(&self.story.world))
+            let waits: String = waits(&self.state)
+                .iter()
+                .map(|line| hanging("  In the end, ", line))
+                .collect();
+            format!("Around the pods\n{}{waits}\n", fold(&self.story.world))
         };
         let tales = self.story.tales.iter().filter(|tale| {
             self.of
@@ -180,6 +202,22 @@ impl<'a> Explain<'a> {
         }
         text
     }
+}
+
+/// A sentence for each thing that holds up a drain.
+fn waits(state: &State) -> Vec<String> {
+    let mut sentences = Vec::new();
+    for (node, status) in &state.nodes {
+        if let Some(drain) = status.drain.as_ref().filter(|drain| drain.is_under_way()) {
+            let holdups = drains::holdups(drain, &state.budgets);
+            sentences.extend(
+                holdups
+                    .iter()
+                    .map(|clause| format!("{node} is being drained, and waits for {clause}.")),
+            );
+        }
+    }
+    sentences
 }
 
 fn told(beat: &Beat) -> String {

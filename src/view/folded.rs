@@ -38,15 +38,34 @@ pub struct Folded {
     pub second: Time,
 }
 
-fn source(object: &str, reason: &EventReason) -> String {
+fn source(object: &str, reason: &EventReason, message: &str) -> String {
     match (object.split('/').next().unwrap_or_default(), reason) {
         ("pod", EventReason::Scheduled | EventReason::FailedScheduling) => {
             "default-scheduler".to_owned()
         }
         ("pod", EventReason::NodeNotReady) => "node-controller".to_owned(),
         ("pod", EventReason::TaintManagerEviction) => "taint-eviction-controller".to_owned(),
-        ("pod", _) => "kubelet".to_owned(),
-        ("cronjob", _) => "job-controller".to_owned(),
+        ("pod", EventReason::MultiplePodDisruptionBudgets) | ("poddisruptionbudget", _) => {
+            "controllermanager".to_owned()
+        }
+        ("pod" | "node", _) => "kubelet".to_owned(),
+        // A CronJob that runs once stands for its Job, and has that one's events.
+        ("cronjob", EventReason::SuccessfulCreate | EventReason::SuccessfulDelete)
+            if message.contains(" pod: ") =>
+        {
+            "job-controller".to_owned()
+        }
+        (
+            "cronjob",
+            EventReason::Completed
+            | EventReason::BackoffLimitExceeded
+            | EventReason::DeadlineExceeded
+            | EventReason::MaxFailedIndexesExceeded
+            | EventReason::FailedIndexes
+            | EventReason::PodFailurePolicy
+            | EventReason::Suspended
+            | EventReason::Resumed,
+        ) => "job-controller".to_owned(),
         (kind, _) => format!("{kind}-controller"),
     }
 }
@@ -97,7 +116,10 @@ impl Folded {
         let kind = traits.spam_key_has_event_type.then_some(event.kind);
         let full_at = self
             .buckets
-            .entry((source(&event.about.object, &event.reason), kind))
+            .entry((
+                source(&event.about.object, &event.reason, &event.message),
+                kind,
+            ))
             .or_default();
         let has_token = *full_at - now <= REFILL * (BURST - 1);
         if has_token {
@@ -142,7 +164,7 @@ impl Folded {
                     text(kind),
                     text(reason),
                     age,
-                    text(source(object, reason)),
+                    text(source(object, reason, &written.message)),
                     text(path + written.message.trim()),
                 ]
             });

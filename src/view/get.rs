@@ -6,7 +6,7 @@ use super::live::{Live, all_at, since, text};
 use super::table::{Columns, aligned};
 use crate::kernel::Time;
 use crate::spec::{ConditionType, Controller, ObjectId};
-use crate::trace::{Age, CronStatus, Header, Of, Row, State, WorkloadStatus};
+use crate::trace::{Age, BudgetStatus, CronStatus, Header, Of, Row, State, WorkloadStatus};
 
 pub const POD_COLUMNS: [&str; 5] = ["NAME", "READY", "STATUS", "RESTARTS", "AGE"];
 
@@ -119,6 +119,17 @@ fn cron_job_cells(cron: &CronStatus, active: u32) -> Vec<(&'static str, Live)> {
     ]
 }
 
+/// `printPodDisruptionBudget`.
+fn budget_cells(budget: &BudgetStatus) -> Vec<(&'static str, Live)> {
+    let given = |amount: &Option<String>| text(amount.as_deref().unwrap_or("N/A"));
+    vec![
+        ("MIN AVAILABLE", given(&budget.min_available)),
+        ("MAX UNAVAILABLE", given(&budget.max_unavailable)),
+        ("ALLOWED DISRUPTIONS", text(budget.disruptions_allowed)),
+        ("AGE", since(budget.created_at.unwrap_or_default())),
+    ]
+}
+
 fn workload_cells(
     kind: &str,
     status: &WorkloadStatus,
@@ -202,6 +213,12 @@ pub fn others(state: &State, header: &Header, of: &Of, now: Option<Time>) -> Vec
             ));
         }
         add(id, cells);
+    }
+    for (id, budget) in &state.budgets {
+        add(id, budget_cells(budget));
+    }
+    for (id, node) in of.nodes(state, header) {
+        add(&id, vec![("STATUS", text(node.cell()))]);
     }
     for (id, object) in &state.objects {
         for condition in &object.conditions {

@@ -4,14 +4,15 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 
-use crate::kernel::Time;
-use crate::spec::{Word, words};
-use crate::trace::ConditionLine;
+use crate::kernel::{Id, Time};
+use crate::spec::{NodeId, Word, words};
 use crate::trace::{Band, ConditionBand, ContainerLine, Header, Health, PodLine, Steps, Timeline};
+use crate::trace::{ConditionLine, NodeBand};
 
 /// What would be narrower than a pixel or two is averaged over this many columns.
 const COLUMNS: i64 = 240;
 const MOST_OF_A_KIND: usize = 6;
+const MOST_NODES: usize = 24;
 
 words!(Ink { Sky = "sky", Yellow = "yellow", Green = "green", Vermilion = "vermilion", Indigo = "indigo", Grey = "grey", Orange = "orange" });
 
@@ -31,6 +32,17 @@ impl Ink {
 
     pub fn is_dark(self) -> bool {
         matches!(self, Ink::Green | Ink::Vermilion | Ink::Indigo)
+    }
+
+    fn of_node(band: NodeBand) -> Ink {
+        match band {
+            NodeBand::Schedulable => Ink::Green,
+            NodeBand::Cordoned => Ink::Grey,
+            NodeBand::Draining => Ink::Sky,
+            NodeBand::Held => Ink::Orange,
+            NodeBand::Away => Ink::Yellow,
+            NodeBand::NotReady => Ink::Vermilion,
+        }
     }
 
     fn of(band: Band) -> Ink {
@@ -150,6 +162,7 @@ impl Lanes<'_> {
                 );
             }
         }
+        self.disruptions(timeline, header);
         for (name, steps) in self.first_few(timeline.dependencies.iter().collect(), "dependencies")
         {
             let ink = |health: Health| {
@@ -174,6 +187,54 @@ impl Lanes<'_> {
                 .spans(self.end)
                 .filter_map(|(from, to, band)| band.map(|it| (from, to, ink(it), it.name())));
             self.words(format!("{} {name}", id.name), spans.collect());
+        }
+    }
+
+    /// CronJobs, and where something happens to a node, the budgets and every node.
+    fn disruptions(&mut self, timeline: &Timeline, header: &Header) {
+        for (id, steps) in self.first_few(timeline.active_jobs.iter().collect(), "CronJobs") {
+            self.count(
+                format!("{} active Jobs", id.name),
+                &sum(changes(steps, |active| (*active).into())),
+            );
+        }
+        let evicts = timeline
+            .actions
+            .iter()
+            .any(|(_, action)| action.action == "evict");
+        if evicts || !timeline.nodes.is_empty() {
+            for (id, steps) in self.first_few(timeline.allowed.iter().collect(), "budgets") {
+                self.count(
+                    format!("{} disruptions allowed", id.name),
+                    &sum(changes(steps, |allowed| (*allowed).into())),
+                );
+            }
+        }
+        if timeline.nodes.is_empty() {
+            return;
+        }
+        let mut names: Vec<String> = timeline.nodes.keys().cloned().collect();
+        if header.nodes as usize <= MOST_NODES {
+            names.extend(NodeId::all(header.nodes as usize).map(NodeId::name));
+        }
+        names.sort_by_key(|name| (name.len(), name.clone()));
+        names.dedup();
+        if names.len() > MOST_NODES {
+            self.notes.push(format!(
+                "{} more nodes are not shown.",
+                names.len() - MOST_NODES
+            ));
+        }
+        let untouched = Steps::starting(Time::ZERO, NodeBand::Schedulable);
+        for name in names.into_iter().take(MOST_NODES) {
+            let bands = timeline
+                .nodes
+                .get(&name)
+                .map_or(&untouched, |(_, bands)| bands);
+            let spans = bands
+                .spans(self.end)
+                .map(|(from, to, &band)| (from, to, Ink::of_node(band), band.name()));
+            self.words(name, spans.collect());
         }
     }
 

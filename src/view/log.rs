@@ -4,10 +4,10 @@ use std::collections::HashMap;
 use std::io::{self, Write};
 use std::sync::Arc;
 
-use super::Stream;
 use super::prose::{because, failing, with_grace};
 use super::table::{Columns, Tint};
 use super::watch::pod_columns;
+use super::{Stream, drains};
 use crate::kernel::Time;
 use crate::trace::{
     Body, Cause, EventType, Fraction, Header, PodRef, ProbeResult, Process, Record, Row, What,
@@ -192,6 +192,20 @@ impl Log {
                     object.about.object.clone(),
                     text,
                 )
+            }
+            Body::Node(change) => (
+                UNSEEN,
+                change.what.to_string(),
+                format!("node/{}", change.node),
+                drains::step(change),
+            ),
+            Body::Budget(budget) => {
+                let text = if budget.gone {
+                    "gone".to_owned()
+                } else {
+                    drains::standing(budget)
+                };
+                (UNSEEN, "budget".into(), budget.about.object.clone(), text)
             }
             Body::Action(action) => match &action.refused {
                 Some(reason) => (

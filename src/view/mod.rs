@@ -9,6 +9,7 @@ pub mod csv;
 pub mod describe;
 #[cfg(feature = "plot")]
 mod differences;
+mod drains;
 pub mod explain;
 pub mod flow;
 mod folded;

@@ -1,16 +1,17 @@
 //! A trace as the things that happened to each pod, in sentences.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::sync::Arc;
 
+use super::drains;
 use super::prose::{because, failing, with_grace};
 use super::trouble::Troubles;
 use super::why::ProbeFacts;
 use super::why::Why;
 use crate::kernel::{Fingerprint, Time};
 use crate::trace::{
-    Body, Cause, Event, EventReason, Fraction, Health, Phase, PodRef, ProbeAttempt, ProbeResult,
-    Process, Record, Row, What,
+    Body, Cause, Event, EventReason, Fraction, Health, NodeStep, Phase, PodRef, ProbeAttempt,
+    ProbeResult, Process, Record, Row, What,
 };
 
 #[derive(Clone)]
@@ -28,6 +29,7 @@ pub struct Tale {
     pub why: Why,
     pub troubles: Troubles,
     last: Option<(Fraction, bool, Phase)>,
+    is_evicted: bool,
 }
 
 #[derive(Default)]
@@ -38,6 +40,8 @@ pub struct Story {
     pub world: Vec<Beat>,
     index: HashMap<Arc<PodRef>, usize>,
     conditions: BTreeMap<(String, String), String>,
+    /// The pods whose eviction has been refused.
+    refused: BTreeSet<String>,
 }
 
 fn beat(t: Time, shape: &[&str], text: String) -> Beat {
@@ -47,6 +51,17 @@ fn beat(t: Time, shape: &[&str], text: String) -> Beat {
             .iter()
             .fold(Fingerprint::default(), |shape, word| shape.text(word)),
         text,
+    }
+}
+
+/// A clause as a sentence. One that begins with an object's name keeps its case.
+fn sentence(clause: &str) -> String {
+    let clause = clause.trim_end_matches('.');
+    match clause.split_once(' ') {
+        Some((first, rest)) if !first.contains('/') => {
+            format!("{}{} {rest}.", first[..1].to_uppercase(), &first[1..])
+        }
+        _ => format!("{clause}."),
     }
 }
 
@@ -66,6 +81,7 @@ impl Story {
                     why: Why::default(),
                     troubles: Troubles::default(),
                     last: None,
+                    is_evicted: false,
                 });
                 self.tales.len() - 1
             })),
@@ -102,7 +118,8 @@ impl Story {
             Body::Dependency(change) if record.t > Time::ZERO || change.state != Health::Up => {
                 say(format!("{} is {}.", change.dependency, change.state))
             }
-            Body::Workload(status) | Body::Controller(status) => {
+            // A CronJob tells of its own Jobs.
+            Body::Workload(status) | Body::Controller(status) if status.owner.is_none() => {
                 status
                     .conditions
                     .iter()
@@ -127,6 +144,27 @@ impl Story {
                     .iter()
                     .filter_map(|it| condition(&object.about.object, it.kind.as_str(), value(it)))
                     .for_each(say);
+            }
+            Body::Node(change) => match change.what {
+                // The action says as much.
+                NodeStep::Draining | NodeStep::Evicting | NodeStep::Down => {}
+                NodeStep::Refused if !self.refused.insert(change.pod.clone()) => {}
+                NodeStep::Refused if !change.budget.is_empty() => say(format!(
+                    "The budget {} refuses the eviction of pod/{}, which is tried again every 5s.",
+                    change.budget, change.pod
+                )),
+                _ => say(sentence(&drains::step(change))),
+            },
+            Body::Event(event)
+                if event.about.object.starts_with("cronjob/")
+                    && event.reason != EventReason::SuccessfulDelete =>
+            {
+                let text = format!("{}: {}.", event.about.object, event.message);
+                self.world.push(beat(
+                    record.t,
+                    &[&event.about.object, event.reason.as_str()],
+                    text,
+                ));
             }
             Body::Event(event) if event.reason == EventReason::ScalingReplicaSet => {
                 say(format!("{}: {}.", event.about.object, event.message))
@@ -172,6 +210,11 @@ impl Tale {
                     )
                 }
             },
+            (What::Exit { .. }, _) if process.cause == Some(Cause::Rebooted) => beat(
+                now,
+                &[name, "reboot"],
+                format!("{name} ends with its node."),
+            ),
             (What::Exit { code, oom }, None) => {
                 let how = if *oom {
                     "is OOM-killed (137)".to_owned()
@@ -297,6 +340,9 @@ impl Tale {
         let new = (row.ready, row.is_ready(), row.phase);
         let old = self.last.replace(new).unwrap_or(new);
         let mut say = |shape: &str, text: String| self.beats.push(beat(now, &[shape], text));
+        if row.is_evicted() && !std::mem::replace(&mut self.is_evicted, true) {
+            say("evicted", "The pod is evicted.".to_owned());
+        }
         let several = row.containers.len() > 1;
         let causes = row.containers.iter().filter_map(|(name, status)| {
             Some(format!(

@@ -162,7 +162,11 @@ pub fn outcomes(summary: &Summary<'_>, end: Time) -> Vec<String> {
         .refused
         .iter()
         .map(|(at, action)| format!("at {at}, {action}"));
-    owners.chain(services).chain(refusals).collect()
+    owners
+        .chain(services)
+        .chain(super::drains::summary(&summary.disruptions))
+        .chain(refusals)
+        .collect()
 }
 
 pub fn assumed(header: &Header) -> String {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::why::Why;
 use crate::spec::{ProbeKind, plural};
-use crate::trace::{Body, Obstacle, ProbeAttempt, Record, What};
+use crate::trace::{Body, Cause, Obstacle, ProbeAttempt, Record, What};
 
 /// One way in which a container's runs end.
 struct Ending {
@@ -48,7 +48,9 @@ impl Troubles {
                 else {
                     return;
                 };
-                if let Some((probe, why)) = facts.fatal_failure() {
+                if process.cause == Some(Cause::Rebooted) {
+                    self.count(name, format!("A reboot of its node ends {name}"), None);
+                } else if let Some((probe, why)) = facts.fatal_failure() {
                     self.count(name, format!("Its {probe} probe kills {name}"), Some(why));
                 } else if *oom {
                     self.count(name, format!("{name} runs out of memory"), None);

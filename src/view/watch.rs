@@ -4,12 +4,12 @@ use std::collections::HashMap;
 use std::io::{self, Write};
 use std::sync::Arc;
 
-use super::Stream;
 use super::get::{pod_cells, pod_headings, spans_namespaces};
 use super::live::all_at;
 use super::table::{Columns, Tint};
+use super::{Stream, drains};
 use crate::spec::{Controller, printable};
-use crate::trace::{Body, Fraction, Header, Phase, PodRef, Record, Row, Text};
+use crate::trace::{Body, Fraction, Header, NodeStep, Phase, PodRef, Record, Row, Text};
 
 /// Tells the rows that change a cell from those that change only what the table does not show.
 #[derive(Default)]
@@ -98,6 +98,14 @@ impl Stream for Watch {
                     Tint::Faint
                 },
             ),
+            Body::Node(change)
+                if matches!(change.what, NodeStep::Refused | NodeStep::DrainFailed) =>
+            {
+                note(drains::step(change), Tint::Bad)
+            }
+            Body::Node(change) if change.what == NodeStep::Drained => {
+                note(drains::step(change), Tint::Faint)
+            }
             Body::Row(row) if self.changes.is_change(row, false) => {
                 if row.gone {
                     return out.write_all(

@@ -14,6 +14,10 @@ use crate::trace::{
     What,
 };
 
+/// A restart with no back-off that comes later than this has waited for something else, such as
+/// its kubelet.
+const LONGEST_PROMPT_RESTART: Time = Time::secs(5);
+
 /// What has been decided about one container.
 #[derive(Clone, Default)]
 pub struct Facts {
@@ -86,6 +90,9 @@ impl Facts {
                     "with no wait, because the sync that killed it still counts from the run before: {}",
                     because(cause, started)
                 )
+            }
+            Some(Cause::NoBackOffYet { .. }) if waited > LONGEST_PROMPT_RESTART => {
+                format!("after {waited}, with no back-off")
             }
             Some(cause @ (Cause::BackOffReset { .. } | Cause::RunsRemoved)) => {
                 format!("after {waited}: {}", because(cause, started))
@@ -244,6 +251,8 @@ fn of_pod(row: &Row) -> Option<String> {
             "The pod is in phase {}, with the reason {reason}.",
             row.phase
         ));
+    } else if row.is_evicted() {
+        "The pod has been evicted, so Services no longer count it as ready."
     } else if row.is_deleting() {
         "The pod is being deleted, so Services no longer count it as ready."
     } else {

@@ -1,6 +1,6 @@
 //! Budgets, evictions and drains.
 
-use crate::support::{Folder, READINESS, SERVICE, holds, workload};
+use crate::support::{Folder, READINESS, SERVICE, holds, podsim, workload};
 
 pub fn budget(name: &str, spec: &str) -> String {
     format!(
@@ -122,4 +122,38 @@ fn the_api_server_refuses_a_bad_budget() {
         .run("run web.yaml")
         .says(2, &[message, "web.yaml:3"]);
     }
+}
+
+#[test]
+fn every_view_says_what_holds_a_drain() {
+    let why = "the budget web needs 2";
+    podsim("run budget-blocks-drain").says(0, &["(will retry after 5s)", "has not finished", why]);
+    podsim("explain budget-blocks-drain --at 2m").says(0, &["node/node-1 is being drained", why]);
+    podsim("describe budget-blocks-drain --of node/node-1").says(0, &["Unschedulable:  true", why]);
+    podsim("describe budget-blocks-drain --of pdb").says(0, &["Allowed disruptions:  0"]);
+    podsim("get budget-blocks-drain --of pdb").says(0, &["ALLOWED DISRUPTIONS", "N/A"]);
+    podsim("get budget-blocks-drain --of nodes")
+        .says(0, &["Ready,SchedulingDisabled", "node/node-2"]);
+    let folder = Folder::new();
+    folder
+        .run("plot budget-blocks-drain --out a.svg")
+        .says(0, &[]);
+    assert!(
+        ["node-1", "node-2", "held by a budget"]
+            .iter()
+            .all(|word| folder.read("a.svg").contains(word))
+    );
+}
+
+#[test]
+fn the_summary_times_each_node_and_the_whole() {
+    podsim("run node-upgrade -o summary").says(
+        0,
+        &[
+            "node/node-3: drained in ",
+            "all 3 drains: ",
+            "fewest 2",
+            "0 of 18000 requests failed",
+        ],
+    );
 }
