@@ -215,6 +215,13 @@ impl<'a> CheckedContainer<'a> {
         Some([&ends.min, &ends.max].map(|end| self.report.report().replay(self.checked, end)))
     }
 
+    /// How long the drain of a node takes at best and at worst, where the workload has a budget
+    /// that lets it end. Only a pod's first regular container has it.
+    pub fn drain(&self) -> Option<RangeInclusive<Time>> {
+        let span = self.checked.drain.as_ref()?.span;
+        Some(span.min..=span.max)
+    }
+
     /// Which way a figure has gone, if it differs from the baseline's.
     pub fn trend(&self, figure: Figure) -> Option<Trend> {
         let mut shifts = self.checked.shifts.iter();
@@ -234,6 +241,7 @@ impl<'a> CheckedContainer<'a> {
                     .report
                     .report()
                     .replay(self.checked, &finding.experiment),
+                fix: finding.evidence.fix(),
                 is_new: finding.is_new,
                 is_note: finding.is_note,
             }
@@ -268,6 +276,8 @@ pub struct Finding {
     pub line: u32,
     /// The command that plays that run.
     pub replay: String,
+    /// What to put in place of that line, where a run has verified it.
+    pub fix: Option<String>,
     /// The baseline, if there is one, does not have it.
     pub is_new: bool,
     /// A sound manifest often looks the same, so it does not fail `--strict`.

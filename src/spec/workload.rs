@@ -325,4 +325,5 @@ super::words!(
     NoDrainTime = "no-drain-time",
     RolloutOutrunsCrash = "rollout-outruns-crash",
     ServicePortUnresolved = "service-port-unresolved",
+    BudgetBlocksDrain = "budget-blocks-drain",
 });

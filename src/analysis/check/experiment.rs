@@ -1,7 +1,7 @@
 //! One run of a workload, as `check` sets it up.
 
 use crate::kernel::Time;
-use crate::spec::{Action, App, Lag, Pins, PullPolicy, Race, Timing, Traffic, Workload};
+use crate::spec::{Action, App, Lag, ObjectId, Pins, PullPolicy, Race, Timing, Traffic, Workload};
 
 /// How long the node takes over each step of an experiment.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -72,6 +72,9 @@ pub struct Experiment {
     pub replicas: Option<u32>,
     pub warm: bool,
     pub traffic: Option<Traffic>,
+    pub nodes: Option<u32>,
+    /// Other workloads that must be there too.
+    pub companions: Vec<ObjectId>,
 }
 
 impl Experiment {

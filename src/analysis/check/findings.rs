@@ -4,7 +4,7 @@ use super::surroundings::Surroundings;
 use super::tester::Tester;
 use super::{Experiment, Figures, probe_findings, rollout_findings};
 use crate::kernel::Time;
-use crate::spec::{FindingName, Origin, ProbeKind, Span};
+use crate::spec::{Demand, FindingName, Origin, ProbeKind, Span};
 
 /// One mistake, with the run that shows it.
 pub struct Finding {
@@ -62,6 +62,16 @@ pub enum Evidence {
         rate: u64,
         failed: u64,
     },
+    BudgetBlocks {
+        budget: String,
+        demand: Demand,
+        healthy: u32,
+        /// A demand under which the same run evicts.
+        fix: Option<Demand>,
+    },
+    SeveralBudgets {
+        budgets: Vec<String>,
+    },
     OutrunsCrash {
         replicas: u32,
         rollout: Time,
@@ -80,6 +90,9 @@ impl Finding {
             Evidence::NoReadiness { .. } => FindingName::NoReadinessProbe,
             Evidence::NoDrain { .. } => FindingName::NoDrainTime,
             Evidence::PortUnresolved { .. } => FindingName::ServicePortUnresolved,
+            Evidence::BudgetBlocks { .. } | Evidence::SeveralBudgets { .. } => {
+                FindingName::BudgetBlocksDrain
+            }
             Evidence::OutrunsCrash { .. } => FindingName::RolloutOutrunsCrash,
         };
         Finding {
@@ -89,6 +102,16 @@ impl Finding {
             experiment,
             is_new: true,
             is_note: false,
+        }
+    }
+}
+
+impl Evidence {
+    /// What to put in place of the line that the finding points at, where a run has verified it.
+    pub fn fix(&self) -> Option<String> {
+        match self {
+            Evidence::BudgetBlocks { fix, .. } => fix.map(|fix| fix.to_string()),
+            _ => None,
         }
     }
 }

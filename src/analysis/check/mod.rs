@@ -2,6 +2,7 @@
 //! the simulator.
 
 mod baseline;
+mod drains;
 mod experiment;
 mod extremes;
 mod figures;
@@ -22,6 +23,7 @@ use crate::kernel::Time;
 use std::sync::Arc;
 
 pub use baseline::{Shift, Trend};
+pub use drains::DrainTimes;
 pub use experiment::{Experiment, Pace};
 pub use figures::{Figure, Figures, Unbounded};
 pub use findings::{Evidence, Finding};
@@ -43,6 +45,8 @@ pub struct Checked {
     index: usize,
     pub figures: Figures,
     pub findings: Vec<Finding>,
+    /// Of a workload that has a budget, told of its first container.
+    pub drain: Option<DrainTimes>,
     pub required: Requirements,
     pub shortfalls: Vec<Shortfall>,
     /// Where there are shortfalls.
@@ -85,6 +89,18 @@ pub fn check(scenario: &Scenario, required: Requirements, ignored: &[FindingName
         let mut tester = Tester::new(scenario.settings, workload, index);
         let figures = Figures::measure(&mut tester);
         let mut findings = findings::find(&mut tester, &figures, around);
+        let mut drain = None;
+        let drainer = drains::Drainer {
+            settings: scenario.settings,
+            workload,
+            around,
+        };
+        if index == workload.pod.init_count() && drainer.applies() {
+            match drainer.blocked() {
+                Some(finding) => findings.push(finding),
+                None => drain = drainer.times(),
+            }
+        }
         findings.retain(|finding| {
             !ignored.contains(&finding.name) && !is_silenced(finding.name, workload, index)
         });
@@ -96,6 +112,7 @@ pub fn check(scenario: &Scenario, required: Requirements, ignored: &[FindingName
             index,
             figures,
             findings,
+            drain,
             required,
             shortfalls,
             fix,

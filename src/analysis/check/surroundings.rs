@@ -1,6 +1,8 @@
 //! What else in the manifests bears on a workload.
 
-use crate::spec::{Scenario, Service, ServiceIndex, ServicePort};
+use std::sync::Arc;
+
+use crate::spec::{Budget, Scenario, SelectorIndex, Service, ServiceIndex, ServicePort, Workload};
 
 /// Names that charts give to a Service or a port that is only there to be scraped.
 const WORDS_FOR_METRICS: [&str; 3] = ["metrics", "exporter", "telemetry"];
@@ -11,6 +13,10 @@ pub struct Surroundings<'a> {
     pub services: Vec<&'a Service>,
     /// Their ports that lead to no pod at all. Each is given to the first workload behind it.
     pub unresolved: Vec<(&'a Service, &'a ServicePort)>,
+    /// Those that select it.
+    pub budgets: Vec<&'a Budget>,
+    /// The other workloads that those select, whose pods count towards them too.
+    pub companions: Vec<&'a Arc<Workload>>,
 }
 
 impl<'a> Surroundings<'a> {
@@ -37,6 +43,7 @@ impl<'a> Surroundings<'a> {
                 }
             }
         }
+        add_budgets(scenario, &mut all);
         all
     }
 
@@ -46,6 +53,40 @@ impl<'a> Surroundings<'a> {
             .iter()
             .copied()
             .find(|service| has_users(service))
+    }
+}
+
+fn add_budgets<'a>(scenario: &'a Scenario, all: &mut [Surroundings<'a>]) {
+    let mut index = SelectorIndex::default();
+    for (place, budget) in scenario.budgets.iter().enumerate() {
+        if let Some(selector) = &budget.selector {
+            index.add(&budget.id.namespace, selector, place);
+        }
+    }
+    let mut selected = vec![Vec::new(); scenario.budgets.len()];
+    // Helm's hooks are not there while the chart serves.
+    for (place, workload) in scenario
+        .workloads
+        .iter()
+        .enumerate()
+        .filter(|(_, workload)| workload.helm_hook.is_none())
+    {
+        for budget in index.selecting(workload, &format!("{}-0", workload.id.name)) {
+            all[place].budgets.push(&scenario.budgets[budget]);
+            selected[budget].push(place);
+        }
+    }
+    for places in selected {
+        for &place in &places {
+            let others = places
+                .iter()
+                .filter(|&&other| other != place)
+                .map(|&other| &scenario.workloads[other]);
+            let companions = &mut all[place].companions;
+            companions.extend(others.filter(|other| !other.is_job()));
+            companions.sort_by_key(|other| &other.id);
+            companions.dedup_by_key(|other| &other.id);
+        }
     }
 }
 

@@ -6,6 +6,7 @@
 mod probes;
 mod serving;
 mod subject;
+mod upheavals;
 
 use serde_json::{Value, json};
 
@@ -16,6 +17,7 @@ use crate::input::Loaded;
 use crate::kernel::Time;
 use crate::spec::{Lag, Pins, Scenario};
 use subject::Subject;
+use upheavals::Upheaval;
 
 /// The seeds that each scenario is tried on, besides the ends of the lags.
 const SEEDS: u64 = 8;
@@ -58,7 +60,8 @@ pub fn guards(loaded: &Loaded, load: Load<'_>) -> Guards {
         drafts.extend(probes::stall(&subject));
         drafts.extend(probes::hang(&subject));
         drafts.extend(serving::ports(&subject));
-        drafts.extend(serving::rollout(&subject, load));
+        drafts.extend(upheavals::guard(&subject, Upheaval::Rollout, load));
+        drafts.extend(upheavals::guard(&subject, Upheaval::Drain, load));
         let mut own = Guards::default();
         for draft in drafts {
             own.keep_what_holds(draft, load);

@@ -1,31 +1,18 @@
-//! Scenarios that protect the way from a Service to the app: its ports, and a rollout.
+//! Scenarios that protect the way from a Service to the app.
 
 use std::collections::BTreeSet;
 
-use serde_json::{Value, json};
+use serde_json::json;
 
-use super::probes::start_of;
 use super::subject::{Measured, Subject};
-use super::{Guard, Load, runs, span, text, whole_minutes_up};
+use super::{Guard, text, whole_minutes_up};
 use crate::analysis::check::Figure;
-use crate::analysis::outcome::Outcome;
-use crate::cluster::simulate;
 use crate::kernel::Time;
-use crate::spec::{Controller, Port, Role, Scenario, Service};
-use crate::trace::Summary;
+use crate::spec::Port;
 
 // What the scenarios assume. They stand in the files, where a team can put its own.
-const REQUESTS_A_SECOND: u64 = 100;
-const PROXY_LAG: Time = Time::secs(2);
-const STARTUP: Time = Time::secs(10);
-const UNKNOWN_HOOK: Time = Time::secs(5);
-const NODES_OF_A_DAEMON_SET: u32 = 3;
-
-const ROLLOUT_BEGINS: Time = Time::secs(10);
-/// A rollout is measured in a run this long, and then given twice what it took.
-const LONGEST_ROLLOUT: Time = Time::secs(86_400);
-/// For a number of failed requests that depends on the lags: a tenth more than the most seen.
-const MARGIN_DIVISOR: u64 = 10;
+pub const REQUESTS_A_SECOND: u64 = 100;
+pub const PROXY_LAG: Time = Time::secs(2);
 
 /// The ports that the container declares, and those that it is asked on and no other declares.
 fn open_ports(subject: &Subject<'_>, container: &Measured<'_>) -> BTreeSet<u16> {
@@ -127,144 +114,4 @@ fn ports_at(subject: &Subject<'_>, place: usize) -> Guard {
     }
     guard.keys["duration"] = text(end);
     guard
-}
-
-/// Whether a new template replaces all of its pods by itself.
-fn rolls_out(controller: Controller) -> bool {
-    matches!(
-        controller,
-        Controller::Deployment { .. }
-            | Controller::StatefulSet {
-                partition: Some(0),
-                ..
-            }
-            | Controller::DaemonSet {
-                rolling_update: Some(_)
-            }
-    )
-}
-
-pub fn rollout(subject: &Subject<'_>, load: Load<'_>) -> Option<Guard> {
-    let workload = subject.workload;
-    if !rolls_out(workload.controller) {
-        return None;
-    }
-    let traits = subject.scenario.settings.version.traits();
-    let is_served = |service: &&Service| {
-        service
-            .port(None)
-            .is_some_and(|port| port.resolves(&workload.pod, traits))
-    };
-    let services: Vec<&Service> = subject.services.iter().copied().filter(is_served).collect();
-    let mut guard = rollout_under_traffic(subject, &services);
-    let Some(worst) = Worst::of(subject, &services, &load(&guard)?) else {
-        guard.expect.push(ends(subject, LONGEST_ROLLOUT));
-        return Some(guard);
-    };
-    let end = whole_minutes_up(ROLLOUT_BEGINS + worst.takes * 2);
-    guard.keys["duration"] = text(end);
-    if worst.fewest_ready > 0 {
-        let harm = format!(
-            "A rollout loses capacity: fewer than {} of its pods are Ready at some moment.",
-            worst.fewest_ready
-        );
-        guard.expect.push(json!({"harm": harm, "during": span(ROLLOUT_BEGINS, end), &workload.id.kind: workload.id.name, "readyReplicas": format!("{}..", worst.fewest_ready)}));
-    }
-    for (service, failed) in services.iter().zip(worst.failed_requests) {
-        let most = failed + failed.div_ceil(MARGIN_DIVISOR);
-        let (harm, allowed) = match most {
-            0 => (
-                format!(
-                    "A rollout drops requests to {}, where it dropped none.",
-                    service.id
-                ),
-                json!(0),
-            ),
-            _ => (
-                format!(
-                    "A rollout drops more requests to {} than it did.",
-                    service.id
-                ),
-                json!(format!("0..{most}")),
-            ),
-        };
-        guard.expect.push(json!({"harm": harm, "service": subject.name_of(&service.id), "failedRequests": allowed}));
-    }
-    guard.expect.push(ends(subject, end));
-    Some(guard)
-}
-
-fn ends(subject: &Subject<'_>, by: Time) -> Value {
-    let id = &subject.workload.id;
-    let pods = format!("{}..", subject.workload.size(NODES_OF_A_DAEMON_SET));
-    json!({"harm": format!("A rollout has not ended by {by}."), &id.kind: id.name, "updatedReplicas": pods, "availableReplicas": pods})
-}
-
-fn rollout_under_traffic(subject: &Subject<'_>, services: &[&Service]) -> Guard {
-    let workload = subject.workload;
-    let description = format!(
-        "A rollout of {} keeps its capacity, and fails no more requests than it does today.",
-        workload.id
-    );
-    let mut guard = subject.guard("rollout", description);
-    guard.keys["warm"] = json!(true);
-    if !workload.has_replicas() {
-        guard.keys["nodes"] = json!(NODES_OF_A_DAEMON_SET);
-    }
-    for container in &subject.containers {
-        if container.spec.role == Role::Regular {
-            guard.keys["apps"][container.target]["startup"] = text(start_of(STARTUP, container));
-        }
-        if container
-            .spec
-            .pre_stop
-            .as_ref()
-            .is_some_and(|hook| hook.handler.sleeps().is_none())
-        {
-            guard.keys["apps"][container.target]["preStop"] = json!({"takes": text(UNKNOWN_HOOK)});
-        }
-    }
-    for service in services {
-        guard.keys["traffic"][subject.name_of(&service.id)] =
-            json!({"rate": REQUESTS_A_SECOND, "proxyLag": text(PROXY_LAG)});
-    }
-    guard.keys["actions"] =
-        json!([{"at": text(ROLLOUT_BEGINS), "restart": subject.name_of(&workload.id)}]);
-    guard.keys["duration"] = text(LONGEST_ROLLOUT);
-    guard
-}
-
-/// The worst that a rollout does over all of its runs.
-struct Worst {
-    takes: Time,
-    fewest_ready: u32,
-    /// For each Service.
-    failed_requests: Vec<u64>,
-}
-
-impl Worst {
-    /// `None` if in some run it does not end.
-    fn of(subject: &Subject<'_>, services: &[&Service], scenario: &Scenario) -> Option<Worst> {
-        let mut worst = Worst {
-            takes: Time::ZERO,
-            fewest_ready: u32::MAX,
-            failed_requests: vec![0; services.len()],
-        };
-        for run in runs(scenario) {
-            let mut summary = Summary::new(&run.workloads);
-            simulate(&run, &mut summary).ok()?;
-            let outcome = Outcome::of(summary, run.duration);
-            let owner = outcome.owners.get(&subject.workload.id)?;
-            worst.takes = worst.takes.max(owner.last_rollout?.took()?);
-            worst.fewest_ready = worst.fewest_ready.min(owner.fewest_ready?);
-            for (service, most) in services.iter().zip(&mut worst.failed_requests) {
-                *most = outcome
-                    .services
-                    .get(&service.id)?
-                    .failed_requests
-                    .max(*most);
-            }
-        }
-        Some(worst)
-    }
 }

@@ -17,6 +17,7 @@ pub struct Subject<'a> {
     pub scenario: &'a Scenario,
     pub workload: &'a Workload,
     pub services: &'a [&'a Service],
+    pub around: &'a Surroundings<'a>,
     /// Those that are meant to keep running.
     pub containers: Vec<Measured<'a>>,
     /// When a healthy pod has long been Ready.
@@ -102,6 +103,7 @@ impl<'a> Subject<'a> {
             scenario,
             workload,
             services: &around.services,
+            around,
             containers,
             settled: check::settled(scenario.settings, workload),
             stem: if has_namesake {

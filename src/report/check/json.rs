@@ -80,6 +80,10 @@ impl Report<'_> {
                 Err(why) => reasons[figure.name()] = json!(reason(why)),
             }
         }
+        fields["drain"] = span(checked.drain.as_ref().map(|drain| drain.span));
+        if let Some(drain) = &checked.drain {
+            replays["drain"] = json!({"min": self.replay(checked, &drain.witnesses.min), "max": self.replay(checked, &drain.witnesses.max)});
+        }
         fields["caveat"] = json!(caveat(checked, self.check.version));
         fields["added"] = json!(checked.is_added);
         fields["reasons"] = reasons;
@@ -94,6 +98,7 @@ impl Report<'_> {
             "message": message,
             "advice": advice(finding.name).1,
             "numbers": numbers,
+            "fix": finding.evidence.fix(),
             "replay": self.replay(checked, &finding.experiment),
             "new": finding.is_new,
             "level": if finding.is_note { "note" } else { "warning" },

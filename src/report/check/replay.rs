@@ -6,7 +6,7 @@ use super::Report;
 use crate::analysis::check::{Checked, Experiment};
 use crate::kernel::Time;
 use crate::report::command;
-use crate::spec::{Change, Timing, is_default};
+use crate::spec::{Change, ObjectId, Timing, is_default};
 use crate::view::flow::flow;
 
 impl Report<'_> {
@@ -18,19 +18,12 @@ impl Report<'_> {
             .collect();
         let mut flag = |name: &str, value: String| words.extend([format!("--{name}"), value]);
         if self.picks_by_name {
-            let id = &workload.id;
-            let has_namesake = self
-                .check
-                .containers
-                .iter()
-                .any(|other| other.workload.id.name == id.name && other.workload.id != *id);
+            let ids = std::iter::once(&workload.id).chain(&experiment.companions);
             flag(
                 "only",
-                if has_namesake {
-                    format!("{}/{}/{}", id.kind, id.namespace, id.name)
-                } else {
-                    id.name.clone()
-                },
+                ids.map(|id| self.shortest(id))
+                    .collect::<Vec<_>>()
+                    .join(","),
             );
         }
         flag(
@@ -68,6 +61,9 @@ impl Report<'_> {
                 flag("set", format!("{target}imagePullPolicy=IfNotPresent"));
             }
         }
+        if let Some(nodes) = experiment.nodes {
+            flag("with", format!("nodes={nodes}"));
+        }
         if experiment.warm {
             flag("with", "warm=true".to_owned());
         }
@@ -92,6 +88,8 @@ impl Report<'_> {
                     "setImage",
                     json!({"of": workload.id.to_string(), "container": container, "image": image}),
                 ),
+                Change::Drain(node) => ("drain", json!(node.name())),
+                Change::DrainAll => ("drain", json!("all")),
                 Change::Restart(_) => ("restart", json!(workload.id.to_string())),
                 _ => ("delete", json!(workload.id.to_string())),
             };
@@ -101,5 +99,14 @@ impl Report<'_> {
             );
         }
         command(words)
+    }
+
+    fn shortest(&self, id: &ObjectId) -> String {
+        let mut all = self.check.containers.iter().map(|other| &other.workload.id);
+        if all.any(|other| other.name == id.name && other != id) {
+            format!("{}/{}/{}", id.kind, id.namespace, id.name)
+        } else {
+            id.name.clone()
+        }
     }
 }

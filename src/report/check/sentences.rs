@@ -8,13 +8,17 @@ use crate::spec::ProbeKind;
 /// A restart that may be this much less patient than the first start is worth a mention.
 const NOTABLY_LESS: Time = Time::secs(2);
 
-pub fn sentences(checked: &Checked) -> [String; 4] {
-    [
+pub fn sentences(checked: &Checked) -> Vec<String> {
+    let mut all = vec![
         survives(checked),
         becomes_ready(checked),
         hang(checked),
         deletion(checked),
-    ]
+    ];
+    if let Some(drain) = &checked.drain {
+        all.push(format!("Under its budget, a node's drain takes {} at best, and {} at worst: with every pod on that node, and each using its whole grace period. A slow start adds to that.", drain.span.min, drain.span.max));
+    }
+    all
 }
 
 fn worst(checked: &Checked, figure: Figure) -> Result<Time, Unbounded> {

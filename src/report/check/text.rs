@@ -162,6 +162,9 @@ fn heading(checked: &Checked) -> String {
 }
 
 fn container(checked: &Checked) -> String {
-    let lines = sentences(checked).map(|sentence| hanging("  ", &sentence));
+    let lines: Vec<String> = sentences(checked)
+        .iter()
+        .map(|sentence| hanging("  ", sentence))
+        .collect();
     format!("{}\n{}", heading(checked), lines.concat())
 }

@@ -97,6 +97,10 @@ pub fn advice(name: FindingName) -> (&'static str, &'static str) {
             "A Service's targetPort names no port of its pods",
             "Name one of the container's ports so, or give targetPort the number.",
         ),
+        FindingName::BudgetBlocksDrain => (
+            "A budget blocks every drain",
+            "Give each pod one budget, which leaves a replica to spare.",
+        ),
         FindingName::RolloutOutrunsCrash => (
             "A rollout would replace every pod before a late crash shows",
             "Set minReadySeconds, and add a readiness probe.",
@@ -205,6 +209,34 @@ pub fn evidence(evidence: &Evidence) -> (String, Value) {
                 "Port {port} of service/{service} has the targetPort \"{target}\", which no pod behind it has. Every request to it fails."
             ),
             json!({"port": port, "rate": rate, "failedRequests": failed}),
+        ),
+        Evidence::BudgetBlocks {
+            budget,
+            demand,
+            healthy,
+            fix,
+        } => {
+            let fix = fix
+                .map(|fix| format!(" With {fix} in its place, the same run evicts."))
+                .unwrap_or_default();
+            (
+                format!(
+                    "With {demand}, the budget {budget} allows no eviction even while {} healthy, so the drain of a node never ends.{fix}",
+                    if *healthy == 1 {
+                        "its one pod is".to_owned()
+                    } else {
+                        format!("all its {healthy} pods are")
+                    }
+                ),
+                json!({"healthy": healthy}),
+            )
+        }
+        Evidence::SeveralBudgets { budgets } => (
+            format!(
+                "The budgets {} select the same pods. The eviction API refuses such a pod, so the drain of a node fails.",
+                budgets.join(" and ")
+            ),
+            json!({"budgets": budgets.len()}),
         ),
         Evidence::OutrunsCrash {
             replicas,

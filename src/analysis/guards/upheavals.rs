@@ -1,0 +1,218 @@
+//! Scenarios that protect a workload through the replacement of its pods: a rollout, and an
+//! upgrade of the nodes.
+
+use super::probes::start_of;
+use super::serving::{PROXY_LAG, REQUESTS_A_SECOND};
+use super::subject::Subject;
+use super::{Guard, Load, runs, span, text, whole_minutes_up};
+use crate::analysis::outcome::Outcome;
+use crate::cluster::simulate;
+use crate::kernel::Id;
+use crate::kernel::Time;
+use crate::spec::NodeId;
+use crate::spec::{Controller, Role, Scenario, Service};
+use crate::trace::Summary;
+use serde_json::{Value, json};
+
+// What the scenarios assume. They stand in the files, where a team can put its own.
+const STARTUP: Time = Time::secs(10);
+const UNKNOWN_HOOK: Time = Time::secs(5);
+const NODES: u32 = 3;
+
+const BEGINS: Time = Time::secs(10);
+/// It is measured in a run this long, and then given twice what it took.
+const LONGEST: Time = Time::secs(86_400);
+/// For a number of failed requests that depends on the lags: a tenth more than the most seen.
+const MARGIN_DIVISOR: u64 = 10;
+
+/// What replaces the pods.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Upheaval {
+    Rollout,
+    /// Of every node in turn.
+    Drain,
+}
+
+impl Upheaval {
+    /// As the subject of a sentence.
+    fn title(self) -> &'static str {
+        match self {
+            Upheaval::Rollout => "A rollout",
+            Upheaval::Drain => "An upgrade of the nodes",
+        }
+    }
+}
+
+/// Whether a new template replaces all of its pods by itself.
+fn rolls_out(controller: Controller) -> bool {
+    matches!(
+        controller,
+        Controller::Deployment { .. }
+            | Controller::StatefulSet {
+                partition: Some(0),
+                ..
+            }
+            | Controller::DaemonSet {
+                rolling_update: Some(_)
+            }
+    )
+}
+
+pub fn guard(subject: &Subject<'_>, upheaval: Upheaval, load: Load<'_>) -> Option<Guard> {
+    let workload = subject.workload;
+    let applies = match upheaval {
+        Upheaval::Rollout => rolls_out(workload.controller),
+        Upheaval::Drain => workload.has_replicas() && !subject.around.budgets.is_empty(),
+    };
+    let title = upheaval.title();
+    if !applies {
+        return None;
+    }
+    let traits = subject.scenario.settings.version.traits();
+    let is_served = |service: &&Service| {
+        service
+            .port(None)
+            .is_some_and(|port| port.resolves(&workload.pod, traits))
+    };
+    let services: Vec<&Service> = subject.services.iter().copied().filter(is_served).collect();
+    let mut guard = under_traffic(subject, upheaval, &services);
+    let Some(worst) = Worst::of(subject, upheaval, &services, &load(&guard)?) else {
+        guard.expect.push(ends(subject, upheaval, LONGEST));
+        return Some(guard);
+    };
+    let end = whole_minutes_up(BEGINS + worst.takes * 2);
+    guard.keys["duration"] = text(end);
+    if worst.fewest_ready > 0 {
+        let harm = format!(
+            "{title} loses capacity: fewer than {} of its pods are Ready at some moment.",
+            worst.fewest_ready
+        );
+        guard.expect.push(json!({"harm": harm, "during": span(BEGINS, end), &workload.id.kind: workload.id.name, "readyReplicas": format!("{}..", worst.fewest_ready)}));
+    }
+    for (service, failed) in services.iter().zip(worst.failed_requests) {
+        let most = failed + failed.div_ceil(MARGIN_DIVISOR);
+        let (harm, allowed) = match most {
+            0 => (
+                format!(
+                    "{title} drops requests to {}, where it dropped none.",
+                    service.id
+                ),
+                json!(0),
+            ),
+            _ => (
+                format!("{title} drops more requests to {} than it did.", service.id),
+                json!(format!("0..{most}")),
+            ),
+        };
+        guard.expect.push(json!({"harm": harm, "service": subject.name_of(&service.id), "failedRequests": allowed}));
+    }
+    guard.expect.push(ends(subject, upheaval, end));
+    Some(guard)
+}
+
+fn ends(subject: &Subject<'_>, upheaval: Upheaval, by: Time) -> Value {
+    if upheaval == Upheaval::Drain {
+        let harm =
+            format!("An upgrade of the nodes has not ended by {by}: a budget holds up a drain.");
+        return json!({"harm": harm, "node": NodeId::new(NODES as usize - 1).name(), "drained": true});
+    }
+    let id = &subject.workload.id;
+    let pods = format!("{}..", subject.workload.size(NODES));
+    json!({"harm": format!("A rollout has not ended by {by}."), &id.kind: id.name, "updatedReplicas": pods, "availableReplicas": pods})
+}
+
+fn under_traffic(subject: &Subject<'_>, upheaval: Upheaval, services: &[&Service]) -> Guard {
+    let workload = subject.workload;
+    let mut guard = match upheaval {
+    Upheaval::Rollout => subject.guard("rollout", format!("A rollout of {} keeps its capacity, and fails no more requests than it does today.", workload.id)),
+    Upheaval::Drain => subject.guard("drain", format!("An upgrade of the nodes ends, and {} keeps its capacity and fails no more requests than it does today.", workload.id)),
+};
+    guard.keys["warm"] = json!(true);
+    if !workload.has_replicas() || upheaval == Upheaval::Drain {
+        guard.keys["nodes"] = json!(NODES);
+    }
+    for container in &subject.containers {
+        if container.spec.role == Role::Regular {
+            guard.keys["apps"][container.target]["startup"] = text(start_of(STARTUP, container));
+        }
+        if container
+            .spec
+            .pre_stop
+            .as_ref()
+            .is_some_and(|hook| hook.handler.sleeps().is_none())
+        {
+            guard.keys["apps"][container.target]["preStop"] = json!({"takes": text(UNKNOWN_HOOK)});
+        }
+    }
+    for service in services {
+        guard.keys["traffic"][subject.name_of(&service.id)] =
+            json!({"rate": REQUESTS_A_SECOND, "proxyLag": text(PROXY_LAG)});
+    }
+    guard.keys["actions"] = match upheaval {
+        Upheaval::Rollout => {
+            json!([{"at": text(BEGINS), "restart": subject.name_of(&workload.id)}])
+        }
+        Upheaval::Drain => json!([{"at": text(BEGINS), "drain": "all"}]),
+    };
+    if upheaval == Upheaval::Drain
+        && let Value::Array(only) = &mut guard.keys["only"]
+    {
+        only.extend(
+            subject
+                .around
+                .companions
+                .iter()
+                .map(|other| json!(subject.name_of(&other.id))),
+        );
+    }
+    guard.keys["duration"] = text(LONGEST);
+    guard
+}
+
+/// The worst that it does over all of its runs.
+struct Worst {
+    takes: Time,
+    fewest_ready: u32,
+    /// For each Service.
+    failed_requests: Vec<u64>,
+}
+
+impl Worst {
+    /// `None` if in some run it does not end.
+    fn of(
+        subject: &Subject<'_>,
+        upheaval: Upheaval,
+        services: &[&Service],
+        scenario: &Scenario,
+    ) -> Option<Worst> {
+        let mut worst = Worst {
+            takes: Time::ZERO,
+            fewest_ready: u32::MAX,
+            failed_requests: vec![0; services.len()],
+        };
+        for run in runs(scenario) {
+            let mut summary = Summary::new(&run.workloads);
+            simulate(&run, &mut summary).ok()?;
+            let drained_at = summary
+                .disruptions
+                .drains()
+                .last()
+                .and_then(|(_, drain)| drain.finished);
+            let outcome = Outcome::of(summary, run.duration);
+            let owner = outcome.owners.get(&subject.workload.id)?;
+            worst.takes = worst.takes.max(match upheaval {
+                Upheaval::Rollout => owner.last_rollout?.took()?,
+                Upheaval::Drain => drained_at? - BEGINS,
+            });
+            worst.fewest_ready = worst.fewest_ready.min(owner.fewest_ready?);
+            for (service, most) in services.iter().zip(&mut worst.failed_requests) {
+                *most = outcome
+                    .services
+                    .get(&service.id)?
+                    .failed_requests
+                    .max(*most);
+            }
+        }
+        Some(worst)
+    }
+}
