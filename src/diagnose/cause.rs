@@ -98,6 +98,14 @@ pub fn judge(pod: &Arc<PodEvidence>, version: Version) -> Vec<(Case, Verdict)> {
     verdicts
 }
 
+/// Whether the control plane has evicted it, and not its kubelet for lack of something.
+pub fn is_disrupted(pod: &PodEvidence) -> bool {
+    let has = |is_it: fn(&Signal) -> bool| pod.events.iter().any(|event| is_it(&event.signal));
+    has(|it| matches!(it, Signal::Disrupted(_)))
+        && !has(|it| matches!(it, Signal::Evicted(_)))
+        && pod.reason.as_deref() != Some("Evicted")
+}
+
 fn has_never_run(pod: &PodEvidence) -> bool {
     let has_run = pod
         .containers
@@ -120,7 +128,13 @@ fn of_whole_pod(case: &Case) -> Option<Cause> {
             .containers
             .iter()
             .any(|it| matches!(&it.state, State::Waiting(Some(reason)) if !is_on_its_way(reason)));
-    if pod.reason.as_deref() == Some("Evicted") || has(|it| matches!(it, Signal::Evicted(_))) {
+    // An event may be that of an earlier pod of the same name, or of an eviction that was called off.
+    let is_going = pod.is_deleting || has_finished(pod) || pod.phase.is_none();
+    let is_disrupted = is_going && has(|it| matches!(it, Signal::Disrupted(_)));
+    if is_disrupted
+        || pod.reason.as_deref() == Some("Evicted")
+        || has(|it| matches!(it, Signal::Evicted(_)))
+    {
         Some(Cause::Evicted)
     } else if !has_never_run(pod) || is_past_volumes {
         None

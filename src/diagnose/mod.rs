@@ -21,7 +21,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 pub use case::{Case, Seen};
-pub use cause::Cause;
+pub use cause::{Cause, is_disrupted};
 pub use fit::{Fact, Fitted};
 pub use fix::{Fix, Remedy};
 pub use forecast::Forecast;

@@ -157,3 +157,114 @@ fn the_summary_times_each_node_and_the_whole() {
         ],
     );
 }
+
+#[test]
+fn check_finds_a_budget_that_blocks_and_its_replay_and_fix_hold() {
+    let daemons = workload("DaemonSet", "", "").replace("{name: web}", "{name: agent}");
+    for (demand, other, fix) in [
+        ("minAvailable: 2", "", "maxUnavailable: 1"),
+        ("maxUnavailable: 0", "", "maxUnavailable: 1"),
+        ("minAvailable: 60%", "", "maxUnavailable: 1"),
+        ("maxUnavailable: 1", &daemons, "minAvailable: 0"),
+    ] {
+        let text = format!(
+            "{}\n---\n{}\n---\n{other}",
+            web(2),
+            budget("web", &format!("{demand}, {OF_WEB}"))
+        );
+        let folder = Folder::with("web.yaml", &text);
+        let report = folder
+            .run("check web.yaml -o json --strict")
+            .says(1, &[])
+            .json();
+        let finding = &report["findings"][0];
+        assert_eq!(
+            (&finding["name"], &finding["line"]),
+            (&"budget-blocks-drain".into(), &3.into())
+        );
+        assert_eq!(finding["fix"], fix);
+        folder
+            .run(finding["replay"].as_str().unwrap())
+            .says(0, &["has not finished"]);
+        folder.write("web.yaml", text.replace(demand, fix));
+        folder
+            .run("check web.yaml --strict")
+            .says(0, &["a node's drain takes"]);
+    }
+    let two = [
+        web(3),
+        budget("one", &format!("minAvailable: 1, {OF_WEB}")),
+        budget("all", "minAvailable: 1, selector: {}"),
+    ];
+    Folder::with("web.yaml", two.join("\n---\n"))
+        .run("check web.yaml")
+        .says(0, &["budget-blocks-drain", "select the same pods"]);
+}
+
+#[test]
+fn the_replays_of_a_drain_reach_its_best_and_its_worst() {
+    let folder = Folder::with(
+        "web.yaml",
+        format!(
+            "{}\n---\n{}",
+            web(4),
+            budget("web", &format!("maxUnavailable: 1, {OF_WEB}"))
+        ),
+    );
+    let report = folder.run("check web.yaml -o json").json();
+    let container = &report["containers"][0];
+    assert!(
+        container["drain"]["min"].as_f64() <= Some(2.0)
+            && container["drain"]["max"].as_f64() > Some(45.0),
+        "{container}"
+    );
+    for end in ["min", "max"] {
+        let took: podsim::Time = container["drain"][end].to_string().parse().unwrap();
+        folder
+            .run(container["replays"]["drain"][end].as_str().unwrap())
+            .says(0, &[&format!("drained in {took},")]);
+    }
+}
+
+#[test]
+fn the_suite_of_init_notices_a_budget_that_blocks_or_is_gone() {
+    let manifests = |budget: &str| format!("{}\n---\n{SERVICE}\n---\n{budget}", web(6));
+    let folder = Folder::with(
+        "web.yaml",
+        manifests(&budget("web", &format!("maxUnavailable: 1, {OF_WEB}"))),
+    );
+    folder.run("init web.yaml").says(0, &["web-drain"]);
+    folder.run("test").says(0, &[]);
+    folder.write(
+        "web.yaml",
+        manifests(&budget("web", &format!("maxUnavailable: 0, {OF_WEB}"))),
+    );
+    folder.run("test").says(1, &["a budget holds up a drain"]);
+    folder.write("web.yaml", manifests(""));
+    folder
+        .run("test")
+        .says(1, &["An upgrade of the nodes loses capacity"]);
+}
+
+#[test]
+fn diagnose_tells_an_eviction_from_a_crash() {
+    let dump = |conditions: &str| {
+        format!("apiVersion: v1\nkind: Pod\nmetadata: {{name: web}}\nspec: {{restartPolicy: Never, containers: [{{name: app, image: app}}]}}
+status: {{phase: Failed, conditions: [{conditions}], containerStatuses: [{{name: app, restartCount: 0, ready: false, state: {{terminated: {{exitCode: 1, reason: Error}}}}}}]}}")
+    };
+    let folder = Folder::new();
+    folder
+        .pipe(&dump(""), "diagnose -")
+        .says(0, &["it crashes"]);
+    folder
+        .pipe(
+            &dump("{type: DisruptionTarget, status: 'True', reason: EvictionByEvictionAPI}"),
+            "diagnose -",
+        )
+        .says(0, &["did not crash", "as in the drain of its node"]);
+    let described = podsim("describe node-upgrade --at 22s").out;
+    assert_eq!(
+        folder.pipe(&described, "diagnose - -o json").json()["problems"][0]["cause"],
+        "evicted"
+    );
+}

@@ -1,7 +1,7 @@
 //! The fields of `kubectl describe pod`. It goes by their names and not by their indentation, since a
 //! paste may have lost that, or any of its lines.
 
-use super::message::signal;
+use super::message::{Signal, signal};
 use super::objects::{image_of, state_signal};
 use super::probe::{probe_of_line, set_probe};
 use super::{ContainerEvidence, Ended, EventEvidence, PodEvidence, State, When, name_of};
@@ -112,6 +112,15 @@ impl Described {
                 }
                 self.read_of_container(key, value);
             }
+        }
+    }
+
+    /// Takes a line that may be a row of the conditions, which give no reason there.
+    pub fn read_condition(&mut self, line: &str) {
+        if line.split_whitespace().eq(["DisruptionTarget", "True"]) {
+            self.pod
+                .events
+                .push(EventEvidence::undated(Signal::Disrupted(None)));
         }
     }
 

@@ -26,6 +26,14 @@ pub enum Symptom {
     Other,
 }
 
+/// Who has had a pod deleted, other than its kubelet or its owner.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Disruptor {
+    EvictionApi,
+    TaintManager,
+    Preemption,
+}
+
 /// One message, with nothing kept that might be a secret.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Signal {
@@ -60,6 +68,8 @@ pub enum Signal {
     Redefined,
     BackOff,
     Evicted(Option<String>),
+    /// The control plane is deleting the pod, whose DisruptionTarget condition has this reason.
+    Disrupted(Option<Disruptor>),
     Other,
 }
 
@@ -98,6 +108,12 @@ pub fn signal(reason: &str, message: &str) -> Signal {
         "Killing" if has("definition changed") => Signal::Redefined,
         "Scheduled" => Signal::Scheduled,
         "FailedScheduling" | "Unschedulable" => Signal::Unschedulable(why_unschedulable(message)),
+        "EvictionByEvictionAPI" => Signal::Disrupted(Some(Disruptor::EvictionApi)),
+        "DeletionByTaintManager" => Signal::Disrupted(Some(Disruptor::TaintManager)),
+        "TaintManagerEviction" if has("Marking for deletion") => {
+            Signal::Disrupted(Some(Disruptor::TaintManager))
+        }
+        "PreemptionByScheduler" | "Preempted" => Signal::Disrupted(Some(Disruptor::Preemption)),
         "Evicted" => {
             pattern!(
                 RESOURCE,

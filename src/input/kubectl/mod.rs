@@ -18,7 +18,7 @@ mod timeline;
 
 pub use evidence::*;
 pub use gather::{Evidence, Gatherer};
-pub use message::{Signal, Symptom};
+pub use message::{Disruptor, Signal, Symptom};
 pub use objects::state_signal;
 pub use probe::{http_get, masked_exec, probe, set_probe};
 pub use timeline::{observed_timeline, watched_timeline};

@@ -263,6 +263,16 @@ fn pod(json: &Value, status: &Value) -> PodEvidence {
         .concat(),
         ..PodEvidence::default()
     };
+    let is_target = |condition: &&Value| {
+        condition["type"] == "DisruptionTarget" && condition["status"] == "True"
+    };
+    if let Some(target) = conditions.iter().find(is_target) {
+        let told = match signal(target["reason"].as_str().unwrap_or_default(), "") {
+            told @ Signal::Disrupted(_) => told,
+            _ => Signal::Disrupted(None),
+        };
+        pod.events.push(EventEvidence::undated(told));
+    }
     for holder in scheduling.into_iter().chain([status]) {
         let told = signal(
             holder["reason"].as_str().unwrap_or_default(),

@@ -59,6 +59,7 @@ impl TextReader {
             self.opaque = None;
             if !self.read_row(line, gatherer) && !self.read_field(line, indent, next_key, gatherer)
             {
+                self.described.read_condition(line);
                 self.read_stray(line, gatherer);
             }
         }

@@ -2,8 +2,8 @@
 
 use super::patch::Patch;
 use super::{commands, evidence, explanations, outlook};
-use crate::diagnose::{Cause, Explanation, Problem};
-use crate::input::kubectl::{Signal, Symptom};
+use crate::diagnose::{Cause, Explanation, Problem, is_disrupted};
+use crate::input::kubectl::{Disruptor, Signal, Symptom};
 use crate::spec::{ProbeKind, Role, plural, printable};
 
 /// An explanation that fits.
@@ -132,6 +132,9 @@ fn what(problem: &Problem) -> &'static str {
         (Cause::PostStartFails, false) => "its postStart hook fails",
         (Cause::PostStartFails, true) => "its postStart hook failed",
         (Cause::Unschedulable, _) => "it fits on no node",
+        (Cause::Evicted, _) if is_disrupted(&problem.case().pod) => {
+            "it has been evicted, and did not crash"
+        }
         (Cause::Evicted, _) => "the kubelet has evicted it",
         (Cause::Unknown, _) => "podsim cannot name the cause",
     }
@@ -161,6 +164,20 @@ fn why(problem: &Problem) -> String {
             (Cause::Evicted, Signal::Evicted(Some(resource))) => {
                 Some(format!("It was for lack of {}.", quoted(resource)))
             }
+            (Cause::Evicted, Signal::Disrupted(Some(by))) => Some(
+                match by {
+                    Disruptor::EvictionApi => {
+                        "The eviction API was called for it, as in the drain of its node."
+                    }
+                    Disruptor::TaintManager => {
+                        "Its node has a taint that it no longer tolerates, as when a node is lost."
+                    }
+                    Disruptor::Preemption => {
+                        "The scheduler has taken its room for a pod of higher priority."
+                    }
+                }
+                .to_owned(),
+            ),
             (Cause::Unknown, Signal::SandboxFailed) if problem.is_of_pod => {
                 Some("The runtime cannot make the pod's sandbox; its events say why.".to_owned())
             }

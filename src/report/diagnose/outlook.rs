@@ -3,7 +3,7 @@
 use super::account::quoted;
 use super::commands::{describe, logs, namespace_flag};
 use super::patch::Patch;
-use crate::diagnose::{Cause, Explanation, Fix, Forecast, Problem, Remedy};
+use crate::diagnose::{Cause, Explanation, Fix, Forecast, Problem, Remedy, is_disrupted};
 use crate::input::kubectl::{Signal, Symptom};
 use crate::kernel::Time;
 use crate::spec::ProbeKind;
@@ -159,6 +159,10 @@ pub fn fix(problem: &Problem, patch: Option<&Patch>) -> (String, Option<String>)
         (Cause::Unschedulable, _) => (
             "Lower the pod's requests, loosen its constraints, or add a node.",
             Some("kubectl describe nodes".to_owned()),
+        ),
+        (Cause::Evicted, _) if is_disrupted(&case.pod) => (
+            "Its exit code only tells how it stopped. To keep the service up meanwhile, run more than one replica, with a PodDisruptionBudget.",
+            Some("kubectl get nodes".to_owned()),
         ),
         (Cause::Evicted, _) => (
             "Request what the pod really uses, so that it is not the first to go.",
