@@ -102,9 +102,9 @@ fn a_bad_policy_is_refused_as_the_api_server_does() {
     }
 }
 
-const START: &str = "startTime: 2026-01-05T08:59:30Z";
+pub const START: &str = "startTime: 2026-01-05T08:59:30Z";
 
-fn cron_job(spec: &str) -> String {
+pub fn cron_job(spec: &str) -> String {
     format!(
         "{{apiVersion: batch/v1, kind: CronJob, metadata: {{name: work}}, spec: {{{spec} jobTemplate: {{spec: {{{TEMPLATE}}}}}}}}}"
     )

@@ -7,6 +7,7 @@ mod conformance;
 mod controller_properties;
 mod diagnose;
 mod diagnose_properties;
+mod disruption_properties;
 mod docs;
 mod drains;
 mod hostile;
