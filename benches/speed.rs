@@ -89,6 +89,22 @@ fn cluster_day(pods: u32) {
     )]);
 }
 
+/// Each node has 30 pods.
+#[divan::bench(args = [500, 5000], sample_count = 3)]
+fn upgrade(nodes: u32) {
+    podsim([&format!(
+        "run benches/scenarios/upgrade.yaml --with nodes.count={nodes} --set replicas={} -o summary",
+        nodes * 30
+    )]);
+}
+
+#[divan::bench(args = ["36d", "365d"], sample_count = 1)]
+fn cron_job_each_minute(duration: &str) {
+    podsim([&format!(
+        "run benches/scenarios/each-minute.yaml --duration {duration} -o summary"
+    )]);
+}
+
 #[divan::bench(sample_count = 1)]
 fn crash_loop_year_as_jsonl() {
     podsim(["run crash-loop --duration 365d -o jsonl"]);
