@@ -50,7 +50,6 @@ pub use api::{
     RegressionSuite, RegressionTest, Run, Scenario, SweepOptions, Totals, Trace, Waited,
     built_in_scenarios, schema,
 };
-#[cfg(feature = "plot")]
 pub use api::{PlotFormat, plot};
 pub use diagnose::{Cause, Explanation};
 pub use input::{Diagnostic, ErrorKind, Options, Severity};

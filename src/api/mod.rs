@@ -8,7 +8,6 @@ mod fitted;
 mod guards;
 mod listing;
 mod playback;
-#[cfg(feature = "plot")]
 mod plot;
 mod queries;
 mod scenario;
@@ -27,7 +26,6 @@ pub use fitted::FittedScenario;
 pub use guards::{RegressionSuite, RegressionTest};
 pub use listing::Listing;
 pub use playback::Playback;
-#[cfg(feature = "plot")]
 pub use plot::{PlotFormat, plot};
 pub use queries::{Printed, Waited};
 pub use scenario::{Scenario, Totals};

@@ -4,7 +4,7 @@ use super::{Error, Playback, Trace};
 use crate::input::ErrorKind;
 use crate::report::sweep::Sweep;
 use crate::trace::Timeline;
-use crate::view::canvas::{Canvas, Format};
+use crate::view::canvas::Canvas;
 use crate::view::chart::Side;
 use crate::view::page::{MOST_RECORDS, PageSide, page};
 
@@ -18,6 +18,8 @@ pub enum PlotFormat {
     Png,
     /// An interactive page in one file.
     Html,
+    /// The JSON that the page's scripts show. Its form may change with each release.
+    PageData,
 }
 
 /// Draws runs on one time axis, each with its title. Returns the bytes of the file.
@@ -60,14 +62,19 @@ pub fn plot(runs: Vec<(String, Playback<'_>)>, format: PlotFormat) -> Result<Vec
 }
 
 fn encode(canvas: &Canvas, format: PlotFormat) -> Result<Vec<u8>, Error> {
-    let format = match format {
-        PlotFormat::Svg => Format::Svg,
-        PlotFormat::Png => Format::Png,
-        PlotFormat::Html => return Err(Error::invalid("only a run can be made into a page")),
+    let cannot_draw = |why: &dyn std::fmt::Display| {
+        Error::new(ErrorKind::Unwritable, format!("cannot draw: {why}"))
     };
-    canvas
-        .encode(format)
-        .map_err(|error| Error::new(ErrorKind::Unwritable, format!("cannot draw: {error}")))
+    match format {
+        PlotFormat::Svg => Ok(canvas.to_svg().into_bytes()),
+        #[cfg(feature = "plot")]
+        PlotFormat::Png => canvas.to_png().map_err(|error| cannot_draw(&error)),
+        #[cfg(not(feature = "plot"))]
+        PlotFormat::Png => Err(cannot_draw(&"PNG takes the feature `plot`")),
+        PlotFormat::Html | PlotFormat::PageData => {
+            Err(Error::invalid("only a run can be made into a page"))
+        }
+    }
 }
 
 impl Trace {

@@ -40,7 +40,6 @@ impl Origin {
     }
 
     /// The text, with the first line indented as the others are.
-    #[cfg(feature = "plot")]
     pub fn block(&self) -> String {
         let before = self
             .source

@@ -37,13 +37,11 @@ impl<T: PartialEq> Steps<T> {
     }
 
     /// Each value with its start.
-    #[cfg(feature = "plot")]
     pub fn changes(&self) -> &[(Time, T)] {
         &self.0
     }
 
     /// Each value with its start and its end.
-    #[cfg(feature = "plot")]
     pub fn spans(&self, end: Time) -> impl Iterator<Item = (Time, Time, &T)> {
         let ends = self.0.iter().skip(1).map(|(next, _)| *next).chain([end]);
         let spans = self.0.iter().zip(ends);

@@ -129,7 +129,6 @@ impl Folded {
     }
 
     /// When the next of the rows that show at `now` expires.
-    #[cfg(feature = "plot")]
     pub fn next_expiry(&self, now: Time) -> Option<Time> {
         self.series
             .values()

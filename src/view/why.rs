@@ -3,7 +3,6 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-#[cfg(feature = "plot")]
 use super::get::Table;
 use super::live::{Live, text};
 use super::prose::{because, failing, with_grace};
@@ -163,7 +162,6 @@ impl Why {
     }
 
     /// Each probe's count against its threshold, and each back-off's countdown.
-    #[cfg(feature = "plot")]
     pub fn counters(&self, spec: Option<&PodSpec>, now: Time) -> Table {
         let mut table = vec![["Container", "Counter", "Stands at"].map(text).into()];
         for container in spec.iter().flat_map(|spec| &spec.containers) {
@@ -203,7 +201,6 @@ impl Why {
     }
 
     /// When what [`Why::lines`] says changes with no record.
-    #[cfg(feature = "plot")]
     pub fn next_change(&self, now: Time) -> Option<Time> {
         self.0
             .values()

@@ -1,7 +1,6 @@
 //! A sweep as a table, CSV, JSON or a plot.
 
 mod measure;
-#[cfg(feature = "plot")]
 mod plot;
 
 use std::io::{self, Write};

@@ -61,7 +61,6 @@ impl<'a> Described<'a> {
         self.state.apply(record);
     }
 
-    #[cfg(feature = "plot")]
     pub(super) fn events_of(&self, row: &Row) -> Option<&Folded> {
         self.events.get(&key_of(row))
     }
