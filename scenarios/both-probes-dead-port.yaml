@@ -1,4 +1,4 @@
-description: With a readiness probe on 8080 too, the pod is never ready and restarts just as often.
+description: nginx listens on 80, and both of its probes ask 8080. The pod is never ready, and restarts as often as with liveness alone.
 duration: 12m
 manifests:
   - apiVersion: v1

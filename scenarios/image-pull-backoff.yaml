@@ -1,4 +1,4 @@
-description: An image that cannot be pulled backs off too, and RESTARTS stays 0.
+description: An image that cannot be pulled has a back-off of its own, and RESTARTS stays 0.
 duration: 6m
 manifests:
   - apiVersion: v1

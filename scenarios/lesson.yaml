@@ -1,4 +1,4 @@
-description: The same pod, on the version and a seed that give the rows that the class saw.
+description: nginx listens on 80, and its liveness probe asks 8080. The version and the seed give the rows that a real class saw.
 duration: 30m
 seed: 7161
 kubelet: {version: "1.37"}

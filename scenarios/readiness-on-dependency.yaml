@@ -1,4 +1,4 @@
-description: Only readiness checks the database. The replicas leave the Service, and are back when it is.
+description: Only readiness checks the database. In an outage the replicas leave the Service, and they are back when it ends.
 duration: 10m
 warm: true
 manifests:

@@ -1,4 +1,4 @@
-description: The new image never becomes ready. The deadline sets a condition, and nothing rolls back.
+description: A rollout's new image never becomes ready. The deadline sets a condition, and nothing rolls back.
 duration: 4m
 warm: true
 manifests:

@@ -1,4 +1,4 @@
-description: A preStop sleep of 5 s outlasts that lag, and the same rollout fails none.
+description: A preStop sleep of 5 s outlasts the proxies' lag of 2 s, so a rollout fails no request.
 duration: 90s
 warm: true
 manifests:

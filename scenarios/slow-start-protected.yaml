@@ -1,4 +1,4 @@
-description: A startup probe of 30 x 2 s covers the same start, and the other probes wait for it.
+description: A startup probe of 30 x 2 s covers a start of 45 s, and the other probes wait for it.
 duration: 2m
 manifests:
   - apiVersion: v1

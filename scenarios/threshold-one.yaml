@@ -1,4 +1,4 @@
-description: With a threshold of 1, one busy moment starts a loop that the restarts keep going.
+description: With a liveness threshold of 1, one busy moment starts a loop that the restarts keep going.
 duration: 8m
 warm: true
 manifests:

@@ -50,7 +50,7 @@ pub use api::{
     RegressionSuite, RegressionTest, Run, Scenario, SweepOptions, Totals, Trace, Waited,
     built_in_scenarios, schema,
 };
-pub use api::{PlotFormat, plot};
+pub use api::{PlotFormat, plot, plot_with};
 pub use diagnose::{Cause, Explanation};
 pub use input::{Diagnostic, ErrorKind, Options, Severity};
 pub use kernel::Time;
@@ -58,7 +58,7 @@ pub use report::check::TextStyle;
 pub use report::sweep::{Sweep, Variant};
 #[cfg(feature = "suite")]
 pub use report::test::Case;
-pub use spec::{FindingName, Pins, Timing, Version};
+pub use spec::{FindingName, Pins, Timing, Values, Version};
 
 /// The records of a trace. `docs/trace.md` describes their JSON form.
 pub mod records {
@@ -66,8 +66,8 @@ pub mod records {
     pub use crate::trace::{
         ActionTaken, Age, Awaited, Body, BudgetStatus, ByName, Cause, Conditions, ContainerState,
         ContainerStatus, Counts, CronStatus, DependencyState, EndpointConditions, Endpoints, Event,
-        EventReason, EventType, Fraction, Health, LastState, Loss, NodeChange, NodeStep,
-        ObjectCondition, ObjectRef, ObjectStatus, Obstacle, Phase, PodRef, ProbeAttempt,
+        EventReason, EventType, FaultSpell, Fraction, Health, LastState, Loss, NodeChange,
+        NodeStep, ObjectCondition, ObjectRef, ObjectStatus, Obstacle, Phase, PodRef, ProbeAttempt,
         ProbeResult, Process, Record, Restarts, Row, ServiceRef, TrafficMix, What, WorkloadStatus,
     };
 }

@@ -114,5 +114,12 @@ fn observed(replay: &Replay) -> Trace {
         .flat_map(|case| observed_timeline(&case.pod, case.pod.now - replay.now))
         .collect();
     records.sort_by_key(|record| record.t);
-    Trace::new(Header::default(), records, replay.now)
+    Trace::new(
+        Header {
+            duration: Some(replay.now),
+            ..Header::default()
+        },
+        records,
+        replay.now,
+    )
 }

@@ -7,6 +7,7 @@ use std::io::BufRead;
 use super::{Error, Scenario, Trace};
 use crate::kernel::Time;
 use crate::trace::{Detail, Header, Record, Sink, TraceReader};
+use crate::view::chart::Given;
 
 enum Source<'a> {
     Scenario(Box<Cow<'a, Scenario>>),
@@ -82,6 +83,17 @@ impl<'a> Playback<'a> {
             Source::Lines { name, .. } => name,
             Source::Trace(_) => "<trace>",
         }
+    }
+
+    /// All of its input, where it is simulated.
+    pub(super) fn given(&self) -> Option<Given> {
+        let Source::Scenario(scenario) = &self.player.source else {
+            return None;
+        };
+        Some(Given {
+            scenario: scenario.loaded.written.scenario(&scenario.options),
+            flags: scenario.options.words(),
+        })
     }
 
     /// Has a simulation record passing checks too, as under `--checks`.

@@ -3,10 +3,11 @@
 use super::{Error, Playback, Trace};
 use crate::input::ErrorKind;
 use crate::report::sweep::Sweep;
+use crate::spec::Values;
 use crate::trace::Timeline;
 use crate::view::canvas::Canvas;
 use crate::view::chart::Side;
-use crate::view::page::{MOST_RECORDS, PageSide, page};
+use crate::view::page::{self, MOST_RECORDS, PageSide};
 
 /// The formats of `podsim plot`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -22,43 +23,63 @@ pub enum PlotFormat {
     PageData,
 }
 
-/// Draws runs on one time axis, each with its title. Returns the bytes of the file.
+/// Draws runs on one time axis, each with its title. Returns the bytes of the file, in which the
+/// values of variables, arguments, headers and annotations are masked.
 pub fn plot(runs: Vec<(String, Playback<'_>)>, format: PlotFormat) -> Result<Vec<u8>, Error> {
+    plot_with(runs, format, Values::Masked)
+}
+
+/// The same, with a choice of whether those values are shown.
+pub fn plot_with(
+    runs: Vec<(String, Playback<'_>)>,
+    format: PlotFormat,
+    values: Values,
+) -> Result<Vec<u8>, Error> {
     if !(1..=2).contains(&runs.len()) {
         return Err(Error::invalid("a plot takes one run or two"));
     }
-    let (titles, runs): (Vec<_>, Vec<_>) = runs.into_iter().unzip();
-    let (headers, players): (Vec<_>, Vec<_>) =
-        runs.into_iter().map(|run| (run.header, run.player)).unzip();
-    let each = titles.iter().zip(&headers).zip(players);
-    if format == PlotFormat::Html {
+    let mut inputs = Vec::new();
+    let mut players = Vec::new();
+    for (title, run) in runs {
+        inputs.push((title, run.given(), run.header));
+        players.push(run.player);
+    }
+    if matches!(format, PlotFormat::Html | PlotFormat::PageData) {
         let mut sides = Vec::new();
-        for ((title, header), player) in each {
-            let mut side = PageSide::new(header);
-            let end = player.play(&mut side)?;
+        for ((title, given, header), player) in inputs.iter().zip(players) {
+            let mut side = PageSide::new(title, header, given.as_ref(), values);
+            side.end = player.play(&mut side)?;
             if side.records > MOST_RECORDS {
                 let message = format!(
-                    "this run is past the limit of {MOST_RECORDS} records for a page; \
-                     shorten --duration, or write .svg or .png"
+                    "this run is past the limit of {MOST_RECORDS} records for a page; shorten --duration, or write .svg or .png"
                 );
                 return Err(Error::new(ErrorKind::Limit, message));
             }
-            sides.push((title.as_str(), side, end));
+            sides.push(side);
         }
-        return Ok(page(sides).into_bytes());
+        let data = page::data(sides, values);
+        return Ok(if format == PlotFormat::Html {
+            page::html(&data)
+        } else {
+            data
+        }
+        .into_bytes());
     }
-    let mut timelines = vec![Timeline::default(); headers.len()];
+    let mut timelines = vec![Timeline::default(); inputs.len()];
     let mut sides = Vec::new();
-    for (((name, header), player), timeline) in each.zip(&mut timelines) {
+    for (((name, given, header), player), timeline) in
+        inputs.iter().zip(players).zip(&mut timelines)
+    {
         let end = player.play(timeline)?;
         sides.push(Side {
             name,
             header,
             timeline,
+            given: given.as_ref(),
             end,
         });
     }
-    encode(&crate::view::plot::plot(&sides), format)
+    encode(&crate::view::plot::plot(&sides, values), format)
 }
 
 fn encode(canvas: &Canvas, format: PlotFormat) -> Result<Vec<u8>, Error> {

@@ -10,8 +10,9 @@ use crate::analysis::outcome::Outcome;
 use crate::input::{Diagnostic, ErrorKind, Loaded, Options};
 use crate::kernel::Time;
 use crate::report::golden::Differs;
-use crate::spec::{self, Timing, Version, limits};
+use crate::spec::{self, Timing, Values, Version, limits};
 use crate::trace::{Sink, Summary};
+use crate::view::flow::block;
 use crate::{analysis, cluster, report};
 
 /// Manifests, how their apps behave, and what is done to them.
@@ -189,6 +190,21 @@ impl Scenario {
             divergence,
             outcome: Outcome::of(summary, self.end()),
         }))
+    }
+
+    /// One file that gives the same run with no flag and no other file. It has no comments.
+    pub fn to_yaml(&self, values: Values) -> String {
+        block(&values.of(self.loaded.written.scenario(&self.options)))
+    }
+
+    /// The command line that runs it.
+    pub fn command(&self, values: Values) -> String {
+        let words = self.files.words_with(&self.options);
+        report::command(
+            ["run".to_owned()]
+                .into_iter()
+                .chain(words.iter().map(|word| values.of_word(word))),
+        )
     }
 
     /// The scenario that `podsim init` writes for these manifests, which it names by `paths`.

@@ -6,7 +6,7 @@ use crate::spec::{AppValue, Fault, Span};
 
 /// Covers `from..to`.
 #[derive(Clone, Copy)]
-pub(super) struct Window {
+pub struct Window {
     pub from: Time,
     pub to: Time,
 }
@@ -28,6 +28,16 @@ impl Window {
 }
 
 impl Process {
+    /// Each fault that does not come by chance, with its window at `now` or its next.
+    pub fn certain_faults(&self, now: Time) -> impl Iterator<Item = (&Fault, Window)> {
+        let all = self
+            .faults()
+            .iter()
+            .enumerate()
+            .map(move |(index, fault)| (fault, self.window(index, now)));
+        all.filter(|(fault, window)| fault.chance.is_none() && window.from != Time::NEVER)
+    }
+
     /// The window of the fault that `now` lies in, or else its next one.
     pub(super) fn window(&self, index: usize, now: Time) -> Window {
         let fault: &Fault = &self.faults()[index];

@@ -6,7 +6,7 @@ use super::flags::Flags;
 use super::output::{Outcome, print, required_plot_format};
 use super::source::{Inputs, play, read, title};
 use crate::api::store::write_file;
-use crate::{Input, Playback, Version, plot};
+use crate::{Error, Input, Playback, Values, Version, plot_with};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -22,6 +22,9 @@ pub struct Args {
     /// Put the input under this version on the same time axis
     #[arg(long, value_name = "VERSION")]
     vs_kubernetes: Option<Version>,
+    /// Keep the values of variables, arguments, headers and annotations
+    #[arg(long)]
+    show_values: bool,
     #[command(flatten)]
     inputs: Inputs,
 }
@@ -29,35 +32,58 @@ pub struct Args {
 impl Args {
     pub fn run(self) -> Outcome {
         let format = required_plot_format(&self.out)?;
-        let bytes = plot(self.sides()?, format)?;
+        let bytes = plot_with(self.sides()?, format, self.values())?;
         write_file(&self.out, |out| print(bytes, out))
+    }
+
+    fn values(&self) -> Values {
+        if self.show_values {
+            Values::Shown
+        } else {
+            Values::Masked
+        }
     }
 
     /// Each run with its title. The shared flags go to both.
     fn sides(&self) -> Outcome<Vec<(String, Playback<'static>)>> {
         let Inputs { paths, flags } = &self.inputs;
         let mut changed = flags.clone();
-        let mut changes = self.vs_set.clone();
+        let mut changes: Vec<String> = self
+            .vs_set
+            .iter()
+            .map(|word| self.values().of_word(word))
+            .collect();
         changed.chosen.set.extend(self.vs_set.clone());
         if let Some(version) = self.vs_kubernetes {
             changed.chosen.kubernetes = Some(version);
             changes.insert(0, format!("Kubernetes {version}"));
         }
         let with_changes = format!("with {}", changes.join(", "));
-        let name = title(if paths.is_empty() {
+        let named = if paths.is_empty() {
             &flags.chosen.manifests
         } else {
             paths
-        });
-
+        };
+        let mut name = title(named);
         if !self.vs.is_empty() {
             let mut other = title(&self.vs);
+            if other == name && self.vs != *named {
+                name = whole_paths(named);
+                other = whole_paths(&self.vs);
+            }
+            let second = beside(&self.vs, &changed)?;
             if !changes.is_empty() {
+                if let Input::Trace(trace) = &second {
+                    return Err(Error::invalid(format!(
+                        "{} is a trace, which --vs-set and --vs-kubernetes cannot change; give its scenario instead",
+                        trace.name()
+                    )));
+                }
                 other += &format!(" {with_changes}");
             }
             return Ok(vec![
-                (name, beside(paths, flags)?),
-                (other, beside(&self.vs, &changed)?),
+                (name, play(beside(paths, flags)?, &flags.options())?),
+                (other, play(second, &changed.options())?),
             ]);
         }
         let input = read(paths, &changed)?;
@@ -71,11 +97,19 @@ impl Args {
     }
 }
 
-/// The flags may be meant for the other side, so here a trace passes over them.
-fn beside(paths: &[PathBuf], flags: &Flags) -> Outcome<Playback<'static>> {
-    let input = match Input::open(paths)? {
+/// The shared flags may be meant for the other side, so here a trace passes over them.
+fn beside(paths: &[PathBuf], flags: &Flags) -> Outcome<Input> {
+    Ok(match Input::open(paths)? {
         Input::Files(files) => Input::Files(files.with_manifests(&flags.chosen.manifests)?),
         trace => trace,
-    };
-    play(input, &flags.options())
+    })
+}
+
+/// For inputs whose names are alike.
+fn whole_paths(paths: &[PathBuf]) -> String {
+    let each: Vec<String> = paths
+        .iter()
+        .map(|path| path.display().to_string())
+        .collect();
+    each.join(", ")
 }

@@ -8,7 +8,10 @@ use crate::spec::{Assumption, DEFAULT_NAMESPACE, ObjectId, Scenario};
 
 /// The least size of each workload that has an autoscaler.
 #[derive(Default)]
-pub struct Autoscalers(BTreeMap<ObjectId, u32>);
+pub struct Autoscalers {
+    least: BTreeMap<ObjectId, u32>,
+    pub documents: Vec<Node>,
+}
 
 impl Autoscalers {
     /// Takes a HorizontalPodAutoscaler or KEDA's ScaledObject. Returns whether it was one.
@@ -29,15 +32,20 @@ impl Autoscalers {
         );
         let least = node.at(&["spec", key]).and_then(Node::number);
         // One that may scale to zero has a pod whenever there is work.
-        self.0
+        self.least
             .insert(id, least.map_or(1, |least| least as u32).max(1));
+        self.documents.push(node.clone());
         true
     }
 
     /// Sizes the workloads that leave `replicas` to their autoscaler.
     pub fn apply(&self, scenario: &mut Scenario) {
         for workload in &mut scenario.workloads {
-            let Some(&least) = self.0.get(&workload.id).filter(|_| workload.has_replicas()) else {
+            let Some(&least) = self
+                .least
+                .get(&workload.id)
+                .filter(|_| workload.has_replicas())
+            else {
                 continue;
             };
             Arc::make_mut(workload).min_replicas = Some(least);

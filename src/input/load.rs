@@ -2,6 +2,7 @@
 
 use super::autoscaler::Autoscalers;
 use super::catalog::Catalog;
+use super::written::Written;
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -28,6 +29,7 @@ pub struct Loaded {
     pub targets: Vec<Vec<String>>,
     /// `apps` or `--set` says how some container behaves.
     pub describes_apps: bool,
+    pub written: Arc<Written>,
     /// Warnings and notes.
     pub log: Diagnostics,
 }
@@ -99,7 +101,7 @@ fn assemble(files: &mut Files, options: &Options, log: &Diagnostics) -> Result<L
     }
     let mut applied: Vec<Manifests> = batches
         .iter()
-        .zip(configs)
+        .zip(configs.clone())
         .map(|(batch, configs)| Manifests {
             configs,
             ..lower(batch, &mut scenario, log)
@@ -168,10 +170,23 @@ fn assemble(files: &mut Files, options: &Options, log: &Diagnostics) -> Result<L
             late.at, scenario.duration
         )));
     }
+    let of_apps = patches.iter().filter(|patch| patch.level == Level::App);
+    let written = Written {
+        root: node.clone(),
+        actions: action_fields
+            .iter()
+            .map(|field| field.node.clone())
+            .collect(),
+        batches,
+        configs,
+        autoscalers: autoscalers.documents,
+        app_settings: of_apps.map(|patch| patch.text.clone()).collect(),
+    };
     Ok(Loaded {
         scenario,
         targets,
         describes_apps: !described.is_empty(),
+        written: Arc::new(written),
         log: Diagnostics::default(),
     })
 }

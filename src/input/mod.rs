@@ -42,6 +42,7 @@ mod tolerations;
 mod warnings;
 mod workload;
 mod world;
+mod written;
 mod yaml;
 
 pub use builtin::{BUILT_IN, built_in};

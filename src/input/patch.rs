@@ -20,6 +20,8 @@ pub enum Level {
 }
 
 pub struct Patch {
+    /// As it was given.
+    pub text: String,
     pub target: Option<String>,
     pub path: Vec<String>,
     pub level: Level,
@@ -106,6 +108,7 @@ impl Patch {
             .help(help));
         };
         Ok(Patch {
+            text: text.to_owned(),
             target,
             path,
             level,

@@ -13,8 +13,7 @@ use crate::kernel::Time;
 use crate::spec::Span;
 use crate::trace::Cause;
 
-/// How long an entry lasts after it was last written.
-pub const EXPIRY: Time = Time::secs(600);
+pub use crate::trace::BACK_OFF_EXPIRY as EXPIRY;
 
 /// One entry of a back-off table (client-go `flowcontrol.Backoff`).
 #[derive(Clone, Copy, Debug, PartialEq)]

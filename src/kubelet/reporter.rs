@@ -1,11 +1,15 @@
 //! Writes one pod's events, and the other records that tell what happened in it.
 
-use crate::kernel::Time;
+use crate::app::Process;
+use crate::kernel::{Deadline, Time};
+use crate::spec::Word;
 use std::rc::Rc;
 use std::sync::Arc;
 
 use super::{ContainerId, Context, Template};
-use crate::trace::{self, Body, Cause, Detail, Message, ObjectRef, PodRef, Recorder, What};
+use crate::trace::{
+    self, Body, Cause, Detail, FaultSpell, Message, ObjectRef, PodRef, Recorder, What,
+};
 
 /// The event recorder of one pod. It has no effect on the simulation.
 pub struct Reporter {
@@ -104,25 +108,40 @@ impl Reporter {
             what,
             cause,
             startup: Time::ZERO,
+            faults: Vec::new(),
         }));
     }
 
-    /// The start of a run whose app takes `startup` to come up.
+    /// The start of a run.
     pub fn start(
         &self,
         id: ContainerId,
-        run: u32,
-        startup: Time,
+        process: &Process,
         cause: Option<Cause>,
         cx: &mut Context<'_>,
     ) {
+        let mut faults = Vec::new();
+        if cx.detail >= Detail::Full {
+            for (fault, window) in process.certain_faults(cx.now) {
+                let port = fault.port.map(|port| format!("port {port}"));
+                let probe = fault.probe.map(|probe| format!("the {probe} probe"));
+                faults.push(FaultSpell {
+                    effect: fault.effect.name().into(),
+                    from: window.from,
+                    to: Deadline::at(window.to).time(),
+                    every: fault.every,
+                    only: fault.path.clone().or(port).or(probe).unwrap_or_default(),
+                });
+            }
+        }
         cx.emit(Body::Process(trace::Process {
             pod: self.pod(),
             container: self.name(id),
-            run,
+            run: process.script.identity.run,
             what: What::Start,
             cause,
-            startup,
+            startup: process.startup(),
+            faults,
         }));
     }
 }

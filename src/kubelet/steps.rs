@@ -193,12 +193,13 @@ impl Pod {
             process.late_by = self.lags.port_opens_after(id, run);
         }
         process.connect(cx.now, &cx.dependency_latency);
-        let startup = process.startup();
+
         self.pleg.note_start(id, observed, replaced);
         self.runtime.start(id, process, cx.now);
         self.starts[id].error = None;
         self.reporter.event(id, &Message::Started { container }, cx);
-        self.reporter.start(id, run, startup, cause, cx);
+        let process = self.runtime.process(id).expect("it has just started");
+        self.reporter.start(id, process, cause, cx);
         self.note_process_change(cx);
 
         if let Some(hook) = &self.runtime.spec(id).post_start {

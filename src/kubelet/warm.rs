@@ -7,7 +7,6 @@ use super::{Clocks, ContainerId, Context, Pod};
 use crate::app::{Ending, Process};
 use crate::kernel::Time;
 use crate::spec::Role;
-use crate::trace::What;
 
 /// The age of a warm pod at time 0.
 pub const SETTLED_FOR: Time = Time::secs(3600);
@@ -31,8 +30,8 @@ impl Pod {
         self.publish_status(PodLife::Live, cx);
         self.api.backdate_readiness();
         for id in self.template.container_ids() {
-            if self.runtime.process(id).is_some() {
-                self.reporter.process(id, 0, What::Start, None, cx);
+            if let Some(process) = self.runtime.process(id) {
+                self.reporter.start(id, process, None, cx);
             }
         }
         self.note_process_change(cx);

@@ -38,27 +38,6 @@ impl Origin {
             .find_map(|line| line.strip_prefix("# Source: "))
             .map(str::trim_end)
     }
-
-    /// The text, with the first line indented as the others are.
-    pub fn block(&self) -> String {
-        let before = self
-            .source
-            .text
-            .get(..self.start as usize)
-            .unwrap_or_default();
-        let margin = before
-            .bytes()
-            .rev()
-            .take_while(|byte| b" -".contains(byte))
-            .count();
-        let lines = self.text().trim_end().lines();
-        lines
-            .enumerate()
-            .fold(String::new(), |block, (index, line)| {
-                let indent = line.len() - line.trim_start_matches(' ').len();
-                block + &line[if index == 0 { 0 } else { indent.min(margin) }..] + "\n"
-            })
-    }
 }
 
 impl PartialEq for Origin {

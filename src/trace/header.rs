@@ -43,6 +43,7 @@ pub const ADDITIONS: &[Addition] = &[
     Addition::new(3, "probe", Part::Field("obstacle")),
     Addition::new(4, "node", Part::EveryLine),
     Addition::new(4, "budget", Part::EveryLine),
+    Addition::new(4, "process", Part::Field("faults")),
     Addition::new(4, "object", Part::Field("conditions.*.waitsFor")),
     Addition::new(4, "event", Part::Reason("NoPods")),
     Addition::new(4, "event", Part::Reason("UnmanagedPods")),

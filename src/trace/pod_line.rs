@@ -221,14 +221,31 @@ impl PodLine {
     }
 
     pub fn note_event(&mut self, now: Time, event: &Event) {
-        // A recording's events name no container, so they count only where there is no choice.
+        // A recording's events name no container, but a kill's message does.
+        let is_named = |line: &&mut ContainerLine| {
+            event.reason == EventReason::Killing
+                && event.message.split(' ').any(|word| *word == *line.name)
+        };
         let line = match (&event.container, self.containers.len()) {
             (Some(name), _) => self.container_entry(name),
             (None, 1) => &mut self.containers[0],
-            (None, _) => return,
+            (None, _) => match self.containers.iter_mut().find(is_named) {
+                Some(line) => line,
+                None => return,
+            },
         };
         match (&event.reason, event.cause) {
             (EventReason::Killing, Some(_)) => line.note_kill(now),
+            // A recorded event may arrive after the quick restart that it has led to.
+            (EventReason::Killing, None)
+                if event.uid.is_empty()
+                    && line
+                        .runs
+                        .last()
+                        .is_some_and(|run| now - run.started > Time::SECOND) =>
+            {
+                line.note_kill(now)
+            }
             (EventReason::BackOff, Some(Cause::BackOff { .. })) => line.name_the_gap(Band::BackOff),
             // A simulated trace has probe records for these.
             (EventReason::Unhealthy, _) if event.uid.is_empty() => line.failed_checks.push(now),

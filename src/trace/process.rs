@@ -28,6 +28,28 @@ pub struct Process {
     /// Of a start: how long the app takes to come up, its dependencies aside.
     #[serde(default, skip_serializing_if = "is_default")]
     pub startup: Time,
+    /// Of a start: the faults that the run is to meet, but for those that come by chance.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub faults: Vec<FaultSpell>,
+}
+
+/// When a fault of the scenario's is in force for one run.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct FaultSpell {
+    /// Its `effect`.
+    pub effect: Text,
+    /// When it begins, which may be before the run does.
+    pub from: Time,
+    /// When it ends, if it does.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub to: Option<Time>,
+    /// How often it comes again.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub every: Option<Time>,
+    /// The path, the port or the probe that it is limited to.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub only: String,
 }
 
 /// A step in the life of a process.

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use super::{Loss, TrafficMix};
 use crate::kernel::Time;
+use crate::spec::Word;
 
 /// A Service's requests so far. A rate in 1,000 s times milliseconds gives millionths of one.
 #[derive(Clone, Debug, Default)]
@@ -27,6 +28,26 @@ pub struct Lost {
     pub requests: u64,
     pub first: Time,
     pub last: Time,
+}
+
+/// How a count of requests grows until the next record.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Growth {
+    pub since: Time,
+    /// For each reason, which is rounded by itself: its millionths then, and how many each
+    /// millisecond adds.
+    pub terms: Vec<(u128, u64)>,
+}
+
+impl Growth {
+    pub fn at(&self, now: Time) -> u64 {
+        let length = u128::from((now - self.since).max(Time::ZERO).millis().unsigned_abs());
+        let each = self
+            .terms
+            .iter()
+            .map(|&(millionths, rate)| whole(millionths + length * u128::from(rate)));
+        each.fold(0, u64::saturating_add)
+    }
 }
 
 fn whole(millionths: u128) -> u64 {
@@ -74,9 +95,31 @@ impl Requests {
     }
 
     pub fn failed_by(&self, now: Time) -> u64 {
-        let (_, lost) = self.by(now);
-        lost.iter()
-            .map(|lost| lost.requests)
-            .fold(0, u64::saturating_add)
+        self.failures().at(now)
+    }
+
+    pub fn failures(&self) -> Growth {
+        let (since, mix) = self
+            .current
+            .as_ref()
+            .map(|(since, mix)| (*since, mix))
+            .unzip();
+        let term = |loss: &Loss| {
+            let so_far = self.lost.get(loss).map_or(0, |lost| lost.millionths);
+            (
+                so_far,
+                mix.and_then(|mix| mix.failing.get(loss))
+                    .copied()
+                    .unwrap_or(0),
+            )
+        };
+        Growth {
+            since: since.unwrap_or_default(),
+            terms: Loss::ALL
+                .iter()
+                .map(term)
+                .filter(|term| *term != (0, 0))
+                .collect(),
+        }
     }
 }

@@ -4,8 +4,8 @@ use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
 
 use super::{
-    ActionTaken, Body, Health, NodeStatus, ObjectStatus, PodLine, PodRef, ProbeResult, Record, Row,
-    Sink, Steps,
+    ActionTaken, Body, Health, NodeStatus, ObjectStatus, PodLine, PodRef, ProbeResult, Record,
+    Requests, Row, Sink, Steps,
 };
 use crate::kernel::Time;
 use crate::spec::{ConditionStatus, ConditionType, ObjectId, words};
@@ -49,6 +49,7 @@ pub struct Timeline {
     pub endpoints: BTreeMap<ObjectId, Steps<u32>>,
     /// Requests in 1,000 s.
     pub failing: BTreeMap<ObjectId, Steps<u64>>,
+    pub requests: BTreeMap<ObjectId, Requests>,
     pub dependencies: BTreeMap<String, Steps<Health>>,
     pub conditions: Vec<ConditionLine>,
     /// Those to which something has happened.
@@ -94,6 +95,10 @@ impl Timeline {
                 let failing = mix.failing.values().copied().fold(0, u64::saturating_add);
                 let steps = self.failing.entry(mix.service.id()).or_default();
                 steps.set(now, failing);
+                self.requests
+                    .entry(mix.service.id())
+                    .or_default()
+                    .change(now, mix.clone());
             }
             Body::Dependency(change) => {
                 let steps = self.dependencies.entry(change.dependency.clone());

@@ -2,19 +2,30 @@
 
 use std::collections::BTreeMap;
 
+use serde_json::Value;
+
 use serde::Serialize;
 
 use super::differences::differences;
 use super::lanes::Lanes;
 pub use super::lanes::{Block, Ink, Lane};
 use crate::kernel::Time;
-use crate::trace::{Header, Timeline};
+use crate::spec::{Assumption, Values};
+use crate::trace::{ActionTaken, Header, Timeline};
+
+/// All that a simulation was a function of. Nothing in it is masked yet.
+pub struct Given {
+    pub scenario: Value,
+    pub flags: Vec<String>,
+}
 
 /// One input of a picture.
 pub struct Side<'a> {
     pub name: &'a str,
     pub header: &'a Header,
     pub timeline: &'a Timeline,
+    /// `None` for a trace, which keeps only some of it.
+    pub given: Option<&'a Given>,
     pub end: Time,
 }
 
@@ -44,67 +55,45 @@ pub struct Room {
 }
 
 impl Chart {
-    pub fn new(sides: &[Side<'_>], room: Room) -> Chart {
+    pub fn new(sides: &[Side<'_>], room: Room, values: Values) -> Chart {
         let (mut legend, mut panels, mut caption) = (BTreeMap::new(), Vec::new(), Vec::new());
+        let latest = sides
+            .iter()
+            .map(|side| side.end)
+            .fold(Time::SECOND, Time::max);
         for (side, letter) in sides.iter().zip(["A", "B"]) {
-            let (end, most_containers) =
-                (side.end.max(Time::SECOND), room.containers / sides.len());
+            // A recording ends with its last change, and says nothing of how long it was watched.
+            let is_open_ended = side.header.duration.is_none();
+            let end = if is_open_ended {
+                latest
+            } else {
+                side.end.max(Time::SECOND)
+            };
             let mut lanes = Lanes {
                 lanes: Vec::new(),
                 legend: &mut legend,
                 notes: Vec::new(),
                 end,
-                most_containers,
+                most_containers: room.containers / sides.len(),
                 most_blocks: room.blocks,
             };
             lanes.add(side.timeline, side.header);
-            let actions = side.timeline.actions.iter().map(|(at, action)| {
-                let refused = action
-                    .refused
-                    .as_ref()
-                    .map(|word| format!(": {word}"))
-                    .unwrap_or_default();
-                (
-                    *at,
-                    format!(
-                        "{} {}{refused}",
-                        action.action,
-                        if action.value.is_empty() || action.object.starts_with("node-") {
-                            &action.object
-                        } else {
-                            &action.value
-                        }
-                    ),
-                )
-            });
-            let title = if sides.len() > 1 {
-                format!("{letter}: {}", side.name)
-            } else {
-                String::new()
-            };
+            caption.push([side.caption(end, values), lanes.notes].concat());
             panels.push(Panel {
-                title,
+                title: if sides.len() > 1 {
+                    format!("{letter}: {}", side.name)
+                } else {
+                    String::new()
+                },
                 end,
                 lanes: lanes.lanes,
-                actions: actions.collect(),
+                actions: side
+                    .timeline
+                    .actions
+                    .iter()
+                    .map(|(at, action)| (*at, label(action)))
+                    .collect(),
             });
-
-            let (header, provenance) = (side.header, side.header.provenance());
-            let assumed = header
-                .assumptions
-                .iter()
-                .map(|assumption| format!("Assumed of {assumption}."));
-            let made = if header.is_recording() {
-                "Recorded on a real cluster.".to_owned()
-            } else {
-                format!("Simulated: {provenance}.")
-            };
-            caption.push(
-                std::iter::once(made)
-                    .chain(assumed)
-                    .chain(lanes.notes)
-                    .collect::<Vec<_>>(),
-            );
         }
         let (first, title) = (
             &sides[0],
@@ -115,7 +104,9 @@ impl Chart {
                 .join(" vs. "),
         );
         let (subtitle, caption) = match (&sides[1..], &caption[..]) {
-            ([second], [ours, theirs]) => (differences([first, second]), merge(ours, theirs)),
+            ([second], [ours, theirs]) => {
+                (differences([first, second], values), merge(ours, theirs))
+            }
             _ => (first.header.description.clone(), caption.concat()),
         };
         let legend = legend
@@ -151,6 +142,68 @@ impl Chart {
         (0..=self.end.millis() / step.millis())
             .map(|index| (step * index, (step * index).to_string()))
             .collect()
+    }
+}
+
+fn label(action: &ActionTaken) -> String {
+    let is_told_by_object = action.value.is_empty() || action.object.starts_with("node-");
+    let what = if is_told_by_object {
+        &action.object
+    } else {
+        &action.value
+    };
+    let refused = action
+        .refused
+        .as_ref()
+        .map(|word| format!(": {word}"))
+        .unwrap_or_default();
+    format!("{} {what}{refused}", action.action)
+}
+
+/// An assumption in a caption, where a flag in brackets would read as if it had been given.
+pub fn assumed(assumption: &Assumption) -> String {
+    match assumption.flag.as_str() {
+        "" => format!("Assumed of {}.", assumption.text),
+        flag => format!(
+            "Assumed of {}. To change that, add {flag}.",
+            assumption.text
+        ),
+    }
+}
+
+impl Side<'_> {
+    /// `end` is how far it is drawn.
+    fn caption(&self, end: Time, values: Values) -> Vec<String> {
+        let mut lines = Vec::new();
+        for (service, requests) in &self.timeline.requests {
+            let (sent, _) = requests.by(self.end);
+            lines.push(format!(
+                "{} of {sent} requests to {} failed.",
+                requests.failed_by(self.end),
+                service.qualified()
+            ));
+        }
+        if self.header.is_recording() {
+            lines.push("Recorded on a real cluster. A failed check has a mark only where its event got through the kubelet's rate limit.".to_owned());
+        } else {
+            lines.push(format!("Simulated: {}.", self.header.provenance()));
+        }
+        if end > self.end.max(Time::SECOND) {
+            lines.push(format!(
+                "The last record is at {}, and its state is drawn on from there.",
+                self.end.rounded()
+            ));
+        }
+        if let Some(given) = self.given.filter(|given| !given.flags.is_empty()) {
+            let flags: Vec<String> = given
+                .flags
+                .iter()
+                .map(|word| values.of_word(word))
+                .collect();
+            lines.push(format!("Given: {}", flags.join(" ")));
+        }
+        lines.extend(self.header.assumptions.iter().map(assumed));
+        lines
     }
 }
 

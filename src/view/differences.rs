@@ -5,10 +5,42 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde::Serialize;
 use serde_json::Value;
 
-use super::chart::Side;
+use super::chart::{Given, Side};
 use super::flow::flow;
+use crate::spec::{Values, is_private};
 
 const MOST_NAMED: usize = 5;
+const LONGEST_VALUE: usize = 60;
+/// The keys of a scenario that are compared by way of what they come to, or that are no input.
+const RESOLVED: [&str; 11] = [
+    "description",
+    "expect",
+    "format",
+    "manifests",
+    "staticPods",
+    "only",
+    "set",
+    "apps",
+    "kubelet",
+    "seed",
+    "actions",
+];
+/// The same for a workload's manifest, at any depth.
+const MODELLED: [&str; 13] = [
+    "startupProbe",
+    "livenessProbe",
+    "readinessProbe",
+    "lifecycle",
+    "image",
+    "imagePullPolicy",
+    "replicas",
+    "restartPolicy",
+    "terminationGracePeriodSeconds",
+    "minReadySeconds",
+    "strategy",
+    "updateStrategy",
+    "progressDeadlineSeconds",
+];
 
 fn add(
     fields: &mut BTreeMap<String, Value>,
@@ -77,7 +109,48 @@ fn fields(side: &Side<'_>, with_apps: bool) -> BTreeMap<String, Value> {
     fields
 }
 
-fn compare(path: &str, sides: [Option<&Value>; 2], found: &mut Vec<String>) {
+/// What a trace does not keep: the scenario's other keys, and the rest of each manifest.
+fn other_fields(given: &Given) -> BTreeMap<String, Value> {
+    let mut fields = BTreeMap::new();
+    add(&mut fields, "", &given.scenario, &RESOLVED);
+    for manifest in given.scenario["manifests"].as_array().into_iter().flatten() {
+        let text = |value: &Value| value.as_str().unwrap_or_default().to_lowercase();
+        let name = format!(
+            "{}/{}",
+            text(&manifest["kind"]),
+            text(&manifest["metadata"]["name"])
+        );
+        fields.insert(name, unmodelled(manifest));
+    }
+    fields
+}
+
+/// A list whose items have names becomes a mapping, so that a path tells which one differs.
+fn unmodelled(value: &Value) -> Value {
+    match value {
+        Value::Object(fields) => {
+            let kept = fields
+                .iter()
+                .filter(|(key, _)| !MODELLED.contains(&key.as_str()));
+            kept.map(|(key, value)| (key.clone(), unmodelled(value)))
+                .collect()
+        }
+        Value::Array(items) if items.iter().all(|item| item["name"].is_string()) => items
+            .iter()
+            .map(|item| (item["name"].as_str().unwrap_or_default(), unmodelled(item)))
+            .collect(),
+        other => other.clone(),
+    }
+}
+
+fn compare(path: &str, sides: [Option<&Value>; 2], values: Values, found: &mut Vec<String>) {
+    let is_hidden = values == Values::Masked && path.split('.').any(is_private);
+    let show = |side: Option<&Value>| match side {
+        None => "unset".to_owned(),
+        Some(Value::String(text)) => text.clone(),
+        Some(value) => flow(&values.of(value.clone())),
+    };
+    let name = path.replace(".spec.template.spec.", " ");
     match sides {
         [first, second] if first == second => {}
         [Some(Value::Object(first)), Some(Value::Object(second))] => {
@@ -85,37 +158,44 @@ fn compare(path: &str, sides: [Option<&Value>; 2], found: &mut Vec<String>) {
                 .keys()
                 .chain(second.keys().filter(|key| !first.contains_key(*key)))
             {
+                let path = format!("{path}.{key}");
                 compare(
-                    format!("{path}.{key}").trim_start_matches('.'),
+                    path.trim_start_matches('.'),
                     [first.get(key), second.get(key)],
+                    values,
                     found,
                 );
             }
         }
-        [None, Some(_)] | [Some(_), None]
-            if sides.iter().flatten().all(|value| flow(value).len() > 60) =>
+        [None, Some(only)] | [Some(only), None]
+            if is_hidden || flow(only).len() > LONGEST_VALUE =>
         {
             found.push(format!(
-                "only {} has {path}",
+                "only {} has {name}",
                 if sides[0].is_some() { "A" } else { "B" }
             ));
         }
         _ => {
-            let [first, second] = sides.map(|side| {
-                side.map_or("unset".to_owned(), |value| {
-                    value.as_str().map_or_else(|| flow(value), str::to_owned)
-                })
-            });
-            found.push(if first.len() + second.len() > 120 {
-                format!("{path} differs")
-            } else {
-                format!("{path} is {first} in A and {second} in B")
-            });
+            let [first, second] = sides.map(show);
+            found.push(
+                if is_hidden || first == second || first.len() + second.len() > 2 * LONGEST_VALUE {
+                    format!("{name} differs")
+                } else {
+                    format!("{name} is {first} in A and {second} in B")
+                },
+            );
         }
     }
 }
 
-pub fn differences(sides: [&Side<'_>; 2]) -> String {
+/// All of a scenario that bears on its run.
+fn inputs(given: &Given) -> BTreeMap<String, Value> {
+    let mut fields = BTreeMap::new();
+    add(&mut fields, "", &given.scenario, &["description", "expect"]);
+    fields
+}
+
+pub fn differences(sides: [&Side<'_>; 2], values: Values) -> String {
     let [first, second] = sides.map(|side| side.header);
     if first.is_recording() || second.is_recording() {
         return format!("A is {}; B is {}.", first.provenance(), second.provenance());
@@ -126,12 +206,27 @@ pub fn differences(sides: [&Side<'_>; 2]) -> String {
         .iter()
         .chain(&second.specs)
         .all(|spec| !spec.apps.is_empty());
-    let [first, second] =
-        sides.map(|side| Value::Object(fields(side, with_apps).into_iter().collect()));
+    let given = sides[0].given.zip(sides[1].given);
     let mut found = Vec::new();
-    compare("", [Some(&first), Some(&second)], &mut found);
+    let mut add = |both: [BTreeMap<String, Value>; 2]| {
+        let [first, second] = both.map(|fields| Value::Object(fields.into_iter().collect()));
+        compare("", [Some(&first), Some(&second)], values, &mut found);
+    };
+    add(sides.map(|side| fields(side, with_apps)));
+    if let Some((first, second)) = given {
+        add([first, second].map(other_fields));
+    }
     match found.len() {
-        0 => "A and B have the same kubelet settings, manifests, apps and actions.".to_owned(),
+        0 => match given {
+            None => {
+                "No difference shows in what a trace keeps of its inputs, which is not all of them."
+            }
+            Some((first, second)) if inputs(first) == inputs(second) => {
+                "A and B have the same inputs."
+            }
+            Some(_) => "A and B are written differently, in something that is not named here.",
+        }
+        .to_owned(),
         1..=MOST_NAMED => format!("What differs: {}.", found.join("; ")),
         more => format!(
             "What differs: {}; and {} more.",

@@ -47,7 +47,7 @@ impl<'a> Explain<'a> {
             header,
             of,
             at,
-            story: Story::default(),
+            story: Story::new(header),
             state: State::default(),
             moment: None,
             waits: Vec::new(),
@@ -71,6 +71,7 @@ impl<'a> Explain<'a> {
     }
 
     pub fn finish(mut self, end: Time) -> String {
+        self.story.finish(end);
         let body = match self.at {
             Some(at) => self.moment(at, end),
             None => self.whole(),

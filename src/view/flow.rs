@@ -11,7 +11,7 @@ pub fn flow(value: &impl Serialize) -> String {
                 "{{{}}}",
                 join(
                     map.iter()
-                        .map(|(key, value)| format!("{key}: {}", flow(value)))
+                        .map(|(key, value)| format!("{}: {}", flow(key), flow(value)))
                         .collect()
                 )
             )

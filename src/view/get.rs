@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::live::{Live, all_at, since, text};
+use super::live::{Live, Part, all_at, since, text};
 use super::table::{Columns, aligned};
 use crate::kernel::Time;
 use crate::spec::{ConditionType, Controller, ObjectId};
@@ -138,9 +138,9 @@ fn workload_cells(
     let counts = status.counts;
     // A recording does not say what the spec asked for.
     let desired = if status.revision == 0 {
-        counts.replicas
+        "?".to_owned()
     } else {
-        counts.desired
+        counts.desired.to_string()
     };
     let ready = (
         "READY",
@@ -167,8 +167,8 @@ fn workload_cells(
     cells
 }
 
-/// A table for each kind but pods. Failed requests are counted only where there is a moment to count them at.
-pub fn others(state: &State, header: &Header, of: &Of, now: Option<Time>) -> Vec<Table> {
+/// A table for each kind but pods.
+pub fn others(state: &State, header: &Header, of: &Of) -> Vec<Table> {
     let mut tables: Vec<Table> = Vec::new();
     let mut add = |id: &ObjectId, cells: Vec<(&str, Live)>| {
         let (headings, cells): (Vec<Live>, Vec<Live>) = [("NAME", text(id.qualified()))]
@@ -203,13 +203,13 @@ pub fn others(state: &State, header: &Header, of: &Of, now: Option<Time>) -> Vec
             ("SERVING", text(endpoints.serving)),
             ("TERMINATING", text(endpoints.terminating)),
         ];
-        if let Some(now) = now.filter(|_| !state.requests.is_empty()) {
+        if !state.requests.is_empty() {
             cells.push((
                 "FAILED-REQUESTS",
-                state
-                    .requests
-                    .get(id)
-                    .map_or_else(|| text("-"), |requests| text(requests.failed_by(now))),
+                state.requests.get(id).map_or_else(
+                    || text("-"),
+                    |requests| Live(vec![Part::Failed(requests.failures())]),
+                ),
             ));
         }
         add(id, cells);
@@ -254,8 +254,7 @@ pub fn render(table: &Table, now: Time) -> String {
 
 /// Empty where nothing matches.
 pub fn get(state: &State, header: &Header, of: &Of, now: Time) -> String {
-    let tables =
-        std::iter::once(pods(state, header, of)).chain(others(state, header, of, Some(now)));
+    let tables = std::iter::once(pods(state, header, of)).chain(others(state, header, of));
     tables
         .filter(|table| table.len() > 1)
         .map(|table| render(&table, now))

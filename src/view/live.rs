@@ -3,13 +3,15 @@
 use std::fmt::Write;
 
 use crate::kernel::Time;
-use crate::trace::Age;
+use crate::trace::{Age, Growth};
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Part {
     Text(String),
     Since(Time),
     Until(Time),
+    /// A count of failed requests.
+    Failed(Growth),
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -37,6 +39,7 @@ impl Live {
                 Part::Text(part) => text.write_str(part),
                 Part::Since(time) => write!(text, "{}", Age(now - *time)),
                 Part::Until(time) => write!(text, "{}", Age(*time - now)),
+                Part::Failed(growth) => write!(text, "{}", growth.at(now)),
             };
             text
         })

@@ -2,7 +2,7 @@
 
 use crate::kernel::Time;
 use crate::spec::plural;
-use crate::trace::{Cause, Obstacle};
+use crate::trace::{Cause, FaultSpell, Obstacle};
 
 const UNPROTECTED: &str = "the startup probe did not protect it: from Kubernetes 1.35, a run that \
     replaces a killed one counts as started until that probe's next tick";
@@ -139,4 +139,29 @@ pub fn failing(obstacle: Obstacle, startup: Time) -> String {
         Obstacle::Cut => "the process exits before it answers".into(),
         Obstacle::Unknown => "something that this podsim does not know is in the way".into(),
     }
+}
+
+/// What a fault has the app do, as a verb with what follows it.
+pub fn misbehaves(fault: &FaultSpell) -> String {
+    let what = match &*fault.effect {
+        "hang" => "hangs: it still accepts connections, and answers none",
+        "pause" => "pauses: it accepts connections, and answers when that ends",
+        "slow" => "answers slowly",
+        "refuse" => "refuses connections",
+        "error" => "cannot be checked",
+        _ => "answers with errors",
+    };
+    let only = if fault.only.is_empty() {
+        String::new()
+    } else {
+        format!(" (only for {})", fault.only)
+    };
+    let lasts = match (fault.to, fault.every) {
+        (Some(to), Some(every)) => {
+            format!(", for {} in every {every}", (to - fault.from).rounded())
+        }
+        (Some(to), None) => format!(", until {}", to.rounded()),
+        (None, _) => String::new(),
+    };
+    format!("{what}{only}{lasts}")
 }

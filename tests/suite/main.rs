@@ -21,6 +21,7 @@ mod manifests;
 mod misleading;
 mod mistakes;
 mod operators;
+mod pages;
 mod pull_request;
 mod rollouts;
 mod rules;

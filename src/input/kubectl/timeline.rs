@@ -155,6 +155,7 @@ impl<'a> Writer<'a> {
                 what,
                 cause: None,
                 startup: Time::ZERO,
+                faults: Vec::new(),
             };
             self.write(time, Body::Process(process));
         }

@@ -3,9 +3,7 @@
 use super::Report;
 use super::words::fix_yaml;
 use crate::analysis::check::Checked;
-use crate::spec::{Container, Handler};
-
-const MASK: &str = "***";
+use crate::spec::{Container, Handler, MASK};
 
 /// Whether a word of a command line may hold a header, or announce one as `curl -sH` does.
 fn speaks_of_headers(text: &str) -> bool {

@@ -3,7 +3,7 @@
 use super::measure::Measure;
 use super::{Sweep, Variant};
 use crate::view::canvas::{Align, Canvas, FAINT, GRID, TEXT, fitted, width_of};
-use crate::view::chart::Ink;
+use crate::view::chart::{Ink, assumed};
 
 const MARGIN: i32 = 24;
 const ROW: i32 = 46;
@@ -109,7 +109,7 @@ impl Sweep {
         }
         canvas.height = top + ROW * self.variants.len() as i32 + 12;
         for assumption in &self.header.assumptions {
-            canvas.paragraph(MARGIN, &format!("Assumed of {assumption}."), 15, FAINT);
+            canvas.paragraph(MARGIN, &assumed(assumption), 15, FAINT);
         }
         canvas.height += MARGIN;
         canvas

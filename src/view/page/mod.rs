@@ -4,13 +4,14 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde_json::{Value, json};
 
-use super::chart::{Chart, Room, Side};
+use super::chart::{Chart, Given, Ink, Room, Side};
 use super::describe::Described;
+use super::flow::block;
 use super::get;
 use super::live::{Live, Part, text};
 use super::story::{Beat, Story};
 use crate::kernel::Time;
-use crate::spec::{Word, printable};
+use crate::spec::{Values, Word, mask_message, printable};
 use crate::trace::{Age, Body, Header, Of, Record, Sink, Timeline};
 
 /// A page holds every moment, so a long trace makes one too large for a browser.
@@ -20,6 +21,9 @@ const ROOM: Room = Room {
     blocks: 3000,
 };
 const ZOOM_LEVELS: u32 = 7;
+/// The table of ages reaches this far past the oldest pod, and never past the next.
+const LONGEST_COUNTDOWN: Time = Time::secs(600);
+const OLDEST_AGE: Time = Time::secs(20 * 366 * 86_400);
 
 /// Lines of cells, each stored once and known by its number.
 #[derive(Default)]
@@ -27,10 +31,13 @@ struct Lines {
     numbers: BTreeMap<Vec<Live>, usize>,
     texts: BTreeMap<String, usize>,
     encoded: Vec<Value>,
+    /// The earliest moment that any age is of.
+    earliest: Time,
 }
 
 impl Lines {
-    /// A cell is a list of parts: the number of a text, `[t]` for the age of a moment, or `[t, 1]` for the time to it.
+    /// A cell is a list of parts: the number of a text, `[t]` for the age of a moment, `[t, 1]` for
+    /// the time to it, or an object for a count that grows.
     fn number(&mut self, cells: Vec<Live>) -> usize {
         let (texts, encoded) = (&mut self.texts, &mut self.encoded);
         *self.numbers.entry(cells).or_insert_with_key(|cells| {
@@ -39,7 +46,17 @@ impl Lines {
                     let next = texts.len();
                     json!(texts.entry(printable(text).into_owned()).or_insert(next))
                 }
-                Part::Since(time) => json!([time]),
+                Part::Since(time) => {
+                    self.earliest = self.earliest.min(*time);
+                    json!([time])
+                }
+                Part::Failed(growth) => {
+                    // As text, since they may have more digits than a script's numbers.
+                    let terms = growth.terms.iter().map(|(millionths, rate)| {
+                        json!([millionths.to_string(), rate.to_string()])
+                    });
+                    json!({"since": growth.since, "terms": terms.collect::<Value>()})
+                }
                 Part::Until(time) => json!([time, 1]),
             };
             encoded.push(
@@ -76,8 +93,12 @@ struct PodTracks {
 
 /// Gathers one input of a page.
 pub struct PageSide<'a> {
+    name: &'a str,
     header: &'a Header,
-    pub timeline: Timeline,
+    given: Option<&'a Given>,
+    values: Values,
+    pub end: Time,
+    timeline: Timeline,
     pub records: usize,
     described: Described<'a>,
     story: Story,
@@ -90,15 +111,20 @@ pub struct PageSide<'a> {
 }
 
 impl Sink for PageSide<'_> {
-    fn record(&mut self, record: Record) {
+    fn record(&mut self, mut record: Record) {
+        if let Body::Event(event) = &mut record.body
+            && self.values == Values::Masked
+        {
+            event.message = mask_message(&event.message);
+        }
         self.refresh(record.t - Time::MILLISECOND);
         self.records += 1;
         self.timeline.note(&record);
         let pod = self.story.note(&record);
         if pod.is_some()
-            || matches!(
+            || !matches!(
                 record.body,
-                Body::Workload(_) | Body::Controller(_) | Body::Endpoints(_) | Body::Object(_)
+                Body::Event(_) | Body::Action(_) | Body::Dependency(_)
             )
         {
             self.stale.insert((record.t, pod));
@@ -112,18 +138,26 @@ impl Sink for PageSide<'_> {
 }
 
 impl<'a> PageSide<'a> {
-    pub fn new(header: &'a Header) -> Self {
-        let (timeline, story, lines, others, stale) = Default::default();
+    pub fn new(
+        name: &'a str,
+        header: &'a Header,
+        given: Option<&'a Given>,
+        values: Values,
+    ) -> Self {
         PageSide {
+            name,
             header,
-            timeline,
+            given,
+            values,
+            end: Time::ZERO,
+            timeline: Timeline::default(),
             records: 0,
             described: Described::new(header),
-            story,
-            lines,
+            story: Story::new(header),
+            lines: Lines::default(),
             pods: Vec::new(),
-            others,
-            stale,
+            others: Track::default(),
+            stale: BTreeSet::new(),
         }
     }
 
@@ -133,8 +167,7 @@ impl<'a> PageSide<'a> {
             match pod {
                 Some(pod) => self.refresh_pod(pod, now),
                 None => {
-                    let tables =
-                        get::others(&self.described.state, self.header, &Of::kind("all"), None);
+                    let tables = get::others(&self.described.state, self.header, &Of::kind("all"));
                     self.others
                         .set(now, tables.join(&Vec::new()), &mut self.lines);
                 }
@@ -161,7 +194,29 @@ impl<'a> PageSide<'a> {
             row.map(|row| get::pod_cells(row, get::spans_namespaces(self.header))),
             lines,
         );
-        let Some(row) = row else { return };
+        let sentence = |sentence: String| [vec![text(sentence)]];
+        if tracks.why.0.is_empty() && now > Time::ZERO {
+            tracks.why.set(
+                Time::ZERO,
+                sentence(format!(
+                    "This pod is not there yet. It is made at {}.",
+                    now.rounded()
+                )),
+                lines,
+            );
+        }
+        let Some(row) = row else {
+            let gone = tale.beats.last().map_or(now, |last| last.t);
+            tracks.counters.set(now, [], lines);
+            return tracks.why.set(
+                now,
+                sentence(format!(
+                    "This pod has been gone since {}. Its last events are below.",
+                    gone.rounded()
+                )),
+                lines,
+            );
+        };
         let spec = row
             .spec
             .and_then(|spec| self.header.specs.get(spec))
@@ -198,8 +253,8 @@ impl<'a> PageSide<'a> {
         );
     }
 
-    fn finish(mut self, end: Time, manifest: &str) -> Value {
-        self.refresh(end);
+    fn finish(mut self) -> Value {
+        let manifest = self.manifest();
         let headings = self
             .lines
             .number(get::pod_headings(get::spans_namespaces(self.header)));
@@ -237,51 +292,76 @@ impl<'a> PageSide<'a> {
             "manifest": manifest,
         })
     }
+
+    /// The manifests as `--set` has left them or, for a trace that was read back, its resolved specs.
+    fn manifest(&self) -> String {
+        let specs = json!(self.header.specs);
+        let documents = match self.given {
+            Some(given) => {
+                let scenario = &given.scenario;
+                let actions = scenario["actions"].as_array().into_iter().flatten();
+                let mut lists = vec![&scenario["manifests"], &scenario["staticPods"]];
+                lists.extend(actions.map(|action| &action["apply"]));
+                lists
+            }
+            None => vec![&specs],
+        };
+        let documents = documents.into_iter().filter_map(Value::as_array).flatten();
+        let blocks: Vec<String> = documents
+            .map(|document| block(&self.values.of(document.clone())))
+            .collect();
+        blocks.join("---\n")
+    }
 }
 
-/// The manifests as they were written or, for a trace that was read back, its resolved specs.
-fn manifest(header: &Header) -> String {
-    let written = header.specs.iter().map(|spec| match spec.origin.text() {
-        "" => serde_json::to_string_pretty(spec).unwrap_or_default() + "\n",
-        _ => spec.origin.block(),
-    });
-    written.collect::<Vec<_>>().join("---\n")
-}
-
-/// Each input has its name and its end.
-pub fn page(inputs: Vec<(&str, PageSide<'_>, Time)>) -> String {
+/// All that the page's scripts show, as JSON.
+pub fn data(mut inputs: Vec<PageSide<'_>>, values: Values) -> String {
     let sides: Vec<Side<'_>> = inputs
         .iter()
-        .map(|(name, side, end)| Side {
-            name,
+        .map(|side| Side {
+            name: side.name,
             header: side.header,
             timeline: &side.timeline,
-            end: *end,
+            given: side.given,
+            end: side.end,
         })
         .collect();
-    let chart = Chart::new(&sides, ROOM);
-    let oldest = chart.end + Time::secs(2 * 3600);
+    let chart = Chart::new(&sides, ROOM, values);
+    for (side, panel) in inputs.iter_mut().zip(&chart.panels) {
+        side.refresh(panel.end);
+        side.story.finish(side.end);
+    }
+    let earliest = inputs
+        .iter()
+        .map(|side| side.lines.earliest)
+        .fold(Time::ZERO, Time::min);
+    let oldest = (chart.end - earliest + LONGEST_COUNTDOWN).min(OLDEST_AGE);
     let ages = std::iter::successors(Some(Age(Time::ZERO)), |age| {
         Some(age.next()).filter(|age| age.0 <= oldest)
     });
     let data = json!({
         "chart": chart,
-        "inks": super::chart::Ink::ALL.iter().map(|ink| (ink.name(), json!([ink.rgb(), ink.is_dark()]))).collect::<BTreeMap<_, _>>(),
+        "inks": Ink::ALL.iter().map(|ink| (ink.name(), json!([ink.rgb(), ink.is_dark()]))).collect::<BTreeMap<_, _>>(),
         "ticks": (0..ZOOM_LEVELS).map(|level| chart.ticks(8 << level)).collect::<Vec<_>>(),
         "ages": ages.map(|age| json!([age.0, age])).collect::<Value>(),
-        "sides": inputs.into_iter().map(|(_, side, end)| { let manifest = manifest(side.header); side.finish(end, &manifest) }).collect::<Value>(),
+        "isMasked": values == Values::Masked,
+        "sides": inputs.into_iter().map(PageSide::finish).collect::<Value>(),
     });
-    // With no `<` in it, nothing in the data can end its element. It goes in last, so nothing in it is replaced.
-    let data = data.to_string().replace('<', "\\u003c");
+    data.to_string()
+}
+
+/// The page around its data.
+pub fn html(data: &str) -> String {
     let script = [
         include_str!("lookup.js"),
         include_str!("timeline.js"),
         include_str!("panels.js"),
         include_str!("player.js"),
-    ]
-    .concat();
+    ];
+    // With no `<` in it, nothing in the data can end its element. It goes in last, so nothing in it is replaced.
     include_str!("page.html")
         .replace("/*STYLE*/", include_str!("page.css"))
-        .replace("/*SCRIPT*/", &script)
-        .replace("/*DATA*/", &data)
+        .replace("<!--PLAYER-->", include_str!("player.html"))
+        .replace("/*SCRIPT*/", &script.concat())
+        .replace("/*DATA*/", &data.replace('<', "\\u003c"))
 }

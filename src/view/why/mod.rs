@@ -1,16 +1,19 @@
 //! Why a pod is in the state that it is in, and what is counting down.
 
+mod sentences;
+
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use self::sentences::{of_container, of_its_step, of_pod, of_probes};
 use super::get::Table;
 use super::live::{Live, text};
-use super::prose::{because, failing, with_grace};
+use super::prose::{because, failing};
 use crate::kernel::Time;
-use crate::spec::{ConditionType, Container, PodSpec, ProbeKind, Reason, Role, plural};
+use crate::spec::{PodSpec, ProbeKind};
 use crate::trace::{
-    Body, Cause, ContainerState, ContainerStatus, EventReason, Obstacle, ProbeResult, Record, Row,
-    What,
+    BACK_OFF_EXPIRY, Body, Cause, ContainerState, EventReason, FaultSpell, Obstacle, ProbeResult,
+    Record, Row, What,
 };
 
 /// A restart with no back-off that comes later than this has waited for something else, such as
@@ -28,6 +31,11 @@ pub struct Facts {
     /// When, and with what code.
     pub exit: Option<(Time, i32)>,
     pub exit_before: Option<Time>,
+    is_out_of_memory: bool,
+    has_had_sigterm: bool,
+    /// Its image is being pulled.
+    is_pulling: bool,
+    faults: Vec<FaultSpell>,
     pub kill: Option<(Time, Option<Cause>)>,
     /// The latest refusal of a start since the last start.
     pub refusal: Option<Cause>,
@@ -48,14 +56,28 @@ pub struct ProbeFacts {
 }
 
 impl Facts {
-    /// Once the exit is in the kubelet's snapshot, the whole delay counts from it.
+    /// The delay, and when it ends. Once the exit is in the kubelet's snapshot, the whole delay counts from it.
     pub fn back_off(&self) -> Option<(Time, Time)> {
         match self.refusal? {
-            Cause::BackOff { delay, since } => {
-                Some((delay, self.exit.map_or(since, |exit| exit.0) + delay))
-            }
+            Cause::BackOff { delay, since } => Some((delay, self.back_off_ends(delay, since))),
             Cause::PullBackOff { delay, since } => Some((delay, since + delay)),
             _ => None,
+        }
+    }
+
+    /// A reset cuts it short.
+    pub fn back_off_ends(&self, delay: Time, since: Time) -> Time {
+        let served = self.exit.map_or(since, |exit| exit.0) + delay;
+        self.started
+            .map_or(served, |started| served.min(started + BACK_OFF_EXPIRY))
+    }
+
+    /// A clause to follow the time at which a back-off ends, if that is by its reset.
+    pub fn reset_clause(&self, ends: Time) -> &'static str {
+        if self.started.map(|started| started + BACK_OFF_EXPIRY) == Some(ends) {
+            ", when ten minutes since the last start reset it"
+        } else {
+            ""
         }
     }
 
@@ -123,13 +145,20 @@ impl Why {
                             started: Some(record.t),
                             start_cause: process.cause,
                             startup: process.startup,
+                            faults: process.faults.clone(),
                             exit_before,
                             probes,
                             ..Facts::default()
                         };
                     }
-                    What::Exit { code, .. } => facts.exit = Some((record.t, code)),
-                    What::Sigterm => _ = facts.kill.get_or_insert((record.t, None)),
+                    What::Exit { code, oom } => {
+                        facts.exit = Some((record.t, code));
+                        facts.is_out_of_memory = oom;
+                    }
+                    What::Sigterm => {
+                        facts.kill.get_or_insert((record.t, None));
+                        facts.has_had_sigterm = true;
+                    }
                     _ => {}
                 }
             }
@@ -154,6 +183,10 @@ impl Why {
                         facts.kill = Some((record.t, event.cause))
                     }
                     (Some(facts), EventReason::BackOff) => facts.refusal = event.cause,
+                    (Some(facts), EventReason::Pulling) => facts.is_pulling = true,
+                    (Some(facts), EventReason::Pulled | EventReason::Failed) => {
+                        facts.is_pulling = false
+                    }
                     _ => {}
                 }
             }
@@ -202,11 +235,18 @@ impl Why {
 
     /// When what [`Why::lines`] says changes with no record.
     pub fn next_change(&self, now: Time) -> Option<Time> {
-        self.0
-            .values()
-            .filter_map(|facts| Some(facts.back_off()?.1))
-            .filter(|&ends| ends > now)
-            .min()
+        let mut moments = Vec::new();
+        for facts in self.0.values() {
+            moments.extend(facts.back_off().map(|(_, ends)| ends));
+            moments.extend(
+                facts
+                    .faults
+                    .iter()
+                    .flat_map(|fault| [Some(fault.from), fault.to])
+                    .flatten(),
+            );
+        }
+        moments.into_iter().filter(|&moment| moment > now).min()
     }
 
     pub fn lines(&self, row: &Row, spec: Option<&PodSpec>, now: Time) -> Vec<Live> {
@@ -219,6 +259,11 @@ impl Why {
                     .find(|container| *container.name == **name)
             });
             lines.extend(of_container(name, &facts, status, row, now));
+            lines.extend(
+                of_its_step(name, container, &facts, status, row, now)
+                    .into_iter()
+                    .map(text),
+            );
             if let Some(container) = container.filter(|_| {
                 facts.started.is_some()
                     && facts.exit.is_none()
@@ -229,168 +274,4 @@ impl Why {
         }
         lines
     }
-}
-
-fn of_pod(row: &Row) -> Option<String> {
-    let ready = row.conditions.get(&ConditionType::Ready);
-    let text = if row.containers.is_empty() && row.conditions.is_true(ConditionType::PodScheduled) {
-        "The pod has a node, whose kubelet has yet to report on it."
-    } else if row.containers.is_empty() {
-        "The pod is waiting for a node."
-    } else if row.is_on_lost_node() {
-        "The node has stopped reporting, so the pod is out of its Services. Its cells are the last that the kubelet sent."
-    } else if ready.is_some_and(|ready| ready.reason == Some(Reason::ReadinessGatesNotReady)) {
-        "Every container is ready, but a readiness gate is not True, so the pod is not Ready."
-    } else if row.reason == Some(Reason::DeadlineExceeded) {
-        "The pod ran past its activeDeadlineSeconds, so it has failed."
-    } else if let Some(reason) = &row.reason {
-        return Some(format!(
-            "The pod is in phase {}, with the reason {reason}.",
-            row.phase
-        ));
-    } else if row.is_evicted() {
-        "The pod has been evicted, so Services no longer count it as ready."
-    } else if row.is_deleting() {
-        "The pod is being deleted, so Services no longer count it as ready."
-    } else {
-        return None;
-    };
-    Some(text.to_owned())
-}
-
-fn of_container(
-    name: &str,
-    facts: &Facts,
-    status: &ContainerStatus,
-    row: &Row,
-    now: Time,
-) -> Vec<Live> {
-    let ended = |(at, code): (Time, i32)| {
-        let cause = facts
-            .kill
-            .and_then(|(at, cause)| Some(format!(", killed because {}", because(cause?, at))));
-        text(format!("{name} exited with {code}, "))
-            .since(at)
-            .text(format!(" ago{}.", cause.unwrap_or_default()))
-    };
-    let mut lines = Vec::new();
-    if let Some((probe, why)) = facts.fatal_failure() {
-        lines.push(text(format!("{name} fails its {probe} probe: {why}.")));
-    }
-    lines.extend(facts.exit.map(ended));
-    match (
-        facts
-            .back_off()
-            .filter(|_| !row.is_deleting() && !row.phase.is_terminal()),
-        facts.started,
-        facts.kill,
-    ) {
-        (Some((delay, ends)), ..) => {
-            let what = if matches!(facts.refusal, Some(Cause::PullBackOff { .. })) {
-                format!("The image of {name} cannot be pulled, so it")
-            } else {
-                "It".to_owned()
-            };
-            lines.push(match now < ends {
-                true => text(format!("{what} is serving a back-off of {delay}, which ends at {}, in ", ends.rounded()))
-                    .until(ends)
-                    .text("."),
-                false => {
-                    text(format!("{what} has served its back-off of {delay}, and starts when the kubelet next tries."))
-                }
-            });
-            lines.push(text(format!(
-                "RESTARTS stays at {} until then: it counts new runs, not kills or exits.",
-                row.restarts.count
-            )));
-            if status.state == ContainerState::Terminated {
-                lines.push(text("STATUS does not say CrashLoopBackOff yet, because the status is written before the start is refused."));
-            }
-        }
-        _ if facts.exit.is_some() => {}
-        (_, None, _) => {
-            let reason = status.reason.as_ref().map_or("waiting", Reason::as_str);
-            let detail = match &status.message {
-                Some(message) if status.reason == Some(Reason::CreateContainerConfigError) => {
-                    format!(", because {message}")
-                }
-                _ => String::new(),
-            };
-            lines.push(text(format!("{name} has not started: {reason}{detail}.")));
-        }
-        (_, Some(_), Some((at, cause))) => {
-            let cause = cause
-                .map(|cause| format!(", because {}", with_grace(cause, at)))
-                .unwrap_or_default();
-            lines.push(
-                text(format!("{name} has been stopping for "))
-                    .since(at)
-                    .text(format!("{cause}.")),
-            );
-        }
-        (_, Some(started), None) => {
-            let restart = facts
-                .restart()
-                .map(|how| format!(" Restart {} came {how}.", facts.run))
-                .unwrap_or_default();
-            lines.push(text(format!(
-                "{name} has been running since {}.{restart}",
-                started.rounded()
-            )));
-        }
-    }
-    lines
-}
-
-fn of_probes(container: &Container, facts: &Facts, status: &ContainerStatus) -> Vec<String> {
-    let (name, mut lines) = (&container.name, Vec::new());
-    for (kind, probe) in container.probes().filter(|_| facts.kill.is_none()) {
-        let (threshold, outcome) = (
-            probe.failure_threshold,
-            if kind == ProbeKind::Readiness {
-                "unready"
-            } else {
-                "killed"
-            },
-        );
-        let why = facts
-            .why_failing(kind)
-            .map(|why| format!(": {why}"))
-            .unwrap_or_default();
-        match facts.probes[kind as usize] {
-            ProbeFacts { errored: true, .. } => lines.push(format!(
-                "Its {kind} probe cannot be run, which counts as neither a failure nor a pass."
-            )),
-            ProbeFacts { failures: 0, .. } => {}
-            ProbeFacts { failures, .. }
-                if failures < threshold && (kind != ProbeKind::Readiness || status.ready) =>
-            {
-                lines.push(format!(
-                    "Its {kind} probe has failed {} in a row{why}. At {threshold} it is {outcome}.",
-                    plural(failures, "time")
-                ));
-            }
-            _ => lines.push(format!("Its {kind} probe is failing{why}.")),
-        }
-    }
-    let liveness_is_failing = facts.probes[ProbeKind::Liveness as usize].failures > 0;
-    lines.extend(match (&container.readiness_probe, status.ready) {
-        _ if container.role == Role::Init => Some("The containers after it wait until it exits with 0.".to_owned()),
-        _ if status.started == Some(false) => {
-            Some("Until its startup probe passes it is unready, and its other probes do not run.".to_owned())
-        }
-        (None, _) if liveness_is_failing => Some(format!(
-            "{name} counts as ready all the same: liveness has no say in READY, and it has no readiness probe."
-        )),
-        (None, _) => Some(format!("{name} is ready because it runs: it has no readiness probe.")),
-        (Some(_), true) if liveness_is_failing => {
-            Some(format!("{name} counts as ready all the same: only its readiness probe decides that."))
-        }
-        (Some(_), true) => Some(format!("{name} is ready because its readiness probe has passed.")),
-        (Some(probe), false) => Some(format!(
-            "{name} is unready until its readiness probe passes {}. That alone restarts nothing.",
-            plural(probe.success_threshold, "time")
-        )),
-    });
-    lines
 }

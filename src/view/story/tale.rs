@@ -1,182 +1,18 @@
-//! A trace as the things that happened to each pod, in sentences.
+//! What happens to one pod, a sentence for each record that is news.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap};
-use std::sync::Arc;
-
-use super::drains;
-use super::prose::{because, failing, with_grace};
-use super::trouble::Troubles;
-use super::why::ProbeFacts;
-use super::why::Why;
-use crate::kernel::{Fingerprint, Time};
+use super::{Beat, Tale, beat};
+use crate::kernel::Time;
+use crate::spec::{Container, Role};
 use crate::trace::{
-    Body, Cause, Event, EventReason, Fraction, Health, NodeStep, Phase, PodRef, ProbeAttempt,
-    ProbeResult, Process, Record, Row, What,
+    Body, Cause, Event, EventReason, ProbeAttempt, ProbeResult, Process, Record, Row, What,
 };
-
-#[derive(Clone)]
-pub struct Beat {
-    pub t: Time,
-    /// Equal for beats that differ only in their times and counts.
-    pub shape: Fingerprint,
-    pub text: String,
-}
-
-pub struct Tale {
-    pub pod: Arc<PodRef>,
-    pub spec: Option<usize>,
-    pub beats: Vec<Beat>,
-    pub why: Why,
-    pub troubles: Troubles,
-    last: Option<(Fraction, bool, Phase)>,
-    is_evicted: bool,
-}
-
-#[derive(Default)]
-pub struct Story {
-    /// In the order of the pods' creation.
-    pub tales: Vec<Tale>,
-    /// What happened around the pods.
-    pub world: Vec<Beat>,
-    index: HashMap<Arc<PodRef>, usize>,
-    conditions: BTreeMap<(String, String), String>,
-    /// The pods whose eviction has been refused.
-    refused: BTreeSet<String>,
-}
-
-fn beat(t: Time, shape: &[&str], text: String) -> Beat {
-    Beat {
-        t,
-        shape: shape
-            .iter()
-            .fold(Fingerprint::default(), |shape, word| shape.text(word)),
-        text,
-    }
-}
-
-/// A clause as a sentence. One that begins with an object's name keeps its case.
-fn sentence(clause: &str) -> String {
-    let clause = clause.trim_end_matches('.');
-    match clause.split_once(' ') {
-        Some((first, rest)) if !first.contains('/') => {
-            format!("{}{} {rest}.", first[..1].to_uppercase(), &first[1..])
-        }
-        _ => format!("{clause}."),
-    }
-}
-
-impl Story {
-    pub fn tale_of(&self, pod: &PodRef) -> Option<usize> {
-        self.index.get(pod).copied()
-    }
-
-    /// Returns the tale that the record belongs to.
-    pub fn note(&mut self, record: &Record) -> Option<usize> {
-        let index = match &record.body {
-            Body::Row(row) => Some(*self.index.entry(row.pod.clone()).or_insert_with(|| {
-                self.tales.push(Tale {
-                    pod: row.pod.clone(),
-                    spec: row.spec,
-                    beats: Vec::new(),
-                    why: Why::default(),
-                    troubles: Troubles::default(),
-                    last: None,
-                    is_evicted: false,
-                });
-                self.tales.len() - 1
-            })),
-            Body::Process(Process { pod, .. }) | Body::Probe(ProbeAttempt { pod, .. }) => {
-                self.tale_of(pod)
-            }
-            Body::Event(event) => event.pod().and_then(|pod| self.tale_of(&pod)),
-            _ => None,
-        };
-        let Some(index) = index else {
-            self.note_world(record);
-            return None;
-        };
-        self.tales[index].note(record);
-        if let Body::Row(Row {
-            gone: true, pod, ..
-        }) = &record.body
-        {
-            self.index.remove(pod);
-        }
-        Some(index)
-    }
-
-    fn note_world(&mut self, record: &Record) {
-        let mut say = |text: String| self.world.push(beat(record.t, &[&text], text.clone()));
-        let mut condition = |object: &str, name: &str, value: String| {
-            let old = self
-                .conditions
-                .insert((object.to_owned(), name.to_owned()), value.clone());
-            (old.as_ref() != Some(&value)).then(|| format!("{object} has {name}={value}."))
-        };
-        match &record.body {
-            Body::Action(action) => say(format!("Action: {action}.")),
-            Body::Dependency(change) if record.t > Time::ZERO || change.state != Health::Up => {
-                say(format!("{} is {}.", change.dependency, change.state))
-            }
-            // A CronJob tells of its own Jobs.
-            Body::Workload(status) | Body::Controller(status) if status.owner.is_none() => {
-                status
-                    .conditions
-                    .iter()
-                    .filter_map(|each| {
-                        condition(&status.about.object, each.kind.as_str(), each.value())
-                    })
-                    .for_each(say);
-            }
-            Body::Object(object) if object.gone => say(format!("{} is gone.", object.about.object)),
-            Body::Object(object) => {
-                let value = |it: &crate::trace::ObjectCondition| match it.observed_generation
-                    < object.generation
-                {
-                    true => format!(
-                        "{}, which is stale: it is about generation {}",
-                        it.status, it.observed_generation
-                    ),
-                    false => it.condition().value(),
-                };
-                object
-                    .conditions
-                    .iter()
-                    .filter_map(|it| condition(&object.about.object, it.kind.as_str(), value(it)))
-                    .for_each(say);
-            }
-            Body::Node(change) => match change.what {
-                // The action says as much.
-                NodeStep::Draining | NodeStep::Evicting | NodeStep::Down => {}
-                NodeStep::Refused if !self.refused.insert(change.pod.clone()) => {}
-                NodeStep::Refused if !change.budget.is_empty() => say(format!(
-                    "The budget {} refuses the eviction of pod/{}, which is tried again every 5s.",
-                    change.budget, change.pod
-                )),
-                _ => say(sentence(&drains::step(change))),
-            },
-            Body::Event(event)
-                if event.about.object.starts_with("cronjob/")
-                    && event.reason != EventReason::SuccessfulDelete =>
-            {
-                let text = format!("{}: {}.", event.about.object, event.message);
-                self.world.push(beat(
-                    record.t,
-                    &[&event.about.object, event.reason.as_str()],
-                    text,
-                ));
-            }
-            Body::Event(event) if event.reason == EventReason::ScalingReplicaSet => {
-                say(format!("{}: {}.", event.about.object, event.message))
-            }
-            _ => {}
-        }
-    }
-}
+use crate::view::prose::{because, failing, misbehaves, with_grace};
+use crate::view::why::ProbeFacts;
 
 impl Tale {
-    fn note(&mut self, record: &Record) {
+    pub(super) fn note(&mut self, record: &Record) {
         let now = record.t;
+        self.catch_up(now);
         let before = match &record.body {
             Body::Event(event) => self.event_beat(event, now),
             Body::Probe(result) => self.probe_beat(result, now),
@@ -185,9 +21,75 @@ impl Tale {
         self.why.note(record);
         self.troubles.note(record, &self.why);
         match &record.body {
-            Body::Process(process) => self.beats.extend(self.process_beat(process, now)),
+            Body::Process(process) => {
+                self.beats.extend(self.process_beat(process, now));
+                self.foresee(process, now);
+            }
             Body::Row(row) => self.row_beats(row, now),
             _ => self.beats.extend(before),
+        }
+    }
+
+    pub(super) fn catch_up(&mut self, now: Time) {
+        self.foreseen.sort_by_key(|(_, beat)| beat.t);
+        let due = self.foreseen.partition_point(|(_, beat)| beat.t <= now);
+        self.beats
+            .extend(self.foreseen.drain(..due).map(|(_, beat)| beat));
+    }
+
+    /// A start tells when the run's faults begin, and an exit forestalls them.
+    fn foresee(&mut self, process: &Process, now: Time) {
+        let name = &process.container;
+        if let What::Exit { .. } = process.what {
+            self.foreseen.retain(|(container, _)| container != name);
+        }
+        for fault in &process.faults {
+            let text = format!("{name} {}.", misbehaves(fault));
+            self.foreseen.push((
+                name.clone(),
+                beat(fault.from.max(now), &[name, &fault.effect], text),
+            ));
+        }
+    }
+
+    fn container(&self, name: &str) -> Option<&Container> {
+        let workload = self.workload.as_ref()?;
+        Some(&workload.pod.containers[workload.container(name)?])
+    }
+
+    fn first_start(&self, name: &str) -> String {
+        let Some(container) = self.container(name) else {
+            return format!("{name} starts.");
+        };
+        let role = match container.role {
+            Role::Init => ". It is an init container, so the next waits until it has finished",
+            Role::Sidecar => ". It is a sidecar, so the next waits only until it has started",
+            Role::Regular => "",
+        };
+        let hook = if container.post_start.is_some() {
+            ". Its postStart hook runs, and the status waits for that"
+        } else {
+            ""
+        };
+        format!("{name} starts{role}{hook}.")
+    }
+
+    /// What comes between a kill's beginning and SIGTERM.
+    fn before_sigterm(&self, name: &str, cause: Cause) -> &'static str {
+        match self.container(name) {
+            Some(container) if container.pre_stop.is_some() && cause.grace() > Some(Time::ZERO) => {
+                " Its preStop hook runs first."
+            }
+            Some(container)
+                if container.role == Role::Sidecar
+                    && matches!(
+                        cause,
+                        Cause::Deleted { .. } | Cause::DeadlineExceeded { .. }
+                    ) =>
+            {
+                " As a sidecar, it waits for the containers after it to stop."
+            }
+            _ => "",
         }
     }
 
@@ -195,7 +97,7 @@ impl Tale {
         let (name, facts) = (&*process.container, self.why.0.get(&process.container)?);
         Some(match (&process.what, facts.kill) {
             (What::Start, _) => match (facts.restart(), process.cause) {
-                (None, _) => beat(now, &[name, "start"], format!("{name} starts.")),
+                (None, _) => beat(now, &[name, "start"], self.first_start(name)),
                 (Some(how), cause) => {
                     let shape = match cause {
                         Some(Cause::BackOffOver { delay, since, .. }) => {
@@ -217,7 +119,7 @@ impl Tale {
             ),
             (What::Exit { code, oom }, None) => {
                 let how = if *oom {
-                    "is OOM-killed (137)".to_owned()
+                    "runs out of memory and is OOM-killed (137)".to_owned()
                 } else {
                     format!("exits with {code}")
                 };
@@ -261,10 +163,15 @@ impl Tale {
             (EventReason::Killing, Some(cause)) => beat(
                 now,
                 &[name, &event.message],
-                format!("{name} is killed: {}.", with_grace(cause, now)),
+                format!(
+                    "{name} is killed: {}.{}",
+                    with_grace(cause, now),
+                    self.before_sigterm(name, cause)
+                ),
             ),
             (_, Some(cause @ Cause::BackOff { delay, since })) if facts.refusal.is_none() => {
                 let exit = facts.exit.map_or(since, |exit| exit.0);
+                let ends = facts.back_off_ends(delay, since);
                 let why = if since == exit {
                     String::new()
                 } else {
@@ -277,8 +184,9 @@ impl Tale {
                     now,
                     &[name, "wait", &delay.to_string()],
                     format!(
-                        "{name} must wait {delay}, until {}{why}.",
-                        (exit + delay).rounded()
+                        "{name} must wait {delay}, until {}{}{why}.",
+                        ends.rounded(),
+                        facts.reset_clause(ends)
                     ),
                 )
             }
@@ -290,6 +198,17 @@ impl Tale {
                     (since + delay).rounded()
                 );
                 beat(now, &[name, "pull", &delay.to_string()], text)
+            }
+            (EventReason::Pulled, _)
+                if let Some((_, took)) = event.message.split_once("\" in ")
+                    && !took.starts_with("0s") =>
+            {
+                let took = took.split(' ').next().unwrap_or_default();
+                beat(
+                    now,
+                    &[name, "pulled"],
+                    format!("The image of {name} has been pulled, which took {took}."),
+                )
             }
             (
                 EventReason::Killing

@@ -1,0 +1,150 @@
+//! All of a run's input as one scenario, with its flags applied and its files drawn in.
+
+use serde_json::{Map, Value, json};
+
+use super::bundle::{Draft, Kind};
+use super::options::Options;
+use super::yaml::Node;
+use crate::spec::ObjectId;
+
+/// The documents that a scenario was made from, kept until someone asks for them.
+pub struct Written {
+    pub root: Node,
+    /// The scenario's own, and then those of flags.
+    pub actions: Vec<Node>,
+    /// What is applied at 0 and by each action, as `--set` has left it.
+    pub batches: Vec<Vec<Draft>>,
+    pub configs: Vec<Vec<ObjectId>>,
+    pub autoscalers: Vec<Node>,
+    /// The settings that change an app, and so are in no manifest.
+    pub app_settings: Vec<String>,
+}
+
+impl std::fmt::Debug for Written {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_tuple("Written").field(&self.root.origin).finish()
+    }
+}
+
+impl Written {
+    /// A scenario that needs no other file and no flag.
+    pub fn scenario(&self, options: &Options) -> Value {
+        let mut scenario =
+            Value::Object(to_json(&self.root).as_object().cloned().unwrap_or_default());
+        let statics = self.batches[0]
+            .iter()
+            .filter(|draft| draft.kind == Kind::StaticPod);
+        let statics: Vec<Value> = statics.map(|draft| manifest(&draft.node)).collect();
+        let mut manifests = self.batch(0, |draft| draft.kind != Kind::StaticPod);
+        manifests.extend(self.autoscalers.iter().map(manifest));
+        let mut actions: Vec<Value> = self.actions.iter().map(to_json).collect();
+        for (place, action) in actions.iter_mut().enumerate() {
+            if let Some(applied) = action.get_mut("apply") {
+                *applied = self.batch(place + 1, |_| true).into();
+            }
+        }
+        let only: Vec<&str> = options
+            .only
+            .iter()
+            .flat_map(|names| names.split(','))
+            .collect();
+        if !only.is_empty() {
+            scenario["only"] = json!(only);
+        }
+        for (key, list) in [
+            ("manifests", json!(manifests)),
+            ("staticPods", json!(statics)),
+            ("set", json!(self.app_settings)),
+            ("actions", json!(actions)),
+        ] {
+            scenario[key] = list;
+        }
+        let mut kubelet = scenario["kubelet"].as_object().cloned().unwrap_or_default();
+        for (key, value) in [
+            ("version", options.kubernetes.map(|it| it.to_string())),
+            ("timing", options.timing.map(|it| it.to_string())),
+            ("pin", options.pin.map(|it| it.to_string())),
+        ] {
+            kubelet.extend(value.map(|value| (key.to_owned(), json!(value))));
+        }
+        scenario["kubelet"] = Value::Object(kubelet);
+        if let Some(seed) = options.seed {
+            scenario["seed"] = json!(seed);
+        }
+        if let Some(duration) = options.duration {
+            scenario["duration"] = json!(duration.to_string());
+        }
+        let is_empty = |value: &Value| *value == json!([]) || *value == json!({});
+        scenario
+            .as_object_mut()
+            .expect("it began as one")
+            .retain(|_, value| !is_empty(value));
+        scenario
+    }
+
+    /// Of a Secret or a ConfigMap only the name counts, and only once an action applies it.
+    fn batch(&self, place: usize, is_wanted: impl Fn(&Draft) -> bool) -> Vec<Value> {
+        let drafts = self.batches[place].iter().filter(|draft| is_wanted(draft));
+        let mut manifests: Vec<Value> = drafts.map(of_draft).collect();
+        for id in self.configs[place].iter().filter(|_| place > 0) {
+            let kind = if id.kind == "secret" {
+                "Secret"
+            } else {
+                "ConfigMap"
+            };
+            manifests.push(json!({"apiVersion": "v1", "kind": kind, "metadata": {"name": id.name, "namespace": id.namespace}}));
+        }
+        manifests
+    }
+}
+
+/// An item of a typed list has no kind of its own.
+fn of_draft(draft: &Draft) -> Value {
+    let mut manifest = manifest(&draft.node);
+    if manifest.get("kind").is_none() {
+        manifest["kind"] = json!(draft.id.api_kind());
+    }
+    manifest
+}
+
+/// Without what a cluster has added to it.
+fn manifest(node: &Node) -> Value {
+    let mut manifest = to_json(node);
+    if let Value::Object(fields) = &mut manifest {
+        fields.shift_remove("status");
+    }
+    if let Some(Value::Object(metadata)) = manifest.get_mut("metadata") {
+        metadata.shift_remove("managedFields");
+    }
+    manifest
+}
+
+fn to_json(node: &Node) -> Value {
+    if node.is_map() {
+        let field = |(key, value): &(Node, Node)| {
+            let key = key.text().unwrap_or("null");
+            // As a number, the version 1.30 would be 1.3.
+            let as_written = value
+                .text()
+                .filter(|_| key == "version")
+                .map(|text| json!(text));
+            (key.to_owned(), as_written.unwrap_or_else(|| to_json(value)))
+        };
+        return Value::Object(node.entries().iter().map(field).collect::<Map<_, _>>());
+    }
+    match (node.text(), node.boolean(), node.number()) {
+        _ if node.is_null() => Value::Null,
+        (None, ..) => node.items().iter().map(to_json).collect(),
+        (_, Some(flag), _) => json!(flag),
+        // A seed may have more digits than a float.
+        (Some(text), _, Some(number))
+            if let Ok(whole) = text.parse::<u64>()
+                && whole as f64 == number =>
+        {
+            json!(whole)
+        }
+        (_, _, Some(number)) if number.fract() == 0.0 => json!(number as i64),
+        (_, _, Some(number)) => json!(number),
+        (Some(text), ..) => json!(text),
+    }
+}

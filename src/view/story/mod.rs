@@ -1,0 +1,196 @@
+//! A trace as the things that happened to each pod, in sentences.
+
+mod tale;
+
+use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::sync::Arc;
+
+use super::drains;
+use super::trouble::Troubles;
+use super::why::Why;
+use crate::kernel::{Fingerprint, Time};
+use crate::spec::Workload;
+use crate::trace::{
+    Body, EventReason, Fraction, Header, Health, NodeStep, Phase, PodRef, ProbeAttempt, Process,
+    Record, Row,
+};
+
+#[derive(Clone)]
+pub struct Beat {
+    pub t: Time,
+    /// Equal for beats that differ only in their times and counts.
+    pub shape: Fingerprint,
+    pub text: String,
+}
+
+pub struct Tale {
+    pub pod: Arc<PodRef>,
+    pub spec: Option<usize>,
+    pub beats: Vec<Beat>,
+    pub why: Why,
+    pub troubles: Troubles,
+    last: Option<(Fraction, bool, Phase)>,
+    is_evicted: bool,
+    workload: Option<Arc<Workload>>,
+    /// Beats that no record will bring, each with its container.
+    foreseen: Vec<(Arc<str>, Beat)>,
+}
+
+#[derive(Default)]
+pub struct Story {
+    specs: Vec<Arc<Workload>>,
+    /// In the order of the pods' creation.
+    pub tales: Vec<Tale>,
+    /// What happened around the pods.
+    pub world: Vec<Beat>,
+    index: HashMap<Arc<PodRef>, usize>,
+    conditions: BTreeMap<(String, String), String>,
+    /// The pods whose eviction has been refused.
+    refused: BTreeSet<String>,
+}
+
+fn beat(t: Time, shape: &[&str], text: String) -> Beat {
+    Beat {
+        t,
+        shape: shape
+            .iter()
+            .fold(Fingerprint::default(), |shape, word| shape.text(word)),
+        text,
+    }
+}
+
+/// A clause as a sentence. One that begins with an object's name keeps its case.
+fn sentence(clause: &str) -> String {
+    let clause = clause.trim_end_matches('.');
+    match clause.split_once(' ') {
+        Some((first, rest)) if !first.contains('/') => {
+            format!("{}{} {rest}.", first[..1].to_uppercase(), &first[1..])
+        }
+        _ => format!("{clause}."),
+    }
+}
+
+impl Story {
+    pub fn new(header: &Header) -> Story {
+        Story {
+            specs: header.specs.clone(),
+            ..Story::default()
+        }
+    }
+
+    /// The run is over at `end`.
+    pub fn finish(&mut self, end: Time) {
+        for tale in &mut self.tales {
+            tale.catch_up(end);
+        }
+    }
+
+    pub fn tale_of(&self, pod: &PodRef) -> Option<usize> {
+        self.index.get(pod).copied()
+    }
+
+    /// Returns the tale that the record belongs to.
+    pub fn note(&mut self, record: &Record) -> Option<usize> {
+        let index = match &record.body {
+            Body::Row(row) => Some(*self.index.entry(row.pod.clone()).or_insert_with(|| {
+                self.tales.push(Tale {
+                    pod: row.pod.clone(),
+                    spec: row.spec,
+                    beats: Vec::new(),
+                    why: Why::default(),
+                    troubles: Troubles::default(),
+                    last: None,
+                    is_evicted: false,
+                    workload: row.spec.and_then(|spec| self.specs.get(spec)).cloned(),
+                    foreseen: Vec::new(),
+                });
+                self.tales.len() - 1
+            })),
+            Body::Process(Process { pod, .. }) | Body::Probe(ProbeAttempt { pod, .. }) => {
+                self.tale_of(pod)
+            }
+            Body::Event(event) => event.pod().and_then(|pod| self.tale_of(&pod)),
+            _ => None,
+        };
+        let Some(index) = index else {
+            self.note_world(record);
+            return None;
+        };
+        self.tales[index].note(record);
+        if let Body::Row(Row {
+            gone: true, pod, ..
+        }) = &record.body
+        {
+            self.index.remove(pod);
+        }
+        Some(index)
+    }
+
+    fn note_world(&mut self, record: &Record) {
+        let mut say = |text: String| self.world.push(beat(record.t, &[&text], text.clone()));
+        let mut condition = |object: &str, name: &str, value: String| {
+            let old = self
+                .conditions
+                .insert((object.to_owned(), name.to_owned()), value.clone());
+            (old.as_ref() != Some(&value)).then(|| format!("{object} has {name}={value}."))
+        };
+        match &record.body {
+            Body::Action(action) => say(format!("Action: {action}.")),
+            Body::Dependency(change) if record.t > Time::ZERO || change.state != Health::Up => {
+                say(format!("{} is {}.", change.dependency, change.state))
+            }
+            // A CronJob tells of its own Jobs.
+            Body::Workload(status) | Body::Controller(status) if status.owner.is_none() => {
+                status
+                    .conditions
+                    .iter()
+                    .filter_map(|each| {
+                        condition(&status.about.object, each.kind.as_str(), each.value())
+                    })
+                    .for_each(say);
+            }
+            Body::Object(object) if object.gone => say(format!("{} is gone.", object.about.object)),
+            Body::Object(object) => {
+                let value = |it: &crate::trace::ObjectCondition| match it.observed_generation
+                    < object.generation
+                {
+                    true => format!(
+                        "{}, which is stale: it is about generation {}",
+                        it.status, it.observed_generation
+                    ),
+                    false => it.condition().value(),
+                };
+                object
+                    .conditions
+                    .iter()
+                    .filter_map(|it| condition(&object.about.object, it.kind.as_str(), value(it)))
+                    .for_each(say);
+            }
+            Body::Node(change) => match change.what {
+                // The action says as much.
+                NodeStep::Draining | NodeStep::Evicting | NodeStep::Down => {}
+                NodeStep::Refused if !self.refused.insert(change.pod.clone()) => {}
+                NodeStep::Refused if !change.budget.is_empty() => say(format!(
+                    "The budget {} refuses the eviction of pod/{}, which is tried again every 5s.",
+                    change.budget, change.pod
+                )),
+                _ => say(sentence(&drains::step(change))),
+            },
+            Body::Event(event)
+                if event.about.object.starts_with("cronjob/")
+                    && event.reason != EventReason::SuccessfulDelete =>
+            {
+                let text = format!("{}: {}.", event.about.object, event.message);
+                self.world.push(beat(
+                    record.t,
+                    &[&event.about.object, event.reason.as_str()],
+                    text,
+                ));
+            }
+            Body::Event(event) if event.reason == EventReason::ScalingReplicaSet => {
+                say(format!("{}: {}.", event.about.object, event.message))
+            }
+            _ => {}
+        }
+    }
+}
