@@ -1,5 +1,4 @@
 // Looks up what podsim computed. Moments are whole milliseconds, so that they compare exactly.
-const data = JSON.parse(document.getElementById("data").textContent);
 const byId = (id) => document.getElementById(id);
 const ms = (seconds) => Math.round(seconds * 1000);
 const end = ms(data.chart.end);
@@ -21,8 +20,16 @@ function indexAt(entries, now) {
 
 const ageOf = (length) => data.ages[Math.max(0, indexAt(data.ages, length))][1];
 
+function countAt({ since, terms }, now) {
+  const grown = ([millionths, rate]) => (BigInt(millionths) + BigInt(rate) * BigInt(now - ms(since)) + 500000n) / 1000000n;
+  return terms.reduce((sum, term) => sum + grown(term), 0n);
+}
+
 function cellsOf(side, line, now) {
-  const show = (part) => (Array.isArray(part) ? ageOf((now - ms(part[0])) * (part[1] ? -1 : 1)) : side.texts[part]);
+  const show = (part) => {
+    if (Array.isArray(part)) return ageOf((now - ms(part[0])) * (part[1] ? -1 : 1));
+    return part.terms ? countAt(part, now) : side.texts[part];
+  };
   return side.lines[line].map((cell) => cell.map(show).join(""));
 }
 

@@ -4,9 +4,12 @@ const sections = data.sides.map((side, index) => {
   section.querySelector(".name").textContent = data.chart.panels[index].title;
   section.querySelector(".manifest").textContent = side.manifest;
   section.querySelector("details").hidden = !side.manifest;
+  section.querySelector(".masked").hidden = !data.isMasked;
+  const choices = side.order.map((pod) => new Option(side.pods[pod].name, pod));
+  section.querySelector(".chosen").append(new Option("", ""), ...choices);
   return section;
 });
-const picked = data.sides.map(() => 0);
+const picked = data.sides.map(() => null);
 
 // Rewrites only the cells that change, so that a click or a selection survives playback.
 function fill(table, rows, hasHeadings = true) {
@@ -33,7 +36,7 @@ function showOthers(holder, rows) {
 }
 
 function showStory(table, side, pod, now) {
-  const near = [pod?.story ?? [], side.world].flatMap((beats) => {
+  const near = [side.world, pod?.story ?? []].flatMap((beats) => {
     const last = indexAt(beats, now);
     return beats.slice(Math.max(0, last - 2), last + 3);
   });
@@ -44,20 +47,25 @@ function showStory(table, side, pod, now) {
   shown.forEach((beat, index) => table.rows[index].classList.toggle("coming", ms(beat[0]) > now));
 }
 
-function showSide(side, index, now) {
+function showSide(side, index, moment) {
+  const now = Math.min(moment, ms(data.chart.panels[index].end));
   const part = (name) => sections[index].querySelector(`.${name}`);
   const live = side.order.flatMap((pod) => rowsAt(side, side.pods[pod].tracks.row, now).map((cells) => ({ pod, cells })));
-  const chosen = (live.find((row) => row.pod === picked[index]) ?? live[0])?.pod;
+  const lastMade = side.pods.findLastIndex((pod) => ms(pod.tracks.row[0][0]) <= now);
+  const chosen = picked[index] ?? live[0]?.pod ?? Math.max(0, lastMade);
+  part("ended").textContent = now < moment ? `This run ends at ${now / 1000} s. This is how it stood then.` : "";
   fill(part("pods"), [cellsOf(side, side.headings, now), ...live.map((row) => row.cells)]);
   live.forEach((row, place) => Object.assign(part("pods").rows[place + 1].dataset, { side: index, pod: row.pod }));
   for (const each of document.querySelectorAll(`[data-side="${index}"]`)) {
     each.classList.toggle("picked", side.pods.length > 1 && Number(each.dataset.pod) === chosen);
   }
   showOthers(part("others"), rowsAt(side, side.others, now));
+  part("others-title").hidden = !part("others").children.length;
 
   const pod = side.pods[chosen];
   const rows = (track) => (pod ? rowsAt(side, pod.tracks[track], now) : []);
-  part("chosen").textContent = pod ? `\u2014 ${pod.name}` : "";
+  part("chosen").options[0].text = picked[index] === null ? (pod?.name ?? "no pod") : "whichever pod is first";
+  part("chosen").value = picked[index] ?? "";
   part("why").replaceChildren(...rows("why").map(([line]) => element("p", "", line)));
   for (const track of ["counters", "events"]) fill(part(track), rows(track).length > 1 ? rows(track) : []);
   showStory(part("story"), side, pod, now);

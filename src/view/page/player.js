@@ -4,25 +4,22 @@ const moments = data.sides
   .flatMap((side) => [side.world, ...side.pods.flatMap((pod) => [pod.story, pod.tracks.row, pod.tracks.counters])])
   .flat()
   .sort((one, other) => one[0] - other[0]);
-let [now, zoom, lastFrame, addressTimer] = [0, 0, null, null];
+let [now, zoom, lastFrame] = [0, 0, null];
 
 function seek(moment) {
   now = Math.min(end, Math.max(0, Math.round(moment) || 0));
-  byId("clock").textContent = `${ageOf(now)} \u00B7 ${(now / 1000).toFixed(1)} s`;
+  byId("clock").textContent = `${ageOf(now)} \u00B7 ${(now / 1000).toFixed(3)} s`;
   byId("scrubber").value = now;
   byId("playhead").style.left = percent(now / 1000);
   const [view, x] = [byId("window"), byId("playhead").offsetLeft];
   if (x < view.scrollLeft || x > view.scrollLeft + view.clientWidth) view.scrollLeft = x - view.clientWidth / 2;
   data.sides.forEach((side, index) => showSide(side, index, now));
-  // Browsers limit how often the address may change.
-  addressTimer ??= setTimeout(() => {
-    addressTimer = null;
-    history.replaceState(null, "", `#t=${now / 1000}`);
-  }, 150);
+  const picks = picked.map((pod, side) => (pod === null ? "" : `&${"ab"[side]}=${pod}`));
+  address.write(`t=${now / 1000}${picks.join("")}`);
 }
 
 function frame(time) {
-  if (lastFrame === null) return;
+  if (lastFrame === null || signal?.aborted) return;
   seek(now + Math.max(0, time - lastFrame) * byId("speed").value);
   lastFrame = time;
   if (now < end) requestAnimationFrame(frame);
@@ -52,14 +49,44 @@ function changeSpeed(by) {
   byId("speed").selectedIndex = Math.min(SPEEDS.length - 1, Math.max(0, byId("speed").selectedIndex + by));
 }
 
-function drag(event) {
-  if (event.buttons !== 1) return;
+function seekTo(event) {
   const box = byId("lanes").getBoundingClientRect();
-  byId("lanes").setPointerCapture(event.pointerId);
   seek((end * (event.clientX - box.left)) / box.width);
 }
 
-const readAddress = () => seek(ms(Number(new URLSearchParams(location.hash.slice(1)).get("t"))));
+function drag(event) {
+  if (event.buttons !== 1 || event.pointerType === "touch") return;
+  byId("lanes").setPointerCapture(event.pointerId);
+  seekTo(event);
+}
+
+function readAddress() {
+  const fields = new URLSearchParams(address.read());
+  data.sides.forEach((side, index) => {
+    const pod = fields.get("ab"[index]);
+    picked[index] = /^\d+$/.test(pod) && side.pods[pod] ? Number(pod) : null;
+  });
+  const units = { ms: 1, s: 1000, m: 60000, h: 3600000, d: 86400000 };
+  const parts = [...(fields.get("t") ?? "").matchAll(/([\d.]+)(ms|[smhd])?/g)];
+  seek(parts.reduce((sum, [, number, unit]) => sum + number * units[unit ?? "s"], 0));
+}
+
+function layOut() {
+  fitLanes();
+  setZoom(zoom);
+}
+
+function pick(side, pod) {
+  picked[side] = pod === "" ? null : Number(pod);
+  seek(now);
+}
+
+function isForPlayer({ target, key, ctrlKey, metaKey, altKey }) {
+  if (ctrlKey || metaKey || altKey || !keys[key] || !byId("player").offsetParent) return false;
+  if (target.matches(".chosen")) return key !== "ArrowUp" && key !== "ArrowDown";
+  return target === document.body || byId("player").contains(target);
+}
+
 const keys = {
   " ": () => setPlaying(lastFrame === null),
   ArrowLeft: (event) => (event.shiftKey ? seek(now - 1000) : step(-1)),
@@ -74,28 +101,31 @@ const keys = {
 };
 const buttons = { previous: "ArrowLeft", play: " ", next: "ArrowRight", "zoom-out": "-", "zoom-in": "+" };
 
-document.title = byId("title").textContent = data.chart.title;
+byId("title").textContent = data.chart.title;
 byId("subtitle").textContent = data.chart.subtitle;
 byId("caption").append(...data.chart.caption.map((line) => element("p", "", line)));
 byId("speed").append(...SPEEDS.map((speed) => new Option(`${speed}\u00D7`, speed)));
 byId("speed").value = SPEEDS.find((speed) => end / speed <= 60000) ?? SPEEDS.at(-1);
 byId("scrubber").max = end;
 drawTimeline();
-setZoom(0);
+layOut();
 readAddress();
 
 for (const [id, key] of Object.entries(buttons)) byId(id).addEventListener("click", keys[key]);
 byId("scrubber").addEventListener("input", (event) => seek(event.target.valueAsNumber));
 for (const type of ["pointerdown", "pointermove"]) byId("lanes").addEventListener(type, drag);
-window.addEventListener("hashchange", readAddress);
-document.addEventListener("pointerdown", (event) => {
+byId("lanes").addEventListener("click", seekTo);
+byId("window").addEventListener("scroll", () => (byId("axis-window").scrollLeft = byId("window").scrollLeft));
+sections.forEach((section, side) => section.querySelector(".chosen").addEventListener("change", (event) => pick(side, event.target.value)));
+byId("player").addEventListener("click", (event) => {
   const chosen = event.target.closest("[data-pod]")?.dataset;
-  if (!chosen) return;
-  picked[chosen.side] = Number(chosen.pod);
-  seek(now);
+  if (chosen) pick(chosen.side, chosen.pod);
 });
-document.addEventListener("keydown", (event) => {
-  if (event.ctrlKey || event.metaKey || event.altKey || event.target.matches("select, summary") || !keys[event.key]) return;
+window.addEventListener("resize", layOut, { signal });
+function pressKey(event) {
+  if (!isForPlayer(event)) return;
   event.preventDefault();
-  keys[event.key](event);
-});
+  if (event.type === "keydown") keys[event.key](event);
+}
+for (const type of ["keydown", "keyup"]) document.addEventListener(type, pressKey, { signal });
+return { readAddress, setPlaying };

@@ -10,6 +10,18 @@ function placed(className, from, to, text) {
   return span;
 }
 
+function bands(lane) {
+  return Array.from(Map.groupBy(lane.blocks, (block) => block[2]), ([ink, blocks]) => {
+    const band = element("div", `band ${ink}`);
+    const corners = blocks.flatMap(([from, to, , low, high]) => {
+      const outline = [[from, 0], [from, high], [to, high], [to, low], [from, low], [from, 0]];
+      return outline.map(([time, share]) => `${percent(time)} ${100 - share / 10}%`);
+    });
+    Object.assign(band.style, { backgroundColor: colourOf(ink), clipPath: `polygon(${corners})` });
+    return band;
+  });
+}
+
 function drawing(lane, until) {
   const svg = document.createElementNS("http://www.w3.org/2000/svg", "svg");
   svg.setAttribute("viewBox", "0 0 100000 1000");
@@ -20,9 +32,6 @@ function drawing(lane, until) {
     path.setAttribute(attribute, value);
     path.setAttribute("d", steps.join(""));
   };
-  for (const [ink, blocks] of Map.groupBy(lane.blocks, (block) => block[2])) {
-    add("fill", colourOf(ink), blocks.map(([from, to, , low, high]) => `M${x(from)} ${1000 - low}H${x(to)}V${1000 - high}H${x(from)}Z`));
-  }
   const steps = lane.stairs.map(([time, share], index) => (index ? `H${x(time)}V` : `M${x(time)} `) + (1000 - share));
   if (steps.length) add("class", "stairs", [...steps, `H${x(until)}`]);
   add("class", "failed", lane.failed.map((time) => `M${x(time)} 1060v${lane.scale ? 80 : 240}`));
@@ -41,43 +50,58 @@ function drawLane(lane, panel, side, isDense) {
   const band = lane.scale ? "marked tall" : isDense ? "thin" : "marked";
   const [label, row] = addRow(lane.has_marks ? band : lane.scale ? "" : "words", lane.label, lane.scale);
   const inner = row.appendChild(element("div"));
-  inner.append(drawing(lane, panel.end), ...lane.kills.map((time) => placed("kill", time, null, "\u25BC")));
+  inner.append(...bands(lane), drawing(lane, panel.end), ...lane.kills.map((time) => placed("kill", time, null, "\u25BC")));
   for (const [from, to, ink, , , text] of lane.blocks.filter((block) => block[5])) {
-    inner.appendChild(placed("inside", from, to, text)).style.color = data.inks[ink][1] ? "#fff" : "#1e1e1e";
+    const style = { color: data.inks[ink][1] ? "#fff" : "#1e1e1e", background: colourOf(ink) };
+    Object.assign(inner.appendChild(placed("inside", from, to, text)).firstChild.style, style);
   }
-  if (lane.pod !== null) for (const part of [label, row]) Object.assign(part.dataset, { side, pod: lane.pod });
+  if (lane.pod !== null) Object.assign(label.dataset, { side, pod: lane.pod });
 }
 
 function drawTimeline() {
   const lanes = data.chart.panels.flatMap((panel) => panel.lanes);
   const isDense = lanes.filter((lane) => lane.pod !== null).length > 8;
-  addRow("strip", "")[1].id = "axis";
   data.chart.panels.forEach((panel, side) => {
     if (panel.title || panel.actions.length) {
       const actions = panel.actions.map(([time, text], index) => {
         const action = placed("action", time, panel.actions[index + 1]?.[0] ?? data.chart.end, text);
         return Object.assign(action, { title: text });
       });
-      addRow("strip heading", panel.title)[1].append(...actions);
+      if (panel.title) addRow("strip heading", panel.title);
+      if (actions.length) addRow("strip", "")[1].append(...actions);
     }
     for (const lane of panel.lanes) drawLane(lane, panel, side, isDense);
   });
 
-  const entries = data.chart.legend.map(([ink, meaning]) => ["", colourOf(ink), meaning]);
+  const entries = data.chart.legend.map(([ink, meaning]) => ["", ink, meaning]);
   if (lanes.some((lane) => lane.kills.length)) entries.push(["\u25BC", "", "kill"]);
   if (lanes.some((lane) => lane.failed.length)) entries.push(["|", "", "failed check"]);
-  for (const [sign, colour, meaning] of entries) {
+  for (const [sign, ink, meaning] of entries) {
     const item = byId("legend").appendChild(element("li"));
-    item.appendChild(element("i", "", sign)).style.background = colour;
+    item.appendChild(element("i", ink, sign)).style.backgroundColor = ink && colourOf(ink);
     item.append(meaning);
   }
 }
 
+function fitLanes() {
+  const heightAt = (scale) => {
+    byId("timeline").style.setProperty("--fit", scale);
+    return byId("timeline").offsetHeight;
+  };
+  const room = Math.max(200, window.innerHeight - (byId("timeline").offsetTop - byId("player").offsetTop) - 40);
+  const [least, most] = [heightAt(0), heightAt(1)];
+  heightAt(Math.min(1, Math.max(0, (room - least) / (most - least || 1))));
+}
+
 function setZoom(level) {
-  byId("lanes").style.width = `${100 * 2 ** level}%`;
-  const ticks = data.ticks[level];
+  for (const id of ["lanes", "axis"]) byId(id).style.width = `${100 * 2 ** level}%`;
+  const all = data.ticks[level];
+  const longest = Math.max(...all.map(([, text]) => text.length));
+  const pixels = (0.62 * longest + 1.2) * parseFloat(getComputedStyle(byId("axis")).fontSize);
   // A label needs room to its right, which the last tick may lack.
-  const room = ticks.length > 1 ? 0.7 * ticks[1][0] : 0;
-  const labelled = ticks.filter(([time]) => time + room <= data.chart.end);
+  const room = (pixels * data.chart.end) / byId("lanes").offsetWidth;
+  const every = all.length > 1 ? Math.ceil(room / all[1][0]) : 1;
+  const labelled = all.filter(([time], index) => index % every === 0 && time + room <= data.chart.end);
   byId("axis").replaceChildren(...labelled.map(([time, text]) => placed("tick", time, null, text)));
+  byId("grid").replaceChildren(...labelled.map(([time]) => placed("", time, null, "")));
 }
