@@ -55,6 +55,7 @@ pub use diagnose::{Cause, Explanation};
 pub use input::{Diagnostic, ErrorKind, Options, Severity};
 pub use kernel::Time;
 pub use report::check::TextStyle;
+pub use report::check::edits::Edit;
 pub use report::sweep::{Sweep, Variant};
 #[cfg(feature = "suite")]
 pub use report::test::Case;

@@ -7,6 +7,7 @@ use super::{Error, Files, Scenario};
 use crate::analysis::check::{Check, Checked, Figure, Requirement, Trend, check};
 use crate::input::{Diagnostic, Options};
 use crate::kernel::Time;
+use crate::report::check::edits::{self, Edit};
 use crate::report::check::{Report, TextStyle, words};
 use crate::spec::{FindingName, Requirements, Version};
 
@@ -242,6 +243,7 @@ impl<'a> CheckedContainer<'a> {
                     .report()
                     .replay(self.checked, &finding.experiment),
                 fix: finding.evidence.fix(),
+                edit: edits::of_finding(finding),
                 is_new: finding.is_new,
                 is_note: finding.is_note,
             }
@@ -259,6 +261,15 @@ impl<'a> CheckedContainer<'a> {
     pub fn fix(&self) -> Option<String> {
         let fix = self.checked.fix.as_ref()?.as_ref().ok()?;
         Some(words::fix_yaml(self.checked, &fix.container, |_| {}))
+    }
+
+    /// The same fix as changes to the manifest's text, in their order. There are none where a probe
+    /// comes from an alias or a flag.
+    pub fn edits(&self) -> Option<Vec<Edit>> {
+        edits::of_probes(
+            self.checked,
+            &self.checked.fix.as_ref()?.as_ref().ok()?.container,
+        )
     }
 }
 
@@ -278,6 +289,8 @@ pub struct Finding {
     pub replay: String,
     /// What to put in place of that line, where a run has verified it.
     pub fix: Option<String>,
+    /// The same as a change to the file's text.
+    pub edit: Option<Edit>,
     /// The baseline, if there is one, does not have it.
     pub is_new: bool,
     /// A sound manifest often looks the same, so it does not fail `--strict`.

@@ -37,6 +37,7 @@ pub fn probe(field: &Field<'_>, kind: ProbeKind, fallback: Option<u16>) -> Optio
         failure_threshold: number("failureThreshold", 3),
         termination_grace_period_seconds: grace,
         origin: field.key_origin.clone(),
+        fields_origin: field.node.origin.clone(),
         handler: handler(field, "grpc", fallback)?,
     })
 }

@@ -214,6 +214,9 @@ pub struct Probe {
     pub termination_grace_period_seconds: Option<Time>,
     #[serde(skip)]
     pub origin: Origin,
+    /// Of the mapping under that key.
+    #[serde(skip)]
+    pub fields_origin: Origin,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

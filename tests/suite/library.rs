@@ -162,3 +162,38 @@ fn warnings_are_kept() {
     );
     assert!(warning.message.contains("colour"), "{warning}");
 }
+
+#[test]
+fn a_fix_is_an_edit_in_the_style_of_its_file() {
+    let block = "apiVersion: v1\nkind: Pod\nmetadata: {name: web}\nspec:\n  containers:\n  - name: app  # kept\n    image: app\n    livenessProbe: # why\n      httpGet: {port: 80}\n      periodSeconds: 5\n    ports: []\n";
+    let json = r#"{"apiVersion": "v1", "kind": "Pod", "metadata": {"name": "web"}, "spec": {"containers": [{"name": "app", "image": "app", "livenessProbe": {"httpGet": {"port": 80}}}]}}"#;
+    let mut options = podsim::CheckOptions::default();
+    options.startup = Some(podsim::Time::secs(90));
+    options.stall = Some(podsim::Time::secs(40));
+    let check = |text: &str| Scenario::from_yaml(text).unwrap().check(&options).unwrap();
+    for text in [
+        block,
+        &block.replace('\n', "\r\n"),
+        json,
+        &crate::support::pod("", crate::support::LIVENESS),
+    ] {
+        let mut fixed = text.to_owned();
+        for edit in check(text)
+            .containers()
+            .next()
+            .unwrap()
+            .edits()
+            .unwrap()
+            .iter()
+            .rev()
+        {
+            fixed.replace_range(edit.range.clone(), &edit.text);
+        }
+        assert!(!check(&fixed).has_unmet(), "{fixed}");
+        assert_eq!(fixed.contains("# kept"), text.contains("# kept"));
+        assert_eq!(
+            serde_json::from_str::<serde_json::Value>(&fixed).is_ok(),
+            text == json
+        );
+    }
+}

@@ -76,6 +76,7 @@ pub fn probe(handler: Handler, number: impl Fn(&str) -> Option<u64>) -> Probe {
         termination_grace_period_seconds: given("terminationGracePeriodSeconds")
             .map(|seconds| Time::secs(seconds.into())),
         origin: Default::default(),
+        fields_origin: Default::default(),
     }
 }
 

@@ -1,5 +1,6 @@
 //! `check` as text, Markdown, JSON or SARIF.
 
+pub mod edits;
 mod groups;
 mod json;
 mod markdown;
