@@ -26,6 +26,8 @@ pub struct FittedScenario {
     pub observed: Trace,
     /// How many observations the simulation does not meet exactly. The YAML names each.
     pub misses: usize,
+    /// The fixes, as settings for [`Scenario::set`]. It is empty where podsim has none.
+    pub fixes: Vec<String>,
 }
 
 fn load(yaml: &str) -> Result<Scenario, Error> {
@@ -99,6 +101,7 @@ impl Diagnosis {
         Ok(FittedScenario {
             scenario: load(&yaml)?,
             yaml,
+            fixes: draft.fixes(&self.report.problems),
             observed: observed(&replay),
             misses: met.chunks(2).filter(|met| !met[0]).count(),
         })

@@ -3,11 +3,12 @@
 use serde_json::{Value, json};
 
 use super::manifest::{missing, pod_spec, quantities, too_large};
-use crate::diagnose::{Case, Cause, Replay, Replicas, Watched};
+use crate::diagnose::{Case, Cause, Problem, Replay, Replicas, Watched};
 use crate::input::kubectl::State;
 use crate::kernel::Time;
 use crate::spec::{
-    App, Count, DEFAULT_NAMESPACE, ObjectId, Quantity, Resources, RestartPolicy, Span, Version,
+    App, Count, DEFAULT_NAMESPACE, ObjectId, Quantity, Resources, RestartPolicy, Span, Values,
+    Version,
 };
 use crate::view::flow::{block, flow};
 
@@ -29,6 +30,8 @@ pub struct Draft {
     now: Time,
     body: Value,
     pub observations: Vec<Observation>,
+    /// Each watched container as a TARGET, with one of its cases.
+    targets: Vec<(String, Case)>,
 }
 
 impl Draft {
@@ -38,6 +41,7 @@ impl Draft {
             now: replay.now.rounded(),
             body: json!({}),
             observations: Vec::new(),
+            targets: Vec::new(),
         };
         let sizes = replay.replicas.iter().filter_map(too_large);
         let half_of_least = |of: fn(Resources) -> Quantity| {
@@ -134,6 +138,9 @@ impl Draft {
             let is_meant = |case: &&Case| only.is_none_or(|only| only.pod.name == case.pod.name);
             let cases: Vec<&Case> = watched.cases.iter().filter(is_meant).collect();
             let subject = json!({"pod": name, "container": containers[watched.index].name});
+            let target = format!("{name}/{}", containers[watched.index].name);
+            self.targets
+                .extend(cases.first().map(|&case| (target, case.clone())));
             self.observe_state(&subject, watched, &cases);
             // A run that could not be started has no life and no exit.
             if watched.cause != Some(Cause::StartError) {
@@ -226,6 +233,35 @@ impl Draft {
                 Some(within((CUT * 5).max(lifetime / 4).rounded())),
             );
         }
+    }
+
+    /// The problems' fixes, each probe as a value of `--set`.
+    pub fn fixes(&self, problems: &[Problem]) -> Vec<String> {
+        let mut settings = Vec::new();
+        for (target, case) in &self.targets {
+            let is_its = |other: &Case| {
+                other.index == case.index
+                    && other.pod.name == case.pod.name
+                    && other.pod.namespace == case.pod.namespace
+            };
+            let problem = problems
+                .iter()
+                .find(|problem| problem.cases.iter().any(is_its));
+            let Some(fix) = problem.and_then(|problem| problem.fix.as_ref()) else {
+                continue;
+            };
+            for (kind, probe) in fix
+                .after
+                .probes()
+                .filter(|(kind, probe)| fix.before.probe(*kind) != Some(probe))
+            {
+                settings.push(format!(
+                    "{target}.{kind}Probe={}",
+                    flow(&Values::Masked.of(json!(probe)))
+                ));
+            }
+        }
+        settings
     }
 
     /// Each entry of `expect` is a line, and those are the last.
