@@ -72,6 +72,11 @@ pub fn yaml_files(folder: &Path) -> Result<(Vec<PathBuf>, Vec<PathBuf>), Diagnos
 
 /// A file or `-` as UTF-8, whatever byte-order mark it has.
 pub fn open_text(path: &Path) -> io::Result<impl BufRead + use<>> {
+    // This also keeps the decoder's tables out of the playground's download.
+    if cfg!(all(target_family = "wasm", target_os = "unknown")) {
+        let problem = "a page has no files; paste its text here, after a line with `---`";
+        return Err(io::Error::new(io::ErrorKind::Unsupported, problem));
+    }
     let raw: Box<dyn Read> = if path == Path::new("-") {
         Box::new(io::stdin())
     } else {

@@ -171,6 +171,11 @@ impl Version {
         }
     }
 
+    /// Every version that is modelled, oldest first.
+    pub fn all() -> &'static [Version] {
+        Version::ALL
+    }
+
     /// Whether its rules are held to recordings of a real cluster. Any other is from the source only.
     pub fn is_recorded(self) -> bool {
         self <= Version::V1_36

@@ -7,7 +7,11 @@ import { join } from "node:path";
 import { chromium } from "playwright-core";
 
 export const podsim = (...words) =>
-  execFileSync(process.env.PODSIM ?? "target/debug/podsim", words, { encoding: "utf8", maxBuffer: 1 << 28, stdio: "pipe" });
+  execFileSync(process.env.PODSIM ?? "target/debug/podsim", words, {
+    encoding: "utf8",
+    maxBuffer: 1 << 28,
+    stdio: "pipe",
+  });
 export const folder = mkdtempSync(join(tmpdir(), "podsim-"));
 const executablePath = process.env.CHROMIUM ?? execFileSync("which", ["chromium"], { encoding: "utf8" }).trim();
 export const browser = await chromium.launch({ executablePath });
@@ -34,7 +38,11 @@ export async function visit(test, url, options = {}) {
   return page;
 }
 
-export const cellsOf = (text) => text.trim().split(/\n+/).map((line) => line.trim().split(/ {2,}/));
+export const cellsOf = (text) =>
+  text
+    .trim()
+    .split(/\n+/)
+    .map((line) => line.trim().split(/ {2,}/));
 export const table = (page, selector) =>
   page.$$eval(`.side ${selector} tr`, (rows) => rows.map((row) => [...row.cells].map((cell) => cell.textContent)));
 export const moment = (page) => page.$eval("#scrubber", (input) => input.valueAsNumber / 1000);
@@ -42,8 +50,12 @@ export const moment = (page) => page.$eval("#scrubber", (input) => input.valueAs
 // What sticks out of the window or of its own box, and the axis's labels that overprint.
 export function misfits(page) {
   return page.evaluate(() => {
-    const boxes = [document.documentElement, ...document.querySelectorAll(".scroll, article, #timeline, fieldset, pre")];
-    const overflows = (box) => box.scrollWidth > box.clientWidth + 1 || (box !== boxes[0] && box.scrollHeight > box.clientHeight + 8);
+    const boxes = [
+      document.documentElement,
+      ...document.querySelectorAll(".scroll, article, #timeline, fieldset, pre"),
+    ];
+    const overflows = (box) =>
+      box.scrollWidth > box.clientWidth + 1 || (box !== boxes[0] && box.scrollHeight > box.clientHeight + 8);
     const found = boxes.filter(overflows).map((box) => `${box.tagName} ${box.id} ${box.className}`);
     const ticks = [...document.querySelectorAll(".tick")].map((tick) => tick.getBoundingClientRect());
     if (ticks.some((tick, index) => index > 0 && tick.left < ticks[index - 1].right)) found.push("ticks");

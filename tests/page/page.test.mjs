@@ -27,12 +27,20 @@ test("the tables are those of get and describe", async (context) => {
 test("it shows the counters, the explanation and the manifest", async (context) => {
   const page = await open(context, ["lesson"], 660);
   const text = await page.textContent(".side");
-  for (const part of ["3 of 3 failures", "100s left of 5m", "RESTARTS stays at 7", "port: 8080"]) assert.ok(text.includes(part), part);
+  for (const part of ["3 of 3 failures", "100s left of 5m", "RESTARTS stays at 7", "port: 8080"])
+    assert.ok(text.includes(part), part);
 });
 
 test("the keys and the mouse move the playhead, and the address follows", async (context) => {
   const page = await open(context, ["lesson", "--timing", "ideal"], 15);
-  for (const [key, expected] of [["ArrowRight", 20], ["ArrowRight", 30], ["ArrowLeft", 20], ["Shift+ArrowRight", 21], ["End", 1800], ["Home", 0]]) {
+  for (const [key, expected] of [
+    ["ArrowRight", 20],
+    ["ArrowRight", 30],
+    ["ArrowLeft", 20],
+    ["Shift+ArrowRight", 21],
+    ["End", 1800],
+    ["Home", 0],
+  ]) {
     await page.keyboard.press(key);
     assert.equal(await moment(page), expected, key);
   }
@@ -111,16 +119,23 @@ test("the keys work wherever the focus is", async (context) => {
 });
 
 test("a swipe pans the timeline, and only a tap moves the playhead", async (context) => {
-  const page = await open(context, ["lesson"], 100, { viewport: { width: 390, height: 800 }, hasTouch: true, isMobile: true });
+  const page = await open(context, ["lesson"], 100, {
+    viewport: { width: 390, height: 800 },
+    hasTouch: true,
+    isMobile: true,
+  });
   await page.tap("#zoom-in");
   const { x, y } = await page.locator("#window").boundingBox();
   const session = await page.context().newCDPSession(page);
-  const touch = (type, left) => session.send("Input.dispatchTouchEvent", { type, touchPoints: left ? [{ x: x + left, y: y + 40 }] : [] });
+  const touch = (type, left) =>
+    session.send("Input.dispatchTouchEvent", { type, touchPoints: left ? [{ x: x + left, y: y + 40 }] : [] });
   await touch("touchStart", 300);
   for (const left of [280, 240, 200, 160]) await touch("touchMove", left);
   await touch("touchEnd");
   await page.waitForFunction(() => document.getElementById("window").scrollLeft > 50);
   assert.equal(await moment(page), 100);
+  // A tap that stops a fling is no click.
+  await page.waitForTimeout(1500);
   await page.tap("#window");
   assert.ok((await moment(page)) > 400);
 });
@@ -133,7 +148,9 @@ test("nothing is clipped at any width, and two timelines are in view together", 
     await page.waitForTimeout(100);
     assert.deepEqual(await misfits(page), [], `${width}`);
   }
-  const pair = await open(context, ["rollout-drops-requests", "--vs", "rollout-with-prestop"], 33, { viewport: { width: 1280, height: 720 } });
+  const pair = await open(context, ["rollout-drops-requests", "--vs", "rollout-with-prestop"], 33, {
+    viewport: { width: 1280, height: 720 },
+  });
   const { y, height } = await pair.locator("#timeline").boundingBox();
   assert.ok(y + height <= 720);
 });

@@ -1,0 +1,173 @@
+//! Each request, as calls of the library.
+
+use podsim::{
+    DiagnoseOptions, Diagnostic, Error, Files, KubectlOutput, Listing, Options, PlotFormat,
+    Scenario, Time, Values, Version,
+};
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+/// How far a fitted run is shown past the paste: enough for the next restart at the longest back-off.
+const FORECAST: Time = Time::secs(330);
+
+/// A scenario or manifests, with the flags of a command.
+#[derive(Deserialize)]
+pub struct Run {
+    title: String,
+    pub file: String,
+    pub text: String,
+    set: Vec<String>,
+    kubernetes: Option<Version>,
+    duration: Option<Time>,
+}
+
+impl Run {
+    pub fn options(&self) -> Options {
+        let mut options = Options::default();
+        options.set.clone_from(&self.set);
+        options.kubernetes = self.kubernetes;
+        options.duration = self.duration;
+        options
+    }
+
+    fn load(&self) -> Result<Scenario, Error> {
+        Files::from_yaml(&self.file, &self.text)?.load(&self.options())
+    }
+}
+
+#[derive(Deserialize)]
+#[serde(tag = "ask", rename_all = "camelCase", rename_all_fields = "camelCase")]
+enum Request {
+    BuiltIn,
+    Show {
+        runs: Vec<Run>,
+    },
+    Explain {
+        run: Run,
+    },
+    Check {
+        run: Run,
+        startup: Option<Time>,
+        stall: Option<Time>,
+        restart_within: Option<Time>,
+    },
+    Diagnose {
+        paste: String,
+    },
+    Picture {
+        runs: Vec<Run>,
+        show_values: bool,
+    },
+    Scenario {
+        run: Run,
+        show_values: bool,
+    },
+    Trace {
+        run: Run,
+    },
+}
+
+/// `{"answer": ...}`, or `{"refusal": ...}` with the mistakes at their lines.
+pub fn answer(request: &[u8]) -> Value {
+    match serde_json::from_slice(request).map(carry_out) {
+        Ok(Ok(answer)) => json!({"answer": answer}),
+        Ok(Err(error)) => {
+            json!({"refusal": {"report": error.to_string(), "diagnostics": diagnostics(error.diagnostics())}})
+        }
+        Err(error) => json!({"refusal": {"report": format!("error: {error}"), "diagnostics": []}}),
+    }
+}
+
+fn carry_out(request: Request) -> Result<Value, Error> {
+    let values = |show_values| {
+        if show_values {
+            Values::Shown
+        } else {
+            Values::Masked
+        }
+    };
+    Ok(match request {
+        Request::BuiltIn => {
+            json!({"scenarios": podsim::built_in_scenarios(), "versions": Version::all()})
+        }
+        Request::Show { runs } => show(&runs)?,
+        Request::Explain { run } => json!(run.load()?.play().explain("pods", None)?),
+        Request::Check {
+            run,
+            startup,
+            stall,
+            restart_within,
+        } => {
+            let mut options = podsim::CheckOptions::default();
+            options.startup = startup;
+            options.stall = stall;
+            options.restart_within = restart_within;
+            crate::check::check(&run, &options)?
+        }
+        Request::Diagnose { paste } => diagnose(&paste)?,
+        Request::Picture { runs, show_values } => json!(plot(
+            &runs,
+            &load_all(&runs)?,
+            PlotFormat::Svg,
+            values(show_values)
+        )?),
+        Request::Scenario { run, show_values } => json!(run.load()?.to_yaml(values(show_values))),
+        Request::Trace { run } => json!(trace(&run.load()?)?),
+    })
+}
+
+fn load_all(runs: &[Run]) -> Result<Vec<Scenario>, Error> {
+    runs.iter().map(Run::load).collect()
+}
+
+fn plot(
+    runs: &[Run],
+    scenarios: &[Scenario],
+    format: PlotFormat,
+    values: Values,
+) -> Result<String, Error> {
+    let sides = runs
+        .iter()
+        .zip(scenarios)
+        .map(|(run, scenario)| (run.title.clone(), scenario.play()));
+    Ok(String::from_utf8_lossy(&podsim::plot_with(sides.collect(), format, values)?).into_owned())
+}
+
+fn trace(scenario: &Scenario) -> Result<String, Error> {
+    let mut bytes = Vec::new();
+    scenario.play().write(Listing::Jsonl, &mut bytes)?;
+    Ok(String::from_utf8_lossy(&bytes).into_owned())
+}
+
+/// The timeline, and all that the controls need of the last run.
+fn show(runs: &[Run]) -> Result<Value, Error> {
+    let scenarios = load_all(runs)?;
+    let page = plot(runs, &scenarios, PlotFormat::PageData, Values::Masked)?;
+    let last = scenarios.last().expect("a plot has a run");
+    let first_instant = trace(&last.clone().duration(std::time::Duration::ZERO))?;
+    Ok(json!({
+        "page": page,
+        "header": first_instant.lines().next(),
+        "duration": last.end(),
+        "command": last.command(Values::Shown),
+        "diagnostics": diagnostics(&last.warnings()),
+    }))
+}
+
+fn diagnose(paste: &str) -> Result<Value, Error> {
+    let mut output = KubectlOutput::default();
+    output.add("the paste", paste)?;
+    let diagnosis = output.diagnose(&DiagnoseOptions::default())?;
+    let fitted = diagnosis.fit().ok().map(|fitted| {
+        let duration = fitted.scenario.end().min(fitted.observed.end() + FORECAST);
+        json!({"text": fitted.yaml, "fixes": fitted.fixes, "duration": duration})
+    });
+    Ok(json!({"report": diagnosis.to_text(), "fitted": fitted}))
+}
+
+fn diagnostics(all: &[Diagnostic]) -> Value {
+    let each = all.iter().map(|each| {
+        json!({"severity": format!("{:?}", each.severity).to_lowercase(), "message": each.message, "help": each.help, "file": each.file(), "line": each.line()})
+    });
+    each.collect()
+}
