@@ -6,11 +6,11 @@ use std::ops::RangeInclusive;
 use std::path::{Component, Path, PathBuf};
 use std::sync::Arc;
 
-use super::store::write_file;
+use super::store::write_golden;
 use super::{Error, Files, Input, Listing, Scenario};
 use crate::analysis::expect::judge;
 use crate::analysis::sweep::on_seeds;
-use crate::input::{ErrorKind, Options, open_text, yaml_files};
+use crate::input::{ErrorKind, Options, open_golden, yaml_files};
 use crate::report::test::{Case, GoldenVerdict, Tested};
 use crate::spec::limits;
 
@@ -105,7 +105,7 @@ impl Suite {
             Ok(GoldenVerdict::Same) => GoldenVerdict::Same,
             // A trace that fails its expectations is no golden.
             _ if self.update && unmet.is_empty() => {
-                write_file(golden_path, |out| {
+                write_golden(golden_path, |out| {
                     scenario.play().write(Listing::Jsonl, out)
                 })?;
                 GoldenVerdict::Written
@@ -140,7 +140,7 @@ fn compare(scenario: &Scenario, path: &Path) -> Result<GoldenVerdict, Error> {
         return Ok(GoldenVerdict::Absent);
     }
     let name = path.display().to_string();
-    let golden = open_text(path).map_err(|error| {
+    let golden = open_golden(path).map_err(|error| {
         Error::new(
             ErrorKind::Unreadable,
             format!("cannot read {name}: {error}"),

@@ -4,7 +4,7 @@ use std::io::Write;
 use std::path::PathBuf;
 
 use super::flags::{ManifestFlags, word};
-use super::output::{Outcome, Verdict, deliver, spare_inputs, unless_closed, warn_of};
+use super::output::{Outcome, Verdict, deliver, unless_closed, warn_of};
 use super::source::read_files;
 use crate::{CheckOptions, Error, Files, FindingName, Requirement, TextStyle, Time, Version};
 
@@ -129,10 +129,6 @@ impl Args {
                 "--fail-on worse needs something to compare with: add --baseline OLD",
             ));
         }
-        spare_inputs(
-            self.out.as_deref(),
-            &[&self.paths[..], &self.baseline].concat(),
-        )?;
         let files = read_files(&self.paths, &self.chosen.manifests)?;
         let report = files.check(&self.chosen.options(), &self.against()?)?;
         warn_of(report.warnings());

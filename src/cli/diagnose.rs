@@ -6,10 +6,9 @@ use std::time::SystemTime;
 
 use super::kubectl::Cluster;
 use super::output::{
-    Outcome, Progress, Verdict, deliver, print, required_plot_format, spare_inputs, unless_closed,
-    warn, warn_of,
+    Outcome, Progress, Verdict, deliver, print, required_plot_format, unless_closed, warn, warn_of,
 };
-use crate::api::store::write_file;
+use crate::api::store::{spare_inputs, write_file};
 use crate::spec::plural;
 use crate::{DiagnoseOptions, Diagnosis, KubectlOutput, PlotFormat, Time, Version, plot};
 
@@ -50,9 +49,10 @@ enum Format {
 impl Args {
     pub fn run(self, out: &mut dyn Write) -> Outcome {
         let format = self.plot.as_deref().map(required_plot_format).transpose()?;
-        spare_inputs(self.out.as_deref(), &self.paths)?;
-        spare_inputs(self.plot.as_deref(), &self.paths)?;
         let diagnosis = self.diagnose()?;
+        for path in self.out.iter().chain(&self.plot) {
+            spare_inputs(path)?;
+        }
         warn_of(diagnosis.warnings());
         let text = match self.output {
             Format::Text => diagnosis.to_text(),

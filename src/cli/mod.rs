@@ -77,6 +77,7 @@ enum Command {
 /// Runs the command line, and returns the exit code.
 pub fn main() -> ExitCode {
     let command = Cli::parse().command;
+    crate::input::opened::keep_track();
     let out = &mut BufWriter::with_capacity(1 << 15, io::stdout().lock());
     let result = match command {
         Command::Run(args) => args.run(out),

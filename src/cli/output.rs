@@ -1,7 +1,7 @@
 //! Exit codes, and writing to the terminal and to files.
 
 use std::io::{self, IsTerminal, Write};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::mpsc::{RecvTimeoutError, Sender, channel};
 use std::thread::JoinHandle;
 use std::time::Duration;
@@ -92,20 +92,6 @@ pub fn print(bytes: impl AsRef<[u8]>, out: &mut dyn Write) -> Outcome {
 
 pub fn has_colour() -> bool {
     io::stdout().is_terminal() && std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty())
-}
-
-pub fn spare_inputs(out: Option<&Path>, inputs: &[PathBuf]) -> Outcome<()> {
-    if let Some(out) = out.and_then(|out| out.canonicalize().ok())
-        && inputs
-            .iter()
-            .any(|input| input.canonicalize().is_ok_and(|input| input == out))
-    {
-        return Err(Error::invalid(format!(
-            "--out would replace the input {}; name another file",
-            out.display()
-        )));
-    }
-    Ok(())
 }
 
 /// Writes to `--out` if that is given. The flag that `write` gets says whether to use colour.

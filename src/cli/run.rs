@@ -4,7 +4,7 @@ use std::io::{self, Write};
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
-use super::output::{Outcome, Verdict, deliver, spare_inputs, warn};
+use super::output::{Outcome, Verdict, deliver, warn};
 use super::source::Inputs;
 use crate::records::Body;
 use crate::spec::printable;
@@ -53,7 +53,6 @@ fn speed(text: &str) -> Result<f64, String> {
 
 impl Args {
     pub fn run(self, out: &mut dyn Write) -> Outcome {
-        spare_inputs(self.out.as_deref(), &self.inputs.paths)?;
         let mut run = self.inputs.open(Time::ZERO)?;
         if self.checks {
             run = run.with_checks();

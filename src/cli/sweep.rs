@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use super::flags::seeds;
-use super::output::{Outcome, Verdict, deliver, plot_format, print, spare_inputs, warn, warn_of};
+use super::output::{Outcome, Verdict, deliver, plot_format, print, warn, warn_of};
 use super::source::{Inputs, read_files, title};
 use crate::{Error, PlotFormat, Sweep, SweepOptions};
 
@@ -63,7 +63,7 @@ impl Args {
                 "a sweep takes --seeds, as N or A..B, and not --seed",
             ));
         }
-        spare_inputs(self.out.as_deref(), &self.inputs.paths)?;
+
         if let Some(threads) = self.threads {
             rayon::ThreadPoolBuilder::new()
                 .num_threads(threads.into())

@@ -1,6 +1,8 @@
 //! Files, folders and standard input, told apart by their content.
 
 use super::kubectl::{Gatherer, watched_timeline};
+#[cfg(feature = "suite")]
+use super::opened::{self, Role};
 use crate::trace::Record;
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, Cursor, Read};
@@ -70,8 +72,21 @@ pub fn yaml_files(folder: &Path) -> Result<(Vec<PathBuf>, Vec<PathBuf>), Diagnos
     Ok((files, folders))
 }
 
-/// A file or `-` as UTF-8, whatever byte-order mark it has.
+/// Opens an input, which no output may then replace.
 pub fn open_text(path: &Path) -> io::Result<impl BufRead + use<>> {
+    #[cfg(feature = "suite")]
+    opened::note(path, Role::Input);
+    decode(path)
+}
+
+#[cfg(feature = "suite")]
+pub fn open_golden(path: &Path) -> io::Result<impl BufRead + use<>> {
+    opened::note(path, Role::Golden);
+    decode(path)
+}
+
+/// A file or `-` as UTF-8, whatever byte-order mark it has.
+fn decode(path: &Path) -> io::Result<impl BufRead + use<>> {
     // This also keeps the decoder's tables out of the playground's download.
     if cfg!(all(target_family = "wasm", target_os = "unknown")) {
         let problem = "a page has no files; paste its text here, after a line with `---`";

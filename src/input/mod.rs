@@ -28,6 +28,8 @@ mod names;
 mod nodes;
 mod objects;
 mod only;
+#[cfg(feature = "suite")]
+pub mod opened;
 mod options;
 mod patch;
 mod placement;
@@ -49,7 +51,7 @@ pub use builtin::{BUILT_IN, built_in};
 pub use diagnostic::{Diagnostic, Diagnostics, ErrorKind, Severity, nearest};
 pub use files::{Files, Input};
 #[cfg(feature = "suite")]
-pub use files::{open_text, yaml_files};
+pub use files::{open_golden, yaml_files};
 pub use load::{Loaded, load};
 pub use options::Options;
 pub use schema::schema;

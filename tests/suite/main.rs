@@ -17,6 +17,7 @@ mod jobs;
 mod kubelet_properties;
 mod lesson;
 mod library;
+mod loss;
 mod manifests;
 mod misleading;
 mod mistakes;
