@@ -9,7 +9,7 @@ use serde_json::Value;
 use super::outcome::Outcome;
 use crate::kernel::Time;
 use crate::trace::{
-    ADDITIONS, Addition, BadLine, Body, Header, MODEL, Part, Record, Sink, Summary,
+    ADDITIONS, Addition, BadLine, Body, END, Header, MODEL, Part, Record, Sink, Summary,
 };
 
 /// Text that may be reworded, or that only restates a time.
@@ -28,6 +28,8 @@ pub struct Divergence {
     pub field: Option<Difference>,
     /// The golden's model, where it is not this podsim's.
     pub other_model: Option<u64>,
+    /// The golden stops before the last line that its header promises.
+    pub is_cut_short: bool,
     /// What the whole golden comes to.
     pub golden_outcome: Outcome,
 }
@@ -52,6 +54,8 @@ pub struct Golden<R> {
     /// Of the golden's records that have been read, and the last moment that it covers.
     summary: Summary<'static>,
     end: Time,
+    /// Its header has promised a last line, which has yet to come.
+    awaits_end: bool,
     outcome: Result<Option<Divergence>, BadLine>,
 }
 
@@ -65,6 +69,7 @@ impl<R: BufRead> Golden<R> {
             expected: None,
             summary: Summary::new(Vec::new()),
             end: Time::ZERO,
+            awaits_end: false,
             outcome: Ok(None),
         };
         golden.advance();
@@ -72,13 +77,14 @@ impl<R: BufRead> Golden<R> {
     }
 
     pub fn finish(mut self) -> Result<Option<Divergence>, BadLine> {
-        if !self.has_enough() && self.expected.is_some() {
+        if !self.has_enough() && (self.expected.is_some() || self.awaits_end) {
             self.diverge(None, None);
         }
         // The rest of the golden is read only for what it comes to.
         while matches!(self.next_record(), Ok(Some(_))) {}
         if let Ok(Some(divergence)) = &mut self.outcome {
             divergence.golden_outcome = Outcome::of(self.summary, self.end);
+            divergence.is_cut_short = self.awaits_end;
         }
         self.outcome
     }
@@ -109,8 +115,12 @@ impl<R: BufRead> Golden<R> {
                 self.model = line["model"].as_u64().unwrap_or(self.model);
                 let header = Header::deserialize(&line).unwrap_or_default();
                 self.end = header.duration.unwrap_or_default();
+                self.awaits_end = header.has_end;
                 self.summary = Summary::new(header.specs);
                 continue;
+            }
+            if line["source"] == END {
+                self.awaits_end = false;
             }
             let record = Record::deserialize(&line)?;
             self.summary.note(&record);
@@ -149,6 +159,7 @@ impl<R: BufRead> Golden<R> {
             actual,
             field,
             other_model: (self.model != u64::from(MODEL)).then_some(self.model),
+            is_cut_short: false,
             golden_outcome: Outcome::default(),
         }));
     }

@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 
 use super::{Error, Playback};
-use crate::trace::{Detail, Record, Summary, write_line};
+use crate::trace::{Detail, Record, Summary};
 use crate::view::log::Log;
 use crate::view::summary::summary;
 use crate::view::watch::Watch;
@@ -38,14 +38,6 @@ impl Listing {
     }
 }
 
-struct Jsonl;
-
-impl Stream for Jsonl {
-    fn write(&mut self, record: &Record, out: &mut dyn Write) -> io::Result<()> {
-        write_line(out, record)
-    }
-}
-
 impl Playback<'_> {
     /// Writes what `podsim run` prints.
     pub fn write(self, listing: Listing, mut out: impl Write) -> Result<(), Error> {
@@ -63,12 +55,7 @@ impl Playback<'_> {
         let mut stream: Option<Box<dyn Stream>> = match listing {
             Listing::Table { colour } => Some(Box::new(Watch::new(header, colour))),
             Listing::Events { colour } => Some(Box::new(Log::new(header, colour))),
-            Listing::Jsonl => {
-                if !header.is_recording() {
-                    write_line(out, header)?;
-                }
-                Some(Box::new(Jsonl))
-            }
+            Listing::Jsonl => return self.write_jsonl(out, before),
             Listing::Csv => {
                 csv::write_cells(out, &csv::HEADINGS)?;
                 Some(Box::new(csv::Csv::default()))
@@ -76,7 +63,7 @@ impl Playback<'_> {
             Listing::Summary => None,
         };
         let detail = match listing {
-            Listing::Events { .. } | Listing::Jsonl => self.player.fullest,
+            Listing::Events { .. } => self.player.fullest,
             _ => Detail::Counts,
         };
         let mut totals = Summary::new(&header.specs);

@@ -2,11 +2,13 @@
 
 use std::borrow::Cow;
 use std::fmt;
-use std::io::BufRead;
+use std::io::{self, BufRead, Write};
 
 use super::{Error, Scenario, Trace};
 use crate::kernel::Time;
-use crate::trace::{Detail, Header, Record, Sink, TraceReader};
+use crate::trace::{
+    Detail, Header, Record, Sink, TraceReader, write_end, write_header, write_line,
+};
 use crate::view::chart::Given;
 
 enum Source<'a> {
@@ -118,6 +120,31 @@ impl<'a> Playback<'a> {
             Ok(())
         })?;
         Ok(Trace::new(header, records, end))
+    }
+
+    /// A stored trace is copied line by line, so it keeps what this podsim does not read.
+    pub(super) fn write_jsonl(
+        self,
+        out: &mut dyn Write,
+        mut before: impl FnMut(&Record, &mut dyn Write) -> io::Result<()>,
+    ) -> Result<(), Error> {
+        write_header(out, &self.header)?;
+        if let Source::Lines { name, mut reader } = self.player.source {
+            while let Some((record, text)) = reader
+                .next_line()
+                .map_err(|bad| Error::in_trace(&name, bad))?
+            {
+                before(&record, out)?;
+                writeln!(out, "{}", text.trim())?;
+            }
+            return Ok(());
+        }
+        let detail = self.player.fullest;
+        let played = self.player.play_until(None, detail, |record| {
+            before(&record, out)?;
+            Ok(write_line(out, &record)?)
+        })?;
+        Ok(write_end(out, &self.header, played.now)?)
     }
 }
 

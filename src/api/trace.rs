@@ -117,13 +117,11 @@ impl Trace {
 
     /// Writes the trace as JSON Lines, as `podsim run -o jsonl` does.
     pub fn write_jsonl(&self, mut out: impl Write) -> io::Result<()> {
-        if !self.header.is_recording() {
-            trace::write_line(&mut out, &self.header)?;
-        }
+        trace::write_header(&mut out, &self.header)?;
         for record in &self.records {
             trace::write_line(&mut out, record)?;
         }
-        Ok(())
+        trace::write_end(&mut out, &self.header, self.end())
     }
 }
 

@@ -35,6 +35,11 @@ pub struct Differs {
 impl Differs {
     /// What the difference comes to.
     pub fn outcome(&self) -> Vec<String> {
+        if self.divergence.is_cut_short {
+            return vec![
+                "The golden is cut short. Restore it, or write it anew with --update.".to_owned(),
+            ];
+        }
         let mut lines = changes(&self.divergence.golden_outcome, &self.outcome);
         if lines.len() > MOST_OUTCOMES {
             let more = lines.split_off(MOST_OUTCOMES).len();
@@ -52,6 +57,12 @@ impl Differs {
     /// The first line that differs, in the golden at `path`.
     pub fn first_difference(&self, path: &str) -> Vec<String> {
         let divergence = &self.divergence;
+        if divergence.golden.is_none() && divergence.actual.is_none() {
+            return vec![format!(
+                "{path}:{}: its last line is missing",
+                divergence.line
+            )];
+        }
         let mut lines = vec![
             format!(
                 "{path}:{}: the trace first differs at {}",

@@ -57,6 +57,9 @@ pub const ADDITIONS: &[Addition] = &[
 pub struct Header {
     pub format: u32,
     pub model: u32,
+    /// The trace's last line has the source `end`, so one without that is cut short.
+    #[serde(rename = "hasEnd", skip_serializing_if = "is_default")]
+    pub has_end: bool,
     #[serde(skip_serializing_if = "is_default")]
     pub description: String,
     pub seed: u64,
@@ -67,6 +70,9 @@ pub struct Header {
     pub assumptions: Vec<Assumption>,
     /// A row's `spec` is an index into these.
     pub specs: Vec<Arc<Workload>>,
+    /// The line that it was read from, which has more than is read back.
+    #[serde(skip)]
+    pub stored: Option<Arc<str>>,
 }
 
 impl Header {
@@ -74,6 +80,8 @@ impl Header {
         Header {
             format: FORMAT,
             model: MODEL,
+            has_end: true,
+            stored: None,
             description: scenario.description.clone(),
             seed: scenario.seed,
             duration: Some(scenario.duration),

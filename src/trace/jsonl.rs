@@ -11,6 +11,9 @@ use crate::spec::{FORMAT, limits};
 /// The header holds all the input's workloads, with their defaults filled in.
 const LONGEST_LINE: u64 = 4 * limits::INPUT_BYTES;
 
+/// The source of a whole trace's last line.
+pub const END: &str = "end";
+
 /// Room for the row of a pod with one container.
 const USUAL_LINE: usize = 1000;
 
@@ -20,6 +23,23 @@ pub fn write_line(out: &mut dyn Write, line: &impl Serialize) -> io::Result<()> 
     serde_json::to_writer(&mut bytes, line)?;
     bytes.push(b'\n');
     out.write_all(&bytes)
+}
+
+/// A recording has none.
+pub fn write_header(out: &mut dyn Write, header: &Header) -> io::Result<()> {
+    match &header.stored {
+        Some(line) => writeln!(out, "{line}"),
+        None if header.is_recording() => Ok(()),
+        None => write_line(out, header),
+    }
+}
+
+/// The last line, where the header promises one.
+pub fn write_end(out: &mut dyn Write, header: &Header, end: Time) -> io::Result<()> {
+    if header.has_end {
+        write_line(out, &serde_json::json!({"t": end, "source": END}))?;
+    }
+    Ok(())
 }
 
 /// A line that is no part of a trace.
@@ -41,6 +61,9 @@ pub struct TraceReader<'a> {
     input: Box<dyn BufRead + 'a>,
     text: String,
     line: usize,
+    /// The time of the last record.
+    last: Time,
+    has_met_end: bool,
 }
 
 impl<'a> TraceReader<'a> {
@@ -50,6 +73,8 @@ impl<'a> TraceReader<'a> {
             input,
             text: String::new(),
             line: 0,
+            last: Time::ZERO,
+            has_met_end: false,
         };
         reader.advance()?;
         let first: serde_json::Value = reader.parse()?;
@@ -64,6 +89,7 @@ impl<'a> TraceReader<'a> {
                 )));
             }
             reader.header = reader.parse()?;
+            reader.header.stored = Some(reader.text.trim().into());
             reader.check_time(reader.header.duration.unwrap_or_default(), Time::ZERO)?;
             reader.advance()?;
         }
@@ -72,23 +98,50 @@ impl<'a> TraceReader<'a> {
 
     /// Returns the time at which the trace ends.
     pub fn feed(&mut self, sink: &mut dyn Sink) -> Result<Time, BadLine> {
-        let mut last = Time::ZERO;
-        while !self.text.is_empty() && !sink.has_enough() {
-            let mut record: Record = self.parse()?;
-            self.check_time(record.t, last)?;
-            last = record.t;
-            if let Body::Row(row) = &mut record.body {
-                // A recording has only the cells, which are rounded down.
-                row.restarted_at = row
-                    .restarted_at
-                    .or(row.restarts.ago.map(|ago| last - ago.0));
-            }
+        while !sink.has_enough()
+            && let Some((record, _)) = self.next_line()?
+        {
             if record.body != Body::Unknown {
                 sink.record(record);
             }
-            self.advance()?;
         }
-        Ok(self.header.duration.unwrap_or_default().max(last))
+        Ok(self.header.duration.unwrap_or_default().max(self.last))
+    }
+
+    /// The next record, known or not, with the text that it was read from.
+    pub fn next_line(&mut self) -> Result<Option<(Record, String)>, BadLine> {
+        if self.text.is_empty() {
+            if self.header.has_end && !self.has_met_end {
+                self.line -= 1;
+                return Err(self.cut_short());
+            }
+            return Ok(None);
+        }
+        let mut record: Record = self.parse()?;
+        self.check_time(record.t, self.last)?;
+        self.last = record.t;
+        match &mut record.body {
+            Body::Row(row) => {
+                // A recording has only the cells, which are rounded down.
+                row.restarted_at = row
+                    .restarted_at
+                    .or(row.restarts.ago.map(|ago| record.t - ago.0));
+            }
+            Body::Unknown => {
+                self.has_met_end |= self.parse::<serde_json::Value>()?["source"] == END
+            }
+            _ => {}
+        }
+        let text = std::mem::take(&mut self.text);
+        self.advance()?;
+        Ok(Some((record, text)))
+    }
+
+    fn cut_short(&self) -> BadLine {
+        self.bad(format!(
+            "the trace is cut short after {}; copy all of it, or write it again",
+            self.last
+        ))
     }
 
     /// Moves to the next line that is not blank. At the end `text` is empty.
@@ -110,6 +163,9 @@ impl<'a> TraceReader<'a> {
 
     fn parse<T: serde::de::DeserializeOwned>(&self) -> Result<T, BadLine> {
         serde_json::from_str(&self.text).map_err(|error| {
+            if error.is_eof() && !self.text.ends_with('\n') {
+                return self.cut_short();
+            }
             let error = error.to_string();
             self.bad(format!(
                 "not a line of a trace: {}",
