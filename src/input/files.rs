@@ -3,6 +3,7 @@
 use super::kubectl::{Gatherer, watched_timeline};
 #[cfg(feature = "suite")]
 use super::opened::{self, Role};
+use super::wrapping::stretches;
 use crate::trace::Record;
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, Cursor, Read};
@@ -416,7 +417,9 @@ impl Files {
             name: name.to_owned(),
             text,
         });
-        let parsed = yaml::parse(&source, &mut self.aliased, &self.log);
+        let parsed = stretches(&source).and_then(|stretches| {
+            yaml::parse_stretches(&source, stretches, &mut self.aliased, &self.log)
+        });
         let is_ours = |document: &Node| document.get("kind").is_some() || is_scenario(document);
         if !parsed
             .as_ref()

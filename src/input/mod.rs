@@ -40,10 +40,12 @@ mod scenario;
 mod schema;
 mod selector;
 mod service;
+mod syntax;
 mod tolerations;
 mod warnings;
 mod workload;
 mod world;
+mod wrapping;
 mod written;
 mod yaml;
 

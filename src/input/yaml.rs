@@ -1,11 +1,13 @@
 //! YAML, read as Kubernetes reads it (version 1.1), into a tree that knows where each value was written.
 
 use std::collections::HashMap;
+use std::ops::Range;
 use std::sync::Arc;
 
-use granit_parser::{Event, Marker, Parser, ScalarStyle, ScanError};
+use granit_parser::{Event, Marker, Parser, ScalarStyle};
 
 use super::ErrorKind;
+use super::syntax::{check_spaces, syntax_error, too_deep, unrendered};
 use super::{Diagnostic, Diagnostics};
 use crate::spec::{Origin, Source, limits};
 
@@ -169,20 +171,109 @@ struct Open {
     depth: usize,
 }
 
-/// Reads a stream's documents, but for the empty ones. `aliased` counts what aliases have added to the whole input.
+impl Open {
+    fn close(self, end: &Origin, is_list: bool, log: &Diagnostics) -> Result<Built, Diagnostic> {
+        let is_flow = end.text().starts_with([']', '}']);
+        let mut origin = self.origin;
+        origin.end = match self.children.iter().map(|child| child.origin.end).max() {
+            Some(last) if !is_flow => last,
+            _ => end.end,
+        };
+        let value = if is_list {
+            Value::List(self.children.into())
+        } else {
+            mapping(self.children, log)?
+        };
+        Ok(Built {
+            node: Node { value, origin },
+            weight: self.weight,
+            depth: self.depth,
+        })
+    }
+}
+
+fn scalar(text: &str, is_plain: bool, origin: Origin) -> Built {
+    let is_null = is_plain && ["", "~", "null", "Null", "NULL"].contains(&text);
+    let value = if is_null {
+        Value::Null
+    } else {
+        Value::Scalar(text.into(), is_plain)
+    };
+    Built {
+        node: Node { value, origin },
+        weight: 1 + text.len() as u64 / 32,
+        depth: 0,
+    }
+}
+
+/// Reads a source's documents, but for the empty ones. `aliased` counts what aliases have added to the whole input.
 pub fn parse(
     source: &Arc<Source>,
     aliased: &mut u64,
     log: &Diagnostics,
 ) -> Result<Vec<Node>, Diagnostic> {
-    let (mut documents, mut open, mut anchors) = (
-        Vec::new(),
-        Vec::<Open>::new(),
-        HashMap::<usize, Built>::new(),
-    );
-    for event in Parser::new_from_str(&source.text) {
-        let (event, span) = event.map_err(|error| syntax_error(source, &error))?;
-        let origin = origin_of(source, span.start, span.end);
+    parse_stretches(source, std::iter::once(0..source.text.len()), aliased, log)
+}
+
+/// The same for some stretches of it, in their order.
+pub fn parse_stretches(
+    source: &Arc<Source>,
+    stretches: impl IntoIterator<Item = Range<usize>>,
+    aliased: &mut u64,
+    log: &Diagnostics,
+) -> Result<Vec<Node>, Diagnostic> {
+    let mut documents = Vec::new();
+    let mut stretch = Stretch {
+        source,
+        range: 0..0,
+        lines_before: 0,
+    };
+    for range in stretches {
+        stretch.lines_before += source.text[stretch.range.start..range.start]
+            .matches('\n')
+            .count();
+        stretch.range = range;
+        documents.extend(documents_of(&stretch, aliased, log)?);
+    }
+    Ok(documents)
+}
+
+struct Stretch<'a> {
+    source: &'a Arc<Source>,
+    range: Range<usize>,
+    lines_before: usize,
+}
+
+impl Stretch<'_> {
+    fn origin(&self, start: Marker, end: Marker) -> Origin {
+        let offset = |marker: Marker| {
+            self.range.start + marker.byte_offset().unwrap_or_else(|| marker.index())
+        };
+        Origin {
+            source: self.source.clone(),
+            start: offset(start) as u32,
+            end: offset(end) as u32,
+            line: (self.lines_before + start.line()) as u32,
+        }
+    }
+}
+
+fn documents_of(
+    stretch: &Stretch<'_>,
+    aliased: &mut u64,
+    log: &Diagnostics,
+) -> Result<Vec<Node>, Diagnostic> {
+    let mut documents = Vec::new();
+    let mut open = Vec::<Open>::new();
+    let mut anchors = HashMap::<usize, Built>::new();
+    for event in Parser::new_from_str(&stretch.source.text[stretch.range.clone()]) {
+        let (event, span) = event.map_err(|error| {
+            syntax_error(
+                &stretch.origin(*error.marker(), *error.marker()),
+                &error.info(),
+            )
+        })?;
+        let origin = stretch.origin(span.start, span.end);
         let (built, anchor) = match event {
             Event::Scalar {
                 value,
@@ -193,26 +284,10 @@ pub fn parse(
             } => {
                 let plain = matches!(style, ScalarStyle::Plain { .. })
                     && !tag.is_some_and(|tag| tag.is_yaml_core_schema_tag("str"));
-                let is_null = plain && ["", "~", "null", "Null", "NULL"].contains(&&*value);
-                let (weight, value) = (
-                    1 + value.len() as u64 / 32,
-                    if is_null {
-                        Value::Null
-                    } else {
-                        Value::Scalar(value.into(), plain)
-                    },
-                );
-                (
-                    Built {
-                        node: Node {
-                            value,
-                            origin: origin.clone(),
-                        },
-                        weight,
-                        depth: 0,
-                    },
-                    anchor_id,
-                )
+                if plain {
+                    check_spaces(&origin, false)?;
+                }
+                (scalar(&value, plain, origin.clone()), anchor_id)
             }
             Event::Alias { anchor_id, .. } => {
                 let built = anchors.get(&anchor_id).ok_or_else(|| {
@@ -242,37 +317,10 @@ pub fn parse(
                 continue;
             }
             Event::SequenceEnd { .. } | Event::MappingEnd { .. } => {
-                let Some(Open {
-                    origin: mut whole,
-                    anchor,
-                    children,
-                    weight,
-                    depth,
-                }) = open.pop()
-                else {
-                    continue;
-                };
-                let is_flow = origin.text().starts_with([']', '}']);
-                whole.end = children
-                    .iter()
-                    .map(|child| child.origin.end)
-                    .max()
-                    .filter(|_| !is_flow)
-                    .unwrap_or(origin.end);
-                let value = if matches!(event, Event::SequenceEnd { .. }) {
-                    Value::List(children.into())
-                } else {
-                    mapping(children, log)?
-                };
+                let finished = open.pop().expect("the parser ends only what it began");
+                let anchor = finished.anchor;
                 (
-                    Built {
-                        node: Node {
-                            value,
-                            origin: whole,
-                        },
-                        weight,
-                        depth,
-                    },
+                    finished.close(&origin, matches!(event, Event::SequenceEnd { .. }), log)?,
                     anchor,
                 )
             }
@@ -284,10 +332,8 @@ pub fn parse(
         }
         match open.last_mut() {
             Some(parent) => {
-                (parent.weight, parent.depth) = (
-                    parent.weight + built.weight,
-                    parent.depth.max(built.depth + 1),
-                );
+                parent.weight += built.weight;
+                parent.depth = parent.depth.max(built.depth + 1);
                 parent.children.push(built.node);
             }
             None => documents.extend(Some(built.node).filter(|node| !node.is_null())),
@@ -296,30 +342,11 @@ pub fn parse(
     Ok(documents)
 }
 
-fn origin_of(source: &Arc<Source>, start: Marker, end: Marker) -> Origin {
-    let offset = |marker: Marker| marker.byte_offset().unwrap_or_else(|| marker.index()) as u32;
-    Origin {
-        source: source.clone(),
-        start: offset(start),
-        end: offset(end),
-        line: start.line() as u32,
-    }
-}
-
 fn check_nesting(depth: usize, origin: &Origin) -> Result<(), Diagnostic> {
     if depth > limits::NESTING {
         return Err(too_deep(origin));
     }
     Ok(())
-}
-
-fn too_deep(origin: &Origin) -> Diagnostic {
-    Diagnostic::error(format!(
-        "YAML nesting goes past the limit of {} levels",
-        limits::NESTING
-    ))
-    .at(origin)
-    .of_kind(ErrorKind::Limit)
 }
 
 /// Of two equal keys the later wins, as with kubectl. A key of its own wins over a merged one.
@@ -331,6 +358,9 @@ fn mapping(children: Vec<Node>, log: &Diagnostics) -> Result<Value, Diagnostic> 
     let mut places = HashMap::<Arc<str>, usize>::with_capacity(children.len() / 2);
     let mut children = children.into_iter();
     while let (Some(key), Some(value)) = (children.next(), children.next()) {
+        if key.text().is_some() {
+            check_spaces(&key.origin, true)?;
+        }
         let name: Arc<str> = match &key.value {
             Value::Scalar(name, true) if &**name == "<<" => {
                 merged.push(value);
@@ -381,77 +411,4 @@ fn mapping(children: Vec<Node>, log: &Diagnostics) -> Result<Value, Diagnostic> 
         entries.extend(source.entries().iter().filter(is_new).cloned());
     }
     Ok(Value::Map(entries.into()))
-}
-
-/// The first line, from `from` on, that `find` finds a column in.
-fn search(
-    source: &Arc<Source>,
-    from: u32,
-    find: impl Fn(u32, &str) -> Option<usize>,
-) -> Option<Origin> {
-    let mut offset = 0;
-    (1..)
-        .zip(source.text.split_inclusive('\n'))
-        .find_map(|(line, text)| {
-            offset += text.len();
-            let start = (offset - text.len() + find(line, text).filter(|_| line >= from)?) as u32;
-            Some(Origin {
-                source: source.clone(),
-                start,
-                end: start + 1,
-                line,
-            })
-        })
-}
-
-fn unrendered(trouble: &Origin) -> Option<Diagnostic> {
-    let origin = search(&trouble.source, 0, |line, text| {
-        let is_helm = line == trouble.line
-            || text.starts_with("{{")
-            || [".Values", ".Release", ".Chart"]
-                .iter()
-                .any(|word| text.contains(word));
-        text.find("{{")
-            .filter(|_| is_helm && !text.trim_start().starts_with('#'))
-    })?;
-    let help = "render it first: helm template . | podsim run -".to_owned();
-    Some(
-        Diagnostic::error("this is an unrendered Helm template, not YAML")
-            .at(&origin)
-            .help(help),
-    )
-}
-
-fn syntax_error(source: &Arc<Source>, error: &ScanError) -> Diagnostic {
-    let (origin, problem) = (
-        origin_of(source, *error.marker(), *error.marker()),
-        error.info(),
-    );
-    if problem.contains("recursion") || problem.contains("nesting") {
-        return too_deep(&origin);
-    }
-    let indented_with = |odd: char| {
-        let in_margin = |text: &str| text[..text.len() - text.trim_start().len()].find(odd);
-        search(source, origin.line.saturating_sub(1), |line, text| {
-            in_margin(text).filter(|_| line <= origin.line + 1)
-        })
-    };
-    let margin = [('\t', "a tab"), ('\u{a0}', "a no-break space")]
-        .into_iter()
-        .find_map(|(odd, name)| {
-            let error = Diagnostic::error(format!(
-                "this line is indented with {name}, which YAML forbids"
-            ));
-            Some(
-                error
-                    .at(&indented_with(odd)?)
-                    .help("indent with spaces".to_owned()),
-            )
-        });
-    unrendered(&origin).or(margin).unwrap_or_else(|| {
-        let help = "check the indentation and the quotes on this line and the one above".to_owned();
-        Diagnostic::error(format!("not valid YAML: {problem}"))
-            .at(&origin)
-            .help(help)
-    })
 }

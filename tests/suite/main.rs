@@ -23,6 +23,7 @@ mod misleading;
 mod mistakes;
 mod operators;
 mod pages;
+mod piped;
 mod pull_request;
 mod rollouts;
 mod rules;

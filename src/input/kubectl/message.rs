@@ -79,7 +79,7 @@ macro_rules! pattern {
             LazyLock::new(|| Regex::new($pattern).expect("it is valid"));
     };
 }
-pub(super) use pattern;
+pub(in crate::input) use pattern;
 
 fn capture<'a>(pattern: &Regex, text: &'a str) -> Option<&'a str> {
     let groups = pattern.captures(text)?;

@@ -18,6 +18,7 @@ mod timeline;
 
 pub use evidence::*;
 pub use gather::{Evidence, Gatherer};
+pub(super) use message::pattern;
 pub use message::{Disruptor, Signal, Symptom};
 pub use objects::state_signal;
 pub use probe::{http_get, masked_exec, probe, set_probe};

@@ -1,0 +1,129 @@
+//! Finds the YAML in what people pipe or paste in. Helm, jq, a terminal and Markdown each put
+//! something around it.
+
+use std::ops::Range;
+use std::sync::{Arc, LazyLock};
+
+use regex_lite::Regex;
+use serde::de::IgnoredAny;
+
+use super::Diagnostic;
+use super::kubectl::pattern;
+use crate::spec::{Origin, Source};
+
+/// What has been read up to a line.
+#[derive(Clone, Copy, PartialEq)]
+enum Within {
+    Yaml,
+    /// The status and the values that `helm install --dry-run` prints first, or its notes.
+    HelmProse,
+    /// Outside the fences of a text that has some.
+    Markdown,
+}
+
+/// The stretches of a source that are YAML, each to be parsed alone. What is passed over begins in
+/// the first column, where no manifest or scenario has anything like it.
+pub fn stretches(source: &Arc<Source>) -> Result<Vec<Range<usize>>, Diagnostic> {
+    let text = &source.text;
+    let has_line = |start: &str| text.lines().any(|line| line.starts_with(start));
+    let is_dry_run = has_line("MANIFEST:") && has_line("NAME: ");
+    let mut within = if has_line(FENCE) {
+        Within::Markdown
+    } else {
+        Within::Yaml
+    };
+    let mut stretches = Vec::new();
+    let mut start = 0;
+    let mut offset = 0;
+    for (number, whole_line) in (1..).zip(text.split_inclusive('\n')) {
+        let line = whole_line.trim_end();
+        let next = match within {
+            _ if is_dry_run && ["HOOKS:", "MANIFEST:"].contains(&line) => Some(Within::Yaml),
+            _ if is_dry_run
+                && (line == "NOTES:"
+                    || line.starts_with("NAME: ")
+                    || line.starts_with("Release \"")
+                    || line.starts_with(FENCE)) =>
+            {
+                Some(Within::HelmProse)
+            }
+            Within::HelmProse => Some(within),
+            Within::Markdown if line.starts_with(FENCE) => Some(Within::Yaml),
+            Within::Yaml if line.starts_with(FENCE) => Some(Within::Markdown),
+            _ if is_noise(line) => Some(within),
+            Within::Markdown if is_blank(line) => Some(within),
+            Within::Markdown => {
+                return Err(outside_the_fence(
+                    source,
+                    offset..offset + line.len(),
+                    number,
+                ));
+            }
+            Within::Yaml => None,
+        };
+        if let Some(next) = next {
+            stretches.extend(json_values(text, start..offset));
+            start = offset + whole_line.len();
+            within = next;
+        }
+        offset += whole_line.len();
+    }
+    stretches.extend(json_values(text, start..offset));
+    stretches.retain(|stretch| !stretch.is_empty());
+    Ok(stretches)
+}
+
+const FENCE: &str = "```";
+
+fn is_blank(line: &str) -> bool {
+    let line = line.trim_start();
+    line.is_empty() || line.starts_with('#')
+}
+
+/// A shell's prompt, or what Helm says as it fetches a chart or about its surroundings.
+fn is_noise(line: &str) -> bool {
+    const HELM: [&str; 3] = ["Pulled: ", "Digest: sha256:", "WARNING: "];
+    pattern!(
+        PROMPT,
+        r"^(?:[$%❯➜]|(?:\(\S+\) )?\[?[\w.-]+@[\w.-]+[^$#%]{0,80}[$#%]|~\S* ?[$%]|PS [^>]{0,200}>|[A-Z]:\\[^>]{0,200}>\S*)(?: |$)"
+    );
+    // Nearly all lines are indented, and are spared the pattern.
+    !line.starts_with(' ')
+        && (HELM.iter().any(|start| line.starts_with(start))
+            || line.contains(['$', '%', '#', '>', '❯', '➜']) && PROMPT.is_match(line))
+}
+
+fn outside_the_fence(source: &Arc<Source>, range: Range<usize>, line: u32) -> Diagnostic {
+    let origin = Origin {
+        source: source.clone(),
+        start: range.start as u32,
+        end: range.end as u32,
+        line,
+    };
+    Diagnostic::error("this file has a Markdown fence (```), and this line is outside it")
+        .at(&origin)
+        .help("keep only the YAML, without the fence's lines".to_owned())
+}
+
+/// Each of several JSON values that follow one another, as jq writes them. Anything else stays whole,
+/// and so does the rest from a mistake on, which the parser of YAML then reports.
+fn json_values(text: &str, stretch: Range<usize>) -> Vec<Range<usize>> {
+    let lines = text[stretch.clone()].split_inclusive('\n');
+    let comments: usize = lines.take_while(|line| is_blank(line)).map(str::len).sum();
+    let first = stretch.start + comments;
+    let mut values =
+        serde_json::Deserializer::from_str(&text[first..stretch.end]).into_iter::<IgnoredAny>();
+    let begins_object = |at: usize| text[at..stretch.end].trim_start().starts_with(['{', '[']);
+    let mut stretches = Vec::new();
+    let mut start = first;
+    while begins_object(start)
+        && let Some(Ok(_)) = values.next()
+        && begins_object(first + values.byte_offset())
+    {
+        let end = first + values.byte_offset();
+        stretches.push(start..end);
+        start = end;
+    }
+    stretches.push(start..stretch.end);
+    stretches
+}
