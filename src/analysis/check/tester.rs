@@ -1,6 +1,7 @@
 //! Runs experiments on one container of one workload.
 
 use super::reactions::Hang;
+use super::stand_in::{self, Part};
 use std::sync::Arc;
 
 use super::experiment::{Experiment, Pace};
@@ -8,7 +9,7 @@ use super::observer::{Observer, Seen};
 use crate::cluster::simulate;
 use crate::kernel::Time;
 use crate::spec::{
-    Container, Controller, Manifests, Probe, ProbeKind, PullPolicy, Role, Scenario, Service,
+    App, Container, Controller, Manifests, Probe, ProbeKind, PullPolicy, Role, Scenario, Service,
     Settings, Traits, Workload, limits,
 };
 use crate::trace::Summary;
@@ -31,6 +32,8 @@ pub struct Tester<'a> {
     pub container: Container,
     /// By probe, once they have been tried on that container.
     pub hangs: [Option<Vec<Hang>>; 3],
+    /// The containers that `scenario` has.
+    parts: Vec<Part>,
     scenario: Scenario,
 }
 
@@ -54,7 +57,22 @@ fn time_to_kill(probe: &Probe) -> Time {
 
 impl<'a> Tester<'a> {
     pub fn new(settings: Settings, workload: &'a Workload, index: usize) -> Self {
+        Tester::with_parts(
+            settings,
+            workload,
+            index,
+            stand_in::parts_around(workload, index),
+        )
+    }
+
+    fn with_parts(
+        settings: Settings,
+        workload: &'a Workload,
+        index: usize,
+        parts: Vec<Part>,
+    ) -> Self {
         let mut own = workload.clone();
+        own.pod.containers = parts.iter().map(|part| part.container(workload)).collect();
         own.paused = false;
         own.cron = None;
         if let Controller::Job(job) = &mut own.controller {
@@ -75,6 +93,7 @@ impl<'a> Tester<'a> {
             index,
             container: workload.pod.containers[index].clone(),
             hangs: Default::default(),
+            parts,
             scenario,
         }
     }
@@ -85,8 +104,6 @@ impl<'a> Tester<'a> {
 
     /// Later experiments have this in place of the manifest's container.
     pub fn try_out(&mut self, container: Container) {
-        let own = Arc::make_mut(&mut self.scenario.workloads[0]);
-        own.pod.containers[self.index] = container.clone();
         self.container = container;
         self.hangs = Default::default();
     }
@@ -94,7 +111,12 @@ impl<'a> Tester<'a> {
     /// A round time by which a healthy container has long been ready.
     pub fn settled(&self) -> Time {
         let mut time = POD_START_MARGIN;
-        for (index, container) in self.scenario.workloads[0].pod.containers.iter().enumerate() {
+        for (index, container) in self.workload.pod.containers.iter().enumerate() {
+            let container = if index == self.index {
+                &self.container
+            } else {
+                container
+            };
             time += CONTAINER_START_MARGIN;
             for (kind, probe) in container.probes() {
                 // Of another container's probes, only a startup probe can hold this one back.
@@ -131,7 +153,9 @@ impl<'a> Tester<'a> {
         };
         for (index, container) in self.workload.pod.containers.iter().enumerate() {
             if self.workload.is_job() && container.role == Role::Regular {
-                experiment.app_mut(index).base.exit = Some(None);
+                let mut app = App::default();
+                app.base.exit = Some(None);
+                experiment.apps.push((index, app));
             }
         }
         experiment
@@ -150,17 +174,22 @@ impl<'a> Tester<'a> {
 
         let own = Arc::make_mut(&mut scenario.workloads[0]);
         own.replicas = experiment.replicas.or(self.workload.replicas);
-        own.apps.clone_from(&self.workload.apps);
-        for (index, app) in &experiment.apps {
-            own.apps[*index] = app.clone();
-            own.apps[*index].base.exit = app.base.exit.or(self.workload.apps[*index].base.exit);
+        own.apps.clear();
+        for (part, container) in self.parts.iter().zip(&mut own.pod.containers) {
+            let usual = &self.workload.apps[part.index];
+            let mut app = experiment.app(part.index).unwrap_or(usual).clone();
+            app.base.exit = app.base.exit.or(usual.base.exit);
+            part.delay(&mut app, experiment.pace);
+            own.apps.push(app);
+            if part.index == self.index {
+                if *container != self.container {
+                    container.clone_from(&self.container);
+                }
+                if experiment.overrides_pull_policy(self.workload, self.index) {
+                    container.image_pull_policy = PullPolicy::IfNotPresent;
+                }
+            }
         }
-        own.pod.containers[self.index].image_pull_policy =
-            if experiment.overrides_pull_policy(self.workload, self.index) {
-                PullPolicy::IfNotPresent
-            } else {
-                self.container.image_pull_policy
-            };
     }
 
     /// Runs until `measure` has a value. A run that meets a limit has seen what it saw up to then.
@@ -192,16 +221,23 @@ impl<'a> Tester<'a> {
         observer.seen
     }
 
-    /// Runs to the end, with the Service if there is one, and reads the totals.
+    /// Runs the whole pod to the end, with the Service if there is one, and reads the totals.
     pub fn summarize<T>(
         &mut self,
         experiment: &Experiment,
         service: Option<&Service>,
         read: impl Fn(&Summary<'_>) -> Option<T>,
     ) -> Option<T> {
-        self.set_up(experiment, service);
-        let mut summary = Summary::new(&self.scenario.workloads);
-        simulate(&self.scenario, &mut summary).ok()?;
+        let mut whole = Tester::with_parts(
+            self.scenario.settings,
+            self.workload,
+            self.index,
+            stand_in::whole_pod(self.workload),
+        );
+        whole.try_out(self.container.clone());
+        whole.set_up(experiment, service);
+        let mut summary = Summary::new(&whole.scenario.workloads);
+        simulate(&whole.scenario, &mut summary).ok()?;
         summary.finish(experiment.duration);
         read(&summary)
     }
