@@ -328,3 +328,54 @@ fn a_chart_with_no_pods_can_be_let_through() {
             .says(0, &[]);
     }
 }
+
+fn figures_of(text: &str, container: usize) -> serde_json::Value {
+    let report = Folder::new()
+        .pipe(text, "check - -o json")
+        .says(0, &[])
+        .json();
+    report["containers"][container].clone()
+}
+
+/// From 9 containers on, the neighbours are played by stand-ins. Each still takes its time to start.
+#[test]
+fn a_large_pod_has_the_figures_that_its_replays_reach() {
+    let text = include_str!("../files/check-many-containers.yaml");
+    let folder = Folder::with("pod.yaml", text);
+    let report = folder.run("check pod.yaml -o json").says(0, &[]).json();
+    for index in [0, 17, 39] {
+        let replays = &report["containers"][index]["replays"]["slowestStart"];
+        for (end, is_killed) in [("min", true), ("max", false)] {
+            let line = replays[end]
+                .as_str()
+                .unwrap()
+                .strip_prefix("podsim ")
+                .unwrap();
+            let events = folder.run(&format!("{line} -o events")).says(0, &[]).out;
+            assert_eq!(
+                events.contains(&format!("Container c{index} failed liveness")),
+                is_killed,
+                "{line}"
+            );
+        }
+    }
+}
+
+#[test]
+fn a_period_of_ten_days_moves_the_figures_by_whole_periods() {
+    let text = |period| {
+        pod(
+            "",
+            &format!(
+                "livenessProbe: {{tcpSocket: {{port: 80}}, periodSeconds: {period}}}, readinessProbe: {{tcpSocket: {{port: 80}}}}"
+            ),
+        )
+    };
+    let (short, long) = (figures_of(&text(10), 0), figures_of(&text(864_000), 0));
+    for (end, periods) in [("min", 2.0), ("max", 3.0)] {
+        let seconds =
+            |figures: &serde_json::Value| figures["slowestRestart"][end].as_f64().unwrap();
+        let moved = seconds(&long) - seconds(&short);
+        assert!((moved - periods * 863_990.0).abs() < 0.11, "{end}: {moved}");
+    }
+}

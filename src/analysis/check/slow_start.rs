@@ -16,6 +16,11 @@ use crate::spec::{
 /// and the failure counts against the next run.
 const STEP_WITHIN_A_RELIST: Time = Time::ms(750);
 
+/// A crash bears on a tick only from this close: before it by all the lags up to the next run's
+/// status, and after it by the cut of a timestamp.
+const BEFORE_A_TICK: Time = Time::secs(8);
+const AFTER_A_TICK: Time = Time::secs(2);
+
 /// The grids of two probes come back into step after so many ticks, unless their periods are odd ones.
 const MOST_KILLING_TICKS: i64 = 60;
 
@@ -52,6 +57,22 @@ impl Start {
                 }];
             }
         }
+    }
+
+    /// The same run for the probe that decides, but one that is Ready meanwhile. That is far quicker
+    /// to simulate, since its readiness worker and its pod worker sleep.
+    fn fails_only(self, probe: ProbeKind, experiment: &mut Experiment, container: usize) {
+        let app = experiment.app_mut(container);
+        let behaviour = match self {
+            Start::First => &mut app.base,
+            Start::Restart => &mut app.overrides[0].behaviour,
+        };
+        behaviour.startup = None;
+        behaviour.faults = Some(vec![Fault {
+            effect: Effect::Refuse,
+            probe: Some(probe),
+            ..Fault::default()
+        }]);
     }
 
     /// How long the process had had when the last check was sent.
@@ -120,17 +141,28 @@ pub fn measure(tester: &mut Tester<'_>, start: Start) -> Extremes {
     let phase = Phase::of(tester, start);
     for pace in paces {
         let mut experiment = tester.experiment(pace);
-        experiment.duration += period;
+        experiment.duration += if period > BEFORE_A_TICK + AFTER_A_TICK {
+            period * 2
+        } else {
+            period
+        };
         start.takes(experiment.duration, &mut experiment, tester.index);
-        phase.scan(tester, pace, period).run(|value| {
-            if extremes.is_unbounded {
-                return None;
-            }
-            phase.set(value, &mut experiment, tester.index);
-            let value = tester.observe(&experiment, Time::ZERO, |seen| start.time_allowed(seen));
-            extremes.offer(value, &experiment);
-            value
-        });
+        let mut quick = experiment.clone();
+        if tester.container.startup_probe.is_none() {
+            start.fails_only(ProbeKind::Liveness, &mut quick, tester.index);
+        }
+        for scan in phase.scans(tester, &quick, period) {
+            scan.run(|value| {
+                if extremes.is_unbounded {
+                    return None;
+                }
+                phase.set(value, &mut experiment, tester.index);
+                phase.set(value, &mut quick, tester.index);
+                let value = tester.observe(&quick, Time::ZERO, |seen| start.time_allowed(seen));
+                extremes.offer(value, &experiment);
+                value
+            });
+        }
     }
     if start == Start::Restart && !extremes.is_unbounded {
         for end in after_a_kill(tester).ends() {
@@ -219,24 +251,28 @@ impl Phase {
         }
     }
 
-    fn scan(self, tester: &Tester<'_>, pace: Pace, period: Time) -> Scan {
-        match self {
+    fn scans(self, tester: &mut Tester<'_>, experiment: &Experiment, period: Time) -> Vec<Scan> {
+        let pace = experiment.pace;
+        let may_miss_a_tick = tester.container.startup_probe.is_none()
+            && pace.pins.get(Lag::ExitRelist) > Some(Time::ZERO);
+        vec![match self {
             Phase::Sandbox if pace.is_ideal() => Scan::of_phase(Time::ZERO, Time::ZERO),
             Phase::Sandbox => Scan {
                 span: Lag::Sandbox.bounds(),
                 ..Scan::of_phase(Time::ZERO, period)
             },
             Phase::Pull => Scan::of_phase(Time::ZERO, period),
+            Phase::Crash if period > BEFORE_A_TICK + AFTER_A_TICK => {
+                return scans_around_a_tick(tester, experiment, period);
+            }
             Phase::Crash => {
                 let mut scan = Scan::of_phase(tester.settled(), period);
-                if tester.container.startup_probe.is_none()
-                    && pace.pins.get(Lag::ExitRelist) > Some(Time::ZERO)
-                {
+                if may_miss_a_tick {
                     scan.step = scan.step.min(STEP_WITHIN_A_RELIST);
                 }
                 scan
             }
-        }
+        }]
     }
 
     fn set(self, value: Time, experiment: &mut Experiment, container: usize) {
@@ -259,6 +295,35 @@ impl Phase {
             }
         }
     }
+}
+
+/// One period of crashes, in small steps only near the tick, so a long period costs no more than a
+/// short one. A first trial shows where the ticks are.
+fn scans_around_a_tick(
+    tester: &mut Tester<'_>,
+    experiment: &Experiment,
+    period: Time,
+) -> Vec<Scan> {
+    let from = tester.settled();
+    let mut trial = experiment.clone();
+    Phase::Crash.set(from, &mut trial, tester.index);
+    let age_at_a_tick =
+        |seen: &Seen| Some(seen.second_run.fatal_check?.sent - seen.first_run.started?);
+    let Some(tick) = tester.observe(&trial, Time::ZERO, age_at_a_tick) else {
+        return vec![Scan::of_phase(from, period)];
+    };
+    let near = BEFORE_A_TICK + AFTER_A_TICK;
+    let begins = from
+        + Time::ms(
+            (tick - BEFORE_A_TICK - from)
+                .millis()
+                .rem_euclid(period.millis()),
+        );
+    let mut close = Scan::of_phase(begins, near);
+    if tester.container.startup_probe.is_none() {
+        close.step = STEP_WITHIN_A_RELIST;
+    }
+    vec![close, Scan::of_phase(begins + near, period - near)]
 }
 
 /// Whether the experiment's second run is killed by liveness before its startup probe has passed.

@@ -16,6 +16,9 @@ const GRID_SHIFT: Time = Time::secs(3);
 /// More than all the lags between a pod's first sync and its being Ready. A wait that ends within
 /// this of [`RESYNC_INTERVAL`] may still be going on at the resync.
 const RESYNC_MARGIN: Time = Time::secs(5);
+/// Each resync sends a readiness check, so a longer period than this shows nothing new.
+const TWO_RESYNCS: Time = Time::secs(185);
+
 /// An initial delay counts from a timestamp, which is cut to whole seconds.
 const TIMESTAMP_ERROR: Time = Time::SECOND;
 /// A lag's bounds are cut into at least this many steps, as each end may hide a jump.
@@ -41,7 +44,15 @@ impl Waits {
             .into_iter()
             .filter_map(|kind| container.probe(kind))
             .collect();
-        let periods = probes.iter().map(|probe| probe.period_seconds);
+        let startup = container
+            .startup_probe
+            .iter()
+            .map(|probe| probe.period_seconds);
+        let readiness = container
+            .readiness_probe
+            .iter()
+            .map(|probe| probe.period_seconds.min(TWO_RESYNCS));
+        let periods = startup.chain(readiness);
         let longest_period = periods.clone().max()?;
         // No probe sees the container until the sync has run the hooks of those that start after it.
         let hooks = later
