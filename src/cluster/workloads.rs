@@ -38,6 +38,14 @@ pub struct Revision {
     ranking: Ranking,
 }
 
+/// A template's count of restarts, and its images.
+type Changes = (u32, Vec<Rc<str>>);
+
+fn changes(template: &Template) -> Changes {
+    let images = template.images.iter().map(|image| image.name.clone());
+    (template.restarts, images.collect())
+}
+
 /// What an update has done to the pod template.
 #[derive(Clone, Copy, PartialEq)]
 pub enum TemplateChange {
@@ -82,8 +90,12 @@ pub struct WorkloadEntry {
     pub current: RevisionId,
     /// How many templates it has had, one that came back counting again.
     pub revision_number: u32,
-    /// Those that have been rolled out, each once, and the latest last.
+    /// The last two that have been rolled out, the latest last.
     pub history: Vec<RevisionId>,
+    /// Those that have active pods.
+    pub active_revisions: BTreeSet<RevisionId>,
+    /// By what actions change in a template.
+    by_changes: BTreeMap<Changes, Vec<RevisionId>>,
 
     /// Those that are not yet gone from the API.
     pub pods: BTreeSet<PodId>,
@@ -116,6 +128,8 @@ impl WorkloadEntry {
             is_paused: false,
             revisions: Vec::new(),
             history: Vec::new(),
+            active_revisions: BTreeSet::new(),
+            by_changes: BTreeMap::new(),
             current: RevisionId::new(0),
             revision_number: 0,
             pods: BTreeSet::new(),
@@ -154,14 +168,10 @@ impl WorkloadEntry {
         &self.current().template
     }
 
-    pub fn revision_ids(&self) -> impl Iterator<Item = RevisionId> + use<> {
-        RevisionId::all(self.revisions.len())
-    }
-
     /// The revision with this template, if there has been one.
     pub fn find(&self, template: &Template) -> Option<RevisionId> {
-        self.revision_ids()
-            .find(|&id| self.revisions[id].template.is_like(template))
+        let mut alike = self.by_changes.get(&changes(template))?.iter().copied();
+        alike.find(|&id| self.revisions[id].template.is_like(template))
     }
 
     /// Makes the template the current one.
@@ -185,9 +195,9 @@ impl WorkloadEntry {
 
     /// The current revision is being rolled out, unless a pause holds it back.
     pub fn extend_history(&mut self) {
-        if !self.is_paused {
-            self.history.retain(|&revision| revision != self.current);
-            self.history.push(self.current);
+        let latest = self.history.last().copied();
+        if !self.is_paused && latest != Some(self.current) {
+            self.history = latest.into_iter().chain([self.current]).collect();
         }
     }
 
@@ -195,11 +205,17 @@ impl WorkloadEntry {
     /// one only (`getNewReplicaSet`). Returns whether that changed any.
     pub fn pass_on_min_ready(&mut self) -> bool {
         let is_deployment = matches!(self.spec.controller, Controller::Deployment { .. });
-        let mut changed = false;
-        for (id, revision) in RevisionId::enumerate(&mut self.revisions) {
-            if id == self.current || !is_deployment {
-                changed |= revision.min_ready != self.spec.min_ready_seconds;
-                revision.min_ready = self.spec.min_ready_seconds;
+        let min_ready = self.spec.min_ready_seconds;
+        let revisions = if is_deployment {
+            std::slice::from_mut(&mut self.revisions[self.current])
+        } else {
+            &mut self.revisions[..]
+        };
+        // They all have the same, but for a new one.
+        let changed = revisions[0].min_ready != min_ready;
+        if changed {
+            for revision in revisions {
+                revision.min_ready = min_ready;
             }
         }
         changed
@@ -213,6 +229,10 @@ impl WorkloadEntry {
             }
             _ => self.spec.id.name.clone(),
         };
+        self.by_changes
+            .entry(changes(template))
+            .or_default()
+            .push(id);
         self.revisions.push(Revision {
             template: Rc::new(template.clone()),
             name,
@@ -230,6 +250,11 @@ impl WorkloadEntry {
         let revision = &mut self.revisions[of];
         self.counts.shift(from, to);
         revision.counts.shift(from, to);
+        if revision.counts.active == 0 {
+            self.active_revisions.remove(&of);
+        } else if from.active < to.active {
+            self.active_revisions.insert(of);
+        }
         if after.summary.gone {
             self.pods.remove(&pod);
         }
@@ -254,14 +279,18 @@ impl WorkloadEntry {
                 ranking.shift(id, Counted::unseen(), pods[id].counted);
             }
         }
-        let rankings = || self.revisions.iter().map(|revision| &revision.ranking);
+        let rankings = || {
+            self.active_revisions
+                .iter()
+                .map(|&id| (id, &self.revisions[id].ranking))
+        };
         // The Job controller does not look at nodes.
         let neighbours = |node| match self.spec.controller {
             Controller::Job(_) => 0,
-            _ => rankings().map(|ranking| ranking.count_on(node)).sum(),
+            _ => rankings().map(|(_, ranking)| ranking.count_on(node)).sum(),
         };
         let mut candidates = Vec::new();
-        for (revision, ranking) in RevisionId::enumerate(rankings()) {
+        for (revision, ranking) in rankings() {
             if of.is_none_or(|of| of == revision) {
                 candidates.extend(ranking.leaders(count as usize));
             }

@@ -1,6 +1,7 @@
 //! The Deployment controller (pkg/controller/deployment).
 
 use std::cmp::Reverse;
+use std::collections::BTreeMap;
 
 use super::client::Client;
 use super::progress::Progress;
@@ -8,7 +9,7 @@ use super::replica_set::manage_replicas;
 use crate::cluster::Exceeded;
 use crate::cluster::workloads::Status;
 use crate::cluster::workloads::{RevisionId, TemplateChange};
-use crate::kernel::{Id, Time};
+use crate::kernel::Time;
 use crate::spec::{Condition, ConditionType, Reason, RollingUpdate};
 use crate::trace::{Counts, Message};
 
@@ -76,8 +77,8 @@ fn share_out(sizes: &[u32], old: Size, new: Size) -> Vec<u32> {
 
 /// The controller of one Deployment.
 pub struct DeploymentController {
-    /// By revision: each ReplicaSet's `spec.replicas`.
-    sizes: Vec<u32>,
+    /// The `spec.replicas` of each ReplicaSet that is to have pods.
+    sizes: BTreeMap<RevisionId, u32>,
     /// As of the last sync of a rolling update. Upstream keeps it in the sets' annotations.
     scaled_for: Option<Size>,
     progress: Progress,
@@ -86,7 +87,7 @@ pub struct DeploymentController {
 impl DeploymentController {
     pub fn new() -> DeploymentController {
         DeploymentController {
-            sizes: Vec::new(),
+            sizes: BTreeMap::new(),
             scaled_for: None,
             progress: Progress::new(),
         }
@@ -103,9 +104,10 @@ impl DeploymentController {
         deadline: Time,
         client: &mut Client<'_, '_, '_>,
     ) -> Result<(), Exceeded> {
-        self.sizes.resize(client.workload().revisions.len(), 0);
-        for (set, &size) in RevisionId::enumerate(&self.sizes) {
-            manage_replicas(set, size, client)?;
+        let mut sets = client.workload().active_revisions.clone();
+        sets.extend(self.sizes.keys());
+        for set in sets {
+            manage_replicas(set, self.size(set), client)?;
         }
         let fenceposts = Fenceposts::of(strategy, client.workload().replicas);
         let has_new_set = if client.workload().is_paused {
@@ -146,13 +148,16 @@ impl DeploymentController {
     }
 
     fn total(&self) -> u32 {
-        self.sizes.iter().sum()
+        self.sizes.values().sum()
+    }
+
+    fn size(&self, set: RevisionId) -> u32 {
+        self.sizes.get(&set).copied().unwrap_or(0)
     }
 
     /// The sets that are to have pods, oldest first.
     fn active_sets(&self) -> Vec<RevisionId> {
-        let all = RevisionId::all(self.sizes.len());
-        all.filter(|&set| self.sizes[set] > 0).collect()
+        self.sizes.keys().copied().collect()
     }
 
     fn old_sets(&self, client: &Client<'_, '_, '_>) -> Vec<RevisionId> {
@@ -168,11 +173,15 @@ impl DeploymentController {
         to: u32,
         client: &mut Client<'_, '_, '_>,
     ) -> Result<bool, Exceeded> {
-        let from = self.sizes[set];
+        let from = self.size(set);
         if from == to {
             return Ok(false);
         }
-        self.sizes[set] = to;
+        if to == 0 {
+            self.sizes.remove(&set);
+        } else {
+            self.sizes.insert(set, to);
+        }
         let name = client.workload().revisions[set].name.clone();
         let is_new = from == 0 && self.progress.is_creating_set();
         client.event(&Message::Scaling {
@@ -234,7 +243,7 @@ impl DeploymentController {
     /// `IsSaturated`: the new set has all the pods, and they are available.
     fn is_saturated(&self, size: Size, client: &Client<'_, '_, '_>) -> bool {
         let workload = client.workload();
-        self.sizes[workload.current] == size.replicas
+        self.size(workload.current) == size.replicas
             && workload.current().counts.available == size.replicas
     }
 
@@ -258,8 +267,8 @@ impl DeploymentController {
         if new.ceiling > self.total() {
             sets.reverse();
         }
-        sets.sort_by_key(|&set| Reverse(self.sizes[set]));
-        let sizes: Vec<u32> = sets.iter().map(|&set| self.sizes[set]).collect();
+        sets.sort_by_key(|&set| Reverse(self.size(set)));
+        let sizes: Vec<u32> = sets.iter().map(|&set| self.size(set)).collect();
         for (set, size) in sets.into_iter().zip(share_out(&sizes, old, new)) {
             self.scale_set(set, size, client)?;
         }
@@ -274,7 +283,7 @@ impl DeploymentController {
     ) -> Result<bool, Exceeded> {
         let workload = client.workload();
         let room = fenceposts.ceiling.saturating_sub(self.total());
-        let size = self.sizes[workload.current].saturating_add(room);
+        let size = self.size(workload.current).saturating_add(room);
         self.scale_set(workload.current, size.min(workload.replicas), client)
     }
 
@@ -285,10 +294,7 @@ impl DeploymentController {
         fenceposts: Fenceposts,
         client: &mut Client<'_, '_, '_>,
     ) -> Result<bool, Exceeded> {
-        let unavailable = |sizes: &[u32], set: RevisionId, client: &Client<'_, '_, '_>| {
-            sizes[set].saturating_sub(client.workload().revisions[set].counts.available)
-        };
-        let unavailable_new = unavailable(&self.sizes, client.workload().current, client);
+        let unavailable_new = self.unavailable(client.workload().current, client);
         let mut budget = self
             .total()
             .saturating_sub(fenceposts.minimum_available + unavailable_new);
@@ -297,16 +303,21 @@ impl DeploymentController {
         }
         let mut changed = false;
         for set in self.old_sets(client) {
-            let cut = unavailable(&self.sizes, set, client).min(budget);
+            let cut = self.unavailable(set, client).min(budget);
             budget -= cut;
-            changed |= self.scale_set(set, self.sizes[set] - cut, client)?;
+            changed |= self.scale_set(set, self.size(set) - cut, client)?;
         }
         for set in self.old_sets(client) {
             let available = client.workload().counts.available;
             let spare = available.saturating_sub(fenceposts.minimum_available);
-            changed |= self.scale_set(set, self.sizes[set].saturating_sub(spare), client)?;
+            changed |= self.scale_set(set, self.size(set).saturating_sub(spare), client)?;
         }
         Ok(changed)
+    }
+
+    fn unavailable(&self, set: RevisionId, client: &Client<'_, '_, '_>) -> u32 {
+        self.size(set)
+            .saturating_sub(client.workload().revisions[set].counts.available)
     }
 
     /// recreate.go. Returns whether the old pods are gone, and so the new set is there.
