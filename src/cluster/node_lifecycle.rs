@@ -103,6 +103,7 @@ impl Cluster<'_, '_> {
     /// The node controller marks the node's pods unready, and queues the node for its taint.
     pub fn mark_not_ready(&mut self, id: NodeId) {
         self.nodes[id].is_not_ready = true;
+        self.nodes.readiness_changes.push(id);
         self.report_node(id, NodeStep::NotReady);
         self.sync_daemon_sets();
         self.nodes.taints.waiting.push_back(id);
@@ -176,6 +177,7 @@ impl Cluster<'_, '_> {
             Deadline::UNSET,
             Turn::NodeNotReady(id),
         );
+        self.nodes.readiness_changes.push(id);
         self.report_node(id, NodeStep::Up);
         for pod in self.nodes[id].pods.clone() {
             self.cancel_eviction(pod);

@@ -62,6 +62,8 @@ pub struct Nodes {
     pub cordoned: u32,
     /// How many pods have been placed in a pool.
     pub placements: usize,
+    /// A node is listed each time that it turns ready or not ready.
+    pub readiness_changes: Vec<NodeId>,
     pub taints: Taints,
 }
 
@@ -94,6 +96,7 @@ impl Nodes {
             nodes: nodes.collect(),
             cordoned: 0,
             placements: 0,
+            readiness_changes: Vec::new(),
             taints: Taints::default(),
         }
     }

@@ -12,6 +12,7 @@ mod stateful_set;
 use super::work_queue::WorkQueue;
 use client::Client;
 use cron_job::CronJobController;
+use daemon_set::DaemonSetController;
 use deployment::DeploymentController;
 use job::JobController;
 pub use job::{Verdict, match_pod_failure_policy};
@@ -41,13 +42,14 @@ pub struct PodChange {
 /// What a controller remembers from one sync to the next.
 #[derive(Default)]
 enum State {
-    /// ReplicaSets and DaemonSets go by their pods alone.
+    /// A ReplicaSet goes by its pods alone.
     #[default]
     None,
     /// A bare pod that is to be made as soon as its name is free.
     AwaitingName,
     Deployment(DeploymentController),
     StatefulSet(StatefulSetController),
+    DaemonSet(Box<DaemonSetController>),
     Job(JobController),
     CronJob(Box<CronJobController>),
 }
@@ -76,7 +78,8 @@ impl ControllerSlot {
                 State::StatefulSet(StatefulSetController::new(current))
             }
             Controller::Job(_) => State::Job(JobController::default()),
-            Controller::ReplicaSet | Controller::DaemonSet { .. } => State::None,
+            Controller::DaemonSet { .. } => State::DaemonSet(Box::default()),
+            Controller::ReplicaSet => State::None,
         };
     }
 
@@ -87,6 +90,7 @@ impl ControllerSlot {
                 deployment.note_template(change);
             }
             (State::StatefulSet(_), Controller::StatefulSet { .. })
+            | (State::DaemonSet(_), Controller::DaemonSet { .. })
             | (State::Job(_) | State::CronJob(_), Controller::Job(_))
             | (_, Controller::Pod { .. }) => {}
             // A custom kind may share its name with a built-in one, so the controller can change.
@@ -98,7 +102,9 @@ impl ControllerSlot {
     /// kinds only when a count has changed.
     pub fn note_pod(&mut self, kind: Controller, change: PodChange, counts_changed: bool) -> bool {
         let is_gone = change.after.summary.gone;
-        if let Controller::StatefulSet { .. } | Controller::Job(_) = kind {
+        if let Controller::StatefulSet { .. } | Controller::DaemonSet { .. } | Controller::Job(_) =
+            kind
+        {
             self.inbox.push(change);
         }
         match kind {
@@ -166,8 +172,8 @@ impl State {
                 Ok(())
             }
             (Controller::ReplicaSet, _) => replica_set::sync(client),
-            (Controller::DaemonSet { rolling_update }, _) => {
-                daemon_set::sync(rolling_update, client)
+            (Controller::DaemonSet { rolling_update }, State::DaemonSet(set)) => {
+                set.sync(rolling_update, client)
             }
             (
                 Controller::Deployment {
