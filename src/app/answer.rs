@@ -65,22 +65,25 @@ impl Process {
         now: Time,
         dependency_latency: DependencyLatency<'_>,
     ) -> Answer {
-        let mut holds_until = Time::NEVER;
-        let struck = self
-            .faults_in_force(request, now, &mut holds_until)
-            .find(|&index| {
-                self.faults()[index].chance.is_none_or(|chance| {
-                    let stream = self.script.stream(
-                        AppValue::Chance,
-                        index * 4 + request.probe.map_or(3, |kind| kind as usize),
-                    );
-                    self.script.identity.draws.below(
-                        stream,
-                        now.millis().unsigned_abs(),
-                        CERTAIN.into(),
-                    ) < chance.into()
-                })
-            });
+        let (faults, mut holds_until) = self.faults_near(now, 0);
+        let mut struck = None;
+        for (index, fault) in faults.filter(|(_, fault)| request.is_selected_by(fault)) {
+            let window = self.window(index, now);
+            holds_until = holds_until.min(window.next_edge(now));
+            if !window.contains(now) {
+                continue;
+            }
+            if fault.chance.is_some() {
+                holds_until = now;
+            }
+            if fault
+                .chance
+                .is_none_or(|chance| self.roll(index, request, now) < chance.into())
+            {
+                struck = Some(index);
+                break;
+            }
+        }
         let answer = self.answer_under(struck, request, now, dependency_latency);
         Answer {
             holds_until: answer.holds_until.min(holds_until),
@@ -96,20 +99,12 @@ impl Process {
         dependency_latency: DependencyLatency<'_>,
         mut each: impl FnMut(Answer, u32),
     ) -> Time {
-        let (mut left, mut changes) = (
-            CERTAIN,
-            if now < self.up_at {
-                self.up_at
-            } else {
-                Time::NEVER
-            },
-        );
-        for (index, fault) in self
-            .faults()
-            .iter()
-            .enumerate()
-            .filter(|(_, fault)| request.is_selected_by(fault))
-        {
+        let (faults, mut changes) = self.faults_near(now, 0);
+        if now < self.up_at {
+            changes = changes.min(self.up_at);
+        }
+        let mut left = CERTAIN;
+        for (index, fault) in faults.filter(|(_, fault)| request.is_selected_by(fault)) {
             let window = self.window(index, now);
             changes = changes.min(window.next_edge(now));
             if window.contains(now) {
@@ -129,26 +124,14 @@ impl Process {
         changes
     }
 
-    /// Lowers `holds_until` to the next edge of each fault that it passes.
-    fn faults_in_force<'s>(
-        &'s self,
-        request: Request<'s>,
-        now: Time,
-        holds_until: &'s mut Time,
-    ) -> impl Iterator<Item = usize> {
-        (0..self.faults().len())
-            .filter(move |&index| request.is_selected_by(&self.faults()[index]))
-            .filter(move |&index| {
-                let window = self.window(index, now);
-                let in_force = window.contains(now);
-                let edge = if in_force && self.faults()[index].chance.is_some() {
-                    now
-                } else {
-                    window.next_edge(now)
-                };
-                *holds_until = edge.min(*holds_until);
-                in_force
-            })
+    /// The draw that decides whether a fault that comes by chance strikes this request.
+    fn roll(&self, fault: usize, request: Request<'_>, now: Time) -> u64 {
+        let item = fault * 4 + request.probe.map_or(3, |kind| kind as usize);
+        let stream = self.script.stream(AppValue::Chance, item);
+        self.script
+            .identity
+            .draws
+            .below(stream, now.millis().unsigned_abs(), CERTAIN.into())
     }
 
     fn answer_under(

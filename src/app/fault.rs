@@ -1,6 +1,8 @@
 //! When a fault is in force.
 
 use super::Process;
+use super::calendar::Clock;
+use super::process::SHORT_LIST;
 use crate::kernel::Time;
 use crate::spec::{AppValue, Fault, Span};
 
@@ -28,14 +30,34 @@ impl Window {
 }
 
 impl Process {
-    /// Each fault that does not come by chance, with its window at `now` or its next.
+    /// Each fault that does not come by chance, with its window at `now` or its next. Of a long list
+    /// it has only the first that are to come.
     pub fn certain_faults(&self, now: Time) -> impl Iterator<Item = (&Fault, Window)> {
-        let all = self
-            .faults()
-            .iter()
-            .enumerate()
-            .map(move |(index, fault)| (fault, self.window(index, now)));
+        let (near, _) = self.faults_near(now, SHORT_LIST);
+        let all = near.map(move |(index, fault)| (fault, self.window(index, now)));
         all.filter(|(fault, window)| fault.chance.is_none() && window.from != Time::NEVER)
+    }
+
+    /// The faults that may be in force, with their places, and when any other may begin.
+    pub(super) fn faults_near(
+        &self,
+        now: Time,
+        ahead: usize,
+    ) -> (impl Iterator<Item = (usize, &Fault)>, Time) {
+        let faults = self.faults();
+        let stretch = |clock| match clock {
+            Clock::Scenario => (now, now),
+            Clock::UntilRestart => (self.unbroken_since, now),
+            Clock::Process => (now - self.started - self.late_by, now - self.started),
+        };
+        let (all, (chosen, until_next)) = match self.script.calendar() {
+            Some(calendar) => (0..0, calendar.near(stretch, ahead)),
+            None => (0..faults.len(), (Vec::new(), Time::NEVER)),
+        };
+        (
+            all.chain(chosen).map(|index| (index, &faults[index])),
+            now + until_next,
+        )
     }
 
     /// The window of the fault that `now` lies in, or else its next one.

@@ -1,11 +1,12 @@
 //! What the process in a container does and answers, given a read-only view of its dependencies.
 
 mod answer;
+mod calendar;
 mod fault;
 mod process;
 
 pub use answer::{Answer, Reply, Request};
-pub use process::{Ending, HookPlan, Identity, Process, PullPlan, Script};
+pub use process::{Apps, Ending, HookPlan, Identity, Process, PullPlan, Script};
 
 use crate::kernel::Time;
 

@@ -1,13 +1,15 @@
 //! One run of a container: when it is up, and when and how it exits.
 
+use std::collections::BTreeMap;
 use std::rc::Rc;
 use std::sync::Arc;
 
 use super::DependencyLatency;
+use super::calendar::Calendar;
 use crate::kernel::{Draws, Time};
 use crate::spec::{
     AppValue, Behaviour, Draining, Fault, Handler, HookRun, Need, OnTerm, Override, Pull, Reason,
-    Span, Stream, Workload,
+    Span, Stream, When, Workload,
 };
 
 /// Which run this is: what `overrides` choose by and draws are keyed by.
@@ -22,9 +24,58 @@ pub struct Identity {
     pub image: Rc<str>,
 }
 
+impl Identity {
+    fn meets(&self, when: &When) -> bool {
+        when.runs.is_none_or(|runs| runs.contains(self.run.into()))
+            && when.pods.is_none_or(|pods| pods.contains(self.pod.into()))
+            && when.indexes.is_none_or(|indexes| {
+                self.index
+                    .is_some_and(|index| indexes.contains(index.into()))
+            })
+            && when
+                .image
+                .as_deref()
+                .is_none_or(|image| *image == *self.image)
+    }
+}
+
+/// A list of faults that is no longer than this needs no calendar.
+pub(super) const SHORT_LIST: usize = 32;
+
+/// The apps of a workload's containers, which all their runs share.
+pub struct Apps {
+    workload: Arc<Workload>,
+    /// By container and layer.
+    calendars: BTreeMap<(usize, usize), Calendar>,
+}
+
+impl Apps {
+    pub fn new(workload: Arc<Workload>) -> Apps {
+        let mut calendars = BTreeMap::new();
+        for (container, app) in workload.apps.iter().enumerate() {
+            let layers = app
+                .overrides
+                .iter()
+                .map(|each| &each.behaviour)
+                .chain([&app.base]);
+            for (layer, behaviour) in layers.enumerate() {
+                if let Some(faults) = &behaviour.faults
+                    && faults.len() > SHORT_LIST
+                {
+                    calendars.insert((container, layer), Calendar::new(faults));
+                }
+            }
+        }
+        Apps {
+            workload,
+            calendars,
+        }
+    }
+}
+
 /// An app as one run plays it.
 pub struct Script {
-    workload: Arc<Workload>,
+    apps: Rc<Apps>,
     pub identity: Identity,
 }
 
@@ -45,33 +96,35 @@ pub struct PullPlan {
 }
 
 impl Script {
-    pub fn new(workload: Arc<Workload>, identity: Identity) -> Self {
-        Script { workload, identity }
+    pub fn new(apps: Rc<Apps>, identity: Identity) -> Self {
+        Script { apps, identity }
     }
 
     /// The key as the last matching override gives it, or else as the app does.
     fn key<'a, T>(&'a self, key: impl Fn(&'a Behaviour) -> Option<T>) -> Option<T> {
-        let identity = &self.identity;
-        let app = &self.workload.apps[identity.container];
-        let mut matching = app.overrides.iter().rev().filter(|Override { when, .. }| {
-            when.runs
-                .is_none_or(|runs| runs.contains(identity.run.into()))
-                && when
-                    .pods
-                    .is_none_or(|pods| pods.contains(identity.pod.into()))
-                && when.indexes.is_none_or(|indexes| {
-                    identity
-                        .index
-                        .is_some_and(|index| indexes.contains(index.into()))
-                })
-                && when
-                    .image
-                    .as_deref()
-                    .is_none_or(|image| *image == *identity.image)
-        });
-        matching
-            .find_map(|layer| key(&layer.behaviour))
-            .or_else(|| key(&app.base))
+        self.layer_with(key).map(|(_, value)| value)
+    }
+
+    /// The same, with the number of that override. The app's own keys come after them all.
+    fn layer_with<'a, T>(&'a self, key: impl Fn(&'a Behaviour) -> Option<T>) -> Option<(usize, T)> {
+        let app = &self.apps.workload.apps[self.identity.container];
+        for (layer, Override { when, behaviour }) in app.overrides.iter().enumerate().rev() {
+            if let Some(value) = key(behaviour)
+                && self.identity.meets(when)
+            {
+                return Some((layer, value));
+            }
+        }
+        Some((app.overrides.len(), key(&app.base)?))
+    }
+
+    /// Of its faults, if those are many.
+    pub(super) fn calendar(&self) -> Option<&Calendar> {
+        if self.apps.calendars.is_empty() {
+            return None;
+        }
+        let (layer, _) = self.layer_with(|layer| layer.faults.as_ref())?;
+        self.apps.calendars.get(&(self.identity.container, layer))
     }
 
     pub(super) fn stream(&self, value: AppValue, item: usize) -> Stream {
@@ -295,12 +348,13 @@ impl Process {
     }
 
     pub fn sigterm(&mut self, now: Time) {
-        let mut faults = self.faults().iter().enumerate();
+        let (mut faults, _) = self.faults_near(now, 0);
         let wedged = faults.find_map(|(index, fault)| {
             fault
                 .on_term
                 .filter(|_| self.window(index, now).contains(now))
         });
+        drop(faults);
         let at_once = OnTerm::Exit {
             after: Span::default(),
             code: 0,

@@ -100,7 +100,7 @@ impl Runtime {
     }
 
     pub fn script(&self, identity: Identity) -> Script {
-        Script::new(self.template.workload.clone(), identity)
+        Script::new(self.template.apps.clone(), identity)
     }
 
     /// The container's process, if it is running.

@@ -3,6 +3,7 @@
 use std::rc::Rc;
 use std::sync::Arc;
 
+use crate::app::Apps;
 use crate::kernel::{Id, id};
 use crate::spec::{PodSpec, Workload};
 
@@ -24,6 +25,7 @@ pub struct Template {
     pub restarts: u32,
     /// The containers' names, for every record to share.
     pub(super) names: Vec<Arc<str>>,
+    pub(super) apps: Rc<Apps>,
 }
 
 /// A container's image.
@@ -45,6 +47,7 @@ impl Template {
             spec,
             images: images.collect(),
             restarts: 0,
+            apps: Rc::new(Apps::new(workload.clone())),
             names: containers
                 .map(|container| container.name.as_str().into())
                 .collect(),

@@ -206,3 +206,25 @@ fn a_healthy_pod_costs_no_more_for_a_year_than_for_an_hour() {
     };
     assert_eq!(events("1h"), events("365d"));
 }
+
+/// A list of more than 32 has an index, which must change nothing.
+#[test]
+fn faults_that_never_come_change_no_run() {
+    let faults = "{at: 1m..2m, for: 15s..40s, effect: fail}, {after: 200s, for: 12s, effect: pause}, {at: 9m, until: restart, effect: hang, onTerm: ignore}, {at: 12m, every: 3m, for: 25s, effect: refuse, chance: 0.8}, {after: 7m, effect: hang}";
+    let probes = "livenessProbe: {httpGet: {port: 80}}, readinessProbe: {httpGet: {port: 80}, failureThreshold: 1}";
+    let rows = |padding: &str, seed| {
+        let rest = format!(
+            "seed: {seed}\nduration: 40m\napps: {{'*': {{faults: [{faults}, {padding}]}}}}"
+        );
+        let trace = scenario(&[&pod("", probes)], &rest).simulate().unwrap();
+        assert!(kills(&trace).len() > 3);
+        trace
+            .rows()
+            .map(|(at, row)| (at, row.clone()))
+            .collect::<Vec<_>>()
+    };
+    for seed in 0..5 {
+        let late = "{at: 2d, for: 1s, effect: fail}, ".repeat(40);
+        assert_eq!(rows(&late, seed), rows("", seed));
+    }
+}
