@@ -1,12 +1,15 @@
 //! Holds a simulation to a scenario's `expect`.
 
+use std::collections::BTreeMap;
+
+use super::agenda::{Agenda, Tally, drifts};
 use super::fields::{self, Object, Seen};
 use crate::cluster::{Exceeded, simulate};
 use crate::kernel::Time;
 use crate::spec::{
     Claim, Expectation, Field, Moment, Origin, PodSelection, Scenario, Span, Subject, Wanted,
 };
-use crate::trace::{Detail, PodLine, Record, Settled, Sink, Timeline};
+use crate::trace::{Body, Detail, PodLine, Record, Row, Settled, Sink, Timeline};
 
 /// An expectation that did not hold.
 #[derive(Clone, Debug)]
@@ -52,6 +55,9 @@ struct Judge<'a> {
     timeline: Option<Timeline>,
     /// One for each expectation.
     verdicts: Vec<Verdict>,
+    agenda: Agenda,
+    /// Of each open expectation about pods.
+    tallies: BTreeMap<usize, Tally>,
 }
 
 /// Simulates the scenario, and returns each expectation that it does not meet.
@@ -66,6 +72,8 @@ pub fn judge(scenario: &Scenario) -> Result<Vec<Unmet>, Exceeded> {
             .any(is_of_a_run)
             .then(Timeline::default),
         verdicts: vec![Verdict::default(); scenario.expect.len()],
+        agenda: Agenda::new(&scenario.expect, scenario.duration),
+        tallies: BTreeMap::new(),
     };
     simulate(scenario, &mut judge)?;
     judge.look(judge.settled.until(scenario.duration));
@@ -95,6 +103,7 @@ impl Sink for Judge<'_> {
         if let Some(timeline) = &mut self.timeline {
             timeline.note(&record);
         }
+        self.touch(&record.body);
         self.settled.apply(record);
     }
 
@@ -104,22 +113,76 @@ impl Sink for Judge<'_> {
 }
 
 impl Judge<'_> {
+    /// Notes the expectations that a record may decide.
+    fn touch(&mut self, body: &Body) {
+        let object = match body {
+            Body::Row(row) => return self.touch_pod(row),
+            Body::Workload(status) | Body::Controller(status) => status.about.id(),
+            Body::Endpoints(endpoints) => endpoints.service.id(),
+            Body::Object(object) => object.about.id(),
+            Body::Budget(budget) => budget.about.id(),
+            Body::Node(change) => change.id(),
+            _ => return,
+        };
+        self.agenda.touch(&object, |_| true);
+    }
+
+    fn touch_pod(&mut self, row: &Row) {
+        let workloads = &self.scenario.workloads;
+        let owner = &workloads[row.spec.expect("a simulated row has one")].id;
+        self.agenda.touch(owner, |index| {
+            let expectation = &self.scenario.expect[index];
+            let Subject::Pods { pods, container } = &expectation.subject else {
+                return true;
+            };
+            if !pods.includes(&row.pod, row.spec, workloads) {
+                return false;
+            }
+            let tally = self.tallies.get_mut(&index).expect("it is open");
+            tally.note(
+                row,
+                test_pod(&expectation.claims, row, container.as_deref()).is_ok(),
+            );
+            let is_undecided = matches!(expectation.moment, Moment::During(_));
+            tally.all_pass() != Some(is_undecided)
+        });
+    }
+
     /// Tests what is to hold at some time in the span, through which the state has not changed.
     fn look(&mut self, held: Span) {
-        for (index, expectation) in self.scenario.expect.iter().enumerate() {
+        for index in self.agenda.take_due(held) {
+            let expectation = &self.scenario.expect[index];
             if let Moment::During(span) | Moment::Within(span) = expectation.moment
                 && !self.verdicts[index].is_final
                 && let Some(overlap) = span.overlap(held)
             {
                 let mut verdict = self.verdict(expectation, overlap.min);
-                // Only the count of failed requests changes between records.
-                let drifts = |claim: &Claim| claim.field == Field::FailedRequests;
-                if !verdict.is_final && expectation.claims.iter().any(drifts) {
+                if !verdict.is_final && drifts(expectation) {
                     verdict = self.verdict(expectation, overlap.max);
+                }
+                let is_open = !verdict.is_final && span.max > held.max;
+                self.agenda.set_open(index, expectation, is_open);
+                if !is_open {
+                    self.tallies.remove(&index);
+                } else if !self.tallies.contains_key(&index) {
+                    self.tallies.insert(index, self.tally(expectation));
                 }
                 self.verdicts[index] = verdict;
             }
         }
+    }
+
+    fn tally(&self, expectation: &Expectation) -> Tally {
+        let mut tally = Tally::default();
+        if let Subject::Pods { pods, container } = &expectation.subject {
+            for row in self.settled.state.rows_of(pods, &self.scenario.workloads) {
+                tally.note(
+                    row,
+                    test_pod(&expectation.claims, row, container.as_deref()).is_ok(),
+                );
+            }
+        }
+        tally
     }
 
     /// One failure decides `during`, and one success decides `by`.
@@ -178,23 +241,8 @@ impl Judge<'_> {
         if rows.is_empty() {
             return hold_absent(claims, pods.to_string());
         }
-        for row in rows {
-            let pod = &row.pod.name;
-            if let Some(name) = container {
-                let read = |claim: &Claim| match row.containers.get(name) {
-                    Some(status) => fields::of_container(status, claim),
-                    None => Seen::Nothing,
-                };
-                hold(claims, || format!("{name} of pod/{pod}"), read)?;
-            } else {
-                hold(
-                    claims,
-                    || format!("pod/{pod}"),
-                    |claim| fields::of_pod(row, claim),
-                )?;
-            }
-        }
-        Ok(())
+        rows.into_iter()
+            .try_for_each(|row| test_pod(claims, row, container))
     }
 
     /// Pods that are gone count only when there is no other.
@@ -225,6 +273,22 @@ impl Judge<'_> {
         }
         Ok(())
     }
+}
+
+fn test_pod(claims: &[Claim], row: &Row, container: Option<&str>) -> Result<(), Mismatch> {
+    let pod = &row.pod.name;
+    let Some(name) = container else {
+        return hold(
+            claims,
+            || format!("pod/{pod}"),
+            |claim| fields::of_pod(row, claim),
+        );
+    };
+    let read = |claim: &Claim| match row.containers.get(name) {
+        Some(status) => fields::of_container(status, claim),
+        None => Seen::Nothing,
+    };
+    hold(claims, || format!("{name} of pod/{pod}"), read)
 }
 
 /// Of what is not there, only `exists: false` holds.

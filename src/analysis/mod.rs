@@ -1,5 +1,6 @@
 //! Expectations, goldens, waits, sweeps and `check`. Each returns data, which `report` turns into text.
 
+mod agenda;
 pub mod check;
 pub mod expect;
 mod fields;

@@ -92,6 +92,15 @@ impl State {
 
     /// Pods that are being deleted count only when there is no other.
     pub fn selected(&self, selection: &PodSelection, specs: &[Arc<Workload>]) -> Vec<&Row> {
+        let mut rows = self.rows_of(selection, specs);
+        if !rows.iter().all(|row| row.is_deleting()) {
+            rows.retain(|row| !row.is_deleting());
+        }
+        rows
+    }
+
+    /// All that are selected, being deleted or not.
+    pub fn rows_of(&self, selection: &PodSelection, specs: &[Arc<Workload>]) -> Vec<&Row> {
         let first = PodRef {
             namespace: selection.owner.namespace.clone(),
             name: selection.owner.name.chars().take(KEPT_OF_A_NAME).collect(),
@@ -101,13 +110,9 @@ impl State {
         let related = related.take_while(|row| {
             row.pod.namespace == first.namespace && row.pod.name.starts_with(&first.name)
         });
-        let mut rows: Vec<&Row> = related
+        related
             .filter(|row| selection.includes(&row.pod, row.spec, specs))
-            .collect();
-        if !rows.iter().all(|row| row.is_deleting()) {
-            rows.retain(|row| !row.is_deleting());
-        }
-        rows
+            .collect()
     }
 }
 
