@@ -2,6 +2,7 @@
 
 use super::{Account, Chosen, Report};
 use crate::spec::plural;
+use crate::view::markdown::with_code;
 
 const WIDTH: usize = 100;
 /// The room for a section's name.
@@ -100,13 +101,13 @@ impl Report {
     pub fn markdown(&self) -> String {
         let mut text = String::new();
         for account in self.problems.iter().map(Account::of) {
-            let [what, why] = &account.verdict;
+            let [what, why] = account.verdict.each_ref().map(|text| with_code(text));
             text += &format!("## {what}\n\n{why}\n\n");
             for (name, lines) in sections(&account) {
                 text += &format!("### {name}\n\n");
                 for line in lines {
                     text += &match line {
-                        Line::Prose(prose) => format!("- {prose}\n"),
+                        Line::Prose(prose) => format!("- {}\n", with_code(&prose)),
                         Line::Command(command) => format!("  ```sh\n  {command}\n  ```\n"),
                     };
                 }
