@@ -16,7 +16,8 @@ impl Report<'_> {
             parts.push(self.table());
         } else if !containers.is_empty() {
             parts.extend(containers.iter().map(container));
-            parts.push("Each figure is the worst case over every phase and lag. -o table has the ranges.\n".to_owned());
+            let version = self.check.version;
+            parts.push(format!("Each figure is the worst case on Kubernetes {version}, over every phase and lag. -o table has the ranges.\n"));
         }
         if style.replays {
             parts.extend(containers.iter().map(|checked| self.replays(checked)));
