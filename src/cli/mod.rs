@@ -22,6 +22,7 @@ mod test;
 mod wait;
 
 use std::io::{self, BufWriter, Write};
+use std::path::Path;
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
@@ -74,9 +75,19 @@ enum Command {
     Completions(completions::Args),
 }
 
+/// kubectl runs a plugin under the name `kubectl-podsim`, and its users know it by two words.
+fn parse() -> Cli {
+    let mut words = std::env::args_os();
+    let mut program = words.next().unwrap_or_default();
+    if Path::new(&program).file_stem() == Some("kubectl-podsim".as_ref()) {
+        program = "kubectl podsim".into();
+    }
+    Cli::parse_from(std::iter::once(program).chain(words))
+}
+
 /// Runs the command line, and returns the exit code.
 pub fn main() -> ExitCode {
-    let command = Cli::parse().command;
+    let command = parse().command;
     crate::input::opened::keep_track();
     let out = &mut BufWriter::with_capacity(1 << 15, io::stdout().lock());
     let result = match command {

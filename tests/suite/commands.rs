@@ -271,3 +271,20 @@ fn only_a_deadline_is_explained_as_one() {
             .contains("Message:")
     );
 }
+
+#[cfg(unix)]
+#[test]
+fn it_is_a_kubectl_plugin_under_that_name() {
+    let folder = Folder::new();
+    let plugin = folder.path("kubectl-podsim");
+    std::os::unix::fs::symlink(env!("CARGO_BIN_EXE_podsim"), &plugin).unwrap();
+    let printed = |words: [&str; 2]| {
+        let output = std::process::Command::new(&plugin)
+            .args(words)
+            .output()
+            .unwrap();
+        String::from_utf8(output.stdout).unwrap()
+    };
+    assert!(printed(["run", "--help"]).contains("Usage: kubectl podsim run"));
+    assert_eq!(printed(["get", "lesson"]), podsim("get lesson").out);
+}
