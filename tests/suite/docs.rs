@@ -4,13 +4,50 @@ use crate::support::{Folder, podsim, root};
 
 #[test]
 fn every_command_prints_what_the_docs_show() {
-    trycmd::TestCases::new().case("README.md").case("docs/*.md");
+    let cases = trycmd::TestCases::new();
+    cases
+        .case("README.md")
+        .case("docs/*.md")
+        .skip("docs/tutorial-*.md");
+}
+
+/// They write files, so each runs in a scratch folder, which trycmd takes from the page's name.
+#[test]
+fn every_tutorial_works_as_it_is_written() {
+    for name in ["tutorial-restarts", "tutorial-ci"] {
+        let kept = root().join(format!("docs/{name}.md"));
+        let folder = Folder::with("page.md", std::fs::read(&kept).unwrap());
+        for file in [
+            "examples/web.yaml",
+            "examples/web-edited.yaml",
+            "tests/incidents/slow-start/dump.json",
+        ] {
+            folder.write(
+                &format!("page.in/{file}"),
+                std::fs::read(root().join(file)).unwrap(),
+            );
+        }
+        trycmd::TestCases::new().case(folder.path("page.md")).run();
+        if is_overwriting() {
+            std::fs::copy(folder.path("page.md"), kept).unwrap();
+        }
+    }
+}
+
+fn is_overwriting() -> bool {
+    std::env::var("TRYCMD").is_ok_and(|mode| mode == "overwrite")
+}
+
+#[test]
+fn the_readme_shows_its_manifest_as_it_is() {
+    assert!(include_str!("../../README.md").contains(include_str!("../../examples/pod.yaml")));
 }
 
 #[test]
 fn every_picture_is_current() {
     let pictures = [
         ("lesson", "lesson"),
+        ("slow-start", "examples/pod.yaml --set startup=45s"),
         (
             "readiness",
             "liveness-dead-port --vs both-probes-dead-port --duration 5m",
@@ -35,7 +72,7 @@ fn every_picture_is_current() {
             folder.path("new.svg").display()
         ))
         .says(0, &[]);
-        if std::env::var("TRYCMD").is_ok_and(|mode| mode == "overwrite") {
+        if is_overwriting() {
             std::fs::copy(folder.path("new.svg"), &kept).unwrap();
         }
         assert!(
