@@ -49,8 +49,8 @@ pub struct Golden<R> {
     /// The model that wrote the golden.
     model: u64,
     additions: &'static [Addition],
-    /// The golden's next record, which has been read and not yet compared.
-    expected: Option<Value>,
+    /// The golden's next line, where it has been read and not yet parsed.
+    upcoming: Option<String>,
     /// Of the golden's records that have been read, and the last moment that it covers.
     summary: Summary<'static>,
     end: Time,
@@ -61,24 +61,22 @@ pub struct Golden<R> {
 
 impl<R: BufRead> Golden<R> {
     pub fn new(golden: R) -> Self {
-        let mut golden = Golden {
+        Golden {
             lines: golden.lines(),
             line: 0,
             model: MODEL.into(),
             additions: ADDITIONS,
-            expected: None,
+            upcoming: None,
             summary: Summary::new(Vec::new()),
             end: Time::ZERO,
             awaits_end: false,
             outcome: Ok(None),
-        };
-        golden.advance();
-        golden
+        }
     }
 
     pub fn finish(mut self) -> Result<Option<Divergence>, BadLine> {
-        if !self.has_enough() && (self.expected.is_some() || self.awaits_end) {
-            self.diverge(None, None);
+        if !self.has_enough() {
+            self.compare(None);
         }
         // The rest of the golden is read only for what it comes to.
         while matches!(self.next_record(), Ok(Some(_))) {}
@@ -89,36 +87,68 @@ impl<R: BufRead> Golden<R> {
         self.outcome
     }
 
-    fn advance(&mut self) {
-        match self.next_record() {
-            Ok(expected) => self.expected = expected,
-            Err(error) => {
-                let problem = format!("not a line of a trace: {error}");
-                self.outcome = Err(BadLine {
-                    line: self.line,
-                    problem,
-                });
+    /// Holds the simulation's next line, or its end, to the golden's.
+    fn compare(&mut self, actual: Option<Value>) {
+        let golden = match self.next_record() {
+            Ok(golden) => golden,
+            Err(error) => return self.reject(&error),
+        };
+        match (&golden, &actual) {
+            (None, None) if !self.awaits_end => {}
+            (Some(expected), Some(seen)) => {
+                if let Some(field) = first_difference("", expected, seen) {
+                    self.diverge(golden, actual, Some(field));
+                }
             }
+            _ => self.diverge(golden, actual, None),
         }
     }
 
-    /// Passes over the header, and over sources and fields that this podsim does not know.
-    fn next_record(&mut self) -> std::io::Result<Option<Value>> {
-        for text in &mut self.lines {
+    /// The next line that is neither blank nor the header.
+    fn peek(&mut self) -> std::io::Result<Option<&str>> {
+        while self.upcoming.is_none()
+            && let Some(text) = self.lines.next()
+        {
             self.line += 1;
             let text = text?;
-            if text.trim().is_empty() {
-                continue;
+            if !text.trim().is_empty() && !self.take_header(&text) {
+                self.upcoming = Some(text);
             }
-            let line: Value = serde_json::from_str(&text)?;
-            if line.get("source").is_none() {
-                self.model = line["model"].as_u64().unwrap_or(self.model);
-                let header = Header::deserialize(&line).unwrap_or_default();
-                self.end = header.duration.unwrap_or_default();
-                self.awaits_end = header.has_end;
-                self.summary = Summary::new(header.specs);
-                continue;
-            }
+        }
+        Ok(self.upcoming.as_deref())
+    }
+
+    fn take_header(&mut self, text: &str) -> bool {
+        if text.starts_with(r#"{"t":"#) {
+            return false;
+        }
+        let Ok(line) = serde_json::from_str::<Value>(text) else {
+            return false;
+        };
+        if line.get("source").is_some() {
+            return false;
+        }
+        self.model = line["model"].as_u64().unwrap_or(self.model);
+        let header = Header::deserialize(&line).unwrap_or_default();
+        self.end = header.duration.unwrap_or_default();
+        self.awaits_end = header.has_end;
+        self.summary = Summary::new(header.specs);
+        true
+    }
+
+    fn reject(&mut self, error: &std::io::Error) {
+        let problem = format!("not a line of a trace: {error}");
+        self.outcome = Err(BadLine {
+            line: self.line,
+            problem,
+        });
+    }
+
+    /// Passes over sources and fields that this podsim does not know.
+    fn next_record(&mut self) -> std::io::Result<Option<Value>> {
+        while let Some(text) = self.peek()? {
+            let line: Value = serde_json::from_str(text)?;
+            self.upcoming = None;
             if line["source"] == END {
                 self.awaits_end = false;
             }
@@ -148,8 +178,7 @@ impl<R: BufRead> Golden<R> {
         Some(line)
     }
 
-    fn diverge(&mut self, actual: Option<Value>, field: Option<Difference>) {
-        let golden = self.expected.take();
+    fn diverge(&mut self, golden: Option<Value>, actual: Option<Value>, field: Option<Difference>) {
         let lines = golden.iter().chain(&actual);
         let times = lines.filter_map(|line| Time::deserialize(&line["t"]).ok());
         self.outcome = Ok(Some(Divergence {
@@ -170,16 +199,21 @@ impl<R: BufRead> Sink for Golden<R> {
         if self.has_enough() {
             return;
         }
-        let line = serde_json::to_value(record).expect("a record is JSON");
-        let Some(actual) = self.without_additions(line) else {
-            return;
-        };
-        let Some(expected) = &self.expected else {
-            return self.diverge(Some(actual), None);
-        };
-        match first_difference("", expected, &actual) {
-            Some(field) => self.diverge(Some(actual), Some(field)),
-            None => self.advance(),
+        // As a rule the two are the same text, and neither need be taken apart.
+        let text = serde_json::to_string(&record).expect("a record is JSON");
+        match self.peek() {
+            Ok(Some(golden)) if golden == text => {
+                self.upcoming = None;
+                self.summary.note(&record);
+                self.end = self.end.max(record.t);
+            }
+            Ok(_) => {
+                let line = serde_json::to_value(record).expect("a record is JSON");
+                if let Some(actual) = self.without_additions(line) {
+                    self.compare(Some(actual));
+                }
+            }
+            Err(error) => self.reject(&error),
         }
     }
 
