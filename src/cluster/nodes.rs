@@ -113,7 +113,8 @@ impl Nodes {
     /// All of them, from the one whose turn it is.
     pub fn in_turn(&self, turn: usize) -> impl Iterator<Item = NodeId> + use<> {
         let count = self.nodes.len();
-        (0..count).map(move |step| NodeId::new((turn + step) % count))
+        let first = turn % count;
+        (first..count).chain(0..first).map(NodeId::new)
     }
 }
 

@@ -182,7 +182,7 @@ impl<'c, 'a, 's> Filters<'c, 'a, 's> {
 
     fn objections_in_pool(&self, id: NodeId, pool: &NodePool) -> Objections<'c> {
         let node = &self.cluster.nodes[id];
-        if !self.pod.placement.allows(&node.labels) {
+        if self.pod.placement.selects_nodes() && !self.pod.placement.allows(&node.labels) {
             return smallvec![Objection::NodeAffinity];
         }
         let mut lacking = Objections::new();

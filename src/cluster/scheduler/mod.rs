@@ -168,13 +168,14 @@ impl Cluster<'_, '_> {
             .nodes
             .in_turn(first)
             .filter(|&node| filters.passes(node));
-        let feasible: Vec<NodeId> = feasible.take(ENOUGH_NODES).collect();
-        scores::best(&feasible, entry, pool, self)
+        let mut found = Vec::with_capacity(ENOUGH_NODES);
+        found.extend(feasible.take(ENOUGH_NODES));
+        scores::best(&found, entry, pool, self)
     }
 }
 
 /// What the pods that are bound to a node, and have not finished, hold of it.
-#[derive(Default)]
+#[derive(Default, PartialEq)]
 pub struct Held {
     pods: u32,
     requested: Resources,

@@ -33,9 +33,14 @@ pub fn best(
     let requests = entry.pod.template().pod().requests;
     let spread = spread_scores(feasible, entry, cluster);
     let mut best: Option<(NodeId, f64)> = None;
+    let mut last = None;
     for (&id, spread) in feasible.iter().zip(spread) {
-        let score =
-            resource_scores(&cluster.nodes[id], requests, pool.size) + SPREAD_WEIGHT * spread;
+        let node = &cluster.nodes[id];
+        // Most nodes of a pool hold the same as their neighbour, which then wins the tie.
+        if last.replace((&node.held, spread)) == Some((&node.held, spread)) {
+            continue;
+        }
+        let score = resource_scores(node, requests, pool.size) + SPREAD_WEIGHT * spread;
         if best.is_none_or(|(_, highest)| score > highest) {
             best = Some((id, score));
         }
