@@ -31,7 +31,7 @@ pub struct Lost {
 }
 
 /// How a count of requests grows until the next record.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Growth {
     pub since: Time,
     /// For each reason, which is rounded by itself: its millionths then, and how many each

@@ -5,7 +5,7 @@ use std::fmt::Write;
 use crate::kernel::Time;
 use crate::trace::{Age, Growth};
 
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Part {
     Text(String),
     Since(Time),
@@ -14,7 +14,7 @@ pub enum Part {
     Failed(Growth),
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Live(pub Vec<Part>);
 
 impl Live {

@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use foldhash::HashMap;
 use serde_json::{Value, json};
 
 use super::chart::{Chart, Given, Ink, Room, Side};
@@ -28,7 +29,7 @@ const OLDEST_AGE: Time = Time::secs(20 * 366 * 86_400);
 /// Lines of cells, each stored once and known by its number.
 #[derive(Default)]
 struct Lines {
-    numbers: BTreeMap<Vec<Live>, usize>,
+    numbers: HashMap<Vec<Live>, usize>,
     texts: BTreeMap<String, usize>,
     encoded: Vec<Value>,
     /// The earliest moment that any age is of.
@@ -272,25 +273,24 @@ impl<'a> PageSide<'a> {
         };
         let mut order: Vec<usize> = (0..self.pods.len()).collect();
         order.sort_by_key(|&index| &self.story.tales[index].pod);
-        let pods = self
-            .story
-            .tales
-            .iter()
-            .zip(&self.pods)
-            .map(|(tale, tracks)| json!({"name": tale.pod.name, "tracks": tracks, "story": told(&tale.beats)}));
-        let (pods, world) = (pods.collect::<Value>(), told(&self.story.world));
+        let mut pods = Vec::new();
+        for (tale, tracks) in self.story.tales.iter().zip(&self.pods) {
+            let mut pod = json!({"name": tale.pod.name, "tracks": tracks});
+            pod["story"] = told(&tale.beats);
+            pods.push(pod);
+        }
+        let world = told(&self.story.world);
         let mut texts: Vec<(&String, &usize)> = self.lines.texts.iter().collect();
         texts.sort_by_key(|entry| entry.1);
-        json!({
+        let mut side = json!({
             "texts": texts.into_iter().map(|entry| entry.0).collect::<Vec<_>>(),
-            "lines": self.lines.encoded,
-            "headings": headings,
-            "pods": pods,
-            "order": order,
-            "others": self.others,
-            "world": world,
-            "manifest": manifest,
-        })
+            "headings": headings, "order": order, "others": self.others, "manifest": manifest,
+        });
+        // The macro would copy these.
+        side["lines"] = self.lines.encoded.into();
+        side["pods"] = pods.into();
+        side["world"] = world;
+        side
     }
 
     /// The manifests as `--set` has left them or, for a trace that was read back, its resolved specs.
@@ -339,14 +339,14 @@ pub fn data(mut inputs: Vec<PageSide<'_>>, values: Values) -> String {
     let ages = std::iter::successors(Some(Age(Time::ZERO)), |age| {
         Some(age.next()).filter(|age| age.0 <= oldest)
     });
-    let data = json!({
+    let mut data = json!({
         "chart": chart,
         "inks": Ink::ALL.iter().map(|ink| (ink.name(), json!([ink.rgb(), ink.is_dark()]))).collect::<BTreeMap<_, _>>(),
         "ticks": (0..ZOOM_LEVELS).map(|level| chart.ticks(8 << level)).collect::<Vec<_>>(),
-        "ages": ages.map(|age| json!([age.0, age])).collect::<Value>(),
+        "ages": ages.map(|age| (age.0, age)).collect::<Vec<_>>(),
         "isMasked": values == Values::Masked,
-        "sides": inputs.into_iter().map(PageSide::finish).collect::<Value>(),
     });
+    data["sides"] = inputs.into_iter().map(PageSide::finish).collect();
     data.to_string()
 }
 
