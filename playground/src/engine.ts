@@ -11,6 +11,8 @@ const compiled = WebAssembly.compileStreaming(
 );
 const workerUrl = URL.createObjectURL(new Blob([workerScript], { type: "text/javascript" }));
 
+const idleWorkers: Worker[] = [];
+
 /** The input has a mistake, or is past a limit. */
 export class Refusal extends Error {
   constructor(
@@ -30,6 +32,7 @@ export class Engine {
 
   async ask<Kind extends keyof Requests>(ask: Kind, fields: Requests[Kind][0]): Promise<Requests[Kind][1]> {
     const module = await compiled;
+    this.#worker ??= idleWorkers.pop() ?? null;
     if (!this.#worker) {
       this.#worker = new Worker(workerUrl);
       this.#worker.postMessage(module);
@@ -47,6 +50,12 @@ export class Engine {
     const { answer, refusal } = JSON.parse(text);
     if (refusal) throw new Refusal(refusal.report, refusal.diagnostics);
     return answer;
+  }
+
+  /** Leaves its worker to the next engine that needs one. */
+  release(): void {
+    if (this.#worker) idleWorkers.push(this.#worker);
+    this.#worker = null;
   }
 
   stop(why: Error = new Cancelled()): void {

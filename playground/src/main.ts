@@ -65,7 +65,7 @@ class Playground {
     byId("pin").textContent = state.pinned ? "Unpin" : "Pin this run";
     showLesson();
     byId("answer").hidden ||= state.tab !== "learn";
-    this.#manifest.show();
+    if (state.tab === "manifest") this.#manifest.show();
     this.#controls.isStale = true;
     this.redraw();
   }
@@ -109,7 +109,7 @@ class Playground {
 async function main(): Promise<void> {
   const engine = new Engine();
   const { scenarios, versions } = await engine.ask("builtIn", {});
-  engine.stop();
+  engine.release();
   for (const [name, text] of scenarios) builtIn.set(name, text);
   const playground = new Playground(versions);
   const opening = new Task("link-status", "Opening the link");

@@ -12,19 +12,21 @@ const PAUSE_MS = 250;
 const REQUIREMENTS: (keyof Requirements)[] = ["startup", "stall", "restartWithin"];
 
 export class ManifestPanel {
-  readonly #editor: Editor;
+  readonly #makeEditor: () => Editor;
+  #made: Editor | null = null;
   readonly #checking = new Task("check-status", "Checking the probes");
   #timer = 0;
 
   /** `onEdit` is called when the text has changed, and `onRequire` when a requirement has. */
   constructor(onEdit: () => void, onRequire: () => void) {
-    this.#editor = new Editor(byId("editor"), state.manifest, (text) => {
+    const onChange = (text: string): void => {
       if (text === state.manifest) return;
       state.manifest = text;
       this.forget();
       clearTimeout(this.#timer);
       this.#timer = window.setTimeout(onEdit, PAUSE_MS);
-    });
+    };
+    this.#makeEditor = () => new Editor(byId("editor"), state.manifest, onChange);
     const opening = new Task("manifest-status", "Reading");
     acceptFiles("manifest", "manifest-file", (texts) =>
       opening.start(async () => {
@@ -39,6 +41,12 @@ export class ManifestPanel {
         onRequire();
       });
     }
+  }
+
+  /** It is made when it is first needed, so that it does not hold up the first timeline. */
+  get #editor(): Editor {
+    this.#made ??= this.#makeEditor();
+    return this.#made;
   }
 
   show(): void {
