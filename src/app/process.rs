@@ -47,17 +47,23 @@ pub struct Apps {
     workload: Arc<Workload>,
     /// By container and layer.
     calendars: BTreeMap<(usize, usize), Calendar>,
+    /// The containers that have a `listen`, in any layer.
+    pub listeners: Vec<usize>,
 }
 
 impl Apps {
     pub fn new(workload: Arc<Workload>) -> Apps {
         let mut calendars = BTreeMap::new();
+        let mut listeners = Vec::new();
         for (container, app) in workload.apps.iter().enumerate() {
             let layers = app
                 .overrides
                 .iter()
                 .map(|each| &each.behaviour)
                 .chain([&app.base]);
+            if layers.clone().any(|behaviour| behaviour.listen.is_some()) {
+                listeners.push(container);
+            }
             for (layer, behaviour) in layers.enumerate() {
                 if let Some(faults) = &behaviour.faults
                     && faults.len() > SHORT_LIST
@@ -69,6 +75,7 @@ impl Apps {
         Apps {
             workload,
             calendars,
+            listeners,
         }
     }
 }

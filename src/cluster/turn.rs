@@ -100,6 +100,7 @@ impl Turn {
                 pod,
                 timer,
             } if pod == of => TicksPassed::UpTo(timer),
+            Turn::Pod { kind, .. } if kind > TimerKind::Probe => TicksPassed::All,
             turn if turn
                 < Turn::Pod {
                     kind: TimerKind::Probe,

@@ -87,15 +87,19 @@ impl Cluster<'_, '_> {
         }
 
         let counts_changed = owner.count(id, entry.revision, before, after);
-        let change = PodChange {
+        let mut change = PodChange {
             pod: id,
             slot: entry.slot,
             revision: entry.revision,
             before,
             after,
-            finished_at: entry.pod.finished_at().unwrap_or(now),
-            verdict: match_pod_failure_policy(&owner.spec.job_policies.failure, &entry.pod),
+            finished_at: now,
+            verdict: None,
         };
+        if owner.spec.is_job() {
+            change.finished_at = entry.pod.finished_at().unwrap_or(now);
+            change.verdict = match_pod_failure_policy(&owner.spec.job_policies.failure, &entry.pod);
+        }
         if owner
             .controller
             .note_pod(owner.spec.controller, change, counts_changed)

@@ -191,7 +191,9 @@ impl PodWorker {
 
     /// Adds steps to the end of the plan.
     pub fn plan(&mut self, steps: impl IntoIterator<Item = Step>) {
-        self.plan.extend(steps);
+        for step in steps {
+            self.plan.push_back(step);
+        }
     }
 
     /// Puts steps ahead of the rest of the plan.
@@ -228,13 +230,7 @@ impl PodWorker {
 
     /// `completeWork`: requeues the pod. `relist` is PLEG's next relist that has news.
     pub fn complete_work(&mut self, now: Time, relist: Deadline, lags: &Lags, traits: Traits) {
-        self.due = match self.requeue_after(now, traits) {
-            Some(wait) => Deadline::at(lags.tick(now + lags.jitter(wait, now, &mut self.jitter))),
-            None => Deadline::UNSET,
-        };
-        if lags.settings.timing == Timing::Ideal {
-            self.due = self.due.min(self.result.refusal_ends.not_before(now));
-        }
+        self.due = self.requeue(now, lags, traits);
         self.activity = Activity::Idle;
         self.last_sync = Some(now);
         if self.has_pending_update {
@@ -242,6 +238,18 @@ impl PodWorker {
             self.request_sync(now, lags);
             self.due = self.due.min(relist);
         }
+    }
+
+    /// When the sync that ends `now` is to be followed by another, if nothing asks for one sooner.
+    fn requeue(&mut self, now: Time, lags: &Lags, traits: Traits) -> Deadline {
+        let due = match self.requeue_after(now, traits) {
+            Some(wait) => Deadline::at(lags.tick(now + lags.jitter(wait, now, &mut self.jitter))),
+            None => Deadline::UNSET,
+        };
+        if lags.settings.timing == Timing::Ideal {
+            return due.min(self.result.refusal_ends.not_before(now));
+        }
+        due
     }
 
     /// Before 1.35 nothing wakes a pod when its back-off ends. It is tried every 10 to 15 s.
@@ -283,14 +291,15 @@ impl PodWorker {
     /// Catches up with the requeues up to and including `slept_through`.
     pub fn wake(&mut self, slept_through: Time, lags: &Lags, traits: Traits) {
         self.sleeps_until = Deadline::UNSET;
-        let repeated = self.result;
         while let Some(due) = self.due.time()
             && due <= slept_through
         {
-            if self.begin_sync(due, lags) {
-                self.result = repeated;
-                self.complete_work(due, Deadline::UNSET, lags, traits);
+            let begins = lags.snapshot_newer_than(self.last_sync, due);
+            if begins > slept_through {
+                return self.request_sync_at(begins);
             }
+            self.last_sync = Some(begins);
+            self.due = self.requeue(begins, lags, traits);
         }
     }
 }

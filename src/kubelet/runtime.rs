@@ -200,8 +200,15 @@ impl Runtime {
             self.process(*id)
                 .is_some_and(|process| process.claims(port))
         };
-        let mut candidates = std::iter::once(usual).chain(self.template.container_ids());
-        candidates.find(claims).unwrap_or(usual)
+        let listeners = self.template.apps.listeners.iter();
+        let mut others = listeners
+            .map(|&index| ContainerId::new(index))
+            .filter(|&id| id != usual)
+            .peekable();
+        if others.peek().is_none() || claims(&usual) {
+            return usual;
+        }
+        others.find(claims).unwrap_or(usual)
     }
 
     /// The process, if it is running, that gets a user's request. A port that no container declares

@@ -120,7 +120,8 @@ impl Pod {
         let fails_now = |id: ContainerId| self.prober.results()[id].failed_at == Some(now);
         let delay = |id| self.lags.of_run(Lag::Signal, id, self.runtime.run(id));
         let mut all = self.template.container_ids();
-        !fails_now(id) || !all.any(|other| fails_now(other) && delay(other) < delay(id))
+        !fails_now(id)
+            || !all.any(|other| other != id && fails_now(other) && delay(other) < delay(id))
     }
 
     /// `SyncTerminatingPod`. The worker is busy until the last container is down, so only readiness

@@ -44,8 +44,11 @@ impl FirstTimer {
 
     /// A timer that became overdue while the node was down is due now.
     pub fn offer(&mut self, due: Deadline, timer: Timer) {
+        if due > self.due || !due.is_set() {
+            return;
+        }
         let due = due.not_before(self.now);
-        if due < self.due || due == self.due && timer < self.timer {
+        if due < self.due || timer < self.timer {
             self.due = due;
             self.timer = timer;
         }

@@ -67,7 +67,7 @@ fn default_namespace() -> String {
 }
 
 /// Which pod a record is about.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct PodRef {
     /// Its namespace.
@@ -79,6 +79,18 @@ pub struct PodRef {
     /// Tells it from another of the same name. A recording has none.
     #[serde(default, skip_serializing_if = "is_default")]
     pub uid: String,
+}
+
+/// A uid is enough, where there is one. Every record of a pod is looked up by this.
+impl std::hash::Hash for PodRef {
+    fn hash<H: std::hash::Hasher>(&self, state: &mut H) {
+        let key = if self.uid.is_empty() {
+            &self.name
+        } else {
+            &self.uid
+        };
+        state.write(key.as_bytes());
+    }
 }
 
 /// Which object a record is about.

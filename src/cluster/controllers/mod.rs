@@ -33,7 +33,7 @@ pub struct PodChange {
     pub revision: RevisionId,
     pub before: Counted,
     pub after: Counted,
-    /// When its last container finished, or else the time of the change.
+    /// When the last container of a Job's pod finished, or else the time of the change.
     pub finished_at: Time,
     /// The rule of a Job's `podFailurePolicy` that its failure has matched.
     pub verdict: Option<Verdict>,
