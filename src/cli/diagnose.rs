@@ -50,9 +50,7 @@ impl Args {
     pub fn run(self, out: &mut dyn Write) -> Outcome {
         let format = self.plot.as_deref().map(required_plot_format).transpose()?;
         let diagnosis = self.diagnose()?;
-        for path in self.out.iter().chain(&self.plot) {
-            spare_inputs(path)?;
-        }
+
         warn_of(diagnosis.warnings());
         let text = match self.output {
             Format::Text => diagnosis.to_text(),
@@ -118,6 +116,9 @@ impl Args {
             // Someone may be pasting into the terminal.
             let _progress = path.is_file().then(|| Progress::of("reading the input"));
             output.add_file(path)?;
+        }
+        for path in self.out.iter().chain(&self.plot) {
+            spare_inputs(path)?;
         }
         let _progress = Progress::of("simulating the explanations");
         output.diagnose(&options)
