@@ -262,9 +262,10 @@ status: {{phase: Failed, conditions: [{conditions}], containerStatuses: [{{name:
             "diagnose -",
         )
         .says(0, &["did not crash", "as in the drain of its node"]);
+    // The first problem is the replacement, which is still starting.
     let described = podsim("describe node-upgrade --at 22s").out;
     assert_eq!(
-        folder.pipe(&described, "diagnose - -o json").json()["problems"][0]["cause"],
+        folder.pipe(&described, "diagnose - -o json").json()["problems"][1]["cause"],
         "evicted"
     );
 }

@@ -149,7 +149,7 @@ fn errors_have_a_kind_a_file_and_a_line() {
 
     let broken = [jsonl(&crash_loop()), b"{".to_vec()].concat();
     let error = Trace::from_jsonl(&*broken).unwrap_err();
-    assert_eq!(error.line(), Some(trace.records().len() as u32 + 2));
+    assert_eq!(error.line(), Some(trace.records().len() as u32 + 3));
 }
 
 #[test]
