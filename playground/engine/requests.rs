@@ -41,6 +41,7 @@ enum Request {
     BuiltIn,
     Show {
         runs: Vec<Run>,
+        has_panels: bool,
     },
     Explain {
         run: Run,
@@ -90,7 +91,11 @@ fn carry_out(request: Request) -> Result<Value, Error> {
         Request::BuiltIn => {
             json!({"scenarios": podsim::built_in_scenarios(), "versions": Version::all()})
         }
-        Request::Show { runs } => show(&runs)?,
+        Request::Show {
+            runs,
+            has_panels: true,
+        } => show(&runs, PlotFormat::PageData)?,
+        Request::Show { runs, .. } => show(&runs, PlotFormat::PageChart)?,
         Request::Explain { run } => json!(run.load()?.play().explain("pods", None)?),
         Request::Check {
             run,
@@ -140,9 +145,9 @@ fn trace(scenario: &Scenario) -> Result<String, Error> {
 }
 
 /// The timeline, and all that the controls need of the last run.
-fn show(runs: &[Run]) -> Result<Value, Error> {
+fn show(runs: &[Run], format: PlotFormat) -> Result<Value, Error> {
     let scenarios = load_all(runs)?;
-    let page = plot(runs, &scenarios, PlotFormat::PageData, Values::Masked)?;
+    let page = plot(runs, &scenarios, format, Values::Masked)?;
     let last = scenarios.last().expect("a plot has a run");
     let first_instant = trace(&last.clone().duration(std::time::Duration::ZERO))?;
     Ok(json!({

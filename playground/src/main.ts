@@ -32,7 +32,7 @@ class Playground {
   #timer = 0;
 
   constructor(versions: string[]) {
-    this.#controls = new Controls(versions, () => this.redraw());
+    this.#controls = new Controls(versions, () => this.redraw(false));
     setUpLearn(
       () => this.refresh(),
       () => {
@@ -70,13 +70,14 @@ class Playground {
     this.redraw();
   }
 
-  redraw(): void {
+  /** While a control moves, only the timeline follows it. The panels catch up when it rests. */
+  redraw(hasPanels = true): void {
     clearTimeout(this.#timer);
     byId("link").hidden = true;
     this.#running.start(async (engine) => {
       const runs = state.tab === "learn" && !state.isRevealed ? [] : currentRuns();
       const run = runs.at(-1);
-      if (run) this.#showRun(run, await engine.ask("show", { runs }));
+      if (run) this.#showRun(run, await engine.ask("show", { runs, hasPanels }), hasPanels);
       else this.#showNoRun();
     });
   }
@@ -87,9 +88,9 @@ class Playground {
     this.#manifest.forget();
   }
 
-  #showRun(run: Run, shown: Shown): void {
+  #showRun(run: Run, shown: Shown, hasPanels: boolean): void {
     byId("results").hidden = false;
-    const player = drawTimeline(shown.page);
+    const player = drawTimeline(shown.page, hasPanels);
     if (this.#playsNext) player.setPlaying(true);
     this.#playsNext = false;
     this.#controls.show(JSON.parse(shown.header), shown.duration, state.changes[state.tab]);
@@ -98,6 +99,7 @@ class Playground {
     if (state.tab === "manifest") this.#manifest.mark(shown.diagnostics);
     clearTimeout(this.#timer);
     this.#timer = window.setTimeout(() => {
+      if (!hasPanels) return this.redraw();
       this.#explaining.start(async (engine) => {
         showReport("explanation", await engine.ask("explain", { run }), STORY_WIDTH);
       });

@@ -50,7 +50,7 @@ export interface Checked {
 /** By request: its fields, and its answer. */
 export interface Requests {
   builtIn: [object, { scenarios: [string, string][]; versions: string[] }];
-  show: [{ runs: Run[] }, Shown];
+  show: [{ runs: Run[]; hasPanels: boolean }, Shown];
   explain: [{ run: Run }, string];
   check: [{ run: Run } & Requirements, Checked];
   diagnose: [{ paste: string }, { report: string; fitted: Fitted | null }];

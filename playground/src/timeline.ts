@@ -16,10 +16,18 @@ export function clearTimeline(): void {
   byId("run").replaceChildren();
 }
 
-export function drawTimeline(page: string): Player {
+/** A page that has no panels keeps the last ones, marked as out of date. */
+export function drawTimeline(page: string, hasPanels: boolean): Player {
+  const panels = document.getElementById("sides");
   listeners.abort();
   listeners = new AbortController();
   // This is the player's own markup. What is the user's goes in later, as text.
   byId("run").innerHTML = playerHtml;
-  return showRun(JSON.parse(page), address, listeners.signal);
+  // With no panels it knows of no picked pod, and would write an address without one.
+  const player = showRun(JSON.parse(page), hasPanels ? address : { ...address, write() {} }, listeners.signal);
+  if (!hasPanels && panels) {
+    Object.assign(panels, { ariaBusy: "true", inert: true });
+    byId("sides").replaceWith(panels);
+  }
+  return player;
 }

@@ -21,6 +21,8 @@ pub enum PlotFormat {
     Html,
     /// The JSON that the page's scripts show. Its form may change with each release.
     PageData,
+    /// The same JSON with the timeline alone, and no panels.
+    PageChart,
 }
 
 /// Draws runs on one time axis, each with its title. Returns the bytes of the file, in which the
@@ -79,6 +81,9 @@ pub fn plot_with(
             end,
         });
     }
+    if format == PlotFormat::PageChart {
+        return Ok(page::chart_data(&sides, values).into_bytes());
+    }
     encode(&crate::view::plot::plot(&sides, values), format)
 }
 
@@ -92,7 +97,7 @@ fn encode(canvas: &Canvas, format: PlotFormat) -> Result<Vec<u8>, Error> {
         PlotFormat::Png => canvas.to_png().map_err(|error| cannot_draw(&error)),
         #[cfg(not(feature = "plot"))]
         PlotFormat::Png => Err(cannot_draw(&"PNG takes the feature `plot`")),
-        PlotFormat::Html | PlotFormat::PageData => {
+        PlotFormat::Html | PlotFormat::PageData | PlotFormat::PageChart => {
             Err(Error::invalid("only a run can be made into a page"))
         }
     }

@@ -30,7 +30,11 @@ async function open(context, url = pathToFileURL(FILE).href, options = { offline
   return page;
 }
 
-const shows = (page, selector, text) => page.locator(selector, { hasText: text }).first().waitFor();
+async function shows(page, selector, text) {
+  await page.locator(selector, { hasText: text }).first().waitFor();
+  await page.waitForSelector("#sides[aria-busy]", { state: "detached" });
+}
+
 const editorText = (page) => page.locator(".cm-content").innerText();
 
 async function type(page, text) {

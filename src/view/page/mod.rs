@@ -335,19 +335,31 @@ pub fn data(mut inputs: Vec<PageSide<'_>>, values: Values) -> String {
         .iter()
         .map(|side| side.lines.earliest)
         .fold(Time::ZERO, Time::min);
+    let mut data = frame(&chart, earliest, values);
+    data["sides"] = inputs.into_iter().map(PageSide::finish).collect();
+    data.to_string()
+}
+
+/// The same with the timeline alone, which is far quicker to make.
+pub fn chart_data(sides: &[Side<'_>], values: Values) -> String {
+    let mut data = frame(&Chart::new(sides, ROOM, values), Time::ZERO, values);
+    data["sides"] = json!([]);
+    data.to_string()
+}
+
+/// All but the panels. `earliest` is the earliest moment that any age is of.
+fn frame(chart: &Chart, earliest: Time, values: Values) -> Value {
     let oldest = (chart.end - earliest + LONGEST_COUNTDOWN).min(OLDEST_AGE);
     let ages = std::iter::successors(Some(Age(Time::ZERO)), |age| {
         Some(age.next()).filter(|age| age.0 <= oldest)
     });
-    let mut data = json!({
+    json!({
         "chart": chart,
         "inks": Ink::ALL.iter().map(|ink| (ink.name(), json!([ink.rgb(), ink.is_dark()]))).collect::<BTreeMap<_, _>>(),
         "ticks": (0..ZOOM_LEVELS).map(|level| chart.ticks(8 << level)).collect::<Vec<_>>(),
         "ages": ages.map(|age| (age.0, age)).collect::<Vec<_>>(),
         "isMasked": values == Values::Masked,
-    });
-    data["sides"] = inputs.into_iter().map(PageSide::finish).collect();
-    data.to_string()
+    })
 }
 
 /// The page around its data.
