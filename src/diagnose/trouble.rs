@@ -7,7 +7,7 @@ use super::rule_out::{Explanation, Failing};
 use crate::input::kubectl::{Signal, Symptom};
 use crate::kernel::Time;
 use crate::spec::{
-    Behaviour, Container, Count, Draining, Effect, Exit, Fault, HookRun, OnTerm, Override,
+    Behaviour, Container, Count, Draining, Effect, Exit, Fault, HookRun, OnTerm, Override, Probe,
     ProbeKind, Pull, Span, When, Workload,
 };
 
@@ -297,6 +297,31 @@ impl Failing<'_> {
         Some(faults.into_iter().map(shape).collect())
     }
 
+    /// Where the failing probe asks a port that is not declared: those that are, and those of other
+    /// probes. An app that listens only there refuses any other wrong port too.
+    fn other_ports(&self) -> Option<Vec<u16>> {
+        let container = self.container;
+        let asked = |probe: &Probe| container.resolve(probe.handler.port()?);
+        let wrong = asked(container.probe(self.kind)?)?;
+        let mut open: Vec<u16> = container
+            .ports
+            .iter()
+            .map(|port| port.container_port)
+            .collect();
+        if open.is_empty() || open.contains(&wrong) {
+            return None;
+        }
+        open.extend(
+            container
+                .probes()
+                .filter_map(|(_, probe)| asked(probe))
+                .filter(|&port| port != wrong),
+        );
+        open.sort_unstable();
+        open.dedup();
+        Some(open)
+    }
+
     /// The app of an explanation. `time` is its one number: how long the start or an answer takes,
     /// when it stops answering, or how long the outage lasts.
     pub fn trouble(&self, explanation: Explanation, time: Time, stop: Stop) -> Trouble {
@@ -315,6 +340,9 @@ impl Failing<'_> {
                     lasts: span,
                     ..fault
                 })
+            }
+            Explanation::WrongPort if let Some(open) = self.other_ports() => {
+                behaviour.listen = Some(open)
             }
             Explanation::WrongPort => {
                 behaviour.faults = Some(vec![fault_for(

@@ -348,3 +348,18 @@ fn an_exit_whose_events_the_rate_limit_may_have_dropped_is_not_called_a_crash() 
             .contains("crash")
     );
 }
+
+#[test]
+fn only_the_declared_port_cures_a_wrong_one() {
+    let folder = Folder::with("pod.txt", read("incidents/wrong-port/describe.txt"));
+    folder
+        .run("diagnose pod.txt --out incident.yaml")
+        .says(0, &[]);
+    let with = |port| {
+        folder.run(&format!(
+            "run incident.yaml -o summary --set livenessProbe.httpGet.port={port}"
+        ))
+    };
+    assert_eq!(with(3000).says(0, &["; 0 restarts"]).err, "");
+    with(3002).says(0, &["probe kills"]);
+}
