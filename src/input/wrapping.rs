@@ -102,7 +102,7 @@ fn outside_the_fence(source: &Arc<Source>, range: Range<usize>, line: u32) -> Di
     };
     Diagnostic::error("this file has a Markdown fence (```), and this line is outside it")
         .at(&origin)
-        .help("keep only the YAML, without the fence's lines".to_owned())
+        .help("remove the text around the fence".to_owned())
 }
 
 /// Each of several JSON values that follow one another, as jq writes them. Anything else stays whole,
