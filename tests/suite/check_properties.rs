@@ -191,6 +191,10 @@ impl Trial<'_> {
 
     fn hold_tolerance(&self, figure: Figure, [min, max]: [f64; 2]) {
         for (lasts, suffers) in [(min, false), (max + 0.001, true)] {
+            // A least of 0 promises nothing: even a start that takes no time may be killed.
+            if lasts == 0.0 {
+                continue;
+            }
             let (app, begins) = match figure {
                 SlowestStart => (format!("startup: {lasts:.3}"), 60.0),
                 SlowestRestart => (
@@ -203,7 +207,8 @@ impl Trial<'_> {
                 ),
                 _ => (
                     format!("faults: [{{at: {ONSET}, for: {lasts:.3}, effect: pause}}]"),
-                    ONSET,
+                    // From 1.35 a restarted container may stay ready until its startup probe's next tick.
+                    ONSET + 90.0,
                 ),
             };
             for seen in self.run(&app, "", begins + lasts + 20.0) {
@@ -331,7 +336,8 @@ proptest! {
                     }
                     _ => seen.took(figure, given("at: ")).unwrap(),
                 };
-                prop_assert!((reached - bound).abs() <= 0.11, "{figure} {bound}, but {reached}: {command}");
+                let slack = if figure == UpToReady { 1.21 } else { 0.11 };
+                prop_assert!((reached - bound).abs() <= slack, "{figure} {bound}, but {reached}: {command}");
             }
         }
     }

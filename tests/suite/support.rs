@@ -21,7 +21,8 @@ pub fn seeded(cases: u32) -> Config {
             std::env::var("PROPTEST_RNG_SEED").map_or(1, |seed| seed.parse().unwrap()),
         ),
         failure_persistence: None,
-        max_shrink_iters: 300,
+        max_shrink_iters: std::env::var("PROPTEST_MAX_SHRINK_ITERS")
+            .map_or(300, |most| most.parse().unwrap()),
         ..Config::default()
     }
 }

@@ -3,6 +3,7 @@
 use super::experiment::{Experiment, Pace};
 use super::extremes::Extremes;
 use super::observer::Seen;
+use super::slow_start::{inherits_started, ticks_until_in_step};
 use super::tester::Tester;
 use crate::analysis::search::Scan;
 use crate::kernel::Time;
@@ -85,6 +86,14 @@ fn extreme_hangs(tester: &mut Tester<'_>, kind: ProbeKind) -> Vec<Hang> {
             seen.unready.and(seen.second_run.started)
         }),
     };
+    // A run that inherits `started`, and has no readiness probe, is ready until the startup probe's
+    // next tick. So it matters which tick of liveness has killed.
+    let ticks = match &tester.container.startup_probe {
+        Some(startup) if inherits_started(tester) && tester.container.readiness_probe.is_none() => {
+            ticks_until_in_step(period, startup.period_seconds)
+        }
+        _ => 1,
+    };
     for pace in [Pace::ideal(), Pace::slowest()] {
         let mut experiment = tester.experiment(pace);
         let mut from = tester.settled();
@@ -92,7 +101,7 @@ fn extreme_hangs(tester: &mut Tester<'_>, kind: ProbeKind) -> Vec<Hang> {
             from += PAST_THE_RESYNC;
             experiment.duration += PAST_THE_RESYNC;
         }
-        experiment.duration += period;
+        experiment.duration += period * ticks;
         if !pace.is_ideal() {
             resist_the_kill(&mut experiment, tester.workload, tester.index);
         }
@@ -105,9 +114,10 @@ fn extreme_hangs(tester: &mut Tester<'_>, kind: ProbeKind) -> Vec<Hang> {
             waits.push((wait, onset));
             wait
         });
-        for &(_, onset) in [waits.iter().min(), waits.iter().max()]
+        let ends = [waits.iter().min(), waits.iter().max()]
             .into_iter()
-            .flatten()
+            .flatten();
+        for onset in ends.flat_map(|&(_, onset)| (0..ticks).map(move |tick| onset + period * tick))
         {
             experiment.app_mut(tester.index).base.faults = Some(vec![hang_at(onset, Some(kind))]);
             let seen = tester.watch(&experiment, onset, &|seen| is_over(seen).is_some());

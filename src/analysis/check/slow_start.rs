@@ -141,11 +141,7 @@ pub fn measure(tester: &mut Tester<'_>, start: Start) -> Extremes {
     let phase = Phase::of(tester, start);
     for pace in paces {
         let mut experiment = tester.experiment(pace);
-        experiment.duration += if period > BEFORE_A_TICK + AFTER_A_TICK {
-            period * 2
-        } else {
-            period
-        };
+        experiment.duration += period * 2;
         start.takes(experiment.duration, &mut experiment, tester.index);
         let mut quick = experiment.clone();
         if tester.container.startup_probe.is_none() {
@@ -173,10 +169,18 @@ pub fn measure(tester: &mut Tester<'_>, start: Start) -> Extremes {
 }
 
 /// Whether a run that replaces a killed one can meet liveness before its startup probe.
-fn inherits_started(tester: &Tester<'_>) -> bool {
+pub fn inherits_started(tester: &Tester<'_>) -> bool {
     !tester.traits().change_container_status_on_kubelet_restart
         && tester.container.startup_probe.is_some()
         && tester.container.liveness_probe.is_some()
+}
+
+/// After how many ticks of liveness the two probes' grids lie as they did.
+pub fn ticks_until_in_step(liveness: Time, startup: Time) -> i64 {
+    let is_in_step = |ticks: &i64| (liveness * *ticks).millis() % startup.millis() == 0;
+    (1..MOST_KILLING_TICKS)
+        .find(is_in_step)
+        .unwrap_or(MOST_KILLING_TICKS)
 }
 
 /// Liveness kills the first run, and the second never comes up. How long that has depends on where
@@ -194,10 +198,7 @@ fn after_a_kill(tester: &mut Tester<'_>) -> Extremes {
     if !inherits_started(tester) {
         return extremes;
     }
-    let is_in_step = |ticks: &i64| (liveness * *ticks).millis() % startup.millis() == 0;
-    let ticks = (1..MOST_KILLING_TICKS)
-        .find(is_in_step)
-        .unwrap_or(MOST_KILLING_TICKS);
+    let ticks = ticks_until_in_step(liveness, startup);
     let index = tester.index;
     for pace in paces() {
         let mut experiment = tester.experiment(pace);
@@ -229,9 +230,15 @@ fn after_a_kill(tester: &mut Tester<'_>) -> Extremes {
     extremes
 }
 
+/// Whether something that takes a time which no manifest tells comes before the container.
+pub fn starts_at_any_phase(tester: &Tester<'_>) -> bool {
+    let mut before = tester.workload.pod.containers[..tester.index].iter();
+    before.any(|other| other.role != Role::Regular || other.post_start.is_some())
+}
+
 /// What moves a start along the probe's grid.
 #[derive(Clone, Copy)]
-enum Phase {
+pub enum Phase {
     /// The grid is set as the pod's first sync begins, and the sandbox comes between.
     Sandbox,
     /// What comes before the container takes a time that no manifest tells. A slow pull stands in.
@@ -241,10 +248,9 @@ enum Phase {
 
 impl Phase {
     fn of(tester: &Tester<'_>, start: Start) -> Phase {
-        let mut before = tester.workload.pod.containers[..tester.index].iter();
         if start == Start::Restart {
             Phase::Crash
-        } else if before.any(|other| other.role != Role::Regular || other.post_start.is_some()) {
+        } else if starts_at_any_phase(tester) {
             Phase::Pull
         } else {
             Phase::Sandbox
@@ -253,8 +259,6 @@ impl Phase {
 
     fn scans(self, tester: &mut Tester<'_>, experiment: &Experiment, period: Time) -> Vec<Scan> {
         let pace = experiment.pace;
-        let may_miss_a_tick = tester.container.startup_probe.is_none()
-            && pace.pins.get(Lag::ExitRelist) > Some(Time::ZERO);
         vec![match self {
             Phase::Sandbox if pace.is_ideal() => Scan::of_phase(Time::ZERO, Time::ZERO),
             Phase::Sandbox => Scan {
@@ -262,20 +266,11 @@ impl Phase {
                 ..Scan::of_phase(Time::ZERO, period)
             },
             Phase::Pull => Scan::of_phase(Time::ZERO, period),
-            Phase::Crash if period > BEFORE_A_TICK + AFTER_A_TICK => {
-                return scans_around_a_tick(tester, experiment, period);
-            }
-            Phase::Crash => {
-                let mut scan = Scan::of_phase(tester.settled(), period);
-                if may_miss_a_tick {
-                    scan.step = scan.step.min(STEP_WITHIN_A_RELIST);
-                }
-                scan
-            }
+            Phase::Crash => return scans_around_a_tick(tester, experiment, period),
         }]
     }
 
-    fn set(self, value: Time, experiment: &mut Experiment, container: usize) {
+    pub fn set(self, value: Time, experiment: &mut Experiment, container: usize) {
         let span = Span::exactly(value);
         match self {
             Phase::Sandbox if experiment.pace.is_ideal() => {}
@@ -312,18 +307,29 @@ fn scans_around_a_tick(
     let Some(tick) = tester.observe(&trial, Time::ZERO, age_at_a_tick) else {
         return vec![Scan::of_phase(from, period)];
     };
-    let near = BEFORE_A_TICK + AFTER_A_TICK;
-    let begins = from
+    // A crash just before a tick leaves the most checks to count against the next run.
+    let just_before = from
         + Time::ms(
-            (tick - BEFORE_A_TICK - from)
+            (tick - Time::MILLISECOND - from)
                 .millis()
                 .rem_euclid(period.millis()),
         );
-    let mut close = Scan::of_phase(begins, near);
-    if tester.container.startup_probe.is_none() {
-        close.step = STEP_WITHIN_A_RELIST;
+    let finely = |from, width| {
+        let mut scan = Scan::of_phase(from, width);
+        scan.step = scan.step.min(STEP_WITHIN_A_RELIST);
+        scan
+    };
+    if period <= BEFORE_A_TICK + AFTER_A_TICK {
+        return vec![finely(just_before, period)];
     }
-    vec![close, Scan::of_phase(begins + near, period - near)]
+    vec![
+        finely(just_before, AFTER_A_TICK),
+        Scan::of_phase(
+            just_before + AFTER_A_TICK,
+            period - AFTER_A_TICK - BEFORE_A_TICK,
+        ),
+        finely(just_before + period - BEFORE_A_TICK, BEFORE_A_TICK),
+    ]
 }
 
 /// Whether the experiment's second run is killed by liveness before its startup probe has passed.

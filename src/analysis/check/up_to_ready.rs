@@ -1,9 +1,9 @@
 //! How long a process that is up waits to be Ready, over the start times that it survives.
 
 use super::experiment::{Experiment, Pace};
-use super::extremes::Extremes;
+use super::extremes::{Extremes, Reached};
 use super::observer::Seen;
-use super::slow_start::{self, Start};
+use super::slow_start::{self, Phase, Start, starts_at_any_phase};
 use super::tester::Tester;
 use crate::analysis::search::Scan;
 use crate::kernel::Time;
@@ -21,8 +21,15 @@ const TWO_RESYNCS: Time = Time::secs(185);
 
 /// An initial delay counts from a timestamp, which is cut to whole seconds.
 const TIMESTAMP_ERROR: Time = Time::SECOND;
+/// A pinned lag is the same at every step, and a drawn one is not. Where the wait turns on the order
+/// of syncs and ticks, a mixture can gain or lose one more sync than any pinned run.
+const ONE_MORE_SYNC: Time = Time::ms(1100);
+
 /// A lag's bounds are cut into at least this many steps, as each end may hide a jump.
 const STEPS_OF_A_LAG: i64 = 3;
+
+/// A burst of syncs comes only for a narrow range of the relist.
+const STEPS_TO_FIND_A_BURST: i64 = 8;
 /// A pinned lag is paid at each step that has it, and no more steps than this lie on the way to Ready.
 const MOST_TIMES_PAID: i64 = 4;
 
@@ -35,6 +42,8 @@ struct Waits {
     meets_resync: bool,
     /// The first readiness check can be lost, which it cannot after a startup probe.
     can_race: bool,
+    /// Several checks must pass, and a burst of syncs can send them in quick succession.
+    needs_a_streak: bool,
 }
 
 impl Waits {
@@ -65,10 +74,16 @@ impl Waits {
             shortest_period: periods.min()?,
             longest_period,
             longest_delay,
+            needs_a_streak: probes.iter().any(|probe| probe.success_threshold > 1),
             can_race: container.startup_probe.is_none(),
             meets_resync: probes.iter().any(|probe| probe.success_threshold > 1)
                 || longest_delay + longest_period > RESYNC_INTERVAL - RESYNC_MARGIN,
         })
+    }
+
+    /// Whether the wait turns on the order of the first syncs and ticks.
+    fn is_intricate(&self, tester: &Tester<'_>) -> bool {
+        self.needs_a_streak || self.longest_delay > Time::ZERO || starts_at_any_phase(tester)
     }
 
     /// Less than a period, so that no step has two jumps of one probe.
@@ -97,7 +112,13 @@ impl Waits {
 
     /// With a delay or a resync it matters how the timestamp is cut and when the grid was set.
     fn paces(&self) -> Vec<Pace> {
-        let mut paces = vec![Pace::ideal(), Pace::slowest().with_least(Lag::Clock)];
+        // An early start is furthest from the first tick, and a late relist from the first trigger.
+        let early_start = Pace::quickest().with_most(Lag::Relist);
+        let mut paces = vec![
+            Pace::ideal(),
+            Pace::slowest().with_least(Lag::Clock),
+            early_start,
+        ];
         if self.longest_delay > Time::ZERO || self.meets_resync {
             let early = Pace::slowest().with_least(Lag::SandboxRelist);
             paces.push(early);
@@ -125,29 +146,64 @@ pub fn measure(tester: &mut Tester<'_>) -> Extremes {
     };
     let mut survives = None;
     if waits.longest_delay > Time::ZERO {
-        survives = slow_start::measure(tester, Start::First)
-            .bounded()
-            .map(|ends| ends.max.value);
+        if let Some(ends) = slow_start::measure(tester, Start::First).bounded() {
+            survives = Some(ends.max.value);
+            try_slowest_survivor(tester, &waits, ends.max, &mut extremes);
+        }
     }
     for pace in waits.paces() {
         for from in waits.startup_windows(survives) {
-            let mut window = scan_window(tester, &waits, pace, from);
-            if !pace.is_ideal() && tester.container.readiness_probe.is_some() {
-                refine(tester, &waits, &mut window);
+            let mut window = Extremes::default();
+            let mut experiment = tester.experiment(pace);
+            experiment.duration += from + waits.longest_period;
+            scan_startups(tester, &waits, experiment, from, &mut window);
+            if !pace.is_ideal() {
+                refine(tester, &waits, from, &mut window);
             }
             for end in window.ends() {
                 extremes.offer(Some(end.value), &end.experiment);
             }
         }
     }
+    if let Some(found) = &mut extremes.found
+        && waits.is_intricate(tester)
+    {
+        found.min.value = found.min.value - ONE_MORE_SYNC;
+        found.max.value += ONE_MORE_SYNC;
+    }
     extremes
 }
 
-/// Tries start times over one period.
-fn scan_window(tester: &mut Tester<'_>, waits: &Waits, pace: Pace, from: Time) -> Extremes {
+/// Where a slower start is killed before the delay is over, the slowest that survives waits least.
+/// It may survive at only one phase, which the search for `slowestStart` has found.
+fn try_slowest_survivor(
+    tester: &mut Tester<'_>,
+    waits: &Waits,
+    slowest: Reached,
+    extremes: &mut Extremes,
+) {
+    let mut experiment = slowest.experiment;
+    Start::First.takes(slowest.value, &mut experiment, tester.index);
     let mut window = Extremes::default();
-    let mut experiment = tester.experiment(pace);
-    experiment.duration += from + waits.longest_period;
+    try_once(tester, &experiment, &mut window);
+    if !experiment.pace.is_ideal() {
+        for lag in [Lag::Clock, Lag::Relist] {
+            scan_lag(tester, waits, experiment.clone(), lag, &mut window);
+        }
+    }
+    for end in window.ends() {
+        extremes.offer(Some(end.value), &end.experiment);
+    }
+}
+
+/// Tries start times over one period.
+fn scan_startups(
+    tester: &mut Tester<'_>,
+    waits: &Waits,
+    mut experiment: Experiment,
+    from: Time,
+    window: &mut Extremes,
+) {
     let scan = Scan {
         span: Span {
             min: from,
@@ -158,33 +214,91 @@ fn scan_window(tester: &mut Tester<'_>, waits: &Waits, pace: Pace, from: Time) -
     };
     scan.run(|startup| {
         Start::First.takes(startup, &mut experiment, tester.index);
-        try_once(tester, &experiment, &mut window)
+        try_once(tester, &experiment, window)
     });
-    window
 }
 
 /// A lag between its ends can put a check just before the initial delay is over, or just after
-/// another check. So each extreme is tried again over all of that lag's values.
-fn refine(tester: &mut Tester<'_>, waits: &Waits, window: &mut Extremes) {
-    let mut lags = vec![Lag::Relist];
-    if waits.meets_resync {
-        lags.push(Lag::Jitter);
-    }
-    for end in window.ends() {
-        let mut experiment = end.experiment;
-        let pace = experiment.pace;
-        for &lag in &lags {
-            let scan = Scan {
-                span: lag.bounds(),
-                step: waits.step().min(lag.bounds().max / STEPS_OF_A_LAG),
-                slopes: 0..=MOST_TIMES_PAID,
-            };
-            scan.run(|value| {
-                experiment.pace = pace.with(lag, value);
-                try_once(tester, &experiment, window)
-            });
+/// another check. So each extreme is tried again over all of that lag's values, and over the phases
+/// at which the container can start. So is the window's quickest start, which waits longest for a
+/// check that comes late, and meets the first syncs.
+fn refine(tester: &mut Tester<'_>, waits: &Waits, from: Time, window: &mut Extremes) {
+    let mut lags = Vec::new();
+    if tester.container.readiness_probe.is_some() {
+        lags.push(Lag::Relist);
+        if waits.meets_resync {
+            lags.push(Lag::Jitter);
         }
     }
+    let moves_phase = starts_at_any_phase(tester);
+
+    let mut experiments: Vec<Experiment> = window
+        .ends()
+        .into_iter()
+        .map(|end| end.experiment)
+        .collect();
+    if waits.is_intricate(tester)
+        && let Some(mut earliest) = experiments.last().cloned()
+    {
+        Start::First.takes(from, &mut earliest, tester.index);
+        experiments.push(earliest);
+    }
+    for experiment in experiments {
+        for &lag in &lags {
+            scan_lag(tester, waits, experiment.clone(), lag, window);
+        }
+        if moves_phase {
+            scan_phase(tester, waits, experiment, window);
+        }
+    }
+    if moves_phase || waits.needs_a_streak {
+        for end in window.ends() {
+            scan_startups(tester, waits, end.experiment, from, window);
+        }
+    }
+}
+
+fn scan_lag(
+    tester: &mut Tester<'_>,
+    waits: &Waits,
+    mut experiment: Experiment,
+    lag: Lag,
+    window: &mut Extremes,
+) {
+    let scan = Scan {
+        span: lag.bounds(),
+        step: waits.step().min(
+            lag.bounds().max
+                / if waits.needs_a_streak {
+                    STEPS_TO_FIND_A_BURST
+                } else {
+                    STEPS_OF_A_LAG
+                },
+        ),
+        slopes: 0..=MOST_TIMES_PAID,
+    };
+    scan.run(|value| {
+        experiment.pace = experiment.pace.with(lag, value);
+        try_once(tester, &experiment, window)
+    });
+}
+
+fn scan_phase(
+    tester: &mut Tester<'_>,
+    waits: &Waits,
+    mut experiment: Experiment,
+    window: &mut Extremes,
+) {
+    experiment.duration += waits.longest_period;
+    let scan = Scan {
+        step: waits.step(),
+        slopes: -1..=0,
+        ..Scan::of_phase(Time::ZERO, waits.longest_period)
+    };
+    scan.run(|pull| {
+        Phase::Pull.set(pull, &mut experiment, tester.index);
+        try_once(tester, &experiment, window)
+    });
 }
 
 /// A run that is killed first has no value.
