@@ -314,9 +314,13 @@ fn scans_around_a_tick(
                 .millis()
                 .rem_euclid(period.millis()),
         );
+    let is_noticed_late = experiment.pace.pins.get(Lag::ExitRelist) > Some(Time::ZERO);
+    let may_carry_over = is_noticed_late && tester.container.startup_probe.is_none();
     let finely = |from, width| {
         let mut scan = Scan::of_phase(from, width);
-        scan.step = scan.step.min(STEP_WITHIN_A_RELIST);
+        if may_carry_over {
+            scan.step = scan.step.min(STEP_WITHIN_A_RELIST);
+        }
         scan
     };
     if period <= BEFORE_A_TICK + AFTER_A_TICK {

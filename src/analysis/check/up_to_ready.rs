@@ -145,11 +145,11 @@ pub fn measure(tester: &mut Tester<'_>) -> Extremes {
         return extremes;
     };
     let mut survives = None;
-    if waits.longest_delay > Time::ZERO {
-        if let Some(ends) = slow_start::measure(tester, Start::First).bounded() {
-            survives = Some(ends.max.value);
-            try_slowest_survivor(tester, &waits, ends.max, &mut extremes);
-        }
+    if waits.longest_delay > Time::ZERO
+        && let Some(ends) = slow_start::measure(tester, Start::First).bounded()
+    {
+        survives = Some(ends.max.value);
+        try_slowest_survivor(tester, &waits, ends.max, &mut extremes);
     }
     for pace in waits.paces() {
         for from in waits.startup_windows(survives) {
