@@ -11,6 +11,9 @@ use super::Diagnostic;
 use super::kubectl::pattern;
 use crate::spec::{Origin, Source};
 
+const FENCE: &str = "```";
+const LINE_ENDS: [char; 2] = ['\n', '\r'];
+
 /// What has been read up to a line.
 #[derive(Clone, Copy, PartialEq)]
 enum Within {
@@ -25,7 +28,7 @@ enum Within {
 /// the first column, where no manifest or scenario has anything like it.
 pub fn stretches(source: &Arc<Source>) -> Result<Vec<Range<usize>>, Diagnostic> {
     let text = &source.text;
-    let has_line = |start: &str| text.lines().any(|line| line.starts_with(start));
+    let has_line = |start: &str| text.split(LINE_ENDS).any(|line| line.starts_with(start));
     let is_dry_run = has_line("MANIFEST:") && has_line("NAME: ");
     let mut within = if has_line(FENCE) {
         Within::Markdown
@@ -35,7 +38,7 @@ pub fn stretches(source: &Arc<Source>) -> Result<Vec<Range<usize>>, Diagnostic> 
     let mut stretches = Vec::new();
     let mut start = 0;
     let mut offset = 0;
-    for (number, whole_line) in (1..).zip(text.split_inclusive('\n')) {
+    for whole_line in text.split_inclusive(LINE_ENDS) {
         let line = whole_line.trim_end();
         let next = match within {
             _ if is_dry_run && ["HOOKS:", "MANIFEST:"].contains(&line) => Some(Within::Yaml),
@@ -51,13 +54,9 @@ pub fn stretches(source: &Arc<Source>) -> Result<Vec<Range<usize>>, Diagnostic> 
             Within::Markdown if line.starts_with(FENCE) => Some(Within::Yaml),
             Within::Yaml if line.starts_with(FENCE) => Some(Within::Markdown),
             _ if is_noise(line) => Some(within),
-            Within::Markdown if is_blank(line) => Some(within),
+            Within::Markdown if is_blank(line) || line == "---" => Some(within),
             Within::Markdown => {
-                return Err(outside_the_fence(
-                    source,
-                    offset..offset + line.len(),
-                    number,
-                ));
+                return Err(outside_the_fence(source, offset..offset + line.len()));
             }
             Within::Yaml => None,
         };
@@ -72,8 +71,6 @@ pub fn stretches(source: &Arc<Source>) -> Result<Vec<Range<usize>>, Diagnostic> 
     stretches.retain(|stretch| !stretch.is_empty());
     Ok(stretches)
 }
-
-const FENCE: &str = "```";
 
 fn is_blank(line: &str) -> bool {
     let line = line.trim_start();
@@ -93,7 +90,8 @@ fn is_noise(line: &str) -> bool {
             || line.contains(['$', '%', '#', '>', '❯', '➜']) && PROMPT.is_match(line))
 }
 
-fn outside_the_fence(source: &Arc<Source>, range: Range<usize>, line: u32) -> Diagnostic {
+fn outside_the_fence(source: &Arc<Source>, range: Range<usize>) -> Diagnostic {
+    let line = 1 + source.text[..range.start].matches('\n').count() as u32;
     let origin = Origin {
         source: source.clone(),
         start: range.start as u32,
@@ -108,7 +106,7 @@ fn outside_the_fence(source: &Arc<Source>, range: Range<usize>, line: u32) -> Di
 /// Each of several JSON values that follow one another, as jq writes them. Anything else stays whole,
 /// and so does the rest from a mistake on, which the parser of YAML then reports.
 fn json_values(text: &str, stretch: Range<usize>) -> Vec<Range<usize>> {
-    let lines = text[stretch.clone()].split_inclusive('\n');
+    let lines = text[stretch.clone()].split_inclusive(LINE_ENDS);
     let comments: usize = lines.take_while(|line| is_blank(line)).map(str::len).sum();
     let first = stretch.start + comments;
     let mut values =

@@ -27,7 +27,9 @@ fn what_surrounds_the_yaml_is_passed_over() {
         &format!("```console\n❯ helm install web . --dry-run\n{dry_run}```\n"),
     ] {
         assert!(trace(text) == trace(CLEAN), "{text}");
-        assert!(trace(&text.replace('\n', "\r\n")) == trace(CLEAN), "{text}");
+        for ending in ["\r\n", "\r"] {
+            assert!(trace(&text.replace('\n', ending)) == trace(CLEAN), "{text}");
+        }
     }
 }
 
