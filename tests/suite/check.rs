@@ -362,6 +362,12 @@ fn a_large_pod_has_the_figures_that_its_replays_reach() {
 }
 
 #[test]
+fn the_longest_period_gets_an_answer() {
+    podsim("check tests/files/check-long-period.yaml --set livenessProbe.periodSeconds=2147483647")
+        .says(0, &["It survives a start of"]);
+}
+
+#[test]
 fn a_period_of_ten_days_moves_the_figures_by_whole_periods() {
     let text = |period| {
         pod(

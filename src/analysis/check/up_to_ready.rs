@@ -149,7 +149,9 @@ pub fn measure(tester: &mut Tester<'_>) -> Extremes {
         && let Some(ends) = slow_start::measure(tester, Start::First).bounded()
     {
         survives = Some(ends.max.value);
-        try_slowest_survivor(tester, &waits, ends.max, &mut extremes);
+        if ends.max.value < waits.longest_delay + waits.longest_period {
+            try_slowest_survivor(tester, &waits, ends.max, &mut extremes);
+        }
     }
     for pace in waits.paces() {
         for from in waits.startup_windows(survives) {
