@@ -2,10 +2,16 @@
 
 use crate::support::{Folder, podsim, root};
 
+/// trycmd would pass over a command whose binary it cannot find.
+fn cases() -> trycmd::TestCases {
+    let cases = trycmd::TestCases::new();
+    cases.register_bin("podsim", std::path::Path::new(env!("CARGO_BIN_EXE_podsim")));
+    cases
+}
+
 #[test]
 fn every_command_prints_what_the_docs_show() {
-    let cases = trycmd::TestCases::new();
-    cases
+    cases()
         .case("README.md")
         .case("docs/*.md")
         .skip("docs/tutorial-*.md");
@@ -27,7 +33,7 @@ fn every_tutorial_works_as_it_is_written() {
                 std::fs::read(root().join(file)).unwrap(),
             );
         }
-        trycmd::TestCases::new().case(folder.path("page.md")).run();
+        cases().case(folder.path("page.md")).run();
         if is_overwriting() {
             std::fs::copy(folder.path("page.md"), kept).unwrap();
         }
