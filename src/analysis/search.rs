@@ -28,6 +28,15 @@ struct Sample {
     figure: Option<Time>,
 }
 
+impl Sample {
+    /// What the figure gains for each millisecond up to a `later` sample, if that is a whole number.
+    fn slope_to(self, later: Sample) -> Option<i64> {
+        let rise = (later.figure? - self.figure?).millis();
+        let width = (later.at - self.at).millis();
+        (rise % width == 0).then_some(rise / width)
+    }
+}
+
 impl Scan {
     /// A later onset leaves just that much less time to the same tick.
     pub const TOWARDS_A_TICK: RangeInclusive<i64> = -1..=-1;
@@ -63,18 +72,20 @@ impl Scan {
         let width = right.at - left.at;
         if width > Time::MILLISECOND && !self.is_straight(left, right) {
             let middle = sample(left.at + width / 2);
+            // Three samples in a line show a straight stretch of a slope that was not foreseen.
+            if left.slope_to(middle).is_some() && left.slope_to(middle) == middle.slope_to(right) {
+                return;
+            }
             self.halve(left, middle, sample);
             self.halve(middle, right, sample);
         }
     }
 
     fn is_straight(&self, left: Sample, right: Sample) -> bool {
-        let (Some(from), Some(to)) = (left.figure, right.figure) else {
-            return left.figure == right.figure;
-        };
-        let rise = (to - from).millis();
-        let width = (right.at - left.at).millis();
-        rise % width == 0 && self.slopes.contains(&(rise / width))
+        match left.slope_to(right) {
+            Some(slope) => self.slopes.contains(&slope),
+            None => left.figure.is_none() && right.figure.is_none(),
+        }
     }
 }
 
@@ -132,5 +143,19 @@ mod tests {
         assert_eq!(least(1..=100, |number| number > 100), None);
         assert_eq!(greatest(3..=100, |number| number <= 37), Some(37));
         assert_eq!(greatest(3..=100, |number| number < 3), None);
+    }
+
+    #[test]
+    fn a_scan_finds_a_jump_in_few_trials_whatever_the_slope() {
+        for slope in [-1, 0, 3] {
+            let mut tried = Vec::new();
+            Scan::of_phase(Time::ZERO, Time::secs(10)).run(|at| {
+                tried.push(at.millis());
+                let jump = if at > Time::ms(3210) { 10_007 } else { 0 };
+                Some(Time::ms(slope * at.millis() + jump))
+            });
+            assert!(tried.contains(&3210) && tried.contains(&3211), "{slope}");
+            assert!(tried.len() < 40, "{slope}: {}", tried.len());
+        }
     }
 }
