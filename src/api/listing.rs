@@ -41,7 +41,14 @@ impl Listing {
 impl Playback<'_> {
     /// Writes what `podsim run` prints.
     pub fn write(self, listing: Listing, mut out: impl Write) -> Result<(), Error> {
-        self.write_with(listing, &mut out, |_, _| Ok(()))
+        if !matches!(listing, Listing::Summary) {
+            return self.write_with(listing, &mut out, |_, _| Ok(()));
+        }
+        // With nobody to see the records, a simulation need not make them.
+        let mut totals = Summary::new(&self.header.specs);
+        let end = self.player.play(&mut totals)?;
+        totals.finish(end);
+        Ok(out.write_all(summary(&totals, &self.header, end).as_bytes())?)
     }
 
     /// The same, calling `before` ahead of each record, where it may flush the output and wait.

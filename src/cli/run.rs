@@ -65,6 +65,9 @@ impl Args {
                 Format::Csv => Listing::Csv,
                 Format::Summary => Listing::Summary,
             };
+            if listing.has_summary() && self.speed.is_none() {
+                return run.write(listing, out);
+            }
             let began = Instant::now();
             run.write_with(listing, out, |record, out| {
                 if let Body::Action(action) = &record.body

@@ -20,7 +20,7 @@ use super::workloads::Workloads;
 use crate::kernel::{Draws, Fingerprint, Id, Time};
 use crate::kubelet::{Context, Lags, Pod};
 use crate::spec::{NodeId, Scenario, Settings, limits};
-use crate::trace::Sink;
+use crate::trace::{Detail, Sink};
 
 /// All that exists in one simulation.
 pub struct Cluster<'a, 's> {
@@ -50,7 +50,13 @@ pub struct Cluster<'a, 's> {
 pub fn simulate(scenario: &Scenario, sink: &mut dyn Sink) -> Result<u64, Exceeded> {
     let mut cluster = Cluster::new(scenario, sink);
     cluster.begin()?;
-    cluster.run_until(scenario.duration)
+    let events = cluster.run_until(scenario.duration)?;
+    if cluster.cx.detail == Detail::Totals {
+        for id in cluster.pods.ids() {
+            cluster.pods[id].pod.tally_last_cells(&mut cluster.cx);
+        }
+    }
+    Ok(events)
 }
 
 impl<'a, 's> Cluster<'a, 's> {

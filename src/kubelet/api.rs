@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::status::StatusManager;
 use crate::kernel::Deadline;
 use crate::kernel::Time;
-use crate::trace::{Cause, Phase, PodRef, Row};
+use crate::trace::{Cause, Phase, PodRef, Standing};
 
 /// When a pod's Ready condition turned True.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -35,6 +35,15 @@ impl PodSummary {
 
     pub fn is_ready(&self) -> bool {
         self.ready_since.is_some()
+    }
+
+    fn standing(&self) -> Standing {
+        Standing {
+            restarts: self.restarts,
+            is_ready: self.is_ready(),
+            is_active: self.is_active(),
+            has_finished: self.phase.is_terminal(),
+        }
     }
 
     /// When it is available, if it stays as it is (`IsPodAvailable`).
@@ -77,6 +86,7 @@ pub struct ApiPod {
     /// When Ready turned False, if it is.
     pub unready_since: Option<Time>,
     summary: PodSummary,
+    has_a_row: bool,
 }
 
 impl ApiPod {
@@ -94,6 +104,7 @@ impl ApiPod {
             cause: None,
             unready_since: None,
             summary: PodSummary::default(),
+            has_a_row: false,
         }
     }
 
@@ -106,6 +117,15 @@ impl ApiPod {
         self.summary
     }
 
+    /// The same, for totals.
+    pub fn standing(&self) -> Standing {
+        if self.has_a_row {
+            self.summary.standing()
+        } else {
+            Standing::default()
+        }
+    }
+
     /// Sets the deletion timestamp. The API server waits for no kubelet where there is no node, no
     /// grace, or nothing left to stop (pod/strategy.go `CheckGracefulDelete`).
     pub fn delete(&mut self, now: Time, grace: Time) {
@@ -114,22 +134,23 @@ impl ApiPod {
     }
 
     /// Stores a row, from which moment on the controllers see it.
-    pub fn accept(&mut self, row: &Row, status: &StatusManager, timestamp: Time) {
+    pub fn accept(&mut self, is_ready: bool, status: &StatusManager, timestamp: Time) {
         let ready_since = self
             .summary
             .ready_since
             .unwrap_or(ReadySince::At(timestamp));
+        self.has_a_row = true;
         self.cause = None;
-        if row.is_ready() {
+        if is_ready {
             self.unready_since = None;
         } else if status.pod.exists {
             self.unready_since.get_or_insert(timestamp);
         }
         self.summary = PodSummary {
             bound: self.node.is_some(),
-            phase: row.phase,
+            phase: status.pod.published_phase,
             has_ip: status.pod.has_ip,
-            ready_since: row.is_ready().then_some(ready_since),
+            ready_since: is_ready.then_some(ready_since),
             restarts: status.restarts(),
             deleting: self.is_deleted(),
             gone: self.gone,

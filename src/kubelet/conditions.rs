@@ -58,6 +58,12 @@ pub fn conditions(spec: &PodSpec, api: &ApiPod, status: &StatusManager) -> Condi
     conditions.into()
 }
 
+/// Whether the pod is there, and [`conditions`] has Ready as True.
+pub fn is_ready(spec: &PodSpec, api: &ApiPod, status: &StatusManager) -> bool {
+    let is_reported = status.pod.exists && !api.gone && !api.node_lost;
+    is_reported && status.pod.gates_open && why_unready(spec, status).is_none()
+}
+
 fn true_unless(kind: ConditionType, objection: Option<Reason>) -> Condition {
     Condition::new(kind, objection.is_none(), objection)
 }

@@ -89,7 +89,7 @@ use std::collections::BTreeSet;
 
 use crate::kernel::Time;
 use crate::spec::{ConfigRef, ObjectId, Settings, Traits};
-use crate::trace::{Body, Detail, Record, Sink};
+use crate::trace::{Body, Detail, Record, Sink, Tally};
 
 /// What a pod may know of the world, and where its records go.
 pub struct Context<'s> {
@@ -121,6 +121,10 @@ impl<'s> Context<'s> {
 
     fn lacks(&self, needed: &ConfigRef, namespace: &str) -> bool {
         !self.missing.is_empty() && self.missing.contains(&needed.id(namespace))
+    }
+
+    fn tally(&mut self, template: &Template, tally: Tally) {
+        self.sink.add_to_totals(self.now, template.spec, tally);
     }
 
     pub fn emit(&mut self, body: Body) {

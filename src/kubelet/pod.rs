@@ -22,7 +22,7 @@ use super::view::PodView;
 use super::{Context, Lags, Template, Timer};
 use crate::kernel::{Deadline, Draws, Time};
 use crate::spec::{Lag, ProbeKind};
-use crate::trace::{Cause, Conditions, PodRef, ProbeResult, What};
+use crate::trace::{Cause, Conditions, Detail, PodRef, ProbeResult, Tally, What};
 
 /// What a pod gets from whoever makes it, besides its template.
 pub struct NewPod {
@@ -305,8 +305,13 @@ impl Pod {
             code: ending.code,
             oom: ending.oom,
         };
+        let cause = self.kills.cause(id);
         self.reporter
-            .process(id, self.runtime.run(id), what, self.kills.cause(id), cx);
+            .process(id, self.runtime.run(id), what, cause, cx);
+        if cx.detail == Detail::Totals && !self.api.summary().gone {
+            let oom = ending.oom;
+            cx.tally(&self.template, Tally::Exit { oom, cause });
+        }
         self.pleg.expect_change(Lag::ExitRelist, cx.now, &self.lags);
         self.note_process_change(cx);
         self.prober.note_exit(id, cx.now);

@@ -1,5 +1,6 @@
 //! The first half of every sync: computes the pod's status, and sends it to the API server.
 
+use super::conditions::is_ready;
 use super::generate::{Earlier, container_status, is_initialized, readiness_cause};
 use super::phase::{PodLife, get_phase};
 use super::prober::Target;
@@ -8,7 +9,7 @@ use super::view::ContainerView;
 use super::{Context, Pod};
 use crate::kernel::Id;
 use crate::spec::{ProbeKind, Race};
-use crate::trace::{Body, Cause, Message, Phase};
+use crate::trace::{Body, Cause, Detail, Message, Phase, Row, Tally};
 
 impl Pod {
     /// `generateAPIPodStatus` and `SetPodStatus`.
@@ -113,6 +114,35 @@ impl Pod {
         if self.api.summary().gone {
             return;
         }
+        if cx.detail == Detail::Totals {
+            let before = self.api.standing();
+            self.store_in_api(cx);
+            let after = self.api.standing();
+            cx.tally(&self.template, Tally::Row { before, after });
+        } else {
+            let row = self.row(cx);
+            self.store_in_api(cx);
+            cx.emit(Body::Row(row));
+        }
+    }
+
+    fn store_in_api(&mut self, cx: &Context<'_>) {
+        let is_ready = is_ready(self.template.pod(), &self.api, &self.status);
+        self.api
+            .accept(is_ready, &self.status, self.lags.timestamp(cx.now));
+        self.status.ready_causes.fill(None);
+    }
+
+    /// For a sink that has had no rows. Whatever changes these cells writes a row, so they are those
+    /// of the last.
+    pub fn tally_last_cells(&self, cx: &mut Context<'_>) {
+        if !self.api.summary().gone {
+            let Row { status, ready, .. } = self.row(cx);
+            cx.tally(&self.template, Tally::LastCells { status, ready });
+        }
+    }
+
+    fn row(&self, cx: &Context<'_>) -> Row {
         let source = RowSource {
             api: &self.api,
             status: &self.status,
@@ -121,10 +151,6 @@ impl Pod {
             lags: &self.lags,
             traits: &cx.traits,
         };
-        let row = source.row(cx.now, cx.detail);
-        self.api
-            .accept(&row, &self.status, self.lags.timestamp(cx.now));
-        self.status.ready_causes.fill(None);
-        cx.emit(Body::Row(row));
+        source.row(cx.now, cx.detail)
     }
 }

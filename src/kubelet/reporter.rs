@@ -101,6 +101,9 @@ impl Reporter {
         cause: Option<Cause>,
         cx: &mut Context<'_>,
     ) {
+        if cx.detail == Detail::Totals {
+            return;
+        }
         cx.emit(Body::Process(trace::Process {
             pod: self.pod(),
             container: self.name(id),
@@ -120,6 +123,9 @@ impl Reporter {
         cause: Option<Cause>,
         cx: &mut Context<'_>,
     ) {
+        if cx.detail == Detail::Totals {
+            return;
+        }
         let mut faults = Vec::new();
         if cx.detail >= Detail::Full {
             for (fault, window) in process.certain_faults(cx.now) {

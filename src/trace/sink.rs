@@ -1,10 +1,13 @@
 //! Where records go.
 
-use super::Record;
+use super::{Record, Tally};
+use crate::kernel::Time;
 
 /// How much a sink wants. What it does not want is never built.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Detail {
+    /// As the next, but with a [`Tally`] in place of rows and processes.
+    Totals,
     /// No events, probe results, checks or status messages.
     Counts,
     /// Also probe results and Killing events.
@@ -17,6 +20,9 @@ pub enum Detail {
 pub trait Sink {
     /// Records come in the order of their times.
     fn record(&mut self, record: Record);
+
+    /// Only at [`Detail::Totals`]. `spec` is the pod's manifest, as a row names it.
+    fn add_to_totals(&mut self, _now: Time, _spec: usize, _tally: Tally) {}
 
     fn detail(&self) -> Detail {
         Detail::Full

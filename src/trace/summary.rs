@@ -8,7 +8,7 @@ use foldhash::HashMap;
 
 use super::{
     ActionTaken, Body, Cause, Detail, Disruptions, Endpoints, Fraction, PodRef, Record, Requests,
-    Row, ServiceRef, Sink, Text, What, WorkloadStatus,
+    Row, ServiceRef, Sink, Standing, Tally, Text, What, WorkloadStatus,
 };
 use crate::kernel::Time;
 use crate::spec::{ConditionType, Controller, ObjectId, Workload};
@@ -32,6 +32,7 @@ pub struct Summary<'a> {
 pub struct OwnerTally {
     pub id: ObjectId,
     pub is_job: bool,
+    is_bare_pod: bool,
     /// Of the last manifest of it.
     pub controller: Option<Controller>,
     pub restarts: u64,
@@ -41,6 +42,9 @@ pub struct OwnerTally {
     pub ready_at: Option<Time>,
     /// Summed over pods that were neither finished nor being deleted.
     pub unready: Time,
+    /// How many pods are unready, and the moment up to which `unready` has them.
+    unready_pods: i64,
+    counted_until: Time,
     pub rollouts: Vec<Rollout>,
     /// The least `readyReplicas` since the first action.
     pub fewest_ready: Option<u32>,
@@ -50,6 +54,45 @@ pub struct OwnerTally {
     pub finished_at: Option<Time>,
     /// How many pods show each STATUS and READY at the end.
     pub rows: BTreeMap<(Text, Fraction), u32>,
+}
+
+impl OwnerTally {
+    fn count(&mut self, now: Time, tally: Tally) {
+        match tally {
+            Tally::Row { before, after } => {
+                self.restarts += u64::from(after.restarts.saturating_sub(before.restarts));
+                self.count_unready_until(now);
+                self.unready_pods += i64::from(after.is_unready()) - i64::from(before.is_unready());
+                if self.is_bare_pod {
+                    self.follow_bare_pod(now, after);
+                }
+            }
+            Tally::Exit { oom, cause } => {
+                self.oom_kills += u64::from(oom);
+                self.probe_kills += u64::from(matches!(cause, Some(Cause::ProbeFailed { .. })));
+            }
+            Tally::LastCells { status, ready } => {
+                *self.rows.entry((status, ready)).or_default() += 1
+            }
+        }
+    }
+
+    fn count_unready_until(&mut self, now: Time) {
+        self.unready += (now - self.counted_until) * self.unready_pods;
+        self.counted_until = now;
+    }
+
+    /// A pod with no controller has no status but its own.
+    fn follow_bare_pod(&mut self, now: Time, standing: Standing) {
+        if standing.is_ready {
+            self.ready_at.get_or_insert(now);
+        }
+        if standing.has_finished {
+            self.finished_at.get_or_insert(now);
+        } else {
+            self.finished_at = None;
+        }
+    }
 }
 
 /// From a change of the template until every pod has it and is available.
@@ -71,8 +114,7 @@ struct PodTally {
     owner: usize,
     status: Text,
     ready: Fraction,
-    unready_since: Option<Time>,
-    restarts: u32,
+    standing: Standing,
 }
 
 /// A Service's ready endpoints, and its requests.
@@ -132,13 +174,11 @@ impl<'a> Summary<'a> {
         match &record.body {
             Body::Row(row) => self.note_row(record.t, row),
             Body::Process(process) => {
-                if let What::Exit { oom, .. } = &process.what
+                if let What::Exit { oom, .. } = process.what
                     && let Some(pod) = self.pods.get(&process.pod)
                 {
-                    let owner = &mut self.owners[pod.owner];
-                    owner.oom_kills += u64::from(*oom);
-                    owner.probe_kills +=
-                        u64::from(matches!(process.cause, Some(Cause::ProbeFailed { .. })));
+                    let cause = process.cause;
+                    self.owners[pod.owner].count(record.t, Tally::Exit { oom, cause });
                 }
             }
             // A CronJob counts its own Jobs.
@@ -181,9 +221,11 @@ impl<'a> Summary<'a> {
     /// Closes what is still open at `end`.
     pub fn finish(&mut self, end: Time) {
         for (_, pod) in self.pods.drain() {
-            let owner = &mut self.owners[pod.owner];
-            owner.unready += end - pod.unready_since.unwrap_or(end);
-            *owner.rows.entry((pod.status, pod.ready)).or_default() += 1;
+            let PodTally { status, ready, .. } = pod;
+            self.owners[pod.owner].count(end, Tally::LastCells { status, ready });
+        }
+        for owner in &mut self.owners {
+            owner.count_unready_until(end);
         }
         for spec in self.specs.iter() {
             if let Some(&place) = self.index.get(&spec.id) {
@@ -218,6 +260,7 @@ impl<'a> Summary<'a> {
         self.index.insert(id.clone(), place);
         self.owners.push(OwnerTally {
             is_job: id.kind.ends_with("job"),
+            is_bare_pod: id.kind == "pod",
             id,
             ..OwnerTally::default()
         });
@@ -226,9 +269,13 @@ impl<'a> Summary<'a> {
 
     /// A recording does not say who owns a pod, so there each stands for itself.
     fn owner_of(&mut self, row: &Row) -> usize {
-        let Some(spec) = row.spec.filter(|&spec| spec < self.specs.len()) else {
-            return self.place(ObjectId::new("pod", &row.pod.namespace, &row.pod.name));
-        };
+        match row.spec.filter(|&spec| spec < self.specs.len()) {
+            Some(spec) => self.owner_of_spec(spec),
+            None => self.place(ObjectId::new("pod", &row.pod.namespace, &row.pod.name)),
+        }
+    }
+
+    fn owner_of_spec(&mut self, spec: usize) -> usize {
         if let Some(place) = self.places[spec] {
             return place;
         }
@@ -239,32 +286,18 @@ impl<'a> Summary<'a> {
 
     fn note_row(&mut self, now: Time, row: &Row) {
         let place = self.owner_of(row);
-        let owner = &mut self.owners[place];
         let pod = self.pods.entry(row.pod.clone()).or_default();
-        pod.owner = place;
-        // The RESTARTS cell forgets those of init containers.
-        let restarts = row.containers.iter().fold(0, |sum: u32, (_, status)| {
-            sum.saturating_add(status.restart_count)
-        });
-        owner.restarts += u64::from(restarts.saturating_sub(pod.restarts));
-        owner.unready += now - pod.unready_since.unwrap_or(now);
-        let is_ready = row.is_ready();
-        let is_unready = !(is_ready || row.gone || row.is_deleting() || row.phase.is_terminal());
-        pod.status = row.status.clone();
-        pod.ready = row.ready;
-        pod.restarts = pod.restarts.max(restarts);
-        pod.unready_since = is_unready.then_some(now);
-        let spec = row.spec.and_then(|spec| self.specs.get(spec));
-        if spec.is_none_or(|spec| spec.is_bare_pod()) {
-            if is_ready {
-                owner.ready_at.get_or_insert(now);
-            }
-            if row.phase.is_terminal() {
-                owner.finished_at.get_or_insert(now);
-            } else {
-                owner.finished_at = None;
-            }
-        }
+        let before = pod.standing;
+        let mut after = Standing::of(row);
+        // In a recording, a count can fall for a moment.
+        after.restarts = after.restarts.max(before.restarts);
+        *pod = PodTally {
+            owner: place,
+            status: row.status.clone(),
+            ready: row.ready,
+            standing: after,
+        };
+        self.owners[place].count(now, Tally::Row { before, after });
         if row.gone {
             self.pods.remove(&row.pod);
         }
@@ -315,7 +348,12 @@ impl Sink for Summary<'_> {
         self.note(&record);
     }
 
+    fn add_to_totals(&mut self, now: Time, spec: usize, tally: Tally) {
+        let place = self.owner_of_spec(spec);
+        self.owners[place].count(now, tally);
+    }
+
     fn detail(&self) -> Detail {
-        Detail::Counts
+        Detail::Totals
     }
 }

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use podsim::records::{Body, ProbeKind, Record, What};
-use podsim::{Scenario, Trace};
+use podsim::{Listing, Scenario, Trace};
 use proptest::prelude::*;
 use proptest::sample::select;
 
@@ -188,6 +188,15 @@ proptest! {
         let slept: Vec<Record> = slept.into_iter().filter(|record| !is_check(record)).collect();
         prop_assert_eq!(slept.iter().zip(&ticked).find(|(one, other)| one != other), None);
         prop_assert_eq!(slept.len(), ticked.len());
+    }
+
+    #[test]
+    fn totals_that_are_counted_without_rows_are_those_of_the_trace(text in scenario(true)) {
+        let scenario = Scenario::from_yaml(&text).unwrap();
+        let (mut counted, mut of_trace) = (Vec::new(), Vec::new());
+        scenario.play().write(Listing::Summary, &mut counted).unwrap();
+        scenario.simulate().unwrap().play().write(Listing::Summary, &mut of_trace).unwrap();
+        prop_assert_eq!(String::from_utf8(counted), String::from_utf8(of_trace));
     }
 
     #[test]
