@@ -167,6 +167,9 @@ pub fn measure(tester: &mut Tester<'_>) -> Extremes {
             }
         }
     }
+    if waits.needs_a_streak {
+        seek_a_burst(tester, &waits, &mut extremes);
+    }
     if let Some(found) = &mut extremes.found
         && waits.is_intricate(tester)
     {
@@ -174,6 +177,27 @@ pub fn measure(tester: &mut Tester<'_>) -> Extremes {
         found.max.value += ONE_MORE_SYNC;
     }
     extremes
+}
+
+/// A burst of syncs needs the relist and the phase to fit each other, which a scan of one at a time
+/// can miss. It comes soon after the start, so the app is up at once.
+fn seek_a_burst(tester: &mut Tester<'_>, waits: &Waits, extremes: &mut Extremes) {
+    if !starts_at_any_phase(tester) {
+        return;
+    }
+    let step = Lag::Relist.bounds().max / STEPS_TO_FIND_A_BURST;
+    for steps in 1..=STEPS_TO_FIND_A_BURST {
+        let mut window = Extremes::default();
+        let mut experiment = tester.experiment(Pace::quickest().with(Lag::Relist, step * steps));
+        Start::First.takes(Time::ZERO, &mut experiment, tester.index);
+        scan_phase(tester, waits, experiment, &mut window);
+        if let Some(found) = window.found.clone() {
+            scan_startups(tester, waits, found.min.experiment, Time::ZERO, &mut window);
+        }
+        for end in window.ends() {
+            extremes.offer(Some(end.value), &end.experiment);
+        }
+    }
 }
 
 /// Where a slower start is killed before the delay is over, the slowest that survives waits least.
