@@ -46,6 +46,7 @@ impl WorkQueue {
     }
 
     /// Replaces the pod's one timer.
+    #[inline]
     pub fn set_pod_timer(&mut self, pod: PodId, next: Option<(Time, Timer)>) {
         let owner = pod.place;
         let Some((time, timer)) = next else {

@@ -1,5 +1,7 @@
 //! The event queue: one deadline for each owner, in a heap that knows where each owner sits.
 
+use std::hint::select_unpredictable;
+
 use super::Time;
 
 /// A deadline. Deadlines fire in the order of these fields, never in the order in which they were set.
@@ -18,36 +20,53 @@ impl Due {
     fn key(self) -> i128 {
         i128::from(self.time.millis()) << 64 | i128::from(self.rank) << 32 | i128::from(self.owner)
     }
+
+    fn of_key(key: i128) -> Due {
+        Due {
+            time: Time::ms((key >> 64) as i64),
+            rank: (key >> 32) as u32,
+            owner: key as u32,
+        }
+    }
 }
 
 const ABSENT: u32 = u32::MAX;
+/// Four keys fill a cache line, and make the heap half as deep as two would.
+const CHILDREN: usize = 4;
 
 /// Moving a deadline costs O(log n) and leaves no stale entry, so memory follows the owners that are awake.
 #[derive(Default)]
 pub struct Queue {
-    heap: Vec<Due>,
+    /// Of [`Due::key`].
+    heap: Vec<i128>,
     positions: Vec<u32>,
 }
 
 impl Queue {
     /// The earliest deadline, if it is not after `end`. What is due exactly at the end still fires.
     pub fn first(&self, end: Time) -> Option<Due> {
-        self.heap.first().copied().filter(|due| due.time <= end)
+        let first = Due::of_key(*self.heap.first()?);
+        (first.time <= end).then_some(first)
     }
 
     /// Replaces the owner's deadline.
+    #[inline]
     pub fn set(&mut self, due: Due) {
-        let owner = due.owner as usize;
+        let key = due.key();
+        match self.positions.get(due.owner as usize) {
+            None | Some(&ABSENT) => self.push(key),
+            Some(_) if self.heap.len() == 1 => self.heap[0] = key,
+            Some(&position) => self.settle(position as usize, key),
+        }
+    }
+
+    fn push(&mut self, key: i128) {
+        let owner = Due::of_key(key).owner as usize;
         if owner >= self.positions.len() {
             self.positions.resize(owner + 1, ABSENT);
         }
-        match self.positions[owner] {
-            ABSENT => {
-                self.heap.push(due);
-                self.settle(self.heap.len() - 1, due);
-            }
-            position => self.settle(position as usize, due),
-        }
+        self.heap.push(key);
+        self.settle(self.heap.len() - 1, key);
     }
 
     /// Removes the owner's deadline, if it has one.
@@ -64,27 +83,36 @@ impl Queue {
         }
     }
 
-    fn settle(&mut self, mut position: usize, due: Due) {
-        while position > 0 && due.key() < self.heap[(position - 1) / 2].key() {
-            self.place(position, self.heap[(position - 1) / 2]);
-            position = (position - 1) / 2;
+    fn settle(&mut self, mut position: usize, key: i128) {
+        while position > 0 && key < self.heap[(position - 1) / CHILDREN] {
+            let parent = (position - 1) / CHILDREN;
+            self.place(position, self.heap[parent]);
+            position = parent;
         }
-        loop {
-            let mut child = 2 * position + 1;
-            if child + 1 < self.heap.len() {
-                child += usize::from(self.heap[child + 1].key() < self.heap[child].key());
-            }
-            if child >= self.heap.len() || due.key() <= self.heap[child].key() {
-                return self.place(position, due);
-            }
+        while let Some(child) = self.least_child(position)
+            && self.heap[child] < key
+        {
             self.place(position, self.heap[child]);
             position = child;
         }
+        self.place(position, key);
     }
 
-    fn place(&mut self, position: usize, due: Due) {
-        self.heap[position] = due;
-        self.positions[due.owner as usize] = position as u32;
+    fn least_child(&self, parent: usize) -> Option<usize> {
+        let first = CHILDREN * parent + 1;
+        let rest = self.heap.get(first..)?;
+        let Some(children) = rest.first_chunk::<CHILDREN>() else {
+            return (first..self.heap.len()).min_by_key(|&child| self.heap[child]);
+        };
+        // No processor can foresee which is least, so this has no branch.
+        let left = usize::from(children[1] < children[0]);
+        let right = 2 + usize::from(children[3] < children[2]);
+        Some(first + select_unpredictable(children[right] < children[left], right, left))
+    }
+
+    fn place(&mut self, position: usize, key: i128) {
+        self.heap[position] = key;
+        self.positions[Due::of_key(key).owner as usize] = position as u32;
     }
 }
 
@@ -116,6 +144,16 @@ mod tests {
             dues.rotate_left(1);
             assert_eq!(drain(&dues, 9), [4, 2, 3, 0, 1]);
         }
+    }
+
+    #[test]
+    fn many_deadlines_fire_in_order_after_they_have_moved() {
+        let scattered =
+            |step: u32| (0..100).map(move |owner| (i64::from(owner * step % 101), 0, owner));
+        let dues: Vec<_> = scattered(37).chain(scattered(59)).collect();
+        let mut expected: Vec<u32> = (0..100).collect();
+        expected.sort_by_key(|owner| owner * 59 % 101);
+        assert_eq!(drain(&dues, 101), expected);
     }
 
     #[test]
