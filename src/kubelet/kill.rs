@@ -57,6 +57,11 @@ impl Kill {
         self.due = now + lasts.max(Time::ZERO);
     }
 
+    fn signal(&mut self, runtime: &Runtime, lags: &Lags, now: Time) {
+        let lag = lags.of_run(Lag::Signal, self.container, runtime.run(self.container));
+        self.enter(Stage::Signalling, lag, now);
+    }
+
     fn reap(&mut self, runtime: &Runtime, lags: &Lags, now: Time) {
         let lag = lags.of_run(Lag::Reap, self.container, runtime.run(self.container));
         self.enter(Stage::Reaping, lag, now);
@@ -138,7 +143,7 @@ impl Kills {
                 process.exit_by(cx.now + outcome.takes, Ending::default());
             }
         }
-        self.0.push(Kill {
+        let mut kill = Kill {
             container: id,
             cause,
             scope,
@@ -149,7 +154,11 @@ impl Kills {
             due: cx.now + outcome.takes.min(grace),
             grace_left: grace,
             hook_overran,
-        });
+        };
+        if scope == Scope::Container && runtime.spec(id).pre_stop.is_none() {
+            kill.signal(runtime, lags, cx.now);
+        }
+        self.0.push(kill);
     }
 
     /// Ends the stage of the container's kill, and begins the next.
@@ -181,10 +190,7 @@ impl Kills {
             Stage::AwaitingTurn if runtime.process(id).is_none() => {
                 kill.reap(runtime, lags, cx.now)
             }
-            Stage::AwaitingTurn => {
-                let lag = lags.of_run(Lag::Signal, id, runtime.run(id));
-                kill.enter(Stage::Signalling, lag, cx.now);
-            }
+            Stage::AwaitingTurn => kill.signal(runtime, lags, cx.now),
             Stage::Signalling => {
                 let process = runtime.process_mut(id).expect("an exit ends this stage");
                 process.sigterm(cx.now);
