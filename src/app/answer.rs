@@ -65,6 +65,9 @@ impl Process {
         now: Time,
         dependency_latency: DependencyLatency<'_>,
     ) -> Answer {
+        if self.faults().is_empty() {
+            return self.answer_under(None, request, now, dependency_latency);
+        }
         let (faults, mut holds_until) = self.faults_near(now, 0);
         let mut struck = None;
         for (index, fault) in faults.filter(|(_, fault)| request.is_selected_by(fault)) {

@@ -79,20 +79,37 @@ struct Page {
     draws: [u32; PAGE],
 }
 
+impl Page {
+    #[cold]
+    fn draw(
+        place: &mut Option<Box<Page>>,
+        draws: Draws,
+        stream: u64,
+        number: u64,
+        count: u32,
+    ) -> &Page {
+        let mut generator = draws.generator(stream, number);
+        let page = place.get_or_insert_with(|| {
+            Box::new(Page {
+                number,
+                draws: [0; PAGE],
+            })
+        });
+        page.number = number;
+        page.draws.fill_with(|| generator.sample(Below(count)));
+        page
+    }
+}
+
 impl PagedDraws {
     /// Uniform in `0..count`. Only `index` may differ from one call to the next.
     pub fn below(&mut self, draws: Draws, stream: impl Into<u64>, index: u64, count: u32) -> u32 {
         let stream: u64 = stream.into();
         let number = index / PAGE as u64;
-        let draw_page = || {
-            let mut generator = draws.generator(stream, number);
-            let draws = std::array::from_fn(|_| generator.sample(Below(count)));
-            Page { number, draws }
+        let page = match &mut self.0 {
+            Some(page) if page.number == number => &**page,
+            old => Page::draw(old, draws, stream, number, count),
         };
-        let page = self.0.get_or_insert_with(|| Box::new(draw_page()));
-        if page.number != number {
-            **page = draw_page();
-        }
         page.draws[index as usize % PAGE]
     }
 }

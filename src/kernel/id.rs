@@ -9,7 +9,8 @@ macro_rules! id {
 
         impl $crate::kernel::Id for $type {
             fn new(index: usize) -> $type {
-                $type(index.try_into().expect("the limits keep every list short"))
+                debug_assert!(u32::try_from(index).is_ok(), "the limits keep every list short");
+                $type(index as u32)
             }
 
             fn index(self) -> usize {

@@ -79,7 +79,7 @@ pub fn compute_pod_actions(
     traits: Traits,
     failure_has_arrived: impl Fn(ContainerId) -> bool,
 ) -> PodActions {
-    if pod.containers().any(ContainerView::restarts_all) {
+    if pod.restarts_all() {
         return restart_all(pod);
     }
     if pod.sandbox == Sandbox::Stopped {
@@ -174,6 +174,9 @@ impl Plan<'_> {
     fn add_init_containers(&mut self) -> Initialization {
         let pod = self.pod;
         let count = pod.spec.init_count();
+        if count == 0 {
+            return Initialization::Done;
+        }
         let mut regulars = pod.regulars();
         let latest = pod.inits().rfind(|init| init.observed.latest.is_some());
         // The place of the init container whose turn it is.

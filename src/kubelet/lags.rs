@@ -108,6 +108,7 @@ impl Lags {
     }
 
     /// `wait.Jitter` with a factor of a half: `wait`, and up to half as much again.
+    #[inline]
     pub fn jitter(&self, wait: Time, now: Time, drawn: &mut PagedDraws) -> Time {
         let jitter = self.fixed(Lag::Jitter).unwrap_or_else(|| {
             let stream = Stream::Lag {

@@ -5,7 +5,6 @@ use super::generate::{Earlier, container_status, is_initialized, readiness_cause
 use super::phase::{PodLife, get_phase};
 use super::prober::Target;
 use super::row::RowSource;
-use super::view::ContainerView;
 use super::{Context, Pod};
 use crate::kernel::Id;
 use crate::spec::{ProbeKind, Race};
@@ -82,7 +81,7 @@ impl Pod {
         status.has_sandbox = self.runtime.has_sandbox();
         status.has_ip |= self.runtime.has_sandbox();
         status.gates_open = self.api.gates.iter().all(|gate| *gate == Some(true));
-        status.is_restarting_all = self.view().containers().any(ContainerView::restarts_all);
+        status.is_restarting_all = self.view().restarts_all();
         // A terminal phase is final.
         if !status.phase.is_terminal() {
             status.phase = if status.past_deadline {

@@ -55,6 +55,18 @@ impl<'a> PodView<'a> {
         self.within(self.spec.init_count()..self.snapshot.len())
     }
 
+    /// Whether an exit has matched a RestartAllContainers rule (`ShouldAllContainersRestart`).
+    pub fn restarts_all(self) -> bool {
+        for (spec, observed) in self.spec.containers.iter().zip(self.snapshot) {
+            if let Some(exit) = observed.exit()
+                && spec.rule_for(exit.ending.code) == Some(RuleAction::RestartAllContainers)
+            {
+                return true;
+            }
+        }
+        false
+    }
+
     fn within(self, places: Range<usize>) -> impl DoubleEndedIterator<Item = ContainerView<'a>> {
         places.map(move |place| self.container(ContainerId::new(place)))
     }
@@ -72,12 +84,6 @@ impl ContainerView<'_> {
     /// The same for the status, in which a probe with no worker counts as no probe.
     pub fn seems_to_pass(self, kind: ProbeKind) -> bool {
         self.passes(kind) || self.results.has_quit(kind)
-    }
-
-    /// Whether its exit has matched a RestartAllContainers rule (`ShouldAllContainersRestart`).
-    pub fn restarts_all(self) -> bool {
-        let rule = self.exit_code().and_then(|code| self.spec.rule_for(code));
-        rule == Some(RuleAction::RestartAllContainers)
     }
 
     /// The code of its latest run, if that is known to have exited.

@@ -121,7 +121,7 @@ impl Pins {
 
     pub(crate) fn get(&self, lag: Lag) -> Option<Time> {
         match self.lags[lag as usize] {
-            None if lag == Lag::ExitRelist => self.get(Lag::Relist),
+            None if lag == Lag::ExitRelist => self.lags[Lag::Relist as usize],
             pinned => pinned,
         }
     }
