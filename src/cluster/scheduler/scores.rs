@@ -101,7 +101,7 @@ fn spread_scores(feasible: &[NodeId], entry: &PodEntry, cluster: &Cluster<'_, '_
         .collect()
 }
 
-/// To three places, since platforms differ in the last bit of a logarithm and a trace may not.
+/// To three places. Platforms differ in the last bit of their own logarithm, and a trace may not.
 fn ln(number: usize) -> f64 {
-    ((number as f64).ln() * 1000.0).round() / 1000.0
+    (libm::log(number as f64) * 1000.0).round() / 1000.0
 }
