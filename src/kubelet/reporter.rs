@@ -80,7 +80,7 @@ impl Reporter {
         }
         let about = ObjectRef {
             namespace: self.pod.namespace.clone(),
-            object: format!("pod/{}", self.pod.name),
+            object: ["pod/", &self.pod.name].concat(),
         };
         let container = id.map(|id| self.name(id));
         let recorder = self.recorder.get_or_insert_default();

@@ -216,10 +216,14 @@ impl Message<'_> {
             ),
             Message::BackOff { container, pod } => warning(
                 EventReason::BackOff,
-                format!(
-                    "Back-off restarting failed container {container} in pod {}",
-                    pod.formatted()
-                ),
+                // The commonest event of all, and `format!` would grow its text several times.
+                [
+                    "Back-off restarting failed container ",
+                    container,
+                    " in pod ",
+                    &pod.formatted(),
+                ]
+                .concat(),
             ),
             Message::FailedMount(ConfigVolume { volume, source }) => warning(
                 EventReason::FailedMount,
@@ -343,7 +347,7 @@ fn killing(container: &str, role: Role, cause: Cause, restart: bool) -> String {
 impl PodRef {
     /// The kubelet's `format.Pod`.
     pub(crate) fn formatted(&self) -> String {
-        format!("{}_{}({})", self.name, self.namespace, self.uid)
+        [&self.name, "_", &self.namespace, "(", &self.uid, ")"].concat()
     }
 }
 

@@ -18,13 +18,22 @@ const SIMILAR_FOR: Time = Time::secs(600);
 struct Similar {
     last: Time,
     recent: BTreeSet<String>,
-    counts: BTreeMap<(Option<Arc<str>>, String), u32>,
+    /// By container and message.
+    counts: BTreeMap<Option<Arc<str>>, BTreeMap<String, u32>>,
     combined: u32,
 }
 
 /// One source of events: a kubelet's for one pod, or a controller's for one workload.
 #[derive(Default)]
-pub struct Recorder(BTreeMap<(String, EventType, EventReason), Similar>);
+pub struct Recorder(BTreeMap<String, BTreeMap<(EventType, EventReason), Similar>>);
+
+/// Copies the key only where it is new, which few are.
+fn entry<'a, T: Default>(map: &'a mut BTreeMap<String, T>, key: &str) -> &'a mut T {
+    if !map.contains_key(key) {
+        map.insert(key.to_owned(), T::default());
+    }
+    map.get_mut(key).expect("it is there now")
+}
 
 impl Recorder {
     pub fn event(
@@ -40,10 +49,8 @@ impl Recorder {
             reason,
             text: mut message,
         } = message.render(traits);
-        let similar = self
-            .0
-            .entry((about.object.clone(), kind, reason.clone()))
-            .or_default();
+        let of_object = entry(&mut self.0, &about.object);
+        let similar = of_object.entry((kind, reason.clone())).or_default();
         if now - similar.last > SIMILAR_FOR {
             similar.recent.clear();
         }
@@ -52,10 +59,10 @@ impl Recorder {
             similar.recent.insert(message.clone());
         }
         let count = if similar.recent.len() < MOST_SIMILAR {
-            similar
-                .counts
-                .entry((container.clone(), message.clone()))
-                .or_default()
+            entry(
+                similar.counts.entry(container.clone()).or_default(),
+                &message,
+            )
         } else {
             similar.recent.pop_first();
             message.insert_str(0, COMBINED);
