@@ -135,7 +135,13 @@ impl<'a, 's> Cluster<'a, 's> {
     }
 
     fn take_turn(&mut self, turn: Turn) -> Result<(), Exceeded> {
-        self.furthest_turn = self.furthest_turn.max(Some(turn));
+        if self
+            .furthest_turn
+            .as_ref()
+            .is_none_or(|furthest| *furthest < turn)
+        {
+            self.furthest_turn = Some(turn);
+        }
         match turn {
             Turn::Pod { pod, timer, .. } => self.with_pod(pod, |pod, cx| pod.fire(timer, cx)),
             Turn::Action(index) => self.act(&self.scenario.actions[index].change)?,

@@ -93,8 +93,8 @@ impl Turn {
     }
 
     /// Which of the pod's probe ticks at an instant come no later than this turn.
-    pub fn ticks_passed(self, of: PodId) -> TicksPassed {
-        match self {
+    pub fn ticks_passed(&self, of: PodId) -> TicksPassed {
+        match *self {
             Turn::Pod {
                 kind: TimerKind::Probe,
                 pod,

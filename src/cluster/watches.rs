@@ -15,7 +15,7 @@ use crate::trace::{Body, DependencyState, EndpointConditions};
 impl Cluster<'_, '_> {
     /// Does something to a pod, and lets everyone see what came of it.
     pub fn with_pod(&mut self, id: PodId, change: impl FnOnce(&mut Pod, &mut Context<'_>)) {
-        self.cx.ticks_passed = match self.furthest_turn {
+        self.cx.ticks_passed = match &self.furthest_turn {
             Some(turn) => turn.ticks_passed(id),
             None => TicksPassed::None,
         };

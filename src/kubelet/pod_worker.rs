@@ -18,6 +18,8 @@ use crate::trace::Cause;
 /// The requeue of a sync that went well, and of one in which a start failed or was refused.
 pub const RESYNC_INTERVAL: Time = Time::secs(60);
 const ERROR_REQUEUE: Time = Time::secs(10);
+/// The steps that a pod keeps room for. As a rule only its first sync has more.
+const USUAL_PLAN: usize = 4;
 
 /// One thing that a sync does.
 #[derive(Clone, Copy)]
@@ -190,6 +192,7 @@ impl PodWorker {
     }
 
     /// Adds steps to the end of the plan.
+    #[inline(always)]
     pub fn plan(&mut self, steps: impl IntoIterator<Item = Step>) {
         for step in steps {
             self.plan.push_back(step);
@@ -233,6 +236,9 @@ impl PodWorker {
         self.due = self.requeue(now, lags, traits);
         self.activity = Activity::Idle;
         self.last_sync = Some(now);
+        if self.plan.capacity() > USUAL_PLAN {
+            self.plan = VecDeque::new();
+        }
         if self.has_pending_update {
             self.has_pending_update = false;
             self.request_sync(now, lags);
@@ -241,6 +247,7 @@ impl PodWorker {
     }
 
     /// When the sync that ends `now` is to be followed by another, if nothing asks for one sooner.
+    #[inline(always)]
     fn requeue(&mut self, now: Time, lags: &Lags, traits: Traits) -> Deadline {
         let due = match self.requeue_after(now, traits) {
             Some(wait) => Deadline::at(lags.tick(now + lags.jitter(wait, now, &mut self.jitter))),

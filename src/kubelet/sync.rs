@@ -79,7 +79,7 @@ impl Pod {
                     .plan([Step::KillPod(Cause::PodFinished { grace })]);
             }
             PodActions::RestartAll { to_kill } => {
-                self.worker.plan(to_kill.into_iter().map(Step::Kill));
+                self.worker.plan(to_kill.iter().copied().map(Step::Kill));
                 self.worker.plan([Step::Wait(
                     self.lags.of_pod(Lag::Teardown) + self.lags.rest_of_relist(),
                 )]);
@@ -91,18 +91,18 @@ impl Pod {
                 let inits = ContainerId::all(self.runtime.pod_spec().init_count());
                 self.worker.plan(inits.map(Step::Remove));
                 self.plan_sandbox();
-                self.worker.plan(to_start.into_iter().map(Step::Start));
+                self.worker.plan(to_start.iter().copied().map(Step::Start));
             }
             PodActions::Sync {
                 mut to_kill,
                 to_start,
             } => {
                 self.lags.shuffle_as_go_map(&mut to_kill, cx.now);
-                self.worker.plan(to_kill.into_iter().map(Step::Kill));
+                self.worker.plan(to_kill.iter().copied().map(Step::Kill));
                 if self.runtime.sandbox == Sandbox::None {
                     self.plan_sandbox();
                 }
-                self.worker.plan(to_start.into_iter().map(Step::Start));
+                self.worker.plan(to_start.iter().copied().map(Step::Start));
             }
         }
     }
