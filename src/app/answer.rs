@@ -151,7 +151,11 @@ impl Process {
             after: Time::ZERO,
             effect,
             starting: !self.is_up(now),
-            holds_until: Time::NEVER,
+            holds_until: if now < self.up_at {
+                self.up_at
+            } else {
+                Time::NEVER
+            },
         };
         if effect == Some(Effect::Error) {
             return at_once(Reply::Error);

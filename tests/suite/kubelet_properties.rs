@@ -191,12 +191,15 @@ proptest! {
     }
 
     #[test]
-    fn totals_that_are_counted_without_rows_are_those_of_the_trace(text in scenario(true)) {
+    fn a_listing_that_needs_few_records_is_that_of_the_whole_trace(text in scenario(true)) {
         let scenario = Scenario::from_yaml(&text).unwrap();
-        let (mut counted, mut of_trace) = (Vec::new(), Vec::new());
-        scenario.play().write(Listing::Summary, &mut counted).unwrap();
-        scenario.simulate().unwrap().play().write(Listing::Summary, &mut of_trace).unwrap();
-        prop_assert_eq!(String::from_utf8(counted), String::from_utf8(of_trace));
+        let trace = scenario.simulate().unwrap();
+        for listing in [Listing::Summary, Listing::Csv] {
+            let (mut quick, mut of_trace) = (Vec::new(), Vec::new());
+            scenario.play().write(listing, &mut quick).unwrap();
+            trace.play().write(listing, &mut of_trace).unwrap();
+            prop_assert_eq!(String::from_utf8(quick), String::from_utf8(of_trace));
+        }
     }
 
     #[test]

@@ -74,7 +74,12 @@ pub fn run_probe(worker: &Worker, target: Target<'_>, at: Time, cx: &Context<'_>
     let answer = process.answer(request, at, &cx.dependency_latency);
     let failure = match answer.reply {
         Reply::Error => return unheard(ProbeFailure::Unrunnable),
-        Reply::Refused if port.is_some() => return refused(),
+        Reply::Refused if port.is_some() => {
+            return Outcome {
+                holds_until: answer.holds_until,
+                ..refused()
+            };
+        }
         // The command of an exec probe finds nothing to ask, and exits with 1.
         Reply::Refused => Some(ProbeFailure::Answered(1)),
         Reply::Fail(status) => Some(ProbeFailure::Answered(status)),

@@ -57,9 +57,22 @@ struct Worker {
     stale_status: Option<Box<Status>>,
     /// It is a new kubelet's, and has yet to send a check.
     is_successor: bool,
+    /// For `sleep`: the check that it has just sent failed at once, as any would before this moment.
+    fails_until: Time,
 }
 
 impl Worker {
+    fn new(container: ContainerId, rule: ProbeWorker, ticker: Ticker) -> Worker {
+        Worker {
+            container,
+            rule,
+            ticker,
+            stale_status: None,
+            is_successor: false,
+            fails_until: Time::ZERO,
+        }
+    }
+
     fn probe<'a>(&self, target: Target<'a>) -> &'a Probe {
         let probe = target.runtime.spec(self.container).probe(self.rule.kind);
         probe.expect("a worker is made for a probe of the spec")
@@ -146,13 +159,8 @@ impl Prober {
         self.workers.reserve_exact(probes(spec).count());
         for (container, kind, probe) in probes(spec) {
             let ticker = Ticker::new(probe.period_seconds, now + probe.period_seconds);
-            self.workers.push(Worker {
-                container,
-                rule: ProbeWorker::new(kind),
-                ticker,
-                stale_status: None,
-                is_successor: false,
-            });
+            self.workers
+                .push(Worker::new(container, ProbeWorker::new(kind), ticker));
         }
     }
 
@@ -208,13 +216,11 @@ impl Prober {
                 .draws
                 .between(stream, 0, Time::MILLISECOND, probe.period_seconds);
             let rule = ProbeWorker::settled(kind, probe, can_run, lags.settings.version.traits());
-            self.workers.push(Worker {
+            self.workers.push(Worker::new(
                 container,
                 rule,
-                ticker: Ticker::new(probe.period_seconds, first_tick),
-                stale_status: None,
-                is_successor: false,
-            });
+                Ticker::new(probe.period_seconds, first_tick),
+            ));
         }
     }
 
@@ -263,6 +269,7 @@ impl Prober {
         let mut updates = Updates::default();
 
         let mut quits = false;
+        sleep::count_failures(worker, cx.now);
         let awaited = std::mem::replace(&mut worker.ticker.awaiting, Awaiting::Tick);
         let result = if let Awaiting::Answer(check) = awaited {
             conclude(worker, check, target, reporter, cx)
@@ -409,6 +416,9 @@ fn send(
     if takes > Time::ZERO {
         worker.ticker.await_answer(check, takes);
         return None;
+    }
+    if ProbeResult::of(check.failure) == ProbeResult::Failure && worker.stale_status.is_none() {
+        worker.fails_until = outcome.holds_until;
     }
     conclude(worker, check, target, reporter, cx)
 }

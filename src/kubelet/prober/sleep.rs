@@ -1,6 +1,7 @@
 //! An optimisation, and no part of Kubernetes: a worker whose next ticks would change nothing
 //! sleeps, and wakes as if it had taken them. So a healthy pod costs the same for a year as for an
-//! hour. Under `--checks` no worker sleeps, and a property test holds the two traces equal.
+//! hour. Where nobody wants each failure, it sleeps through those that decide nothing too. Under
+//! `--checks` no worker sleeps, and property tests hold the traces and the rows of all ways equal.
 
 use super::handler::run_probe;
 use super::ticker::{Awaiting, InFlightProbe};
@@ -8,6 +9,7 @@ use super::worker::DoProbe;
 use super::{Results, Target, Worker};
 use crate::kernel::{Deadline, Time};
 use crate::kubelet::{ContainerId, Context, Timer};
+use crate::spec::ProbeKind;
 use crate::trace::{Detail, ProbeResult};
 
 /// What the ticks that are slept through would have done.
@@ -19,15 +21,18 @@ pub enum Sleep {
         takes: Time,
         server: ContainerId,
     },
+    /// Each would have failed at once, with nothing to come of it but one more in the count.
+    Failing,
 }
 
 /// Puts a worker that awaits a tick to sleep, if it can be.
 pub fn try_sleep(worker: &mut Worker, results: &Results, target: Target<'_>, cx: &Context<'_>) {
+    let fails_until = std::mem::take(&mut worker.fails_until);
     let is_due = worker.ticker.due.has_come(cx.now);
     if is_due || target.runtime.is_kubelet_away || cx.detail == Detail::Checks {
         return;
     }
-    if let Some((sleep, until)) = plan(worker, results, target, cx) {
+    if let Some((sleep, until)) = plan(worker, fails_until, results, target, cx) {
         let ticker = &mut worker.ticker;
         ticker.awaiting = Awaiting::Sleep(sleep);
         ticker.due = until.time().map(|time| ticker.first_tick_from(time)).into();
@@ -37,6 +42,7 @@ pub fn try_sleep(worker: &mut Worker, results: &Results, target: Target<'_>, cx:
 /// How the worker may sleep from its next tick on, and until when if nothing wakes it.
 fn plan(
     worker: &Worker,
+    fails_until: Time,
     results: &Results,
     target: Target<'_>,
     cx: &Context<'_>,
@@ -51,6 +57,19 @@ fn plan(
             if has_cached(ProbeResult::Failure) && !worker.would_quit(target, cx.traits) =>
         {
             Some((Sleep::Idle, Deadline::UNSET))
+        }
+        DoProbe::Run if fails_until > tick && cx.detail < Detail::Probes => {
+            let is_unready =
+                worker.rule.kind == ProbeKind::Readiness && has_cached(ProbeResult::Failure);
+            let deciding_tick = if is_unready {
+                Time::NEVER
+            } else {
+                let to_come = probe
+                    .failure_threshold
+                    .saturating_sub(worker.rule.failures() + 1);
+                tick + probe.period_seconds * i64::from(to_come)
+            };
+            Some((Sleep::Failing, Deadline::at(deciding_tick.min(fails_until))))
         }
         DoProbe::Run
             if has_cached(ProbeResult::Success) && worker.rule.is_steadily_passing(probe) =>
@@ -80,6 +99,7 @@ pub fn wake(worker: &mut Worker, cx: &Context<'_>) {
     } else {
         cx.now
     };
+    count_failures(worker, awake_from);
     let ticker = &mut worker.ticker;
     let first_slept = ticker.next_tick;
     ticker.next_tick = ticker.first_tick_from(awake_from);
@@ -98,6 +118,18 @@ pub fn wake(worker: &mut Worker, cx: &Context<'_>) {
             },
             takes,
         );
+    }
+}
+
+/// Counts the failures that a worker has slept through, up to the moment from which it is awake.
+pub fn count_failures(worker: &mut Worker, awake_from: Time) {
+    let ticker = &worker.ticker;
+    if let Awaiting::Sleep(Sleep::Failing) = ticker.awaiting {
+        let slept = ticker.first_tick_from(awake_from) - ticker.next_tick;
+        let ticks = slept.millis() / ticker.period.millis();
+        worker
+            .rule
+            .repeat_last_result(ticks.try_into().unwrap_or(u32::MAX));
     }
 }
 

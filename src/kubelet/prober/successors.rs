@@ -57,11 +57,12 @@ impl Prober {
                 probe.period_seconds,
             );
             self.workers.push(Worker {
-                container,
-                rule,
-                ticker: Ticker::new(probe.period_seconds, now + wait),
-                stale_status: None,
                 is_successor: true,
+                ..Worker::new(
+                    container,
+                    rule,
+                    Ticker::new(probe.period_seconds, now + wait),
+                )
             });
         }
     }

@@ -155,7 +155,13 @@ impl ProbeWorker {
         counted
     }
 
-    fn failures(&self) -> u32 {
+    /// So many more checks have come out as the last did, and none of them has decided anything.
+    pub fn repeat_last_result(&mut self, checks: u32) {
+        self.result_run = self.result_run.saturating_add(checks);
+    }
+
+    /// How many checks in a row have failed.
+    pub fn failures(&self) -> u32 {
         if self.last_result == ProbeResult::Failure {
             self.result_run
         } else {
