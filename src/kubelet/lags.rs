@@ -48,6 +48,14 @@ impl Clocks {
     }
 }
 
+/// The wait of the fewest resyncs that fill `stretch` evenly, if the jitter allows it.
+fn even_resyncs(stretch: Time) -> Option<Time> {
+    let longest = JITTERED_WAIT + Lag::Jitter.bounds().max;
+    let resyncs = stretch.next_on(Time::ZERO, longest).millis() / longest.millis();
+    let each = stretch / resyncs.max(1);
+    (each >= JITTERED_WAIT).then_some(each)
+}
+
 /// How long things take for one pod, node or controller.
 #[derive(Clone)]
 pub struct Lags {
@@ -110,6 +118,12 @@ impl Lags {
     /// `wait.Jitter` with a factor of a half: `wait`, and up to half as much again.
     #[inline]
     pub fn jitter(&self, wait: Time, now: Time, drawn: &mut PagedDraws) -> Time {
+        if let Some(moment) = self.settings.pin.resync_at
+            && wait == JITTERED_WAIT
+            && let Some(steered) = even_resyncs(moment - now)
+        {
+            return steered;
+        }
         let jitter = self.fixed(Lag::Jitter).unwrap_or_else(|| {
             let stream = Stream::Lag {
                 lag: Lag::Jitter,
@@ -210,6 +224,25 @@ impl Lags {
             settings: Rc::new(settings),
             draws: Draws::new(0, Default::default()),
             clocks: Clocks::default(),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn resyncs_are_steered_only_within_the_jitter() {
+        for (stretch, each) in [
+            (-5, None),
+            (59, None),
+            (70, Some(70)),
+            (100, None),
+            (130, Some(65)),
+            (270, Some(90)),
+        ] {
+            assert_eq!(even_resyncs(Time::secs(stretch)), each.map(Time::secs));
         }
     }
 }

@@ -105,7 +105,11 @@ impl Race {
 pub struct Pins {
     lags: [Option<Time>; Lag::ALL.len()],
     races: [Option<bool>; Race::ALL.len()],
+    /// A moment of the run that the jitters before it bring a resync to, if any jitters can.
+    pub(crate) resync_at: Option<Time>,
 }
+
+const RESYNC_AT: &str = "resyncAt";
 
 impl Pins {
     /// Every lag at one end, and no race.
@@ -116,6 +120,7 @@ impl Pins {
                 lag => Some(end(lag.bounds())),
             }),
             races: [Some(false); Race::ALL.len()],
+            resync_at: None,
         }
     }
 
@@ -152,6 +157,10 @@ impl FromStr for Pins {
     fn from_str(text: &str) -> Result<Pins, String> {
         text.split(',').try_fold(Pins::default(), |pins, part| {
             let (name, value) = part.trim().split_once('=').unwrap_or(("all", part.trim()));
+            if name == RESYNC_AT {
+                let resync_at = Some(value.parse()?);
+                return Ok(Pins { resync_at, ..pins });
+            }
             if let Some(race) = Race::named(name) {
                 return match value {
                     "min" | "max" => Ok(pins.with_race(race, value == "max")),
@@ -164,7 +173,9 @@ impl FromStr for Pins {
                 (None, Some(end)) if name == "all" => Ok(Pins::all(end.1)),
                 (None, _) => Err(format!(
                     "`{part}` is not all=min, all=max or one of {}",
-                    [Lag::names(), Race::names()].concat().join(", ")
+                    [Lag::names(), Race::names(), vec![RESYNC_AT]]
+                        .concat()
+                        .join(", ")
                 )),
                 (Some(lag), Some(end)) => Ok(pins.with(lag, end.1(lag.bounds()))),
                 (Some(lag), None) => match value.parse()? {
@@ -205,6 +216,9 @@ impl fmt::Display for Pins {
                 Some(false) if base.is_none() => parts.push(format!("{race}=min")),
                 Some(false) | None => {}
             }
+        }
+        if let Some(time) = self.resync_at {
+            parts.push(format!("{RESYNC_AT}={time}"));
         }
         f.write_str(&parts.join(","))
     }

@@ -41,6 +41,13 @@ impl Extremes {
         }
     }
 
+    /// Takes what another series has found, but not that it is unbounded.
+    pub fn absorb(&mut self, other: &Extremes) {
+        for end in other.ends() {
+            self.offer(Some(end.value), &end.experiment);
+        }
+    }
+
     /// Both ends, or nothing before the first value.
     pub fn ends(&self) -> Vec<Reached> {
         self.found

@@ -161,9 +161,7 @@ pub fn measure(tester: &mut Tester<'_>, start: Start) -> Extremes {
         }
     }
     if start == Start::Restart && !extremes.is_unbounded {
-        for end in after_a_kill(tester).ends() {
-            extremes.offer(Some(end.value), &end.experiment);
-        }
+        extremes.absorb(&after_a_kill(tester));
     }
     extremes
 }

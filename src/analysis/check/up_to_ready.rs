@@ -162,10 +162,11 @@ pub fn measure(tester: &mut Tester<'_>) -> Extremes {
             if !pace.is_ideal() {
                 refine(tester, &waits, from, &mut window);
             }
-            for end in window.ends() {
-                extremes.offer(Some(end.value), &end.experiment);
-            }
+            extremes.absorb(&window);
         }
+    }
+    if waits.longest_delay > RESYNC_INTERVAL - RESYNC_MARGIN {
+        resync_as_the_delay_ends(tester, &waits, &mut extremes);
     }
     if waits.needs_a_streak {
         seek_a_burst(tester, &waits, &mut extremes);
@@ -177,6 +178,39 @@ pub fn measure(tester: &mut Tester<'_>) -> Extremes {
         found.max.value += ONE_MORE_SYNC;
     }
     extremes
+}
+
+/// A resync just before the readiness probe's delay ends starts the period afresh, and checks nothing.
+/// The jitter that puts it there need not be that of the resyncs after it.
+fn resync_as_the_delay_ends(tester: &mut Tester<'_>, waits: &Waits, extremes: &mut Extremes) {
+    let Some(probe) = &tester.container.readiness_probe else {
+        return;
+    };
+    let delay = probe.initial_delay_seconds;
+    for pace in [
+        Pace::slowest().with_least(Lag::Clock),
+        Pace::quickest().with_most(Lag::Jitter),
+    ] {
+        let mut window = Extremes::default();
+        let mut experiment = tester.experiment(pace);
+        Start::First.takes(Time::ZERO, &mut experiment, tester.index);
+        let Some(started) = tester.observe(&experiment, Time::ZERO, |seen| seen.first_run.started)
+        else {
+            return;
+        };
+        let scan = Scan {
+            slopes: 0..=1,
+            ..Scan::of_phase(started + delay - RESYNC_MARGIN, RESYNC_MARGIN)
+        };
+        scan.run(|moment| {
+            experiment.pace.pins.resync_at = Some(moment);
+            try_once(tester, &experiment, &mut window)
+        });
+        for end in window.ends() {
+            scan_lag(tester, waits, end.experiment, Lag::Jitter, &mut window);
+        }
+        extremes.absorb(&window);
+    }
 }
 
 /// A burst of syncs needs the relist and the phase to fit each other, which a scan of one at a time
@@ -194,9 +228,7 @@ fn seek_a_burst(tester: &mut Tester<'_>, waits: &Waits, extremes: &mut Extremes)
         if let Some(found) = window.found.clone() {
             scan_startups(tester, waits, found.min.experiment, Time::ZERO, &mut window);
         }
-        for end in window.ends() {
-            extremes.offer(Some(end.value), &end.experiment);
-        }
+        extremes.absorb(&window);
     }
 }
 
@@ -217,9 +249,7 @@ fn try_slowest_survivor(
             scan_lag(tester, waits, experiment.clone(), lag, &mut window);
         }
     }
-    for end in window.ends() {
-        extremes.offer(Some(end.value), &end.experiment);
-    }
+    extremes.absorb(&window);
 }
 
 /// Tries start times over one period.
