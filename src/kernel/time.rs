@@ -50,7 +50,7 @@ impl Time {
 
     /// The first of `anchor + k * period`, for any whole `k`, that is not before `self`.
     pub(crate) fn next_on(self, anchor: Time, period: Time) -> Time {
-        self + Time((anchor - self).0.rem_euclid(period.0))
+        self + Time(anchor.0.wrapping_sub(self.0).rem_euclid(period.0))
     }
 
     /// To the nearest tenth of a second, which is all that prose needs.

@@ -14,7 +14,7 @@ const PROMPT_RELIST_TAKES: Time = Time::ms(40);
 /// The wait that the bounds of [`Lag::Jitter`] are given for.
 const JITTERED_WAIT: Time = Time::secs(60);
 /// Of two syncs this close only the later one's requeue counts, so they can share a draw.
-const SECONDS_PER_JITTER: u64 = 10;
+const MILLIS_PER_JITTER: u64 = 10_000;
 
 /// The phases of a node's periodic loops, whose ticks are computed and never scheduled.
 #[derive(Clone, Copy, Default)]
@@ -129,7 +129,7 @@ impl Lags {
                 lag: Lag::Jitter,
                 container: 0,
             };
-            let index = now.whole_secs().unsigned_abs() / SECONDS_PER_JITTER;
+            let index = now.millis().unsigned_abs() / MILLIS_PER_JITTER;
             let most = Lag::Jitter.bounds().max.millis() as u32;
             Time::ms(drawn.below(self.draws, stream, index, most).into())
         });

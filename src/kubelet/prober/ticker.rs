@@ -51,8 +51,11 @@ impl Ticker {
 
     /// The first tick that is yet to be taken and is not before `time`.
     pub fn first_tick_from(&self, time: Time) -> Time {
-        time.max(self.next_tick)
-            .next_on(self.next_tick, self.period)
+        if time <= self.next_tick {
+            self.next_tick
+        } else {
+            time.next_on(self.next_tick, self.period)
+        }
     }
 
     /// Of the ticks that came while a check was in flight, one is remembered, and is due at once.
