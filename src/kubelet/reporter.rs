@@ -71,7 +71,7 @@ impl Reporter {
     ) {
         let is_kill = matches!(message, Message::Killing { .. } | Message::Stopping { .. });
         let needed = if is_kill {
-            Detail::Probes
+            Detail::Decisions
         } else {
             Detail::Full
         };

@@ -53,6 +53,7 @@ mod tests {
         fn record(&mut self, Record { t, body }: Record) {
             match body {
                 Body::Row(row) => self.1.push(format!("{t} {} {}", row.status, row.restarts)),
+                Body::Probe(check) if !check.reaches_threshold() => {}
                 Body::Event(_) | Body::Process(_) => {}
                 other => self.1.push(format!("{t} {other:?}")),
             }
@@ -99,7 +100,7 @@ apps:
             );
             let scenario = Scenario::from_yaml(&text).unwrap();
             let mut full = Story(Detail::Full, Vec::new());
-            let mut short = Story(Detail::Probes, Vec::new());
+            let mut short = Story(Detail::Decisions, Vec::new());
             awake += scenario.run_into(&mut full).unwrap();
             asleep += scenario.run_into(&mut short).unwrap();
             assert_eq!(full.1, short.1, "{text}");

@@ -10,7 +10,9 @@ pub enum Detail {
     Totals,
     /// No events, probe results, checks or status messages.
     Counts,
-    /// Also probe results and Killing events.
+    /// Also Killing events, and the probe results that reach a threshold.
+    Decisions,
+    /// Also the other probe results.
     Probes,
     Full,
     /// Also passing checks, so no pod sleeps.

@@ -125,7 +125,7 @@ impl Sink for Observer<'_> {
     }
 
     fn detail(&self) -> Detail {
-        Detail::Probes
+        Detail::Decisions
     }
 
     fn has_enough(&self) -> bool {

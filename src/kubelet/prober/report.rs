@@ -56,7 +56,12 @@ pub fn counted(
     reporter: &mut Reporter,
     cx: &mut Context<'_>,
 ) {
-    if cx.detail < Detail::Probes || check.failure.is_none() && !count.was_failing {
+    let needed = if count.reaches_threshold {
+        Detail::Decisions
+    } else {
+        Detail::Probes
+    };
+    if cx.detail < needed || check.failure.is_none() && !count.was_failing {
         return;
     }
     let id = worker.container;

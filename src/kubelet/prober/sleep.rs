@@ -61,7 +61,7 @@ fn plan(
         DoProbe::Run if fails_until > tick && cx.detail < Detail::Probes => {
             let is_unready =
                 worker.rule.kind == ProbeKind::Readiness && has_cached(ProbeResult::Failure);
-            let deciding_tick = if is_unready {
+            let deciding_tick = if is_unready && cx.detail < Detail::Decisions {
                 Time::NEVER
             } else {
                 let to_come = probe
