@@ -362,3 +362,34 @@ fn rare_runs_lie_within_the_bounds() {
             < 10.5
     );
 }
+
+#[test]
+fn up_to_ready_allows_for_the_order_of_the_first_syncs() {
+    let http = "httpGet: {port: 80}";
+    for (version, probe, at_least) in [
+        (
+            "1.35",
+            format!("startupProbe: {{{http}, periodSeconds: 1}}"),
+            2.8,
+        ),
+        (
+            "1.36",
+            format!("readinessProbe: {{{http}, periodSeconds: 3}}"),
+            3.05,
+        ),
+        (
+            "1.34",
+            format!(
+                "readinessProbe: {{{http}, initialDelaySeconds: 70, periodSeconds: 45, successThreshold: 2}}"
+            ),
+            159.0,
+        ),
+    ] {
+        let pod = format!(
+            "{{kind: Pod, metadata: {{name: web}}, spec: {{containers: [{{name: app, image: a, {probe}}}]}}}}"
+        );
+        let all = figures(&pod, version);
+        let (_, [_, max], _) = all.iter().find(|each| each.0 == UpToReady).unwrap();
+        assert!(*max >= at_least, "{probe}: {max}");
+    }
+}

@@ -119,6 +119,10 @@ impl Waits {
             Pace::slowest().with_least(Lag::Clock),
             early_start,
         ];
+        // A prompt relist of the sandbox leaves a sync pending, which would publish `started` early.
+        if !self.can_race {
+            paces.push(early_start.with_most(Lag::SandboxRelist));
+        }
         if self.longest_delay > Time::ZERO || self.meets_resync {
             let early = Pace::slowest().with_least(Lag::SandboxRelist);
             paces.push(early);
@@ -277,7 +281,7 @@ fn scan_startups(
 /// A lag between its ends can put a check just before the initial delay is over, or just after
 /// another check. So each extreme is tried again over all of that lag's values, and over the phases
 /// at which the container can start. So is the window's quickest start, which waits longest for a
-/// check that comes late, and meets the first syncs.
+/// check that comes late, meets the first syncs, and may not have opened its port for them.
 fn refine(tester: &mut Tester<'_>, waits: &Waits, from: Time, window: &mut Extremes) {
     let mut lags = Vec::new();
     if tester.container.readiness_probe.is_some() {
@@ -293,9 +297,7 @@ fn refine(tester: &mut Tester<'_>, waits: &Waits, from: Time, window: &mut Extre
         .into_iter()
         .map(|end| end.experiment)
         .collect();
-    if waits.is_intricate(tester)
-        && let Some(mut earliest) = experiments.last().cloned()
-    {
+    if let Some(mut earliest) = experiments.last().cloned() {
         Start::First.takes(from, &mut earliest, tester.index);
         experiments.push(earliest);
     }
