@@ -96,6 +96,11 @@ struct Seen {
     startup: f64,
 }
 
+/// Where even an instant start may be killed, what came before the onset is not its doing.
+fn wait_for(times: &[f64], onset: f64) -> Option<f64> {
+    Some(times.iter().find(|&&at| at >= onset)? - onset)
+}
+
 impl Seen {
     fn each(trace: &Trace) -> Vec<Seen> {
         let mut pods: BTreeMap<String, Seen> = BTreeMap::new();
@@ -139,29 +144,26 @@ impl Seen {
         pods.into_values().collect()
     }
 
-    fn unready_after(&self, onset: f64) -> Option<f64> {
-        self.unready.iter().copied().find(|&at| at >= onset)
-    }
-
     /// Of a tolerance: whether the bad thing happened.
     fn suffered(&self, figure: Figure, onset: f64) -> bool {
         match figure {
-            SlowestStart | LongestStall => !self.kills.is_empty(),
+            SlowestStart => !self.kills.is_empty(),
+            LongestStall => wait_for(&self.kills, onset).is_some(),
             SlowestRestart => self.exits.len() > 1,
-            _ => self.unready_after(onset).is_some(),
+            _ => wait_for(&self.unready, onset).is_some(),
         }
     }
 
     /// Of a reaction.
     fn took(&self, figure: Figure, onset: f64) -> Option<f64> {
-        Some(match figure {
-            HangToUnready => self.unready_after(onset)? - onset,
-            HangToKill => self.kills.first()? - onset,
-            HangToRestart => self.starts.get(1)? - onset,
-            UpToReady => self.ready.first()? - self.starts.first()? - self.startup,
-            DeleteToTerm => self.sigterms.first()? - onset,
-            _ => self.exits.first()? - onset,
-        })
+        match figure {
+            HangToUnready => wait_for(&self.unready, onset),
+            HangToKill => wait_for(&self.kills, onset),
+            HangToRestart => wait_for(&self.starts, onset),
+            UpToReady => Some(self.ready.first()? - self.starts.first()? - self.startup),
+            DeleteToTerm => wait_for(&self.sigterms, onset),
+            _ => wait_for(&self.exits, onset),
+        }
     }
 }
 
