@@ -395,3 +395,46 @@ fn up_to_ready_allows_for_the_order_of_the_first_syncs() {
         assert!(*max >= at_least, "{probe}: {max}");
     }
 }
+
+#[test]
+fn up_to_ready_allows_for_a_check_more_or_less_in_a_streak() {
+    let probe = |kind: &str, delay: u32, period: u32, rest: &str| {
+        format!(
+            "{kind}Probe: {{httpGet: {{port: 80}}, initialDelaySeconds: {delay}, periodSeconds: {period}, {rest}}},"
+        )
+    };
+    let streak = |delay, period| probe("readiness", delay, period, "successThreshold: 3");
+    let init = "initContainers: [{name: init, image: i}],";
+    // The first tick takes up the run; a resync comes before the kill; two grids are out of step.
+    for (version, before, other_probe, readiness, seen) in [
+        (
+            "1.30",
+            "",
+            probe("liveness", 3, 3, "failureThreshold: 1"),
+            streak(10, 10),
+            17.9,
+        ),
+        (
+            "1.34",
+            init,
+            probe("liveness", 3, 15, "failureThreshold: 4"),
+            streak(22, 2),
+            2.05,
+        ),
+        (
+            "1.34",
+            "",
+            probe("startup", 10, 15, ""),
+            streak(10, 10),
+            31.5,
+        ),
+    ] {
+        let app = format!("{{name: app, image: a, {other_probe}{readiness}}}");
+        let pod = format!(
+            "{{kind: Pod, metadata: {{name: web}}, spec: {{{before} containers: [{app}]}}}}"
+        );
+        let all = figures(&pod, version);
+        let (_, [min, max], _) = all.iter().find(|each| each.0 == UpToReady).unwrap();
+        assert!((*min..=*max).contains(&seen), "{app}: {min}..{max}");
+    }
+}

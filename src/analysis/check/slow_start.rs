@@ -22,7 +22,7 @@ const BEFORE_A_TICK: Time = Time::secs(8);
 const AFTER_A_TICK: Time = Time::secs(2);
 
 /// The grids of two probes come back into step after so many ticks, unless their periods are odd ones.
-const MOST_KILLING_TICKS: i64 = 60;
+const MOST_TICKS_OUT_OF_STEP: i64 = 60;
 
 /// Which start is slow.
 #[derive(Clone, Copy, PartialEq)]
@@ -173,12 +173,12 @@ pub fn inherits_started(tester: &Tester<'_>) -> bool {
         && tester.container.liveness_probe.is_some()
 }
 
-/// After how many ticks of liveness the two probes' grids lie as they did.
-pub fn ticks_until_in_step(liveness: Time, startup: Time) -> i64 {
-    let is_in_step = |ticks: &i64| (liveness * *ticks).millis() % startup.millis() == 0;
-    (1..MOST_KILLING_TICKS)
+/// After how many ticks of one probe its grid and the other's lie as they did.
+pub fn ticks_until_in_step(period: Time, other_period: Time) -> i64 {
+    let is_in_step = |ticks: &i64| (period * *ticks).millis() % other_period.millis() == 0;
+    (1..MOST_TICKS_OUT_OF_STEP)
         .find(is_in_step)
-        .unwrap_or(MOST_KILLING_TICKS)
+        .unwrap_or(MOST_TICKS_OUT_OF_STEP)
 }
 
 /// Liveness kills the first run, and the second never comes up. How long that has depends on where

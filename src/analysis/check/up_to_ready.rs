@@ -3,7 +3,7 @@
 use super::experiment::{Experiment, Pace};
 use super::extremes::{Extremes, Reached};
 use super::observer::Seen;
-use super::slow_start::{self, Phase, Start, starts_at_any_phase};
+use super::slow_start::{self, Phase, Start, starts_at_any_phase, ticks_until_in_step};
 use super::tester::Tester;
 use crate::analysis::search::Scan;
 use crate::kernel::Time;
@@ -11,7 +11,7 @@ use crate::kubelet::RESYNC_INTERVAL;
 use crate::spec::{Container, Lag, Probe, ProbeKind, Race, Span};
 
 /// More than the lags by which a start can trail the probes' grid. A window runs this far past one
-/// period, so that it has a whole one whatever those lags are.
+/// cycle, so that it has a whole one whatever those lags are.
 const GRID_SHIFT: Time = Time::secs(3);
 /// More than all the lags between a pod's first sync and its being Ready. A wait that ends within
 /// this of [`RESYNC_INTERVAL`] may still be going on at the resync.
@@ -38,6 +38,8 @@ struct Waits {
     shortest_period: Time,
     longest_period: Time,
     longest_delay: Time,
+    /// A start that is this much slower waits as long.
+    cycle: Time,
     /// While a container is unready, each sync sends an extra check and moves the grid.
     meets_resync: bool,
     /// The first readiness check can be lost, which it cannot after a startup probe.
@@ -70,13 +72,23 @@ impl Waits {
         let unseen = hooks.fold(Time::ZERO, |sum, sleep| sum + sleep);
         let delays = probes.iter().map(|probe| probe.initial_delay_seconds);
         let longest_delay = delays.max()?.max(unseen);
+        let needs_a_streak = probes.iter().any(|probe| probe.success_threshold > 1);
+        let cycle = match probes[..] {
+            // A readiness tick that closely follows the startup probe's success adds to the streak.
+            [startup, readiness] if needs_a_streak => {
+                let period = startup.period_seconds;
+                longest_period.max(period * ticks_until_in_step(period, readiness.period_seconds))
+            }
+            _ => longest_period,
+        };
         Some(Waits {
             shortest_period: periods.min()?,
             longest_period,
             longest_delay,
-            needs_a_streak: probes.iter().any(|probe| probe.success_threshold > 1),
+            cycle,
+            needs_a_streak,
             can_race: container.startup_probe.is_none(),
-            meets_resync: probes.iter().any(|probe| probe.success_threshold > 1)
+            meets_resync: needs_a_streak
                 || longest_delay + longest_period > RESYNC_INTERVAL - RESYNC_MARGIN,
         })
     }
@@ -104,6 +116,10 @@ impl Waits {
         if self.longest_delay > Time::ZERO {
             windows.push(self.longest_delay - TIMESTAMP_ERROR);
         }
+        // The earliest resync adds a check to a streak that has begun.
+        if self.needs_a_streak && self.longest_period < RESYNC_INTERVAL {
+            windows.push(RESYNC_INTERVAL - self.longest_period);
+        }
         if self.meets_resync {
             windows.push(self.longest_delay.max(RESYNC_INTERVAL));
         }
@@ -129,6 +145,12 @@ impl Waits {
             paces.push(early.with_least(Lag::Clock));
             paces.push(Pace::quickest().with_most(Lag::Clock));
         }
+        // One more check saves a streak a whole period, and each of these lags can bring one.
+        if self.needs_a_streak {
+            let corners = corners(&[Lag::Relist, Lag::SandboxRelist, Lag::Clock]);
+            let untried: Vec<Pace> = corners.filter(|pace| !paces.contains(pace)).collect();
+            paces.extend(untried);
+        }
         if self.can_race {
             let measured = paces.iter().filter(|pace| !pace.is_ideal());
             let raced: Vec<Pace> = measured
@@ -138,6 +160,16 @@ impl Waits {
         }
         paces
     }
+}
+
+/// The quickest and the slowest pace, with each of `lags` at either end.
+fn corners(lags: &[Lag]) -> impl Iterator<Item = Pace> {
+    let mut paces = vec![Pace::quickest(), Pace::slowest()];
+    for &lag in lags {
+        let ends = |pace: Pace| [pace.with_least(lag), pace.with_most(lag)];
+        paces = paces.into_iter().flat_map(ends).collect();
+    }
+    paces.into_iter()
 }
 
 pub fn measure(tester: &mut Tester<'_>) -> Extremes {
@@ -161,7 +193,7 @@ pub fn measure(tester: &mut Tester<'_>) -> Extremes {
         for from in waits.startup_windows(survives) {
             let mut window = Extremes::default();
             let mut experiment = tester.experiment(pace);
-            experiment.duration += from + waits.longest_period;
+            experiment.duration += from + waits.cycle;
             scan_startups(tester, &waits, experiment, from, &mut window);
             if !pace.is_ideal() {
                 refine(tester, &waits, from, &mut window);
@@ -256,7 +288,7 @@ fn try_slowest_survivor(
     extremes.absorb(&window);
 }
 
-/// Tries start times over one period.
+/// Tries start times over one cycle.
 fn scan_startups(
     tester: &mut Tester<'_>,
     waits: &Waits,
@@ -267,7 +299,7 @@ fn scan_startups(
     let scan = Scan {
         span: Span {
             min: from,
-            max: from + waits.longest_period + GRID_SHIFT,
+            max: from + waits.cycle + GRID_SHIFT,
         },
         step: waits.step(),
         slopes: Scan::TOWARDS_A_TICK,
