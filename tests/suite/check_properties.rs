@@ -365,76 +365,59 @@ fn rare_runs_lie_within_the_bounds() {
     );
 }
 
+/// Each row has a wait that only a few seeds show.
 #[test]
-fn up_to_ready_allows_for_the_order_of_the_first_syncs() {
-    let http = "httpGet: {port: 80}";
-    for (version, probe, at_least) in [
-        (
-            "1.35",
-            format!("startupProbe: {{{http}, periodSeconds: 1}}"),
-            2.8,
-        ),
-        (
-            "1.36",
-            format!("readinessProbe: {{{http}, periodSeconds: 3}}"),
-            3.05,
-        ),
-        (
-            "1.34",
-            format!(
-                "readinessProbe: {{{http}, initialDelaySeconds: 70, periodSeconds: 45, successThreshold: 2}}"
-            ),
-            159.0,
-        ),
-    ] {
-        let pod = format!(
-            "{{kind: Pod, metadata: {{name: web}}, spec: {{containers: [{{name: app, image: a, {probe}}}]}}}}"
-        );
-        let all = figures(&pod, version);
-        let (_, [_, max], _) = all.iter().find(|each| each.0 == UpToReady).unwrap();
-        assert!(*max >= at_least, "{probe}: {max}");
-    }
-}
-
-#[test]
-fn up_to_ready_allows_for_a_check_more_or_less_in_a_streak() {
+fn up_to_ready_allows_for_rare_orders_of_syncs_and_ticks() {
     let probe = |kind: &str, delay: u32, period: u32, rest: &str| {
         format!(
             "{kind}Probe: {{httpGet: {{port: 80}}, initialDelaySeconds: {delay}, periodSeconds: {period}, {rest}}},"
         )
     };
-    let streak = |delay, period| probe("readiness", delay, period, "successThreshold: 3");
+    let startup = |delay, period| probe("startup", delay, period, "");
+    let liveness = |delay, period, failures| {
+        probe(
+            "liveness",
+            delay,
+            period,
+            &format!("failureThreshold: {failures}"),
+        )
+    };
+    let readiness = |delay, period, passes| {
+        probe(
+            "readiness",
+            delay,
+            period,
+            &format!("successThreshold: {passes}"),
+        )
+    };
     let init = "initContainers: [{name: init, image: i}],";
-    // The first tick takes up the run; a resync comes before the kill; two grids are out of step.
-    for (version, before, other_probe, readiness, seen) in [
-        (
-            "1.30",
-            "",
-            probe("liveness", 3, 3, "failureThreshold: 1"),
-            streak(10, 10),
-            17.9,
-        ),
+    for (version, before, probes, wait) in [
+        ("1.35", "", startup(0, 1), 2.8),
+        ("1.36", "", readiness(0, 3, 1), 3.05),
+        ("1.34", "", readiness(70, 45, 2), 159.0),
+        ("1.30", "", liveness(3, 3, 1) + &readiness(10, 10, 3), 17.9),
+        ("1.34", "", startup(10, 15) + &readiness(10, 10, 3), 31.5),
         (
             "1.34",
             init,
-            probe("liveness", 3, 15, "failureThreshold: 4"),
-            streak(22, 2),
+            liveness(3, 15, 4) + &readiness(22, 2, 3),
             2.05,
         ),
+        ("1.34", init, readiness(0, 45, 3), 2.3),
         (
-            "1.34",
-            "",
-            probe("startup", 10, 15, ""),
-            streak(10, 10),
-            31.5,
+            "1.33",
+            init,
+            liveness(10, 15, 1) + &readiness(22, 2, 1),
+            8.7,
         ),
+        ("1.35", init, liveness(0, 5, 1) + &readiness(0, 3, 3), 1.7),
     ] {
-        let app = format!("{{name: app, image: a, {other_probe}{readiness}}}");
+        let app = format!("{{name: app, image: a, {probes}}}");
         let pod = format!(
             "{{kind: Pod, metadata: {{name: web}}, spec: {{{before} containers: [{app}]}}}}"
         );
         let all = figures(&pod, version);
         let (_, [min, max], _) = all.iter().find(|each| each.0 == UpToReady).unwrap();
-        assert!((*min..=*max).contains(&seen), "{app}: {min}..{max}");
+        assert!((*min..=*max).contains(&wait), "{app}: {min}..{max}");
     }
 }

@@ -30,6 +30,8 @@ const STEPS_OF_A_LAG: i64 = 3;
 
 /// A burst of syncs comes only for a narrow range of the relist.
 const STEPS_TO_FIND_A_BURST: i64 = 8;
+/// A tick adds to a burst only if it falls between two of its syncs, which are a relist apart.
+const STEP_WITHIN_A_BURST: Time = Time::ms(500);
 /// A pinned lag is paid at each step that has it, and no more steps than this lie on the way to Ready.
 const MOST_TIMES_PAID: i64 = 4;
 
@@ -180,22 +182,28 @@ pub fn measure(tester: &mut Tester<'_>) -> Extremes {
     ) else {
         return extremes;
     };
+    let paces = waits.paces().into_iter();
+    let mut experiments: Vec<Experiment> = paces.map(|pace| tester.experiment(pace)).collect();
     let mut survives = None;
-    if waits.longest_delay > Time::ZERO
+    if (waits.longest_delay > Time::ZERO || starts_at_any_phase(tester))
         && let Some(ends) = slow_start::measure(tester, Start::First).bounded()
     {
         survives = Some(ends.max.value);
+        // At any other phase, the starts that wait least may be killed.
+        if starts_at_any_phase(tester) {
+            experiments.push(ends.max.experiment.clone());
+        }
         if ends.max.value < waits.longest_delay + waits.longest_period {
             try_slowest_survivor(tester, &waits, ends.max, &mut extremes);
         }
     }
-    for pace in waits.paces() {
+    for experiment in experiments {
         for from in waits.startup_windows(survives) {
             let mut window = Extremes::default();
-            let mut experiment = tester.experiment(pace);
-            experiment.duration += from + waits.cycle;
-            scan_startups(tester, &waits, experiment, from, &mut window);
-            if !pace.is_ideal() {
+            let mut longer = experiment.clone();
+            longer.duration += from + waits.cycle;
+            scan_startups(tester, &waits, longer, from, &mut window);
+            if !experiment.pace.is_ideal() {
                 refine(tester, &waits, from, &mut window);
             }
             extremes.absorb(&window);
@@ -257,14 +265,18 @@ fn seek_a_burst(tester: &mut Tester<'_>, waits: &Waits, extremes: &mut Extremes)
     }
     let step = Lag::Relist.bounds().max / STEPS_TO_FIND_A_BURST;
     for steps in 1..=STEPS_TO_FIND_A_BURST {
-        let mut window = Extremes::default();
-        let mut experiment = tester.experiment(Pace::quickest().with(Lag::Relist, step * steps));
-        Start::First.takes(Time::ZERO, &mut experiment, tester.index);
-        scan_phase(tester, waits, experiment, &mut window);
-        if let Some(found) = window.found.clone() {
-            scan_startups(tester, waits, found.min.experiment, Time::ZERO, &mut window);
+        let pace = Pace::quickest().with(Lag::Relist, step * steps);
+        // An init container's exit that is noticed at once leaves a sync pending.
+        for pace in [pace, pace.with_least(Lag::ExitRelist)] {
+            let mut window = Extremes::default();
+            let mut experiment = tester.experiment(pace);
+            Start::First.takes(Time::ZERO, &mut experiment, tester.index);
+            scan_phase(tester, waits, experiment, STEP_WITHIN_A_BURST, &mut window);
+            if let Some(found) = window.found.clone() {
+                scan_startups(tester, waits, found.min.experiment, Time::ZERO, &mut window);
+            }
+            extremes.absorb(&window);
         }
-        extremes.absorb(&window);
     }
 }
 
@@ -338,7 +350,7 @@ fn refine(tester: &mut Tester<'_>, waits: &Waits, from: Time, window: &mut Extre
             scan_lag(tester, waits, experiment.clone(), lag, window);
         }
         if moves_phase {
-            scan_phase(tester, waits, experiment, window);
+            scan_phase(tester, waits, experiment, waits.step(), window);
         }
     }
     if moves_phase || waits.needs_a_streak {
@@ -377,11 +389,12 @@ fn scan_phase(
     tester: &mut Tester<'_>,
     waits: &Waits,
     mut experiment: Experiment,
+    step: Time,
     window: &mut Extremes,
 ) {
     experiment.duration += waits.longest_period;
     let scan = Scan {
-        step: waits.step(),
+        step,
         slopes: -1..=0,
         ..Scan::of_phase(Time::ZERO, waits.longest_period)
     };
