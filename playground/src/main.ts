@@ -72,8 +72,12 @@ class Playground {
 
   /** While a control moves, only the timeline follows it. The panels catch up when it rests. */
   redraw(hasPanels = true): void {
-    clearTimeout(this.#timer);
     byId("link").hidden = true;
+    this.#simulate(hasPanels);
+  }
+
+  #simulate(hasPanels: boolean): void {
+    clearTimeout(this.#timer);
     this.#running.start(async (engine) => {
       const runs = state.tab === "learn" && !state.isRevealed ? [] : currentRuns();
       const run = runs.at(-1);
@@ -99,7 +103,7 @@ class Playground {
     if (state.tab === "manifest") this.#manifest.mark(shown.diagnostics);
     clearTimeout(this.#timer);
     this.#timer = window.setTimeout(() => {
-      if (!hasPanels) return this.redraw();
+      if (!hasPanels) return this.#simulate(true);
       this.#explaining.start(async (engine) => {
         showReport("explanation", await engine.ask("explain", { run }), STORY_WIDTH);
       });

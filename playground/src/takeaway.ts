@@ -17,6 +17,9 @@ export function setUpTakeaway(): void {
         if (run) await job(engine, run, runs);
       }),
     );
+  byId("show-values").addEventListener("change", () => {
+    byId("link").hidden = true;
+  });
   onClick("take-link", async (engine) => {
     const field = byId<HTMLInputElement>("link");
     field.value = await makeLink(showValues(), engine);

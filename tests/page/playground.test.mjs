@@ -154,6 +154,11 @@ test("a link restores the state, with values masked unless they are asked for", 
   await page.check("#show-values");
   await page.fill("[name=startup]", "46");
   assert.ok((await linkOf(page))[1].includes("variable-SECRET"));
+  // The link outlasts the panels' catching up, but not a change of what it should hold.
+  await shows(page, "#explanation", "46s");
+  assert.ok(await page.isVisible("#link"));
+  await page.uncheck("#show-values");
+  assert.ok(await page.isHidden("#link"));
   await shows(await open(context, link.slice(0, -30)), ".refusal", "this link is cut short");
 });
 
