@@ -16,21 +16,14 @@ pub fn conditions(spec: &PodSpec, api: &ApiPod, status: &StatusManager) -> Condi
         }
     }
     if status.pod.exists {
-        let unready = why_unready(spec, status);
         conditions.push(Condition::new(
             PodReadyToStartContainers,
             status.pod.has_sandbox,
             None,
         ));
         conditions.push(initialized(status));
-        conditions.push(if api.node_lost {
-            Condition::new(Ready, false, None)
-        } else if unready.is_none() && !status.pod.gates_open {
-            Condition::new(Ready, false, Reason::ReadinessGatesNotReady)
-        } else {
-            true_unless(Ready, unready.clone())
-        });
-        conditions.push(true_unless(ContainersReady, unready));
+        conditions.push(ready(spec, api, status));
+        conditions.push(true_unless(ContainersReady, why_unready(spec, status)));
     }
     if api.node.is_some() {
         conditions.push(Condition::new(PodScheduled, true, None));
@@ -58,10 +51,19 @@ pub fn conditions(spec: &PodSpec, api: &ApiPod, status: &StatusManager) -> Condi
     conditions.into()
 }
 
-/// Whether the pod is there, and [`conditions`] has Ready as True.
+/// Whether the pod is there, and its Ready condition is True.
 pub fn is_ready(spec: &PodSpec, api: &ApiPod, status: &StatusManager) -> bool {
-    let is_reported = status.pod.exists && !api.gone && !api.node_lost;
-    is_reported && status.pod.gates_open && why_unready(spec, status).is_none()
+    status.pod.exists && !api.gone && ready(spec, api, status).is_true()
+}
+
+/// `GeneratePodReadyCondition`, unless the node controller has overruled it.
+#[inline]
+fn ready(spec: &PodSpec, api: &ApiPod, status: &StatusManager) -> Condition {
+    if api.node_lost {
+        return Condition::new(Ready, false, None);
+    }
+    let closed_gate = (!status.pod.gates_open).then_some(Reason::ReadinessGatesNotReady);
+    true_unless(Ready, why_unready(spec, status).or(closed_gate))
 }
 
 fn true_unless(kind: ConditionType, objection: Option<Reason>) -> Condition {
