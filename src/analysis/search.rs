@@ -7,6 +7,8 @@ use crate::spec::Span;
 
 /// Keeps a scan quick where one period is many times another.
 const MOST_STEPS: i64 = 400;
+/// The grids of two probes come back into step after so many ticks, unless their periods are odd ones.
+const MOST_TICKS_OUT_OF_STEP: i64 = 60;
 
 /// Visits the extremes of a figure over a quantity such as a probe's phase.
 ///
@@ -87,6 +89,14 @@ impl Scan {
             None => left.figure.is_none() && right.figure.is_none(),
         }
     }
+}
+
+/// After how many ticks of one probe its grid and the other's lie as they did.
+pub fn ticks_until_in_step(period: Time, other_period: Time) -> i64 {
+    let is_in_step = |ticks: &i64| (period * *ticks).millis() % other_period.millis() == 0;
+    (1..MOST_TICKS_OUT_OF_STEP)
+        .find(is_in_step)
+        .unwrap_or(MOST_TICKS_OUT_OF_STEP)
 }
 
 /// The least number in the range for which `holds` does, given that it then does for all greater

@@ -3,9 +3,9 @@
 use super::experiment::{Experiment, Pace};
 use super::extremes::Extremes;
 use super::observer::Seen;
-use super::slow_start::{inherits_started, ticks_until_in_step};
+use super::slow_start::inherits_started;
 use super::tester::Tester;
-use crate::analysis::search::Scan;
+use crate::analysis::search::{Scan, ticks_until_in_step};
 use crate::kernel::Time;
 use crate::spec::{
     Action, Change, Effect, Fault, HookRun, OnTerm, PodSelection, ProbeKind, Role, Span, Until,

@@ -5,7 +5,7 @@ use super::extremes::Extremes;
 use super::observer::Seen;
 use super::reactions::hang_at;
 use super::tester::Tester;
-use crate::analysis::search::Scan;
+use crate::analysis::search::{Scan, ticks_until_in_step};
 use crate::kernel::Time;
 use crate::spec::{
     Behaviour, Count, Draining, Effect, Exit, Fault, Lag, OnTerm, Override, Probe, ProbeKind, Pull,
@@ -20,9 +20,6 @@ const STEP_WITHIN_A_RELIST: Time = Time::ms(750);
 /// status, and after it by the cut of a timestamp.
 const BEFORE_A_TICK: Time = Time::secs(8);
 const AFTER_A_TICK: Time = Time::secs(2);
-
-/// The grids of two probes come back into step after so many ticks, unless their periods are odd ones.
-const MOST_TICKS_OUT_OF_STEP: i64 = 60;
 
 /// Which start is slow.
 #[derive(Clone, Copy, PartialEq)]
@@ -171,14 +168,6 @@ pub fn inherits_started(tester: &Tester<'_>) -> bool {
     !tester.traits().change_container_status_on_kubelet_restart
         && tester.container.startup_probe.is_some()
         && tester.container.liveness_probe.is_some()
-}
-
-/// After how many ticks of one probe its grid and the other's lie as they did.
-pub fn ticks_until_in_step(period: Time, other_period: Time) -> i64 {
-    let is_in_step = |ticks: &i64| (period * *ticks).millis() % other_period.millis() == 0;
-    (1..MOST_TICKS_OUT_OF_STEP)
-        .find(is_in_step)
-        .unwrap_or(MOST_TICKS_OUT_OF_STEP)
 }
 
 /// Liveness kills the first run, and the second never comes up. How long that has depends on where

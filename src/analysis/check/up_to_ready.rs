@@ -3,9 +3,9 @@
 use super::experiment::{Experiment, Pace};
 use super::extremes::{Extremes, Reached};
 use super::observer::Seen;
-use super::slow_start::{self, Phase, Start, starts_at_any_phase, ticks_until_in_step};
+use super::slow_start::{self, Phase, Start, starts_at_any_phase};
 use super::tester::Tester;
-use crate::analysis::search::Scan;
+use crate::analysis::search::{Scan, ticks_until_in_step};
 use crate::kernel::Time;
 use crate::kubelet::RESYNC_INTERVAL;
 use crate::spec::{Container, Lag, Probe, ProbeKind, Race, Span};
