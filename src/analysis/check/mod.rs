@@ -19,6 +19,7 @@ mod stand_in;
 mod surroundings;
 mod tester;
 mod up_to_ready;
+mod waits;
 
 use crate::kernel::Time;
 use std::sync::Arc;

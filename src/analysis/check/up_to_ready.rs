@@ -5,22 +5,15 @@ use super::extremes::{Extremes, Reached};
 use super::observer::Seen;
 use super::slow_start::{self, Phase, Start, starts_at_any_phase};
 use super::tester::Tester;
-use crate::analysis::search::{Scan, ticks_until_in_step};
+use super::waits::{RESYNC_MARGIN, Waits};
+use crate::analysis::search::Scan;
 use crate::kernel::Time;
 use crate::kubelet::RESYNC_INTERVAL;
-use crate::spec::{Container, Lag, Probe, ProbeKind, Race, Span};
+use crate::spec::{Lag, Span};
 
 /// More than the lags by which a start can trail the probes' grid. A window runs this far past one
 /// cycle, so that it has a whole one whatever those lags are.
 const GRID_SHIFT: Time = Time::secs(3);
-/// More than all the lags between a pod's first sync and its being Ready. A wait that ends within
-/// this of [`RESYNC_INTERVAL`] may still be going on at the resync.
-const RESYNC_MARGIN: Time = Time::secs(5);
-/// Each resync sends a readiness check, so a longer period than this shows nothing new.
-const TWO_RESYNCS: Time = Time::secs(185);
-
-/// An initial delay counts from a timestamp, which is cut to whole seconds.
-const TIMESTAMP_ERROR: Time = Time::SECOND;
 /// A pinned lag is the same at every step, and a drawn one is not. Where the wait turns on the order
 /// of syncs and ticks, a mixture can gain or lose one more sync than any pinned run.
 const ONE_MORE_SYNC: Time = Time::ms(1100);
@@ -34,145 +27,6 @@ const STEPS_TO_FIND_A_BURST: i64 = 8;
 const STEP_WITHIN_A_BURST: Time = Time::ms(500);
 /// A pinned lag is paid at each step that has it, and no more steps than this lie on the way to Ready.
 const MOST_TIMES_PAID: i64 = 4;
-
-/// What the probes that come before Ready ask for.
-struct Waits {
-    shortest_period: Time,
-    longest_period: Time,
-    longest_delay: Time,
-    /// A start that is this much slower waits as long.
-    cycle: Time,
-    /// While a container is unready, each sync sends an extra check and moves the grid.
-    meets_resync: bool,
-    /// The first readiness check can be lost, which it cannot after a startup probe.
-    can_race: bool,
-    /// Several checks must pass, and a burst of syncs can send them in quick succession.
-    needs_a_streak: bool,
-}
-
-impl Waits {
-    /// With no probe to wait for, a container is Ready before it is up, by any amount.
-    fn of(container: &Container, later: &[Container]) -> Option<Waits> {
-        let probes: Vec<&Probe> = [ProbeKind::Startup, ProbeKind::Readiness]
-            .into_iter()
-            .filter_map(|kind| container.probe(kind))
-            .collect();
-        let startup = container
-            .startup_probe
-            .iter()
-            .map(|probe| probe.period_seconds);
-        let readiness = container
-            .readiness_probe
-            .iter()
-            .map(|probe| probe.period_seconds.min(TWO_RESYNCS));
-        let periods = startup.chain(readiness);
-        let longest_period = periods.clone().max()?;
-        // No probe sees the container until the sync has run the hooks of those that start after it.
-        let hooks = later
-            .iter()
-            .filter_map(|other| other.post_start.as_ref()?.handler.sleeps());
-        let unseen = hooks.fold(Time::ZERO, |sum, sleep| sum + sleep);
-        let delays = probes.iter().map(|probe| probe.initial_delay_seconds);
-        let longest_delay = delays.max()?.max(unseen);
-        let needs_a_streak = probes.iter().any(|probe| probe.success_threshold > 1);
-        let cycle = match probes[..] {
-            // A readiness tick that closely follows the startup probe's success adds to the streak.
-            [startup, readiness] if needs_a_streak => {
-                let period = startup.period_seconds;
-                longest_period.max(period * ticks_until_in_step(period, readiness.period_seconds))
-            }
-            _ => longest_period,
-        };
-        Some(Waits {
-            shortest_period: periods.min()?,
-            longest_period,
-            longest_delay,
-            cycle,
-            needs_a_streak,
-            can_race: container.startup_probe.is_none(),
-            meets_resync: needs_a_streak
-                || longest_delay + longest_period > RESYNC_INTERVAL - RESYNC_MARGIN,
-        })
-    }
-
-    /// Whether the wait turns on the order of the first syncs and ticks.
-    fn is_intricate(&self, tester: &Tester<'_>) -> bool {
-        self.needs_a_streak || self.longest_delay > Time::ZERO || starts_at_any_phase(tester)
-    }
-
-    /// Less than a period, so that no step has two jumps of one probe.
-    fn step(&self) -> Time {
-        self.shortest_period * 3 / 4
-    }
-
-    /// Where the pattern changes: at the start, as the delay ends, at the first resync, and at the
-    /// slowest start that `survives`, where that comes before the delay has ended.
-    fn startup_windows(&self, survives: Option<Time>) -> Vec<Time> {
-        let mut windows = vec![Time::ZERO];
-        if let Some(slowest) = survives
-            && self.longest_period < slowest
-            && slowest < self.longest_delay + self.longest_period
-        {
-            windows.push(slowest - self.longest_period);
-        }
-        if self.longest_delay > Time::ZERO {
-            windows.push(self.longest_delay - TIMESTAMP_ERROR);
-        }
-        // The earliest resync adds a check to a streak that has begun.
-        if self.needs_a_streak && self.longest_period < RESYNC_INTERVAL {
-            windows.push(RESYNC_INTERVAL - self.longest_period);
-        }
-        if self.meets_resync {
-            windows.push(self.longest_delay.max(RESYNC_INTERVAL));
-        }
-        windows
-    }
-
-    /// With a delay or a resync it matters how the timestamp is cut and when the grid was set.
-    fn paces(&self) -> Vec<Pace> {
-        // An early start is furthest from the first tick, and a late relist from the first trigger.
-        let early_start = Pace::quickest().with_most(Lag::Relist);
-        let mut paces = vec![
-            Pace::ideal(),
-            Pace::slowest().with_least(Lag::Clock),
-            early_start,
-        ];
-        // A prompt relist of the sandbox leaves a sync pending, which would publish `started` early.
-        if !self.can_race {
-            paces.push(early_start.with_most(Lag::SandboxRelist));
-        }
-        if self.longest_delay > Time::ZERO || self.meets_resync {
-            let early = Pace::slowest().with_least(Lag::SandboxRelist);
-            paces.push(early);
-            paces.push(early.with_least(Lag::Clock));
-            paces.push(Pace::quickest().with_most(Lag::Clock));
-        }
-        // One more check saves a streak a whole period, and each of these lags can bring one.
-        if self.needs_a_streak {
-            let corners = corners(&[Lag::Relist, Lag::SandboxRelist, Lag::Clock]);
-            let untried: Vec<Pace> = corners.filter(|pace| !paces.contains(pace)).collect();
-            paces.extend(untried);
-        }
-        if self.can_race {
-            let measured = paces.iter().filter(|pace| !pace.is_ideal());
-            let raced: Vec<Pace> = measured
-                .map(|pace| pace.with_race(Race::Readiness))
-                .collect();
-            paces.extend(raced);
-        }
-        paces
-    }
-}
-
-/// The quickest and the slowest pace, with each of `lags` at either end.
-fn corners(lags: &[Lag]) -> impl Iterator<Item = Pace> {
-    let mut paces = vec![Pace::quickest(), Pace::slowest()];
-    for &lag in lags {
-        let ends = |pace: Pace| [pace.with_least(lag), pace.with_most(lag)];
-        paces = paces.into_iter().flat_map(ends).collect();
-    }
-    paces.into_iter()
-}
 
 pub fn measure(tester: &mut Tester<'_>) -> Extremes {
     let mut extremes = Extremes::default();
