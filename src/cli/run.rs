@@ -65,6 +65,7 @@ impl Args {
                 Format::Csv => Listing::Csv,
                 Format::Summary => Listing::Summary,
             };
+            // A summary lists the refused actions itself, so nothing here needs to see each record.
             if listing.has_summary() && self.speed.is_none() {
                 return run.write(listing, out);
             }

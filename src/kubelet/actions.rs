@@ -15,15 +15,11 @@ pub enum PodActions {
     /// No regular container is left to run.
     KillPod,
     /// Kills these, and removes every container. The next sync begins as in a new pod.
-    RestartAll {
-        to_kill: Victims,
-    },
+    RestartAll { to_kill: ContainersToKill },
     /// Replaces a sandbox that was stopped, and removes the init containers so that they run again.
-    NewSandbox {
-        to_start: Starts,
-    },
+    NewSandbox { to_start: Starts },
     Sync {
-        to_kill: Victims,
+        to_kill: ContainersToKill,
         to_start: Starts,
     },
 }
@@ -56,8 +52,8 @@ pub struct ToStart {
 
 /// Most syncs start one container or none, and need no allocation for that.
 pub type Starts = SmallVec<[ToStart; 1]>;
-/// The same for kills.
-pub type Victims = SmallVec<[ToKill; 1]>;
+/// Most syncs kill one container or none, too.
+pub type ContainersToKill = SmallVec<[ToKill; 1]>;
 
 impl ToStart {
     fn of(container: ContainerView<'_>) -> ToStart {
@@ -74,7 +70,7 @@ struct Plan<'a> {
     pod: PodView<'a>,
     traits: Traits,
     failure_has_arrived: &'a dyn Fn(ContainerId) -> bool,
-    to_kill: Victims,
+    to_kill: ContainersToKill,
     to_start: Starts,
 }
 
@@ -95,7 +91,7 @@ pub fn compute_pod_actions(
         pod,
         traits,
         failure_has_arrived: &failure_has_arrived,
-        to_kill: Victims::new(),
+        to_kill: ContainersToKill::new(),
         to_start: Starts::new(),
     };
     if plan.add_init_containers() == Initialization::Done {
@@ -137,7 +133,7 @@ fn replace_sandbox(pod: PodView<'_>, traits: Traits) -> PodActions {
         .any(|container| container.observed.latest.is_some());
     if pod.spec.restart_policy == RestartPolicy::Never && has_containers {
         return PodActions::Sync {
-            to_kill: Victims::new(),
+            to_kill: ContainersToKill::new(),
             to_start: Starts::new(),
         };
     }

@@ -117,7 +117,7 @@ impl ApiPod {
         self.summary
     }
 
-    /// The same, for totals.
+    /// How the pod stood in its last row, as far as totals count it.
     pub fn standing(&self) -> Standing {
         if self.has_a_row {
             self.summary.standing()

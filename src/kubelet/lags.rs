@@ -48,7 +48,8 @@ impl Clocks {
     }
 }
 
-/// The wait of the fewest resyncs that fill `stretch` evenly, if the jitter allows it.
+/// How long each resync must wait for one of them to come just as `stretch` ends. It is `None`
+/// where no jitter gives such a wait.
 fn even_resyncs(stretch: Time) -> Option<Time> {
     let longest = JITTERED_WAIT + Lag::Jitter.bounds().max;
     let resyncs = stretch.next_on(Time::ZERO, longest).millis() / longest.millis();

@@ -132,8 +132,8 @@ impl Pod {
         self.status.ready_causes.fill(None);
     }
 
-    /// For a sink that has had no rows. Whatever changes these cells writes a row, so they are those
-    /// of the last.
+    /// Gives the final STATUS and READY to a sink that takes no rows. Whatever changes these cells
+    /// writes a row, so they are still those of the last one.
     pub fn tally_last_cells(&self, cx: &mut Context<'_>) {
         if !self.api.summary().gone {
             let Row { status, ready, .. } = self.row(cx);

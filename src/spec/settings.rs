@@ -105,7 +105,7 @@ impl Race {
 pub struct Pins {
     lags: [Option<Time>; Lag::ALL.len()],
     races: [Option<bool>; Race::ALL.len()],
-    /// A moment of the run that the jitters before it bring a resync to, if any jitters can.
+    /// The jitters before this moment are chosen so that a resync falls on it, if their bounds allow.
     pub(crate) resync_at: Option<Time>,
 }
 

@@ -6,7 +6,7 @@ use crate::kernel::Time;
 /// How much a sink wants. What it does not want is never built.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Detail {
-    /// As the next, but with a [`Tally`] in place of rows and processes.
+    /// As [`Detail::Counts`], but with a [`Tally`] in place of rows and processes.
     Totals,
     /// No events, probe results, checks or status messages.
     Counts,

@@ -57,7 +57,7 @@ struct Worker {
     stale_status: Option<Box<Status>>,
     /// It is a new kubelet's, and has yet to send a check.
     is_successor: bool,
-    /// For `sleep`: the check that it has just sent failed at once, as any would before this moment.
+    /// For `sleep`: the check that it has just sent failed at once, and so will any before this moment.
     fails_until: Time,
 }
 
