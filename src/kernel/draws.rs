@@ -1,8 +1,7 @@
 //! Random draws that depend on their key alone, never on how many came before.
 
-use rand::distr::Distribution;
-use rand::{Rng, RngExt, SeedableRng};
-use rand_chacha::ChaCha8Rng;
+use chacha20::{ChaCha8Rng, R8, hchacha};
+use rand::{RngExt, SeedableRng};
 
 use super::Time;
 
@@ -19,7 +18,7 @@ impl Draws {
     }
 
     /// The ChaCha8 key is the seed, the owner, the stream and the index.
-    fn generator(self, stream: u64, index: u64) -> impl Rng {
+    fn key(self, stream: u64, index: u64) -> [u8; 32] {
         let mut key = [0; 32];
         for (bytes, part) in key
             .chunks_exact_mut(8)
@@ -27,16 +26,29 @@ impl Draws {
         {
             bytes.copy_from_slice(&part.to_le_bytes());
         }
-        ChaCha8Rng::from_seed(key)
+        key
     }
 
+    /// The first eight bytes of the key's ChaCha8 stream.
+    ///
+    /// A generator would compute four blocks for them. HChaCha computes one, in half the time, and
+    /// leaves out only ChaCha's last step: adding the block's first words, which are constants.
     pub fn word(self, stream: impl Into<u64>, index: u64) -> u64 {
-        self.generator(stream.into(), index).next_u64()
+        let key = self.key(stream.into(), index);
+        let block = hchacha::<R8>(&key.into(), &Default::default());
+        let (words, _) = block.as_chunks();
+        let finish =
+            |word, constant| u32::from_le_bytes(word).wrapping_add(u32::from_le_bytes(constant));
+        u64::from(finish(words[0], *b"expa")) | u64::from(finish(words[1], *b"nd 3")) << 32
     }
 
-    /// Uniform in `0..count`.
+    /// Uniform in `0..count`, by the high half of a product.
+    ///
+    /// Goldens and stored seeds depend on every draw of a simulation. ChaCha's output is fixed by its
+    /// specification, but rand may change how `random_range` maps it in any minor release, and did in
+    /// 0.9. So a simulation uses this mapping, and only tests and benchmarks use rand's.
     pub fn below(self, stream: impl Into<u64>, index: u64, count: u64) -> u64 {
-        self.generator(stream.into(), index).sample(Below(count))
+        ((u128::from(self.word(stream, index)) * u128::from(count)) >> 64) as u64
     }
 
     /// Uniform in `min..=max`.
@@ -49,25 +61,6 @@ impl Draws {
     }
 }
 
-/// Uniform in `0..count`, by the high half of a product.
-///
-/// Goldens and stored seeds depend on every draw of a simulation. ChaCha's output is fixed by its
-/// specification, but rand may change how `random_range` maps it in any minor release, and did in
-/// 0.9. So a simulation uses this mapping, and only tests and benchmarks use rand's.
-struct Below<T>(T);
-
-impl Distribution<u64> for Below<u64> {
-    fn sample<R: Rng + ?Sized>(&self, generator: &mut R) -> u64 {
-        ((u128::from(generator.next_u64()) * u128::from(self.0)) >> 64) as u64
-    }
-}
-
-impl Distribution<u32> for Below<u32> {
-    fn sample<R: Rng + ?Sized>(&self, generator: &mut R) -> u32 {
-        ((u64::from(generator.next_u32()) * u64::from(self.0)) >> 32) as u32
-    }
-}
-
 const PAGE: usize = 64;
 
 /// The draws of a stream whose indices come close together. One key gives a whole page of them.
@@ -76,41 +69,33 @@ pub struct PagedDraws(Option<Box<Page>>);
 
 struct Page {
     number: u64,
-    draws: [u32; PAGE],
+    words: [u32; PAGE],
 }
 
 impl Page {
     #[cold]
-    fn draw(
-        place: &mut Option<Box<Page>>,
-        draws: Draws,
-        stream: u64,
-        number: u64,
-        count: u32,
-    ) -> &Page {
-        let mut generator = draws.generator(stream, number);
+    fn draw(place: &mut Option<Box<Page>>, draws: Draws, stream: u64, number: u64) -> &Page {
         let page = place.get_or_insert_with(|| {
             Box::new(Page {
                 number,
-                draws: [0; PAGE],
+                words: [0; PAGE],
             })
         });
         page.number = number;
-        page.draws.fill_with(|| generator.sample(Below(count)));
+        ChaCha8Rng::from_seed(draws.key(stream, number)).fill(&mut page.words);
         page
     }
 }
 
 impl PagedDraws {
-    /// Uniform in `0..count`. Only `index` may differ from one call to the next.
+    /// Uniform in `0..count`, as in [`Draws::below`]. `draws` and `stream` are the same at every call.
     pub fn below(&mut self, draws: Draws, stream: impl Into<u64>, index: u64, count: u32) -> u32 {
-        let stream: u64 = stream.into();
         let number = index / PAGE as u64;
         let page = match &mut self.0 {
             Some(page) if page.number == number => &**page,
-            old => Page::draw(old, draws, stream, number, count),
+            old => Page::draw(old, draws, stream.into(), number),
         };
-        page.draws[index as usize % PAGE]
+        ((u64::from(page.words[index as usize % PAGE]) * u64::from(count)) >> 32) as u32
     }
 }
 
@@ -164,6 +149,15 @@ mod tests {
             ],
             [548, 876, 354]
         );
+    }
+
+    #[test]
+    fn a_word_is_the_beginning_of_its_keys_stream() {
+        for seed in 0..200 {
+            let draws = Draws::new(seed, Fingerprint::default().number(seed));
+            let mut generator = ChaCha8Rng::from_seed(draws.key(5, seed * 3));
+            assert_eq!(draws.word(5_u64, seed * 3), generator.random::<u64>());
+        }
     }
 
     #[test]
