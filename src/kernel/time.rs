@@ -70,10 +70,22 @@ impl Time {
     }
 }
 
+/// Where a sum or a difference that begins with `millis` and overflows ends. That is rare, so a
+/// branch to this costs the engine less than `saturating_add`, which has none.
+#[cold]
+#[inline(never)]
+fn end_beyond(millis: i64) -> i64 {
+    if millis < 0 { i64::MIN } else { i64::MAX }
+}
+
 impl Add for Time {
     type Output = Time;
     fn add(self, other: Time) -> Time {
-        Time(self.0.saturating_add(other.0))
+        Time(
+            self.0
+                .checked_add(other.0)
+                .unwrap_or_else(|| end_beyond(self.0)),
+        )
     }
 }
 
@@ -86,7 +98,11 @@ impl AddAssign for Time {
 impl Sub for Time {
     type Output = Time;
     fn sub(self, other: Time) -> Time {
-        Time(self.0.saturating_sub(other.0))
+        Time(
+            self.0
+                .checked_sub(other.0)
+                .unwrap_or_else(|| end_beyond(self.0)),
+        )
     }
 }
 
@@ -193,6 +209,18 @@ mod tests {
         assert_eq!("0.30000000000000004s".parse(), Ok(Time::ms(300)));
         for bad in ["", "5M", "-1s", "5 parsecs", "inf", "NaN", "1,5s"] {
             assert!(bad.parse::<Time>().is_err(), "{bad}");
+        }
+    }
+
+    #[test]
+    fn sums_and_differences_saturate() {
+        let edges = [i64::MIN, -2, -1, 0, 1, i64::MAX];
+        for (one, other) in edges
+            .into_iter()
+            .flat_map(|one| edges.map(|other| (one, other)))
+        {
+            assert_eq!(Time(one) + Time(other), Time(one.saturating_add(other)));
+            assert_eq!(Time(one) - Time(other), Time(one.saturating_sub(other)));
         }
     }
 
