@@ -57,6 +57,10 @@ impl Results {
         self.has_quit[kind as usize]
     }
 
+    pub fn has_any_quit(&self) -> bool {
+        self.has_quit != [false; 3]
+    }
+
     /// A worker that quits takes its result with it, and a new one has none yet.
     pub fn set_has_quit(&mut self, kind: ProbeKind, has_quit: bool) {
         self.has_quit[kind as usize] = has_quit;
