@@ -18,7 +18,7 @@ impl Pod {
     pub fn node_went_down(&mut self, cx: &mut Context<'_>) {
         self.runtime.is_node_down = true;
         self.runtime.is_kubelet_away = true;
-        self.note_process_change(cx);
+        self.note_change_of_all_processes(cx);
     }
 
     /// Its processes go on serving. One that has had SIGTERM gets no SIGKILL.

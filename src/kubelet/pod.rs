@@ -201,7 +201,7 @@ impl Pod {
     /// A dependency has come, gone or changed its pace.
     pub fn dependencies_changed(&mut self, cx: &mut Context<'_>) {
         self.runtime.connect(cx);
-        self.note_process_change(cx);
+        self.note_change_of_all_processes(cx);
     }
 }
 
@@ -224,7 +224,7 @@ impl Pod {
             // This ends an inherited `started`.
             if kind == ProbeKind::Startup && self.status.set_startup(id, false) {
                 self.write_row(cx);
-                self.reschedule_probes(cx);
+                self.note_status_change(id, cx);
             }
             self.worker.request_sync(cx.now, &self.lags);
         }
@@ -278,7 +278,7 @@ impl Pod {
             ProbeKind::Startup => {
                 if self.status.set_startup(id, passed) {
                     self.write_row(cx);
-                    self.reschedule_probes(cx);
+                    self.note_status_change(id, cx);
                 }
             }
             ProbeKind::Liveness => {}
@@ -293,7 +293,7 @@ impl Pod {
         };
         match self.kills.advance(id, host, cx) {
             KillProgress::Nothing => {}
-            KillProgress::Signalled => self.note_process_change(cx),
+            KillProgress::Signalled => self.note_process_change(id, cx),
             KillProgress::AllDone => self.worker.block_until(Deadline::at(cx.now)),
         }
     }
@@ -313,14 +313,25 @@ impl Pod {
             cx.tally(&self.template, Tally::Exit { oom, cause });
         }
         self.pleg.expect_change(Lag::ExitRelist, cx.now, &self.lags);
-        self.note_process_change(cx);
+        self.note_process_change(id, cx);
         self.prober.note_exit(id, cx.now);
         self.kills.note_exit(id, &self.runtime, &self.lags, cx.now);
     }
 
-    pub(super) fn note_process_change(&mut self, cx: &Context<'_>) {
+    pub(super) fn note_process_change(&mut self, id: ContainerId, cx: &Context<'_>) {
+        self.processes_changed = true;
+        let target = Target::new(&self.runtime, &self.status, &self.lags);
+        self.prober.note_process_change(id, target, cx);
+    }
+
+    pub(super) fn note_change_of_all_processes(&mut self, cx: &Context<'_>) {
         self.processes_changed = true;
         self.reschedule_probes(cx);
+    }
+
+    pub(super) fn note_status_change(&mut self, id: ContainerId, cx: &Context<'_>) {
+        let target = Target::new(&self.runtime, &self.status, &self.lags);
+        self.prober.note_status_change(id, target, cx);
     }
 
     pub(super) fn reschedule_probes(&mut self, cx: &Context<'_>) {

@@ -29,6 +29,8 @@ impl Pod {
             }
             self.worker.result.needs_resync = true;
             self.write_row(cx);
+        }
+        if self.status.pod.phase != before.phase {
             self.reschedule_probes(cx);
         }
 
@@ -56,18 +58,23 @@ impl Pod {
                 start_error,
                 restarted_all: self.status.pod.is_restarting_all,
             };
+            let before = earlier.status;
             let status = container_status(pod, container, earlier, &self.lags, cx.traits);
+            if status == *before {
+                continue;
+            }
             let cause = readiness_cause(container.spec, &status);
-            let before = self.status.containers()[id];
             if let Some(run) = status.run
                 && before.run != status.run
                 && status.awaits_readiness()
                 && self.prober.has_worker(id, ProbeKind::Readiness)
                 && self.lags.loses(Race::Readiness, id.index(), run)
             {
-                self.prober.race_for_status(id, before);
+                self.prober.race_for_status(id, *before);
             }
-            changed |= self.status.set_container(id, status, cause);
+            self.status.set_container(id, status, cause);
+            self.note_status_change(id, cx);
+            changed = true;
         }
         changed
     }

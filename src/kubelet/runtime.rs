@@ -193,6 +193,11 @@ impl Runtime {
         }
     }
 
+    /// Whether [`Runtime::listener`] can give this container in place of another.
+    pub fn may_serve_others(&self, id: ContainerId) -> bool {
+        self.template.apps.listeners.contains(&id.index())
+    }
+
     /// The container that gets a connection to `port`. Containers share the pod's network, so a
     /// port that only another one's `listen` names is that one's.
     pub fn listener(&self, usual: ContainerId, port: u16) -> ContainerId {

@@ -2,6 +2,8 @@
 //!
 //! Probe workers and the API server both go by it. Only a sync computes it anew, in `generate.rs`.
 
+use std::mem::replace;
+
 use super::ContainerId;
 use super::generate::is_initialized;
 use super::runtime::Terminated;
@@ -129,37 +131,25 @@ impl StatusManager {
     }
 
     /// `SetPodStatus`, for one container. `cause` is kept if `ready` changes.
-    pub fn set_container(&mut self, id: ContainerId, status: Status, cause: Option<Cause>) -> bool {
-        let before = self.containers[id];
-        if status.ready != before.ready {
+    pub fn set_container(&mut self, id: ContainerId, status: Status, cause: Option<Cause>) {
+        if status.ready != self.containers[id].ready {
             self.ready_causes[id] = cause;
         }
         self.containers[id] = status;
-        status != before
     }
 
     /// `SetContainerReadiness`, which does not wait for the pod worker.
     pub fn set_readiness(&mut self, id: ContainerId, ready: bool, cause: Cause) -> bool {
-        self.set_container(
-            id,
-            Status {
-                ready,
-                ..self.containers[id]
-            },
-            Some(cause),
-        )
+        let changed = replace(&mut self.containers[id].ready, ready) != ready;
+        if changed {
+            self.ready_causes[id] = Some(cause);
+        }
+        changed
     }
 
     /// `SetContainerStartup`, which does not either.
     pub fn set_startup(&mut self, id: ContainerId, started: bool) -> bool {
-        self.set_container(
-            id,
-            Status {
-                started,
-                ..self.containers[id]
-            },
-            None,
-        )
+        replace(&mut self.containers[id].started, started) != started
     }
 
     /// `TerminatePod`: the last status, in which nothing is left waiting.

@@ -200,7 +200,7 @@ impl Pod {
         self.reporter.event(id, &Message::Started { container }, cx);
         let process = self.runtime.process(id).expect("it has just started");
         self.reporter.start(id, process, cause, cx);
-        self.note_process_change(cx);
+        self.note_process_change(id, cx);
 
         if let Some(hook) = &self.runtime.spec(id).post_start {
             let process = self.runtime.process(id).expect("it has just started");

@@ -34,7 +34,7 @@ impl Pod {
                 self.reporter.start(id, process, None, cx);
             }
         }
-        self.note_process_change(cx);
+        self.note_change_of_all_processes(cx);
     }
 
     /// An init container has succeeded, and any other is in its first run.

@@ -339,10 +339,34 @@ impl Prober {
         self.workers[index].schedule(&self.results[id], target, cx);
     }
 
-    /// To be called after any change to what a tick would find, since workers may be asleep.
+    /// To be called after any change to what a tick would find, since workers may be asleep. The
+    /// next two do for a change that is of one container.
     pub fn reschedule_all(&mut self, target: Target<'_>, cx: &Context<'_>) {
+        self.reschedule(|_| true, target, cx);
+    }
+
+    pub fn note_status_change(&mut self, id: ContainerId, target: Target<'_>, cx: &Context<'_>) {
+        self.reschedule(|worker| worker.container == id, target, cx);
+    }
+
+    /// A process bears only on the workers that send checks which may reach it.
+    pub fn note_process_change(&mut self, id: ContainerId, target: Target<'_>, cx: &Context<'_>) {
+        let serves_others = target.runtime.may_serve_others(id);
+        let may_reach_it =
+            |worker: &Worker| (worker.container == id || serves_others) && !sleep::is_idle(worker);
+        self.reschedule(may_reach_it, target, cx);
+    }
+
+    fn reschedule(
+        &mut self,
+        is_concerned: impl Fn(&Worker) -> bool,
+        target: Target<'_>,
+        cx: &Context<'_>,
+    ) {
         for worker in &mut self.workers {
-            worker.schedule(&self.results[worker.container], target, cx);
+            if is_concerned(worker) {
+                worker.schedule(&self.results[worker.container], target, cx);
+            }
         }
     }
 

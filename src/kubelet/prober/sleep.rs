@@ -86,6 +86,11 @@ fn plan(
     }
 }
 
+/// Whether it sleeps through ticks that would send no check.
+pub fn is_idle(worker: &Worker) -> bool {
+    matches!(worker.ticker.awaiting, Awaiting::Sleep(Sleep::Idle))
+}
+
 /// Catches up with the ticks that were slept through. The last may have left a check in flight.
 pub fn wake(worker: &mut Worker, cx: &Context<'_>) {
     let Awaiting::Sleep(sleep) = worker.ticker.awaiting else {
