@@ -43,12 +43,12 @@ impl Reporter {
 
     /// An event about the whole pod.
     pub fn pod_event(&mut self, message: &Message<'_>, cx: &mut Context<'_>) {
-        self.write_event(None, message, None, cx);
+        self.write_if_wanted(None, message, None, cx);
     }
 
     /// An event about one container.
     pub fn event(&mut self, id: ContainerId, message: &Message<'_>, cx: &mut Context<'_>) {
-        self.write_event(Some(id), message, None, cx);
+        self.write_if_wanted(Some(id), message, None, cx);
     }
 
     /// The same, with the reason for a decision, which the kubelet's own message leaves out.
@@ -59,10 +59,11 @@ impl Reporter {
         cause: Cause,
         cx: &mut Context<'_>,
     ) {
-        self.write_event(Some(id), message, Some(cause), cx);
+        self.write_if_wanted(Some(id), message, Some(cause), cx);
     }
 
-    fn write_event(
+    #[inline]
+    fn write_if_wanted(
         &mut self,
         id: Option<ContainerId>,
         message: &Message<'_>,
@@ -75,9 +76,18 @@ impl Reporter {
         } else {
             Detail::Full
         };
-        if cx.detail < needed {
-            return;
+        if cx.detail >= needed {
+            self.write_event(id, message, cause, cx);
         }
+    }
+
+    fn write_event(
+        &mut self,
+        id: Option<ContainerId>,
+        message: &Message<'_>,
+        cause: Option<Cause>,
+        cx: &mut Context<'_>,
+    ) {
         let about = ObjectRef {
             namespace: self.pod.namespace.clone(),
             object: ["pod/", &self.pod.name].concat(),

@@ -150,10 +150,9 @@ impl Start<'_> {
     /// `generateContainerConfig` reads the variables anew at each try, and no back-off slows it.
     fn create(&mut self, cause: Option<Cause>, cx: &mut Context<'_>) {
         let needs = &self.runtime.spec(self.id).config_refs;
-        let pod = self.reporter.pod();
         if let Some(place) = needs
             .iter()
-            .position(|needed| cx.lacks(needed, &pod.namespace))
+            .position(|needed| cx.lacks(needed, &self.reporter.pod().namespace))
         {
             self.reporter
                 .event(self.id, &Message::ConfigMissing(&needs[place]), cx);
