@@ -28,24 +28,32 @@ impl Cluster<'_, '_> {
 
         self.queue.set_pod_timer(id, entry.pod.next(self.cx.now));
         let processes_changed = entry.pod.take_process_change();
+        let is_watched = entry.load.is_some() || !self.proxies.is_empty();
         let is_forgotten = entry.pod.is_forgotten();
-        if entry.counted.summary != entry.pod.summary() {
-            self.recount(id);
-            self.relist(id);
-            self.review_hold(id);
-            self.count_for_budgets(id);
-            let entry = &self.pods[id];
-            if let Some(node) = entry.node
-                && entry.pod.summary().gone
-            {
-                self.note_departure(node);
-            }
+        if let Some(summary) = entry.pod.take_news()
+            && summary != entry.counted.summary
+        {
+            self.note_summary(id);
         }
-        if processes_changed {
+        if processes_changed && is_watched {
             self.note_processes(id);
         }
         if is_forgotten {
             self.forget(id);
+        }
+    }
+
+    /// What controllers and Services go by has changed.
+    fn note_summary(&mut self, id: PodId) {
+        self.recount(id);
+        self.relist(id);
+        self.review_hold(id);
+        self.count_for_budgets(id);
+        let entry = &self.pods[id];
+        if let Some(node) = entry.node
+            && entry.pod.summary().gone
+        {
+            self.note_departure(node);
         }
     }
 

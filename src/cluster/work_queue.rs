@@ -46,7 +46,7 @@ impl WorkQueue {
     }
 
     /// Replaces the pod's one timer.
-    #[inline]
+    #[inline(always)]
     pub fn set_pod_timer(&mut self, pod: PodId, next: Option<(Time, Timer)>) {
         let owner = pod.place;
         let Some((time, timer)) = next else {

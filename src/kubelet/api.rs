@@ -87,6 +87,8 @@ pub struct ApiPod {
     pub unready_since: Option<Time>,
     summary: PodSummary,
     has_a_row: bool,
+    /// A row has been stored since the watchers last asked.
+    has_news: bool,
 }
 
 impl ApiPod {
@@ -105,6 +107,7 @@ impl ApiPod {
             unready_since: None,
             summary: PodSummary::default(),
             has_a_row: false,
+            has_news: false,
         }
     }
 
@@ -115,6 +118,11 @@ impl ApiPod {
     /// As of the last row.
     pub fn summary(&self) -> PodSummary {
         self.summary
+    }
+
+    /// The summary, if a row has been stored since this was last asked.
+    pub fn take_news(&mut self) -> Option<PodSummary> {
+        std::mem::take(&mut self.has_news).then_some(self.summary)
     }
 
     /// How the pod stood in its last row, as far as totals count it.
@@ -140,6 +148,7 @@ impl ApiPod {
             .ready_since
             .unwrap_or(ReadySince::At(timestamp));
         self.has_a_row = true;
+        self.has_news = true;
         self.cause = None;
         if is_ready {
             self.unready_since = None;

@@ -115,6 +115,11 @@ impl Pod {
         &self.runtime
     }
 
+    /// The summary, if it may have changed since this was last asked.
+    pub fn take_news(&mut self) -> Option<PodSummary> {
+        self.api.take_news()
+    }
+
     /// Whether a process has started, come up, been signalled or exited since this was last asked.
     pub fn take_process_change(&mut self) -> bool {
         std::mem::take(&mut self.processes_changed)
@@ -160,6 +165,7 @@ impl Pod {
     }
 
     /// The earliest timer. A pod in which nothing will change by itself has none.
+    #[inline(always)]
     pub fn next(&self, now: Time) -> Option<(Time, Timer)> {
         let mut first = FirstTimer::new(now);
         self.runtime.offer_timers(&mut first);
