@@ -14,12 +14,13 @@ use super::pods::Pods;
 use super::proxy::Proxy;
 use super::scheduler::{Topology, Unschedulable};
 use super::services::{ServiceId, Services};
-use super::turn::Turn;
+use super::turn::{Furthest, PodTurn, Turn};
+use super::watchdog::Watchdog;
 use super::work_queue::WorkQueue;
 use super::workloads::Workloads;
 use crate::kernel::{Draws, Fingerprint, Id, Time};
 use crate::kubelet::{Context, Lags, Pod};
-use crate::spec::{NodeId, Scenario, Settings, limits};
+use crate::spec::{NodeId, Scenario, Settings};
 use crate::trace::{Detail, Sink};
 
 /// All that exists in one simulation.
@@ -29,7 +30,7 @@ pub struct Cluster<'a, 's> {
     pub cx: Context<'s>,
     pub queue: WorkQueue,
     /// The last in order of the turns that have been taken at this instant.
-    pub furthest_turn: Option<Turn>,
+    pub furthest: Furthest,
     /// The manifests are being applied to a cluster that is to be long settled.
     pub is_warming: bool,
 
@@ -69,7 +70,7 @@ impl<'a, 's> Cluster<'a, 's> {
             settings: Rc::new(scenario.settings),
             cx: Context::new(&scenario.settings, sink),
             queue,
-            furthest_turn: None,
+            furthest: Furthest::BeforePods,
             is_warming: scenario.warm,
             pods: Pods::default(),
             workloads: Workloads::default(),
@@ -109,41 +110,38 @@ impl<'a, 's> Cluster<'a, 's> {
 
     /// Takes every turn that is due by `end`, and returns how many those were.
     pub fn run_until(&mut self, end: Time) -> Result<u64, Exceeded> {
-        let limit = self.scenario.max_events;
-        let most_at_an_instant = limits::events_at_an_instant(self.scenario.containers());
-        let mut events = 0;
-        let mut events_at_this_instant = 0;
-        while !self.cx.sink.has_enough()
-            && let Some((now, turn)) = self.queue.next(end)
-        {
-            if now > self.cx.now {
-                self.cx.now = now;
-                self.furthest_turn = None;
-                events_at_this_instant = 0;
+        let mut watchdog = Watchdog::new(self.scenario);
+        while !self.cx.sink.has_enough() {
+            if let Some((now, turn)) = self.queue.next_if_of_pod(end) {
+                watchdog.count(now)?;
+                self.advance(now, Furthest::At(turn));
+                let PodTurn { pod, timer, .. } = turn;
+                self.with_pod(pod, |pod, cx| pod.fire(timer, cx));
+            } else if let Some((now, turn)) = self.queue.next_of_control_plane(end) {
+                watchdog.count(now)?;
+                self.advance(now, turn.into());
+                self.take_turn(turn)?;
+            } else {
+                break;
             }
-            events += 1;
-            events_at_this_instant += 1;
-            if events > limit {
-                return Err(Exceeded::Events { limit, at: now });
-            }
-            if events_at_this_instant > most_at_an_instant {
-                return Err(Exceeded::EventsAtAnInstant(now));
-            }
-            self.take_turn(turn)?;
         }
-        Ok(events)
+        Ok(watchdog.events)
+    }
+
+    /// A turn can make one due that comes before it, so the furthest need not be the latest.
+    #[inline]
+    fn advance(&mut self, now: Time, to: Furthest) {
+        if now > self.cx.now {
+            self.cx.now = now;
+            self.furthest = to;
+        } else if to > self.furthest {
+            self.furthest = to;
+        }
     }
 
     fn take_turn(&mut self, turn: Turn) -> Result<(), Exceeded> {
-        if self
-            .furthest_turn
-            .as_ref()
-            .is_none_or(|furthest| *furthest < turn)
-        {
-            self.furthest_turn = Some(turn);
-        }
         match turn {
-            Turn::Pod { pod, timer, .. } => self.with_pod(pod, |pod, cx| pod.fire(timer, cx)),
+            Turn::Pods => unreachable!("pods' timers have a queue of their own"),
             Turn::Action(index) => self.act(&self.scenario.actions[index].change)?,
             Turn::Dependency(dependency) => self.assess_dependency(dependency),
             Turn::KubeletStarted(node) => self.report_again(node, Pod::kubelet_started),

@@ -25,6 +25,7 @@ mod scheduler;
 mod services;
 mod turn;
 mod update_rules;
+mod watchdog;
 mod watches;
 mod work_queue;
 mod workloads;

@@ -1,5 +1,7 @@
 //! The order in which things happen at one instant. Goldens depend on it.
 
+use std::cmp::Ordering;
+
 use super::PodId;
 use super::budgets::BudgetId;
 use super::dependencies::DependencyId;
@@ -31,12 +33,8 @@ pub enum Turn {
     RetryScheduling,
     /// Those that have waited long are tried again anyway.
     FlushUnschedulable,
-    /// A timer of a pod. All pods' probes come before any pod's exit, and so on.
-    Pod {
-        kind: TimerKind,
-        pod: PodId,
-        timer: Timer,
-    },
+    /// The place of the pods' timers, which have an order of their own: see [`PodTurn`].
+    Pods,
     /// A pod has been ready for `minReadySeconds`.
     Available(PodId),
     /// A workload's controller syncs.
@@ -83,34 +81,53 @@ impl TimerKind {
     }
 }
 
-impl Turn {
-    pub fn of_pod(pod: PodId, timer: Timer) -> Turn {
-        Turn::Pod {
+/// A timer of a pod. At one instant all pods' probes come before any pod's exit, and so on.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct PodTurn {
+    kind: TimerKind,
+    pub pod: PodId,
+    pub timer: Timer,
+}
+
+impl PodTurn {
+    pub fn new(pod: PodId, timer: Timer) -> PodTurn {
+        PodTurn {
             kind: TimerKind::of(timer),
             pod,
             timer,
         }
     }
+}
 
-    /// Which of the pod's probe ticks at an instant come no later than this turn.
+/// How far the turns of one instant have come, as the pods see it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Furthest {
+    BeforePods,
+    At(PodTurn),
+    AfterPods,
+}
+
+impl Furthest {
+    /// Which of the pod's probe ticks have had their turn.
     pub fn ticks_passed(&self, of: PodId) -> TicksPassed {
-        match *self {
-            Turn::Pod {
-                kind: TimerKind::Probe,
-                pod,
-                timer,
-            } if pod == of => TicksPassed::UpTo(timer),
-            Turn::Pod { kind, .. } if kind > TimerKind::Probe => TicksPassed::All,
-            turn if turn
-                < Turn::Pod {
-                    kind: TimerKind::Probe,
-                    pod: of,
-                    timer: Timer::Sync,
-                } =>
-            {
-                TicksPassed::None
-            }
-            _ => TicksPassed::All,
+        match self {
+            Furthest::BeforePods => TicksPassed::None,
+            Furthest::At(turn) => match (turn.kind, turn.pod).cmp(&(TimerKind::Probe, of)) {
+                Ordering::Less => TicksPassed::None,
+                Ordering::Equal => TicksPassed::UpTo(turn.timer),
+                Ordering::Greater => TicksPassed::All,
+            },
+            Furthest::AfterPods => TicksPassed::All,
+        }
+    }
+}
+
+impl From<Turn> for Furthest {
+    fn from(turn: Turn) -> Furthest {
+        if turn < Turn::Pods {
+            Furthest::BeforePods
+        } else {
+            Furthest::AfterPods
         }
     }
 }

@@ -5,23 +5,20 @@ use super::dependencies::DependencyId;
 use super::operators::{Facts, OperatorId, Operators};
 use super::replica_counts::Counted;
 use super::services::ServiceId;
-use super::turn::Turn;
+use super::turn::{Furthest, PodTurn, Turn};
 use super::work_queue::WorkQueue;
 use super::{Cluster, PodId};
 use crate::kernel::Time;
-use crate::kubelet::{Context, Pod, TicksPassed, Timer};
+use crate::kubelet::{Context, Pod, Timer};
 use crate::trace::{Body, DependencyState, EndpointConditions};
 
 impl Cluster<'_, '_> {
     /// Does something to a pod, and lets everyone see what came of it.
     pub fn with_pod(&mut self, id: PodId, change: impl FnOnce(&mut Pod, &mut Context<'_>)) {
-        self.cx.ticks_passed = match &self.furthest_turn {
-            Some(turn) => turn.ticks_passed(id),
-            None => TicksPassed::None,
-        };
+        self.cx.ticks_passed = self.furthest.ticks_passed(id);
         let entry = &mut self.pods[id];
         if entry.pod.is_asleep() {
-            let has_had_its_turn = self.furthest_turn > Some(Turn::of_pod(id, Timer::Sync));
+            let has_had_its_turn = self.furthest > Furthest::At(PodTurn::new(id, Timer::Sync));
             entry.pod.wake(has_had_its_turn, &self.cx);
         }
         change(&mut entry.pod, &mut self.cx);

@@ -4,7 +4,7 @@ use crate::spec::limits;
 use std::collections::BTreeSet;
 
 use super::PodId;
-use super::turn::{TimerKind, Turn};
+use super::turn::{PodTurn, TimerKind, Turn};
 use crate::kernel::{Deadline, Due, Queue, Time};
 use crate::kubelet::Timer;
 
@@ -65,25 +65,31 @@ impl WorkQueue {
         });
     }
 
-    /// The next turn, if it is not after `end`. A pod's stays until its timer is set anew.
-    pub fn next(&mut self, end: Time) -> Option<(Time, Turn)> {
-        let of_pod = self.pods.first(end).map(|due| {
-            let pod = PodId {
-                serial: due.rank % (1 << SERIAL_BITS),
-                place: due.owner,
-            };
-            (
-                due.time,
-                Turn::of_pod(pod, self.pod_timers[pod.place as usize]),
-            )
-        });
-        match self.control_plane.first() {
-            Some(&first @ (time, _))
-                if time <= end && of_pod.is_none_or(|of_pod| first < of_pod) =>
-            {
-                self.control_plane.pop_first()
-            }
-            _ => of_pod,
+    /// The next turn, if it is a pod's and not after `end`. It stays until the timer is set anew.
+    pub fn next_if_of_pod(&self, end: Time) -> Option<(Time, PodTurn)> {
+        let due = self.pods.first(end)?;
+        if self
+            .control_plane
+            .first()
+            .is_some_and(|first| *first < (due.time, Turn::Pods))
+        {
+            return None;
         }
+        let pod = PodId {
+            serial: due.rank % (1 << SERIAL_BITS),
+            place: due.owner,
+        };
+        Some((
+            due.time,
+            PodTurn::new(pod, self.pod_timers[pod.place as usize]),
+        ))
+    }
+
+    /// Takes out the control plane's next turn, if it is not after `end`.
+    pub fn next_of_control_plane(&mut self, end: Time) -> Option<(Time, Turn)> {
+        self.control_plane
+            .first()
+            .filter(|(time, _)| *time <= end)?;
+        self.control_plane.pop_first()
     }
 }
