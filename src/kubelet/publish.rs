@@ -5,7 +5,7 @@ use super::generate::{Earlier, container_status, is_initialized, readiness_cause
 use super::phase::{PodLife, get_phase};
 use super::prober::Target;
 use super::row::RowSource;
-use super::{Context, Pod};
+use super::{ContainerId, Context, Pod};
 use crate::kernel::Id;
 use crate::spec::{ProbeKind, Race};
 use crate::trace::{Body, Cause, Detail, Message, Phase, Row, Tally};
@@ -14,7 +14,10 @@ impl Pod {
     /// `generateAPIPodStatus` and `SetPodStatus`.
     pub(super) fn publish_status(&mut self, life: PodLife, cx: &mut Context<'_>) {
         let before = self.status.pod;
-        let containers_changed = self.generate_container_statuses(cx);
+        let mut containers_changed = false;
+        for id in self.template.container_ids() {
+            containers_changed |= self.generate_container_status(id, cx);
+        }
         self.worker.result.has_news |= self.pleg.remove_older_dead_containers();
         self.check_active_deadline(cx);
         self.generate_pod_status(life, cx);
@@ -41,42 +44,39 @@ impl Pod {
         self.worker.result.has_news |= self.worker.result.needs_resync;
     }
 
-    /// Returns whether any has changed.
-    fn generate_container_statuses(&mut self, cx: &Context<'_>) -> bool {
-        let mut changed = false;
-        for id in self.template.container_ids() {
-            // Nothing is restarted in a pod that is being deleted, so nothing waits to be.
-            let start_error = if self.api.is_deleted() {
-                None
-            } else {
-                self.starts[id].error
-            };
-            let pod = self.view();
-            let container = pod.container(id);
-            let earlier = Earlier {
-                status: &self.status.containers()[id],
-                start_error,
-                restarted_all: self.status.pod.is_restarting_all,
-            };
-            let before = earlier.status;
-            let status = container_status(pod, container, earlier, &self.lags, cx.traits);
-            if status == *before {
-                continue;
-            }
-            let cause = readiness_cause(container.spec, &status);
-            if let Some(run) = status.run
-                && before.run != status.run
-                && status.awaits_readiness()
-                && self.prober.has_worker(id, ProbeKind::Readiness)
-                && self.lags.loses(Race::Readiness, id.index(), run)
-            {
-                self.prober.race_for_status(id, *before);
-            }
-            self.status.set_container(id, status, cause);
-            self.note_status_change(id, cx);
-            changed = true;
+    /// Returns whether it has changed.
+    #[inline(never)]
+    fn generate_container_status(&mut self, id: ContainerId, cx: &Context<'_>) -> bool {
+        // Nothing is restarted in a pod that is being deleted, so nothing waits to be.
+        let start_error = if self.api.is_deleted() {
+            None
+        } else {
+            self.starts[id].error
+        };
+        let pod = self.view();
+        let container = pod.container(id);
+        let before = &self.status.containers()[id];
+        let earlier = Earlier {
+            status: before,
+            start_error,
+            restarted_all: self.status.pod.is_restarting_all,
+        };
+        let status = container_status(pod, container, earlier, &self.lags, cx.traits);
+        if status == *before {
+            return false;
         }
-        changed
+        let cause = readiness_cause(container.spec, &status);
+        if let Some(run) = status.run
+            && before.run != status.run
+            && status.awaits_readiness()
+            && self.prober.has_worker(id, ProbeKind::Readiness)
+            && self.lags.loses(Race::Readiness, id.index(), run)
+        {
+            self.prober.race_for_status(id, *before);
+        }
+        self.status.set_container(id, status, cause);
+        self.note_status_change(id, cx);
+        true
     }
 
     fn generate_pod_status(&mut self, life: PodLife, cx: &Context<'_>) {
