@@ -41,8 +41,6 @@ pub struct Pod {
     pub(super) template: Rc<Template>,
     /// The template's, until someone changes them on the live pod.
     pub(super) images: Rc<[Image]>,
-    pub(super) ordinal: u32,
-    pub(super) index: Option<u32>,
     pub(super) lags: Lags,
 
     pub(super) api: ApiPod,
@@ -67,16 +65,15 @@ pub struct Pod {
 /// What the cluster may ask of a pod.
 impl Pod {
     pub fn new(template: &Rc<Template>, new: NewPod, now: Time) -> Pod {
+        let runtime = Runtime::new(template.clone(), &new);
         let id = Arc::new(new.id);
         let containers = template.images.len();
         Pod {
             template: template.clone(),
             images: template.images.clone(),
-            ordinal: new.ordinal,
-            index: new.index,
             lags: new.lags,
             api: ApiPod::new(id.clone(), now, template.pod().readiness_gates.len()),
-            runtime: Runtime::new(template.clone(), new.ip),
+            runtime,
             pleg: Pleg::new(containers),
             prober: Prober::new(containers),
             status: StatusManager::new(containers),
@@ -104,7 +101,7 @@ impl Pod {
     }
 
     pub fn ordinal(&self) -> u32 {
-        self.ordinal
+        self.runtime.ordinal
     }
 
     pub fn summary(&self) -> PodSummary {

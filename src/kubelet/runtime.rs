@@ -6,7 +6,7 @@ use std::net::Ipv4Addr;
 use std::rc::Rc;
 
 use super::timer::FirstTimer;
-use super::{ContainerId, Context, Template, Timer};
+use super::{ContainerId, Context, Lags, NewPod, Template, Timer};
 use crate::app::{Ending, Identity, Process, Script};
 use crate::kernel::{Deadline, Id, Time};
 use crate::spec::{Container, PodSpec};
@@ -37,6 +37,9 @@ pub enum Sandbox {
 /// What the runtime has of one pod.
 pub struct Runtime {
     template: Rc<Template>,
+    /// These three are as in [`NewPod`].
+    pub ordinal: u32,
+    index: Option<u32>,
     pub ip: Ipv4Addr,
     pub sandbox: Sandbox,
     /// Nothing reaches its processes.
@@ -51,14 +54,16 @@ pub struct Runtime {
 }
 
 impl Runtime {
-    pub fn new(template: Rc<Template>, ip: Ipv4Addr) -> Runtime {
+    pub fn new(template: Rc<Template>, pod: &NewPod) -> Runtime {
         let instances = template
             .container_ids()
             .map(|_| Instance::NeverStarted)
             .collect();
         Runtime {
             template,
-            ip,
+            ordinal: pod.ordinal,
+            index: pod.index,
+            ip: pod.ip,
             sandbox: Sandbox::None,
             is_node_down: false,
             is_kubelet_away: false,
@@ -99,7 +104,16 @@ impl Runtime {
         self.latest_run(id).map_or(0, |run| run.saturating_add(1))
     }
 
-    pub fn script(&self, identity: Identity) -> Script {
+    /// How the container's next run will behave.
+    pub fn script(&self, id: ContainerId, image: &Rc<str>, lags: &Lags) -> Script {
+        let identity = Identity {
+            draws: lags.draws,
+            pod: self.ordinal,
+            index: self.index,
+            container: id.index(),
+            run: self.next_run(id),
+            image: image.clone(),
+        };
         Script::new(self.template.apps.clone(), identity)
     }
 

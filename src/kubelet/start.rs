@@ -1,6 +1,8 @@
 //! What stands between a sync's wish to start a container and its process: the crash back-off and
 //! the image (kuberuntime_manager.go `SyncPod`, `startContainer`).
 
+use std::rc::Rc;
+
 use super::actions::ToStart;
 use super::backoff::{BackOff, StartDecision, do_back_off};
 use super::image::{ByImage, ImageDecision, ImageState};
@@ -8,7 +10,7 @@ use super::pod_worker::{PodWorker, Step};
 use super::reporter::Reporter;
 use super::runtime::Runtime;
 use super::{ContainerId, Context, Lags};
-use crate::app::{PullPlan, Script};
+use crate::app::PullPlan;
 use crate::kernel::{Deadline, Time};
 use crate::spec::Lag;
 use crate::trace::{Cause, Detail, Message, Waiting};
@@ -24,8 +26,7 @@ pub struct StartRecord {
 /// One try to start a container. It ends in a [`Step::Launch`], or in a reason for waiting.
 pub struct Start<'a> {
     pub id: ContainerId,
-    /// The run that it would be.
-    pub script: Script,
+    pub image: &'a Rc<str>,
     pub record: &'a mut StartRecord,
     pub pulls: &'a mut ByImage<ImageState>,
     pub worker: &'a mut PodWorker,
@@ -36,7 +37,7 @@ pub struct Start<'a> {
 
 impl Start<'_> {
     pub fn begin(mut self, start: ToStart, cx: &mut Context<'_>) {
-        let image = &self.script.identity.image;
+        let image = self.image;
         match do_back_off(
             self.record.back_off.get(image),
             start.last_exit,
@@ -44,7 +45,7 @@ impl Start<'_> {
             self.lags,
         ) {
             StartDecision::NoExitSeen => {
-                let is_restart = self.script.identity.run > 0;
+                let is_restart = self.runtime.next_run(self.id) > 0;
                 let cause = if start.is_absent {
                     Cause::RunsRemoved
                 } else {
@@ -84,13 +85,10 @@ impl Start<'_> {
     fn ensure_image(&mut self, cause: Option<Cause>, cx: &mut Context<'_>) {
         self.worker.result.has_news = true;
         let container = self.id;
-        let image = &*self.script.identity.image;
+        let image = self.image;
         let policy = self.runtime.spec(container).image_pull_policy;
-        match self
-            .pulls
-            .get(image)
-            .decide(policy, self.script.pull(), cx.now)
-        {
+        let pull = self.runtime.script(container, image, self.lags).pull();
+        match self.pulls.get(image).decide(policy, pull, cx.now) {
             ImageDecision::Present => {
                 self.reporter
                     .event(container, &Message::Present { image }, cx);
@@ -127,7 +125,7 @@ impl Start<'_> {
 
     /// Goes on after a pull.
     pub fn pulled(mut self, pull: PullPlan, cause: Option<Cause>, cx: &mut Context<'_>) {
-        let image = &self.script.identity.image;
+        let image = self.image;
         if pull.fails {
             self.pulls.entry(image).note_failed_pull(cx.now);
             self.reporter
@@ -160,7 +158,7 @@ impl Start<'_> {
         }
         let lag = self
             .lags
-            .of_run(Lag::Start, self.id, self.script.identity.run);
+            .of_run(Lag::Start, self.id, self.runtime.next_run(self.id));
         self.worker.plan_next([
             Step::Wait(lag),
             Step::Launch {

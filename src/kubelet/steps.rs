@@ -8,8 +8,8 @@ use super::pod_worker::Step;
 use super::runtime::Sandbox;
 use super::start::Start;
 use super::{ContainerId, Context, Pod};
-use crate::app::{Identity, Process, Script};
-use crate::kernel::{Deadline, Id};
+use crate::app::Process;
+use crate::kernel::Deadline;
 use crate::spec::Lag;
 use crate::trace::{Cause, Message, Waiting, What};
 
@@ -135,22 +135,10 @@ impl Pod {
         self.kills.begin(id, cause, scope, host, cx);
     }
 
-    /// How the container's next run will behave.
-    pub(super) fn script(&self, id: ContainerId) -> Script {
-        self.runtime.script(Identity {
-            draws: self.lags.draws,
-            pod: self.ordinal,
-            index: self.index,
-            container: id.index(),
-            run: self.runtime.next_run(id),
-            image: self.images[id].name.clone(),
-        })
-    }
-
     fn start(&mut self, id: ContainerId) -> Start<'_> {
         Start {
             id,
-            script: self.script(id),
+            image: &self.images[id].name,
             record: &mut self.starts[id],
             pulls: &mut self.pulls,
             worker: &mut self.worker,
@@ -162,7 +150,7 @@ impl Pod {
 
     /// The end of `startContainer`. The sync waits for postStart, but the process does not.
     fn launch(&mut self, id: ContainerId, cause: Option<Cause>, cx: &mut Context<'_>) {
-        let script = self.script(id);
+        let script = self.runtime.script(id, &self.images[id].name, &self.lags);
         let run = script.identity.run;
         let mut observed = ObservedRun {
             run,

@@ -47,7 +47,7 @@ impl Pod {
             exit: None,
         };
         self.pleg.note_start(id, observed, None);
-        let script = self.script(id);
+        let script = self.runtime.script(id, &self.images[id].name, &self.lags);
         if script.pull().is_some() {
             self.pulls.entry(&self.images[id].name).is_pulled = true;
         }
