@@ -1,6 +1,7 @@
 //! What a sync decides to kill and to start (kuberuntime_manager.go `computePodActions`).
 
 use super::ContainerId;
+use super::image::is_same_image;
 use super::restart::{restart_policy, should_be_restarted};
 use super::runtime::Sandbox;
 use super::view::{ContainerView, PodView};
@@ -253,7 +254,7 @@ pub fn reason_to_kill(
     let is_starting_sidecar = is_sidecar && !container.passes(ProbeKind::Startup);
     let takes_new_image =
         !is_sidecar || traits.sidecar_restarts_for_new_image && !is_starting_sidecar;
-    if takes_new_image && latest.image != container.image.name {
+    if takes_new_image && !is_same_image(&latest.image, &container.image.name) {
         return Some(Cause::ImageChanged { grace });
     }
     for kind in [ProbeKind::Liveness, ProbeKind::Startup] {

@@ -12,18 +12,27 @@ const IMAGE_BACK_OFF: Span = Span {
     max: Time::secs(300),
 };
 
+/// As a rule the two names are one string, which then need not be read.
+pub fn is_same_image(one: &Rc<str>, other: &Rc<str>) -> bool {
+    Rc::ptr_eq(one, other) || one == other
+}
+
 /// A table by the name of an image. A pod has few, so it is a list.
 #[derive(Clone, Default)]
 pub struct ByImage<T>(Vec<(Rc<str>, T)>);
 
 impl<T: Copy + Default> ByImage<T> {
-    pub fn get(&self, image: &str) -> T {
-        let found = self.0.iter().find(|(name, _)| **name == *image);
+    pub fn get(&self, image: &Rc<str>) -> T {
+        let found = self.0.iter().find(|(name, _)| is_same_image(name, image));
         found.map(|&(_, value)| value).unwrap_or_default()
     }
 
     pub fn entry(&mut self, image: &Rc<str>) -> &mut T {
-        let (_, value) = match self.0.iter().position(|(name, _)| name == image) {
+        let (_, value) = match self
+            .0
+            .iter()
+            .position(|(name, _)| is_same_image(name, image))
+        {
             Some(place) => &mut self.0[place],
             None => self.0.push_mut((image.clone(), T::default())),
         };
