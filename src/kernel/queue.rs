@@ -50,7 +50,7 @@ impl Queue {
     }
 
     /// Replaces the owner's deadline.
-    #[inline]
+    #[inline(always)]
     pub fn set(&mut self, due: Due) {
         let key = due.key();
         match self.positions.get(due.owner as usize) {
@@ -60,6 +60,7 @@ impl Queue {
         }
     }
 
+    #[inline(never)]
     fn push(&mut self, key: i128) {
         let owner = Due::of_key(key).owner as usize;
         if owner >= self.positions.len() {
@@ -83,6 +84,7 @@ impl Queue {
         }
     }
 
+    #[inline(never)]
     fn settle(&mut self, mut position: usize, key: i128) {
         while position > 0 && key < self.heap[(position - 1) / CHILDREN] {
             let parent = (position - 1) / CHILDREN;

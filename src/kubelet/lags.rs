@@ -117,7 +117,7 @@ impl Lags {
     }
 
     /// `wait.Jitter` with a factor of a half: `wait`, and up to half as much again.
-    #[inline]
+    #[inline(always)]
     pub fn jitter(&self, wait: Time, now: Time, drawn: &mut PagedDraws) -> Time {
         if let Some(moment) = self.settings.pin.resync_at
             && wait == JITTERED_WAIT

@@ -62,7 +62,7 @@ impl Reporter {
         self.write_if_wanted(Some(id), message, Some(cause), cx);
     }
 
-    #[inline]
+    #[inline(always)]
     fn write_if_wanted(
         &mut self,
         id: Option<ContainerId>,

@@ -149,6 +149,7 @@ impl Pod {
     }
 
     /// The end of `startContainer`. The sync waits for postStart, but the process does not.
+    #[inline(never)]
     fn launch(&mut self, id: ContainerId, cause: Option<Cause>, cx: &mut Context<'_>) {
         let script = self.runtime.script(id, &self.images[id].name, &self.lags);
         let run = script.identity.run;

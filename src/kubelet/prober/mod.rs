@@ -84,6 +84,7 @@ impl Worker {
             .expect("a worker has results only for a run that it has seen")
     }
 
+    #[inline(always)]
     fn do_probe(&self, target: Target<'_>, now: Time) -> DoProbe {
         self.rule
             .do_probe(self.probe(target), target.phase, self.status(target), now)

@@ -127,6 +127,7 @@ pub fn wake(worker: &mut Worker, cx: &Context<'_>) {
 }
 
 /// Counts the failures that a worker has slept through, up to the moment from which it is awake.
+#[inline(always)]
 pub fn count_failures(worker: &mut Worker, awake_from: Time) {
     let ticker = &worker.ticker;
     if let Awaiting::Sleep(Sleep::Failing) = ticker.awaiting {
