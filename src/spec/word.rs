@@ -44,7 +44,7 @@ pub trait Word: Copy + 'static {
 macro_rules! open_words {
     ($(#[$meta:meta])* $type:ident { $($variant:ident),+ $(,)? }) => {
         $(#[$meta])*
-        #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, serde::Deserialize)]
+        #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, serde::Deserialize)]
         #[serde(from = "String")]
         #[non_exhaustive]
         pub enum $type {

@@ -1,7 +1,8 @@
 //! Makes events, counting those that repeat and combining those that are alike (client-go events_cache.go).
 
-use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
+
+use foldhash::HashMap;
 
 use super::Rendered;
 use super::{Event, EventReason, EventType, Message, ObjectRef};
@@ -17,23 +18,16 @@ const SIMILAR_FOR: Time = Time::secs(600);
 #[derive(Default)]
 struct Similar {
     last: Time,
-    recent: BTreeSet<String>,
+    /// In the order of the alphabet.
+    recent: Vec<String>,
     /// By container and message.
-    counts: BTreeMap<Option<Arc<str>>, BTreeMap<String, u32>>,
+    counts: HashMap<(Option<Arc<str>>, String), u32>,
     combined: u32,
 }
 
 /// One source of events: a kubelet's for one pod, or a controller's for one workload.
 #[derive(Default)]
-pub struct Recorder(BTreeMap<String, BTreeMap<(EventType, EventReason), Similar>>);
-
-/// Copies the key only where it is new, which few are.
-fn entry<'a, T: Default>(map: &'a mut BTreeMap<String, T>, key: &str) -> &'a mut T {
-    if !map.contains_key(key) {
-        map.insert(key.to_owned(), T::default());
-    }
-    map.get_mut(key).expect("it is there now")
-}
+pub struct Recorder(HashMap<(String, EventType, EventReason), Similar>);
 
 impl Recorder {
     pub fn event(
@@ -49,22 +43,20 @@ impl Recorder {
             reason,
             text: mut message,
         } = message.render(traits);
-        let of_object = entry(&mut self.0, &about.object);
-        let similar = of_object.entry((kind, reason.clone())).or_default();
+        let key = (about.object.clone(), kind, reason.clone());
+        let similar = self.0.entry(key).or_default();
         if now - similar.last > SIMILAR_FOR {
             similar.recent.clear();
         }
         similar.last = now;
-        if !similar.recent.contains(&message) {
-            similar.recent.insert(message.clone());
+        if let Err(place) = similar.recent.binary_search(&message) {
+            similar.recent.insert(place, message.clone());
         }
         let count = if similar.recent.len() < MOST_SIMILAR {
-            entry(
-                similar.counts.entry(container.clone()).or_default(),
-                &message,
-            )
+            let key = (container.clone(), message.clone());
+            similar.counts.entry(key).or_default()
         } else {
-            similar.recent.pop_first();
+            similar.recent.remove(0);
             message.insert_str(0, COMBINED);
             &mut similar.combined
         };
