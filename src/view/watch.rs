@@ -1,8 +1,9 @@
 //! `kubectl get pods --watch`.
 
-use std::collections::HashMap;
 use std::io::{self, Write};
 use std::sync::Arc;
+
+use foldhash::HashMap;
 
 use super::get::{pod_cells, pod_headings, spans_namespaces};
 use super::live::all_at;
