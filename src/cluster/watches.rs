@@ -27,7 +27,7 @@ impl Cluster<'_, '_> {
         let processes_changed = entry.pod.take_process_change();
         let is_watched = entry.load.is_some() || !self.proxies.is_empty();
         let is_forgotten = entry.pod.is_forgotten();
-        if let Some(summary) = entry.pod.take_news()
+        if let Some(summary) = entry.pod.take_new_summary()
             && summary != entry.counted.summary
         {
             self.note_summary(id);

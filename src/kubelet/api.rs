@@ -88,7 +88,7 @@ pub struct ApiPod {
     summary: PodSummary,
     has_a_row: bool,
     /// A row has been stored since the watchers last asked.
-    has_news: bool,
+    has_new_summary: bool,
 }
 
 impl ApiPod {
@@ -107,7 +107,7 @@ impl ApiPod {
             unready_since: None,
             summary: PodSummary::default(),
             has_a_row: false,
-            has_news: false,
+            has_new_summary: false,
         }
     }
 
@@ -121,8 +121,8 @@ impl ApiPod {
     }
 
     /// The summary, if a row has been stored since this was last asked.
-    pub fn take_news(&mut self) -> Option<PodSummary> {
-        std::mem::take(&mut self.has_news).then_some(self.summary)
+    pub fn take_new_summary(&mut self) -> Option<PodSummary> {
+        std::mem::take(&mut self.has_new_summary).then_some(self.summary)
     }
 
     /// How the pod stood in its last row, as far as totals count it.
@@ -148,7 +148,7 @@ impl ApiPod {
             .ready_since
             .unwrap_or(ReadySince::At(timestamp));
         self.has_a_row = true;
-        self.has_news = true;
+        self.has_new_summary = true;
         self.cause = None;
         if is_ready {
             self.unready_since = None;

@@ -113,8 +113,8 @@ impl Pod {
     }
 
     /// The summary, if it may have changed since this was last asked.
-    pub fn take_news(&mut self) -> Option<PodSummary> {
-        self.api.take_news()
+    pub fn take_new_summary(&mut self) -> Option<PodSummary> {
+        self.api.take_new_summary()
     }
 
     /// Whether a process has started, come up, been signalled or exited since this was last asked.
@@ -223,6 +223,9 @@ impl Pod {
     fn fire_probe(&mut self, id: ContainerId, kind: ProbeKind, cx: &mut Context<'_>) {
         let target = Target::new(&self.runtime, &self.status, &self.lags);
         let updates = self.prober.fire(id, kind, target, &mut self.reporter, cx);
+        if kind != ProbeKind::Liveness {
+            self.worker.note_news();
+        }
         if updates.initial && kind != ProbeKind::Liveness {
             // This ends an inherited `started`.
             if kind == ProbeKind::Startup && self.status.set_startup(id, false) {

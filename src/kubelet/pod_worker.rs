@@ -97,14 +97,15 @@ pub struct SyncResult {
     pub crash_back_off_ends: Deadline,
     /// The earliest moment at which any refused start would be let through.
     pub refusal_ends: Deadline,
-    /// It has left something otherwise than it found it. See `retries.rs`.
-    pub has_news: bool,
 }
 
 /// The worker of one pod.
 #[derive(Default)]
 pub struct PodWorker {
     pub result: SyncResult,
+    /// Nothing that a sync goes by has changed since the last one computed the status. See
+    /// `publish_status` and `retries.rs`.
+    is_up_to_date: bool,
     stage: Stage,
     activity: Activity,
     due: Deadline,
@@ -132,6 +133,16 @@ impl PodWorker {
     pub fn enter_and_sync(&mut self, stage: Stage) {
         self.enter(stage);
         self.has_pending_update = true;
+    }
+
+    /// Something has changed that the status is computed from, or may have.
+    pub fn note_news(&mut self) {
+        self.is_up_to_date = false;
+    }
+
+    /// Whether there has been news since this was last asked.
+    pub fn take_news(&mut self) -> bool {
+        !std::mem::replace(&mut self.is_up_to_date, true)
     }
 
     pub fn offer_timer(&self, first: &mut FirstTimer) {
@@ -163,6 +174,7 @@ impl PodWorker {
     /// A relist has found a change. A worker that was waiting for a new snapshot has one now,
     /// however long a pinned lag would have kept it.
     pub fn note_relist(&mut self, now: Time) {
+        self.note_news();
         if self.activity == Activity::Woken {
             self.due = self.due.min(Deadline::at(now));
         }
@@ -209,7 +221,9 @@ impl PodWorker {
     pub fn next_step(&mut self) -> Option<Step> {
         let step = self.plan.pop_front()?;
         self.result.needs_resync = true;
-        self.result.has_news |= !matches!(step, Step::Start(_));
+        if !matches!(step, Step::Start(_)) {
+            self.note_news();
+        }
         Some(step)
     }
 
@@ -277,11 +291,11 @@ impl PodWorker {
 
 /// What `retries.rs` needs.
 impl PodWorker {
-    /// Whether the sync that has just ended did nothing but be refused by the crash back-off, as the
-    /// one before it was, and nothing has asked for another.
+    /// Whether the sync that has just ended was refused by the crash back-off and left nothing new for
+    /// the next to find, and nothing has asked for another.
     pub fn would_repeat_itself(&self) -> bool {
         self.result.crash_back_off_ends.is_set()
-            && !self.result.has_news
+            && self.is_up_to_date
             && self.activity == Activity::Idle
     }
 

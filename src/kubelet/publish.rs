@@ -5,43 +5,59 @@ use super::generate::{Earlier, container_status, is_initialized, readiness_cause
 use super::phase::{PodLife, get_phase};
 use super::prober::Target;
 use super::row::RowSource;
+use super::status::Status;
 use super::{ContainerId, Context, Pod};
 use crate::kernel::Id;
 use crate::spec::{ProbeKind, Race};
 use crate::trace::{Body, Cause, Detail, Message, Phase, Row, Tally};
 
 impl Pod {
-    /// `generateAPIPodStatus` and `SetPodStatus`.
+    /// `generateAPIPodStatus` and `SetPodStatus`. With no news the status would come out as it is, so
+    /// it is then computed only in debug builds, which hold every test to that.
     pub(super) fn publish_status(&mut self, life: PodLife, cx: &mut Context<'_>) {
-        let before = self.status.pod;
-        let mut containers_changed = false;
-        for id in self.template.container_ids() {
-            containers_changed |= self.generate_container_status(id, cx);
-        }
-        self.worker.result.has_news |= self.pleg.remove_older_dead_containers();
         self.check_active_deadline(cx);
-        self.generate_pod_status(life, cx);
-
-        let status = &mut self.status.pod;
-        if before.exists && status.gates_open != before.gates_open {
-            self.api.cause = Some(Cause::ReadinessGate);
-        }
-        if containers_changed || *status != before {
+        let has_news = self.worker.take_news();
+        if (has_news || cfg!(debug_assertions)) && self.generate_status(life, cx) {
+            debug_assert!(has_news, "the status has changed without `note_news`");
+            let status = &mut self.status.pod;
             if life == PodLife::Stopped || !status.phase.is_terminal() {
                 status.published_phase = status.phase;
             }
             self.worker.result.needs_resync = true;
             self.write_row(cx);
         }
-        if self.status.pod.phase != before.phase {
-            self.reschedule_probes(cx);
-        }
 
         let target = Target::new(&self.runtime, &self.status, &self.lags);
         if self.prober.trigger_readiness(target, cx) {
             self.worker.result.needs_resync = true;
+            self.worker.note_news();
         }
-        self.worker.result.has_news |= self.worker.result.needs_resync;
+    }
+
+    /// Returns whether it has changed.
+    fn generate_status(&mut self, life: PodLife, cx: &Context<'_>) -> bool {
+        let before = self.status.pod;
+        let mut containers_changed = false;
+        for id in self.template.container_ids() {
+            containers_changed |= self.generate_container_status(id, cx);
+        }
+        let has_removed = self.pleg.remove_older_dead_containers();
+        self.generate_pod_status(life, cx);
+
+        let after = self.status.pod;
+        // A container that shows as terminated loses its `lastState` in the next status.
+        let loses_last_state =
+            has_removed && self.status.containers().iter().any(Status::is_terminated);
+        if loses_last_state || after.is_restarting_all || before.is_restarting_all {
+            self.worker.note_news();
+        }
+        if before.exists && after.gates_open != before.gates_open {
+            self.api.cause = Some(Cause::ReadinessGate);
+        }
+        if after.phase != before.phase {
+            self.reschedule_probes(cx);
+        }
+        containers_changed || after != before
     }
 
     /// Returns whether it has changed.
@@ -110,6 +126,7 @@ impl Pod {
             && !has_ended_in_time
         {
             status.past_deadline = true;
+            self.worker.note_news();
             self.reporter.pod_event(&Message::DeadlineExceeded, cx);
         }
     }

@@ -83,7 +83,7 @@ impl Start<'_> {
     }
 
     fn ensure_image(&mut self, cause: Option<Cause>, cx: &mut Context<'_>) {
-        self.worker.result.has_news = true;
+        self.worker.note_news();
         let container = self.id;
         let image = self.image;
         let policy = self.runtime.spec(container).image_pull_policy;
@@ -181,9 +181,10 @@ impl Start<'_> {
 
     /// Notes a start that has failed, or that a back-off refuses.
     pub fn fail(&mut self, waiting: Waiting, refused_until: Deadline) {
+        if self.record.error.replace(waiting) != Some(waiting) {
+            self.worker.note_news();
+        }
         let result = &mut self.worker.result;
-        result.has_news |= self.record.error != Some(waiting);
-        self.record.error = Some(waiting);
         result.failed = true;
         result.refusal_ends = result.refusal_ends.min(refused_until);
     }

@@ -85,6 +85,10 @@ impl Status {
         !self.is_waiting() || self.last.is_some()
     }
 
+    pub fn is_terminated(&self) -> bool {
+        matches!(self.state, State::Terminated(_))
+    }
+
     pub fn is_running(&self) -> bool {
         matches!(self.state, State::Running { .. })
     }

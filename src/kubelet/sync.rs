@@ -51,7 +51,9 @@ impl Pod {
         let actions = compute_pod_actions(self.view(), cx.traits, has_arrived);
         self.worker.result.has_acted = !actions.is_empty();
         // After a sync that changes nothing, more turns of this loop would change nothing either.
-        if self.worker.result.has_acted || self.worker.result.needs_resync {
+        let result = &self.worker.result;
+        if (result.has_acted || result.needs_resync) && self.prober.has_worker_that_quit() {
+            self.worker.note_news();
             let first_tick = || cx.now + self.lags.rest_of_relist();
             self.prober
                 .replace_workers_that_quit(self.runtime.pod_spec(), first_tick);

@@ -37,6 +37,7 @@ impl Pod {
     /// Writes the changed object, and has its kubelet sync it.
     fn notify_kubelet(&mut self, cx: &mut Context<'_>) {
         self.write_row(cx);
+        self.worker.note_news();
         if self.api.node.is_some() {
             self.worker.request_sync(cx.now, &self.lags);
         }

@@ -165,13 +165,14 @@ impl Prober {
         }
     }
 
+    pub fn has_worker_that_quit(&self) -> bool {
+        self.results.iter().any(Results::has_any_quit)
+    }
+
     /// `AddPod` again, as in every sync. It makes anew the workers that have quit, but it returns at
     /// the first that has not. Each probes at `first_tick`. If its container is still down, it caches
     /// Failure, which asks for another sync, and quits: a loop that goes round once a relist.
     pub fn replace_workers_that_quit(&mut self, spec: &PodSpec, first_tick: impl Fn() -> Time) {
-        if !self.results.iter().any(Results::has_any_quit) {
-            return;
-        }
         let inits = self
             .workers
             .partition_point(|worker| worker.container.index() < spec.init_count());
