@@ -1,7 +1,5 @@
 //! The order in which things happen at one instant. Goldens depend on it.
 
-use std::cmp::Ordering;
-
 use super::PodId;
 use super::budgets::BudgetId;
 use super::dependencies::DependencyId;
@@ -70,7 +68,7 @@ impl TimerKind {
     pub fn of(timer: Timer) -> TimerKind {
         match timer {
             Timer::Connect(_) => TimerKind::Connect,
-            Timer::Probe(..) => TimerKind::Probe,
+            Timer::Probe(_) => TimerKind::Probe,
             Timer::Exit(_) => TimerKind::Exit,
             Timer::Kill(_) => TimerKind::Kill,
             Timer::Step => TimerKind::Step,
@@ -112,10 +110,11 @@ impl Furthest {
     pub fn ticks_passed(&self, of: PodId) -> TicksPassed {
         match self {
             Furthest::BeforePods => TicksPassed::None,
-            Furthest::At(turn) => match (turn.kind, turn.pod).cmp(&(TimerKind::Probe, of)) {
-                Ordering::Less => TicksPassed::None,
-                Ordering::Equal => TicksPassed::UpTo(turn.timer),
-                Ordering::Greater => TicksPassed::All,
+            Furthest::At(turn) => match turn.timer {
+                Timer::Connect(_) => TicksPassed::None,
+                Timer::Probe(probe) if turn.pod == of => TicksPassed::UpTo(probe),
+                Timer::Probe(_) if turn.pod < of => TicksPassed::None,
+                _ => TicksPassed::All,
             },
             Furthest::AfterPods => TicksPassed::All,
         }

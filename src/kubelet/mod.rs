@@ -82,7 +82,7 @@ pub use pod_worker::RESYNC_INTERVAL;
 pub use prober::TicksPassed;
 use template::ContainerId;
 pub use template::Template;
-pub use timer::Timer;
+pub use timer::{ProbeId, Timer};
 pub use warm::SETTLED_FOR;
 
 use std::collections::BTreeSet;

@@ -179,7 +179,7 @@ impl Pod {
     pub fn fire(&mut self, timer: Timer, cx: &mut Context<'_>) {
         match timer {
             Timer::Connect(_) => self.dependencies_changed(cx),
-            Timer::Probe(id, kind) => self.fire_probe(id, kind, cx),
+            Timer::Probe(probe) => self.fire_probe(probe.container(), probe.kind(), cx),
             Timer::Exit(id) => self.exit(id, cx),
             Timer::Kill(id) => self.advance_kill(id, cx),
             Timer::Step => self.take_steps(cx),

@@ -1,8 +1,8 @@
 //! What a pod may be waiting for.
 
 use super::ContainerId;
-use crate::kernel::{Deadline, Time};
-use crate::spec::ProbeKind;
+use crate::kernel::{Deadline, Id, Time};
+use crate::spec::{ProbeKind, Word};
 
 /// One pod's timers that are due at the same instant fire in this order. So a probe's tick at the
 /// instant of a start finds no container, and a sync sees all else that happened at its instant.
@@ -11,7 +11,7 @@ pub enum Timer {
     /// A process first tries its dependencies.
     Connect(ContainerId),
     /// A probe worker's tick, or the answer to its check.
-    Probe(ContainerId, ProbeKind),
+    Probe(ProbeId),
     /// A process exits.
     Exit(ContainerId),
     /// A kill goes on to its next stage.
@@ -24,6 +24,27 @@ pub enum Timer {
     ActiveDeadline,
     /// A sync begins, or is asked for by its requeue.
     Sync,
+}
+
+/// One probe of one container. They sort by container, and then by kind. It is a single number so that
+/// a [`Timer`] fits in two registers.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct ProbeId(u32);
+
+impl ProbeId {
+    const KINDS: usize = ProbeKind::ALL.len();
+
+    pub fn new(container: ContainerId, kind: ProbeKind) -> ProbeId {
+        ProbeId((container.index() * ProbeId::KINDS + kind as usize) as u32)
+    }
+
+    pub fn container(self) -> ContainerId {
+        ContainerId::new(self.0 as usize / ProbeId::KINDS)
+    }
+
+    pub fn kind(self) -> ProbeKind {
+        ProbeKind::ALL[self.0 as usize % ProbeId::KINDS]
+    }
 }
 
 /// Finds the first of the timers that it is offered.

@@ -19,7 +19,7 @@ use super::restart::ends_probe_workers;
 use super::runtime::Runtime;
 use super::status::{State, Status};
 use super::timer::FirstTimer;
-use super::{ContainerId, Context, Lags, Timer};
+use super::{ContainerId, Context, Lags, ProbeId, Timer};
 use crate::kernel::{Deadline, Id, Time};
 use crate::kubelet::status::StatusManager;
 use crate::spec::{PodSpec, Probe, ProbeKind, Role, Stream, Traits};
@@ -71,6 +71,10 @@ impl Worker {
             is_successor: false,
             fails_until: Time::ZERO,
         }
+    }
+
+    fn id(&self) -> ProbeId {
+        ProbeId::new(self.container, self.rule.kind)
     }
 
     fn probe<'a>(&self, target: Target<'a>) -> &'a Probe {
@@ -244,17 +248,14 @@ impl Prober {
 
     pub fn offer_timers(&self, first: &mut FirstTimer) {
         for worker in &self.workers {
-            first.offer(
-                worker.ticker.due,
-                Timer::Probe(worker.container, worker.rule.kind),
-            );
+            first.offer(worker.ticker.due, Timer::Probe(worker.id()));
         }
     }
 
     fn find(&self, id: ContainerId, kind: ProbeKind) -> usize {
         let found = self
             .workers
-            .binary_search_by_key(&(id, kind), |worker| (worker.container, worker.rule.kind));
+            .binary_search_by_key(&ProbeId::new(id, kind), Worker::id);
         found.expect("the probe has a worker")
     }
 

@@ -8,7 +8,7 @@ use super::ticker::{Awaiting, InFlightProbe};
 use super::worker::DoProbe;
 use super::{Results, Target, Worker};
 use crate::kernel::{Deadline, Time};
-use crate::kubelet::{ContainerId, Context, Timer};
+use crate::kubelet::{ContainerId, Context, ProbeId};
 use crate::spec::ProbeKind;
 use crate::trace::{Detail, ProbeResult};
 
@@ -96,9 +96,7 @@ pub fn wake(worker: &mut Worker, cx: &Context<'_>) {
     let Awaiting::Sleep(sleep) = worker.ticker.awaiting else {
         return;
     };
-    let has_ticked_now = cx
-        .ticks_passed
-        .includes(Timer::Probe(worker.container, worker.rule.kind));
+    let has_ticked_now = cx.ticks_passed.includes(worker.id());
     let awake_from = if has_ticked_now {
         cx.now + Time::MILLISECOND
     } else {
@@ -143,12 +141,12 @@ pub fn count_failures(worker: &mut Worker, awake_from: Time) {
 #[derive(Clone, Copy)]
 pub enum TicksPassed {
     None,
-    UpTo(Timer),
+    UpTo(ProbeId),
     All,
 }
 
 impl TicksPassed {
-    fn includes(self, tick: Timer) -> bool {
+    fn includes(self, tick: ProbeId) -> bool {
         match self {
             TicksPassed::None => false,
             TicksPassed::UpTo(last) => tick <= last,
