@@ -48,7 +48,7 @@ impl Pod {
                 .plan([Step::Wait(mount), Step::Mount { failures: 0 }, workers]);
         }
         let has_arrived = |id| self.failure_has_arrived(id, cx.now);
-        let actions = compute_pod_actions(self.view(), cx.traits, has_arrived);
+        let mut actions = compute_pod_actions(self.view(), cx.traits, has_arrived);
         self.worker.result.has_acted = !actions.is_empty();
         // After a sync that changes nothing, more turns of this loop would change nothing either.
         let result = &self.worker.result;
@@ -58,7 +58,7 @@ impl Pod {
             self.prober
                 .replace_workers_that_quit(self.runtime.pod_spec(), first_tick);
         }
-        self.plan(actions, cx);
+        self.plan(&mut actions, cx);
     }
 
     /// Whether this is a new kubelet's first sync of an old pod. That one writes the status whatever
@@ -73,7 +73,7 @@ impl Pod {
     }
 
     /// Turns what is to be done into steps.
-    fn plan(&mut self, actions: PodActions, cx: &mut Context<'_>) {
+    fn plan(&mut self, actions: &mut PodActions, cx: &mut Context<'_>) {
         match actions {
             PodActions::KillPod => {
                 let grace = self.runtime.pod_spec().termination_grace_period_seconds;
@@ -95,11 +95,8 @@ impl Pod {
                 self.plan_sandbox();
                 self.worker.plan(to_start.iter().copied().map(Step::Start));
             }
-            PodActions::Sync {
-                mut to_kill,
-                to_start,
-            } => {
-                self.lags.shuffle_as_go_map(&mut to_kill, cx.now);
+            PodActions::Sync { to_kill, to_start } => {
+                self.lags.shuffle_as_go_map(to_kill, cx.now);
                 self.worker.plan(to_kill.iter().copied().map(Step::Kill));
                 if self.runtime.sandbox == Sandbox::None {
                     self.plan_sandbox();
