@@ -1,6 +1,6 @@
 //! Who hears of what. Each part of the cluster keeps its own state, and learns of the others' here.
 
-use super::controllers::{PodChange, match_pod_failure_policy};
+use super::controllers::{PodChange, calls_for_sync, match_pod_failure_policy, reads_changes};
 use super::dependencies::DependencyId;
 use super::operators::{Facts, OperatorId, Operators};
 use super::replica_counts::Counted;
@@ -43,7 +43,9 @@ impl Cluster<'_, '_> {
     /// What controllers and Services go by has changed.
     fn note_summary(&mut self, id: PodId) {
         self.recount(id);
-        self.relist(id);
+        if !self.scenario.services.is_empty() {
+            self.relist(id);
+        }
         self.review_hold(id);
         self.count_for_budgets(id);
         let entry = &self.pods[id];
@@ -92,23 +94,24 @@ impl Cluster<'_, '_> {
         }
 
         let counts_changed = owner.count(id, entry.revision, before, after);
-        let mut change = PodChange {
-            pod: id,
-            slot: entry.slot,
-            revision: entry.revision,
-            before,
-            after,
-            finished_at: now,
-            verdict: None,
-        };
-        if owner.spec.is_job() {
-            change.finished_at = entry.pod.finished_at().unwrap_or(now);
-            change.verdict = match_pod_failure_policy(&owner.spec.job_policies.failure, &entry.pod);
+        if reads_changes(owner.spec.controller) {
+            let mut change = PodChange {
+                pod: id,
+                slot: entry.slot,
+                revision: entry.revision,
+                before,
+                after,
+                finished_at: now,
+                verdict: None,
+            };
+            if owner.spec.is_job() {
+                change.finished_at = entry.pod.finished_at().unwrap_or(now);
+                change.verdict =
+                    match_pod_failure_policy(&owner.spec.job_policies.failure, &entry.pod);
+            }
+            owner.controller.note_pod(change);
         }
-        if owner
-            .controller
-            .note_pod(owner.spec.controller, change, counts_changed)
-        {
+        if calls_for_sync(owner.spec.controller, summary.gone, counts_changed) {
             let owner = entry.owner;
             self.request_sync(owner);
         }

@@ -39,6 +39,24 @@ pub struct PodChange {
     pub verdict: Option<Verdict>,
 }
 
+/// Whether the controller follows each pod, where the others go by counts.
+pub fn reads_changes(kind: Controller) -> bool {
+    matches!(
+        kind,
+        Controller::StatefulSet { .. } | Controller::DaemonSet { .. } | Controller::Job(_)
+    )
+}
+
+/// Whether a change of one of its pods has the controller sync.
+pub fn calls_for_sync(kind: Controller, is_gone: bool, counts_changed: bool) -> bool {
+    match kind {
+        Controller::Pod { .. } => is_gone,
+        // It also counts its pods' restarts.
+        Controller::Job(_) => true,
+        _ => counts_changed,
+    }
+}
+
 /// What a controller remembers from one sync to the next.
 #[derive(Default)]
 enum State {
@@ -98,21 +116,9 @@ impl ControllerSlot {
         }
     }
 
-    /// One of its pods has changed. Returns whether that calls for a sync, which it does for most
-    /// kinds only when a count has changed.
-    pub fn note_pod(&mut self, kind: Controller, change: PodChange, counts_changed: bool) -> bool {
-        let is_gone = change.after.summary.gone;
-        if let Controller::StatefulSet { .. } | Controller::DaemonSet { .. } | Controller::Job(_) =
-            kind
-        {
-            self.inbox.push(change);
-        }
-        match kind {
-            Controller::Pod { .. } => is_gone,
-            // It also counts its pods' restarts.
-            Controller::Job(_) => true,
-            _ => counts_changed,
-        }
+    /// One of its pods has changed, and it is of a kind that [`reads_changes`].
+    pub fn note_pod(&mut self, change: PodChange) {
+        self.inbox.push(change);
     }
 
     pub fn cancel_timers(&mut self, of: WorkloadId, queue: &mut WorkQueue) {
