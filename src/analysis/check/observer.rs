@@ -2,7 +2,7 @@
 
 use crate::kernel::Time;
 use crate::spec::ProbeKind;
-use crate::trace::{Body, Detail, EventReason, ProbeAttempt, Process, Record, Row, Sink, What};
+use crate::trace::{Body, Detail, EventReason, ProbeAttempt, Process, Record, Sink, What};
 
 /// The check with which a liveness or startup probe reached its threshold.
 #[derive(Clone, Copy)]
@@ -52,6 +52,8 @@ impl Seen {
 /// A sink that ends the simulation as soon as it has seen enough.
 pub struct Observer<'a> {
     pub container: &'a str,
+    /// Its place in the simulated pod.
+    pub place: usize,
     pub onset: Time,
     pub is_enough: &'a dyn Fn(&Seen) -> bool,
     pub was_ready: bool,
@@ -89,17 +91,6 @@ impl Observer<'_> {
             });
         }
     }
-
-    fn note_row(&mut self, now: Time, row: &Row) {
-        let status = row.containers.get(self.container);
-        let is_ready = status.is_some_and(|status| status.ready);
-        match (self.was_ready, is_ready) {
-            (false, true) => self.note(now, |seen| &mut seen.ready),
-            (true, false) => self.note(now, |seen| &mut seen.unready),
-            _ => {}
-        }
-        self.was_ready = is_ready;
-    }
 }
 
 impl Sink for Observer<'_> {
@@ -119,9 +110,21 @@ impl Sink for Observer<'_> {
             {
                 self.note(now, |seen| &mut seen.killing);
             }
-            Body::Row(row) => self.note_row(now, row),
             _ => {}
         }
+    }
+
+    fn follows_container(&self) -> Option<usize> {
+        Some(self.place)
+    }
+
+    fn note_readiness(&mut self, now: Time, is_ready: bool) {
+        match (self.was_ready, is_ready) {
+            (false, true) => self.note(now, |seen| &mut seen.ready),
+            (true, false) => self.note(now, |seen| &mut seen.unready),
+            _ => {}
+        }
+        self.was_ready = is_ready;
     }
 
     fn detail(&self) -> Detail {

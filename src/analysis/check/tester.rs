@@ -212,6 +212,7 @@ impl<'a> Tester<'a> {
         self.set_up(experiment, None);
         let mut observer = Observer {
             container: &self.container.name,
+            place: self.parts.partition_point(|part| part.index < self.index),
             onset,
             is_enough,
             was_ready: false,
