@@ -7,10 +7,9 @@ use super::status::{Last, State, StatusManager};
 use super::template::Image;
 use super::{ContainerId, Lags, Template};
 use crate::app::Ending;
-use crate::kernel::Id;
 use crate::kernel::Time;
 use crate::spec::{Reason, Traits};
-use crate::trace::{ContainerState, ContainerStatus, Detail, LastState, Phase, Row};
+use crate::trace::{ByName, ContainerState, ContainerStatus, Detail, LastState, Phase, Row};
 
 const NOT_LOCATED: &str = "The container could not be located when the pod was terminated";
 
@@ -29,10 +28,15 @@ impl RowSource<'_> {
         let status = &self.status.pod;
         let phase = status.published_phase;
         let has_timed_out = status.past_deadline && phase == Phase::Failed;
-        let shown = if status.exists { self.images.len() } else { 0 };
-        let containers = ContainerId::all(shown)
-            .map(|id| (self.template.names[id].clone(), self.container(id, detail)))
-            .collect();
+        let containers = if status.exists {
+            let statuses = self
+                .template
+                .container_ids()
+                .map(|id| self.container(id, detail));
+            ByName::new(self.template.names.clone(), statuses.collect())
+        } else {
+            ByName::new(Default::default(), Vec::new())
+        };
         let mut row = Row {
             pod: self.api.id.clone(),
             ready: Default::default(),

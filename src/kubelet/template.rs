@@ -24,7 +24,7 @@ pub struct Template {
     /// How often `kubectl rollout restart` has changed it.
     pub restarts: u32,
     /// The containers' names, for every record to share.
-    pub(super) names: Vec<Arc<str>>,
+    pub(super) names: Arc<[Arc<str>]>,
     pub(super) apps: Rc<Apps>,
 }
 

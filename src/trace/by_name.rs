@@ -9,34 +9,43 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 /// Values under their names, in the order of the manifest.
 #[derive(Clone, Debug, PartialEq)]
-pub struct ByName<V>(Vec<(Arc<str>, V)>);
+pub struct ByName<V> {
+    /// All the rows of a template share theirs.
+    names: Arc<[Arc<str>]>,
+    values: Vec<V>,
+}
 
 impl<V> ByName<V> {
+    pub(crate) fn new(names: Arc<[Arc<str>]>, values: Vec<V>) -> ByName<V> {
+        ByName { names, values }
+    }
+
     /// The value with this name.
     pub fn get(&self, name: &str) -> Option<&V> {
-        let found = self.0.iter().find(|(own, _)| **own == *name);
+        let found = self.iter().find(|(own, _)| ***own == *name);
         found.map(|(_, value)| value)
     }
 
     /// Each name with its value.
     pub fn iter(&self) -> impl ExactSizeIterator<Item = (&Arc<str>, &V)> + Clone {
-        self.0.iter().map(|(name, value)| (name, value))
+        self.names.iter().zip(&self.values)
     }
 
     /// How many there are.
     pub fn len(&self) -> usize {
-        self.0.len()
+        self.values.len()
     }
 
     /// Whether there are none.
     pub fn is_empty(&self) -> bool {
-        self.0.is_empty()
+        self.values.is_empty()
     }
 }
 
 impl<V> FromIterator<(Arc<str>, V)> for ByName<V> {
     fn from_iter<I: IntoIterator<Item = (Arc<str>, V)>>(entries: I) -> Self {
-        ByName(entries.into_iter().collect())
+        let (names, values): (Vec<_>, _) = entries.into_iter().unzip();
+        ByName::new(names.into(), values)
     }
 }
 
