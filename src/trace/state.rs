@@ -36,8 +36,8 @@ impl State {
             }
             Body::Row(mut row) => {
                 // A recording has no creation times.
-                let earlier = self.pods.get(&row.pod).and_then(|row| row.created_at);
-                row.created_at = row.created_at.or(earlier).or(Some(now - row.age.0));
+                let earlier = || self.pods.get(&row.pod)?.created_at;
+                row.created_at = row.created_at.or_else(earlier).or(Some(now - row.age.0));
                 self.pods.insert(row.pod.clone(), row);
             }
             Body::Workload(status) | Body::Controller(status) if status.gone => {
@@ -45,8 +45,8 @@ impl State {
             }
             Body::Workload(mut status) | Body::Controller(mut status) => {
                 let id = status.about.id();
-                let earlier = self.workloads.get(&id).and_then(|status| status.created_at);
-                status.created_at = status.created_at.or(earlier).or(Some(now));
+                let earlier = || self.workloads.get(&id)?.created_at;
+                status.created_at = status.created_at.or_else(earlier).or(Some(now));
                 if status.conditions.is_true(ConditionType::Complete) {
                     let earlier = self
                         .workloads
