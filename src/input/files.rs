@@ -3,7 +3,7 @@
 use super::kubectl::{Gatherer, watched_timeline};
 #[cfg(feature = "suite")]
 use super::opened::{self, Role};
-use super::wrapping::stretches;
+use super::wrapping::{begins_trace, stretches};
 use crate::trace::Record;
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, Cursor, Read};
@@ -144,18 +144,14 @@ pub fn cannot_read(path: &Path, error: &io::Error) -> Diagnostic {
         .of_kind(ErrorKind::Unreadable)
 }
 
-/// Whether a file that begins with this line is a trace.
-fn begins_trace(line: &[u8]) -> bool {
-    #[derive(serde::Deserialize)]
-    struct Keys {
-        t: Option<f64>,
-        source: Option<String>,
-        model: Option<u32>,
+/// Reads up to the end of the first line that is not blank, and returns that line.
+fn read_first_line(mut reader: impl BufRead, bytes: &mut Vec<u8>) -> io::Result<&[u8]> {
+    loop {
+        let start = bytes.len();
+        if reader.read_until(b'\n', bytes)? == 0 || !bytes[start..].trim_ascii().is_empty() {
+            return Ok(&bytes[start..]);
+        }
     }
-    line.starts_with(br#"{"t":"#)
-        || serde_json::from_slice(line).is_ok_and(|keys: Keys| {
-            keys.model.is_some() || keys.t.is_some() && keys.source.is_some()
-        })
 }
 
 /// Whether it begins with two JSON values, as a watch prints them.
@@ -367,12 +363,8 @@ impl Files {
             Vec::new(),
             (limits::INPUT_BYTES + 1).saturating_sub(self.bytes),
         );
-        reader
-            .by_ref()
-            .take(room)
-            .read_until(b'\n', &mut bytes)
-            .map_err(failed)?;
-        if begins_trace(&bytes) {
+        let first_line = read_first_line(reader.by_ref().take(room), &mut bytes).map_err(failed)?;
+        if begins_trace(first_line) {
             return Ok(Content::Trace(Box::new(Cursor::new(bytes).chain(reader))));
         }
         reader

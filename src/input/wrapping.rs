@@ -27,6 +27,7 @@ enum Within {
 /// The stretches of a source that are YAML, each to be parsed alone. What is passed over begins in
 /// the first column, where no manifest or scenario has anything like it.
 pub fn stretches(source: &Arc<Source>) -> Result<Vec<Range<usize>>, Diagnostic> {
+    refuse_wrapped_trace(source)?;
     let text = &source.text;
     let has_line = |start: &str| text.split(LINE_ENDS).any(|line| line.starts_with(start));
     let is_dry_run = has_line("MANIFEST:") && has_line("NAME: ");
@@ -90,17 +91,50 @@ fn is_noise(line: &str) -> bool {
             || line.contains(['$', '%', '#', '>', '❯', '➜']) && PROMPT.is_match(line))
 }
 
-fn outside_the_fence(source: &Arc<Source>, range: Range<usize>) -> Diagnostic {
-    let line = 1 + source.text[..range.start].matches('\n').count() as u32;
-    let origin = Origin {
+fn origin(source: &Arc<Source>, range: Range<usize>) -> Origin {
+    Origin {
         source: source.clone(),
         start: range.start as u32,
         end: range.end as u32,
-        line,
-    };
+        line: 1 + source.text[..range.start].matches('\n').count() as u32,
+    }
+}
+
+fn outside_the_fence(source: &Arc<Source>, range: Range<usize>) -> Diagnostic {
     Diagnostic::error("this file has a Markdown fence (```), and this line is outside it")
-        .at(&origin)
+        .at(&origin(source, range))
         .help("remove the text around the fence".to_owned())
+}
+
+/// Whether a file that begins with this line is a trace.
+pub fn begins_trace(line: &[u8]) -> bool {
+    #[derive(serde::Deserialize)]
+    struct Keys {
+        t: Option<f64>,
+        source: Option<String>,
+        model: Option<u32>,
+    }
+    line.starts_with(br#"{"t":"#)
+        || serde_json::from_slice(line).is_ok_and(|keys: Keys| {
+            keys.model.is_some() || keys.t.is_some() && keys.source.is_some()
+        })
+}
+
+/// A trace is read a line at a time, however long it is, so nothing around it can be passed over.
+fn refuse_wrapped_trace(source: &Arc<Source>) -> Result<(), Diagnostic> {
+    let text = &source.text;
+    let lines = text.split_inclusive('\n');
+    let is_wrapping = |line: &&str| is_blank(line) || is_noise(line) || line.starts_with(FENCE);
+    let start: usize = lines.take_while(is_wrapping).map(str::len).sum();
+    let first = text[start..].lines().next().unwrap_or_default();
+    if start == 0 || !begins_trace(first.as_bytes()) {
+        return Ok(());
+    }
+    Err(
+        Diagnostic::error("a trace begins here, after a comment, a prompt or a Markdown fence")
+            .at(&origin(source, start..start + 1))
+            .help("remove the lines around the trace".to_owned()),
+    )
 }
 
 /// Each of several JSON values that follow one another, as jq writes them. Anything else stays whole,

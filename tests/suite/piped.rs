@@ -60,6 +60,19 @@ fn prose_around_a_fence_is_named() {
 }
 
 #[test]
+fn a_trace_may_follow_blank_lines_and_anything_else_before_it_is_named() {
+    let stored = trace(CLEAN);
+    let summary = |text: &str| Folder::new().pipe(text, "run - -o summary");
+    assert_eq!(
+        summary(&format!("\n \r\n{stored}")).says(0, &[]).out,
+        summary(&stored).out
+    );
+    for before in ["# from Monday", "```json", "$ cat web.jsonl"] {
+        summary(&format!("{before}\n{stored}")).says(2, &["a trace begins here", "<stdin>:2"]);
+    }
+}
+
+#[test]
 fn a_no_break_space_is_named_wherever_it_would_change_the_meaning() {
     podsim("check tests/files/nbsp-drops-fields.yaml").says(2, &["U+00A0", "fields.yaml:31"]);
     let lines: Vec<&str> = CLEAN.lines().collect();
