@@ -409,7 +409,7 @@ impl Files {
             name: name.to_owned(),
             text,
         });
-        let parsed = stretches(&source).and_then(|stretches| {
+        let parsed = stretches(&source, &self.log).and_then(|stretches| {
             yaml::parse_stretches(&source, stretches, &mut self.aliased, &self.log)
         });
         let is_ours = |document: &Node| document.get("kind").is_some() || is_scenario(document);

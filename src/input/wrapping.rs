@@ -7,8 +7,8 @@ use std::sync::{Arc, LazyLock};
 use regex_lite::Regex;
 use serde::de::IgnoredAny;
 
-use super::Diagnostic;
 use super::kubectl::pattern;
+use super::{Diagnostic, Diagnostics};
 use crate::spec::{Origin, Source};
 
 const FENCE: &str = "```";
@@ -26,7 +26,7 @@ enum Within {
 
 /// The stretches of a source that are YAML, each to be parsed alone. What is passed over begins in
 /// the first column, where no manifest or scenario has anything like it.
-pub fn stretches(source: &Arc<Source>) -> Result<Vec<Range<usize>>, Diagnostic> {
+pub fn stretches(source: &Arc<Source>, log: &Diagnostics) -> Result<Vec<Range<usize>>, Diagnostic> {
     refuse_wrapped_trace(source)?;
     let text = &source.text;
     let has_line = |start: &str| text.split(LINE_ENDS).any(|line| line.starts_with(start));
@@ -61,6 +61,9 @@ pub fn stretches(source: &Arc<Source>) -> Result<Vec<Range<usize>>, Diagnostic> 
             }
             Within::Yaml => None,
         };
+        if within == Within::HelmProse && line == "---" {
+            warn_of_a_document_in_notes(source, offset, log);
+        }
         if let Some(next) = next {
             stretches.extend(json_values(text, start..offset));
             start = offset + whole_line.len();
@@ -104,6 +107,26 @@ fn outside_the_fence(source: &Arc<Source>, range: Range<usize>) -> Diagnostic {
     Diagnostic::error("this file has a Markdown fence (```), and this line is outside it")
         .at(&origin(source, range))
         .help("remove the text around the fence".to_owned())
+}
+
+/// Nothing marks the end of a chart's notes, so a document after them may be an example in them.
+fn warn_of_a_document_in_notes(source: &Arc<Source>, dashes: usize, log: &Diagnostics) {
+    pattern!(KEY, r"^[a-z][A-Za-z]*:");
+    let mut lines = source.text[dashes..].split(LINE_ENDS).skip(1);
+    if lines
+        .find(|line| !is_blank(line))
+        .is_some_and(|line| KEY.is_match(line))
+    {
+        log.add(
+            Diagnostic::warning(
+                "passed over this document, which follows the NOTES of `helm install --dry-run`",
+            )
+            .at(&origin(source, dashes..dashes + "---".len()))
+            .help(
+                "if it is not part of the notes, put it first or in a file of its own".to_owned(),
+            ),
+        );
+    }
 }
 
 /// Whether a file that begins with this line is a trace.

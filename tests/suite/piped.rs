@@ -60,6 +60,19 @@ fn prose_around_a_fence_is_named() {
 }
 
 #[test]
+fn a_document_after_helms_notes_is_not_lost_in_silence() {
+    let dry_run = include_str!("../files/helm-dry-run.yaml");
+    let place = format!("<stdin>:{}", dry_run.lines().count() + 1);
+    Folder::new()
+        .pipe(&format!("{dry_run}---\nduration: 1m\n"), "run -")
+        .says(0, &["follows the NOTES", &place]);
+    assert!(trace(&format!("{dry_run}---\nThank you!\n")) == trace(CLEAN));
+    Folder::new()
+        .pipe(&format!("duration: 7m\n---\n{dry_run}"), "run - -o jsonl")
+        .says(0, &[r#""duration":420"#]);
+}
+
+#[test]
 fn a_trace_may_follow_blank_lines_and_anything_else_before_it_is_named() {
     let stored = trace(CLEAN);
     let summary = |text: &str| Folder::new().pipe(text, "run - -o summary");
