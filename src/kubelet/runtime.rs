@@ -196,7 +196,7 @@ impl Runtime {
         self.last_connect = Some(cx.now);
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn offer_timers(&self, first: &mut FirstTimer) {
         for (id, instance) in ContainerId::enumerate(&self.instances) {
             if let Instance::Running { process, .. } = instance {
