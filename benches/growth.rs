@@ -34,6 +34,10 @@ const CASES: &[Case] = &[
         containers(count, |_| PROBES.to_owned())
             + "apps: {'*': {exit: {after: 5s..60s, code: 1}}}\n"
     }),
+    ("init containers", 8, ALL, |count| before_the_app(count, "")),
+    ("sidecars", 2, ALL, |count| {
+        before_the_app(count, &format!("restartPolicy: Always, {PROBES}"))
+    }),
     ("workloads", 200, ALL, workloads),
     ("pods of a Deployment", 2000, ALL, |count| {
         rollout("Deployment", &format!("replicas: {count},"), 10)
@@ -106,6 +110,14 @@ fn containers(count: u32, fields: impl Fn(u32) -> String) -> String {
     format!(
         "apiVersion: v1\nkind: Pod\nmetadata: {{name: web}}\nspec:\n  containers:\n{each}---\nduration: 1h\n"
     )
+}
+
+fn before_the_app(count: u32, fields: &str) -> String {
+    let each = lines(count, |index| {
+        format!("  - {{name: i{index}, image: app, {fields}}}")
+    });
+    containers(1, |_| PROBES.to_owned())
+        .replace("spec:\n", &format!("spec:\n  initContainers:\n{each}"))
 }
 
 /// With its Service.
