@@ -12,6 +12,7 @@ use super::{Diagnostic, Diagnostics};
 use crate::spec::{Origin, Source};
 
 const FENCE: &str = "```";
+const DASHES: &str = "---";
 const LINE_ENDS: [char; 2] = ['\n', '\r'];
 
 /// What has been read up to a line.
@@ -55,14 +56,14 @@ pub fn stretches(source: &Arc<Source>, log: &Diagnostics) -> Result<Vec<Range<us
             Within::Markdown if line.starts_with(FENCE) => Some(Within::Yaml),
             Within::Yaml if line.starts_with(FENCE) => Some(Within::Markdown),
             _ if is_noise(line) => Some(within),
-            Within::Markdown if is_blank(line) || line == "---" => Some(within),
+            Within::Markdown if is_blank(line) || line == DASHES => Some(within),
             Within::Markdown => {
                 return Err(outside_the_fence(source, offset..offset + line.len()));
             }
             Within::Yaml => None,
         };
-        if within == Within::HelmProse && line == "---" {
-            warn_of_a_document_in_notes(source, offset, log);
+        if within == Within::HelmProse && line.split(' ').next() == Some(DASHES) {
+            warn_of_a_document_in_prose(source, offset + DASHES.len(), log);
         }
         if let Some(next) = next {
             stretches.extend(json_values(text, start..offset));
@@ -110,20 +111,22 @@ fn outside_the_fence(source: &Arc<Source>, range: Range<usize>) -> Diagnostic {
 }
 
 /// Nothing marks the end of a chart's notes, so a document after them may be an example in them.
-fn warn_of_a_document_in_notes(source: &Arc<Source>, dashes: usize, log: &Diagnostics) {
-    pattern!(KEY, r"^[a-z][A-Za-z]*:");
-    let mut lines = source.text[dashes..].split(LINE_ENDS).skip(1);
-    if lines
-        .find(|line| !is_blank(line))
-        .is_some_and(|line| KEY.is_match(line))
-    {
+/// `from` is just past the three dashes.
+fn warn_of_a_document_in_prose(source: &Arc<Source>, from: usize, log: &Diagnostics) {
+    pattern!(DOCUMENT, r"^(?:[a-z][A-Za-z]*:|\{)");
+    let lines = source.text[from..].split_inclusive(LINE_ENDS);
+    let comments: usize = lines.take_while(|line| is_blank(line)).map(str::len).sum();
+    let rest = source.text[from + comments..].trim_start();
+    let start = source.text.len() - rest.len();
+    let first_line = rest.split(LINE_ENDS).next().unwrap_or_default();
+    if DOCUMENT.is_match(first_line) {
         log.add(
             Diagnostic::warning(
-                "passed over this document, which follows the NOTES of `helm install --dry-run`",
+                "passed over this document, which is outside the MANIFEST of `helm install --dry-run`",
             )
-            .at(&origin(source, dashes..dashes + "---".len()))
+            .at(&origin(source, start..start + first_line.len()))
             .help(
-                "if it is not part of the notes, put it first or in a file of its own".to_owned(),
+                "if it is not part of Helm's notes, put it first or in a file of its own".to_owned(),
             ),
         );
     }

@@ -62,10 +62,18 @@ fn prose_around_a_fence_is_named() {
 #[test]
 fn a_document_after_helms_notes_is_not_lost_in_silence() {
     let dry_run = include_str!("../files/helm-dry-run.yaml");
-    let place = format!("<stdin>:{}", dry_run.lines().count() + 1);
-    Folder::new()
-        .pipe(&format!("{dry_run}---\nduration: 1m\n"), "run -")
-        .says(0, &["follows the NOTES", &place]);
+    let place = format!("<stdin>:{}", dry_run.lines().count() + 2);
+    for document in [
+        "---\nduration: 1m\n",
+        "--- # the scenario\nduration: 1m\n",
+        "---\n{\"duration\": \"1m\"}\n",
+        "\n--- {duration: 1m}\n",
+    ] {
+        let output = Folder::new()
+            .pipe(&format!("{dry_run}{document}"), "run -")
+            .says(0, &["outside the MANIFEST", &place]);
+        assert!(!output.err.contains("web/templates"), "{}", output.err);
+    }
     assert!(trace(&format!("{dry_run}---\nThank you!\n")) == trace(CLEAN));
     Folder::new()
         .pipe(&format!("duration: 7m\n---\n{dry_run}"), "run - -o jsonl")
