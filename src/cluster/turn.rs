@@ -10,7 +10,7 @@ use crate::kubelet::{TicksPassed, Timer};
 use crate::spec::NodeId;
 
 /// Everything that can be due. What is due at the same instant happens in the order of this type:
-/// its variants from first to last, and within one its fields.
+/// its variants from first to last, and within one its fields. Pods' timers go by [`PodTurn`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Turn {
     /// The scenario's action with this index.

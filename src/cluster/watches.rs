@@ -25,14 +25,14 @@ impl Cluster<'_, '_> {
 
         self.queue.set_pod_timer(id, entry.pod.next(self.cx.now));
         let processes_changed = entry.pod.take_process_change();
-        let is_watched = entry.load.is_some() || !self.proxies.is_empty();
+        let has_load_or_proxies = entry.load.is_some() || !self.proxies.is_empty();
         let is_forgotten = entry.pod.is_forgotten();
         if let Some(summary) = entry.pod.take_new_summary()
             && summary != entry.counted.summary
         {
             self.note_summary(id);
         }
-        if processes_changed && is_watched {
+        if processes_changed && has_load_or_proxies {
             self.note_processes(id);
         }
         if is_forgotten {

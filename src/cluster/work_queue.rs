@@ -85,7 +85,8 @@ impl WorkQueue {
         ))
     }
 
-    /// Takes out the control plane's next turn, if it is not after `end`.
+    /// Takes out the control plane's next turn, if it is not after `end`. It is the next of all only
+    /// when [`WorkQueue::next_if_of_pod`] has none.
     pub fn next_of_control_plane(&mut self, end: Time) -> Option<(Time, Turn)> {
         self.control_plane
             .first()

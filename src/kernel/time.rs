@@ -70,11 +70,11 @@ impl Time {
     }
 }
 
-/// Where a sum or a difference that begins with `millis` and overflows ends. That is rare, so a
-/// branch to this costs the engine less than `saturating_add`, which has none.
+/// The result of a sum or a difference that overflows, by the sign of its first term. Overflow is
+/// rare, so a branch to this function is quicker than `saturating_add`.
 #[cold]
 #[inline(never)]
-fn end_beyond(millis: i64) -> i64 {
+fn saturated(millis: i64) -> i64 {
     if millis < 0 { i64::MIN } else { i64::MAX }
 }
 
@@ -84,7 +84,7 @@ impl Add for Time {
         Time(
             self.0
                 .checked_add(other.0)
-                .unwrap_or_else(|| end_beyond(self.0)),
+                .unwrap_or_else(|| saturated(self.0)),
         )
     }
 }
@@ -101,7 +101,7 @@ impl Sub for Time {
         Time(
             self.0
                 .checked_sub(other.0)
-                .unwrap_or_else(|| end_beyond(self.0)),
+                .unwrap_or_else(|| saturated(self.0)),
         )
     }
 }

@@ -103,8 +103,8 @@ pub struct SyncResult {
 #[derive(Default)]
 pub struct PodWorker {
     pub result: SyncResult,
-    /// Nothing that a sync goes by has changed since the last one computed the status. See
-    /// `publish_status` and `retries.rs`.
+    /// Nothing that the status is computed from has changed since the last sync computed it. A
+    /// liveness result is not among those things. See `publish_status` and `retries.rs`.
     is_up_to_date: bool,
     stage: Stage,
     activity: Activity,

@@ -12,8 +12,8 @@ use crate::spec::{ProbeKind, Race};
 use crate::trace::{Body, Cause, Detail, Message, Phase, Row, Tally};
 
 impl Pod {
-    /// `generateAPIPodStatus` and `SetPodStatus`. With no news the status would come out as it is, so
-    /// it is then computed only in debug builds, which hold every test to that.
+    /// `generateAPIPodStatus` and `SetPodStatus`. Without news the status cannot change, so a release
+    /// build skips it. A debug build computes it anyway, and asserts that it is the same.
     pub(super) fn publish_status(&mut self, life: PodLife, cx: &mut Context<'_>) {
         self.check_active_deadline(cx);
         let has_news = self.worker.take_news();
@@ -48,7 +48,9 @@ impl Pod {
         // A container that shows as terminated loses its `lastState` in the next status.
         let loses_last_state =
             has_removed && self.status.containers().iter().any(Status::is_terminated);
-        if loses_last_state || after.is_restarting_all || before.is_restarting_all {
+        // The containers' next statuses depend on whether this one restarts them all.
+        let bears_on_next = after.is_restarting_all || before.is_restarting_all;
+        if loses_last_state || bears_on_next {
             self.worker.note_news();
         }
         if before.exists && after.gates_open != before.gates_open {
@@ -142,7 +144,7 @@ impl Pod {
             self.store_in_api(cx);
             let after = self.api.standing();
             cx.tally(&self.template, Tally::Row { before, after });
-        } else if let Some(place) = cx.sink.follows_container() {
+        } else if let Some(place) = cx.sink.followed_container() {
             self.store_in_api(cx);
             let is_ready = self.status.pod.exists && self.status.containers()[place].ready;
             cx.sink.note_readiness(cx.now, is_ready);

@@ -37,7 +37,7 @@ pub enum Sandbox {
 /// What the runtime has of one pod.
 pub struct Runtime {
     template: Rc<Template>,
-    /// These three are as in [`NewPod`].
+    /// `ordinal`, `index` and `ip` are as in [`NewPod`].
     pub ordinal: u32,
     index: Option<u32>,
     pub ip: Ipv4Addr,

@@ -28,10 +28,11 @@ pub trait Sink {
 
     /// A sink that needs of each row only whether one container is ready gives that container's place
     /// in the pod. It then gets [`Sink::note_readiness`], and no rows are built.
-    fn follows_container(&self) -> Option<usize> {
+    fn followed_container(&self) -> Option<usize> {
         None
     }
 
+    /// In place of a row: whether the followed container is ready.
     fn note_readiness(&mut self, _now: Time, _is_ready: bool) {}
 
     fn detail(&self) -> Detail {

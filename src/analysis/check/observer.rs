@@ -114,7 +114,7 @@ impl Sink for Observer<'_> {
         }
     }
 
-    fn follows_container(&self) -> Option<usize> {
+    fn followed_container(&self) -> Option<usize> {
         Some(self.place)
     }
 

@@ -39,7 +39,7 @@ pub struct PodChange {
     pub verdict: Option<Verdict>,
 }
 
-/// Whether the controller follows each pod, where the others go by counts.
+/// Whether the controller needs to hear of each pod's change. The others need only counts of pods.
 pub fn reads_changes(kind: Controller) -> bool {
     matches!(
         kind,

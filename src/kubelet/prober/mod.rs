@@ -342,8 +342,8 @@ impl Prober {
         self.workers[index].schedule(&self.results[id], target, cx);
     }
 
-    /// To be called after any change to what a tick would find, since workers may be asleep. The
-    /// next two do for a change that is of one container.
+    /// To be called after any change to what a tick would find, since workers may be asleep. For a
+    /// change of one container, `note_status_change` or `note_process_change` is enough.
     pub fn reschedule_all(&mut self, target: Target<'_>, cx: &Context<'_>) {
         self.reschedule(|_| true, target, cx);
     }
