@@ -1,9 +1,11 @@
 //! How the cost grows with ten times as much of one thing. `cargo bench --bench growth -- WORD`
 //! runs the rows with that word, and `PODSIM=PATH` times another binary.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
+
+const TURNS: usize = 7;
 
 const PROBES: &str = "livenessProbe: {httpGet: {port: 80}}, readinessProbe: {httpGet: {port: 80}}";
 
@@ -182,37 +184,46 @@ fn expectations(count: u32, subject: impl Fn(u32) -> String) -> String {
         )
 }
 
-/// The best of a few runs. `test` compares with a golden, which it has written before.
-fn time(command: &str, input: &str) -> Duration {
-    let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join("growth");
+/// An input in a folder of its own, where `test` has written a golden to compare with.
+fn prepare(name: &str, command: &str, input: &str) -> PathBuf {
+    let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join(name);
     std::fs::create_dir_all(&folder).expect("it can be made");
     std::fs::write(folder.join("input.yaml"), input).expect("it can be written");
-    let binary = std::env::var("PODSIM").unwrap_or(env!("CARGO_BIN_EXE_podsim").to_owned());
-    let once = |flags: &[&str]| {
-        let began = Instant::now();
-        let mut podsim = Command::new(&binary);
-        podsim
-            .current_dir(&folder)
-            .args([command, "input.yaml"])
-            .args(flags);
-        let output = podsim
-            .stdout(Stdio::null())
-            .output()
-            .expect("podsim starts");
-        assert!(
-            output.status.success(),
-            "{command}: {}",
-            String::from_utf8_lossy(&output.stderr)
-        );
-        began.elapsed()
-    };
     if command == "test" {
-        once(&["--update"]);
+        time(&folder, &["test", "--update"]);
     }
+    folder
+}
+
+fn time(folder: &Path, words: &[&str]) -> Duration {
+    let binary = std::env::var("PODSIM").unwrap_or(env!("CARGO_BIN_EXE_podsim").to_owned());
     let began = Instant::now();
-    let mut best = once(&[]);
-    while began.elapsed() < Duration::from_secs(1) {
-        best = best.min(once(&[]));
+    let output = Command::new(binary)
+        .current_dir(folder)
+        .args(words)
+        .arg("input.yaml")
+        .stdout(Stdio::null())
+        .output()
+        .expect("podsim starts");
+    assert!(
+        output.status.success(),
+        "{words:?}: {}",
+        String::from_utf8_lossy(&output.stderr)
+    );
+    began.elapsed()
+}
+
+/// The best time of each input. They take turns, so that a machine's changing pace bears on both.
+fn best_times(command: &str, small: &str, large: &str) -> [Duration; 2] {
+    let folders = [
+        prepare("small", command, small),
+        prepare("large", command, large),
+    ];
+    let mut best = [Duration::MAX; 2];
+    for _ in 0..TURNS {
+        for (best, folder) in best.iter_mut().zip(&folders) {
+            *best = time(folder, &[command]).min(*best);
+        }
     }
     best
 }
@@ -226,8 +237,7 @@ fn main() {
         for command in commands {
             let name = format!("{command}, {size} {what}");
             if name.contains(&word) {
-                let small = time(command, &input(size));
-                let large = time(command, &input(size * 10));
+                let [small, large] = best_times(command, &input(size), &input(size * 10));
                 println!(
                     "{name:48} {small:>9.1?} {large:>9.1?} {:5.1} times",
                     large.div_duration_f64(small)
