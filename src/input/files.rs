@@ -3,8 +3,8 @@
 use super::kubectl::{Gatherer, watched_timeline};
 #[cfg(feature = "suite")]
 use super::opened::{self, Role};
-use super::wrapping::{begins_trace, stretches};
-use crate::trace::Record;
+use super::wrapping::stretches;
+use crate::trace::{Record, begins_trace};
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, Cursor, Read};
 use std::path::{Path, PathBuf};

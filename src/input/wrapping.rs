@@ -10,6 +10,7 @@ use serde::de::IgnoredAny;
 use super::kubectl::pattern;
 use super::{Diagnostic, Diagnostics};
 use crate::spec::{Origin, Source};
+use crate::trace::begins_trace;
 
 const FENCE: &str = "```";
 const DASHES: &str = "---";
@@ -130,20 +131,6 @@ fn warn_of_a_document_in_prose(source: &Arc<Source>, from: usize, log: &Diagnost
             ),
         );
     }
-}
-
-/// Whether a file that begins with this line is a trace.
-pub fn begins_trace(line: &[u8]) -> bool {
-    #[derive(serde::Deserialize)]
-    struct Keys {
-        t: Option<f64>,
-        source: Option<String>,
-        model: Option<u32>,
-    }
-    line.starts_with(br#"{"t":"#)
-        || serde_json::from_slice(line).is_ok_and(|keys: Keys| {
-            keys.model.is_some() || keys.t.is_some() && keys.source.is_some()
-        })
 }
 
 /// A trace is read a line at a time, however long it is, so nothing around it can be passed over.

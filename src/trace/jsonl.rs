@@ -17,6 +17,20 @@ pub const END: &str = "end";
 /// Room for the row of a pod with one container.
 const USUAL_LINE: usize = 1000;
 
+/// Whether a file that begins with this line is a trace.
+pub(crate) fn begins_trace(line: &[u8]) -> bool {
+    #[derive(serde::Deserialize)]
+    struct Keys {
+        t: Option<f64>,
+        source: Option<String>,
+        model: Option<u32>,
+    }
+    line.starts_with(br#"{"t":"#)
+        || serde_json::from_slice(line).is_ok_and(|keys: Keys| {
+            keys.model.is_some() || keys.t.is_some() && keys.source.is_some()
+        })
+}
+
 /// Writes the header or a record.
 pub fn write_line(out: &mut dyn Write, line: &impl Serialize) -> io::Result<()> {
     let mut bytes = Vec::with_capacity(USUAL_LINE);
