@@ -83,6 +83,15 @@ fn is_blank(line: &str) -> bool {
     line.is_empty() || line.starts_with('#')
 }
 
+/// The length in bytes of the lines at the start of a text that are passed over.
+fn leading_lines(text: &str, is_passed_over: impl Fn(&str) -> bool) -> usize {
+    let lines = text.split_inclusive(LINE_ENDS);
+    lines
+        .take_while(|line| is_passed_over(line))
+        .map(str::len)
+        .sum()
+}
+
 /// A shell's prompt, or what Helm says as it fetches a chart or about its surroundings.
 fn is_noise(line: &str) -> bool {
     const HELM: [&str; 3] = ["Pulled: ", "Digest: sha256:", "WARNING: "];
@@ -115,8 +124,7 @@ fn outside_the_fence(source: &Arc<Source>, range: Range<usize>) -> Diagnostic {
 /// `from` is just past the three dashes.
 fn warn_of_a_document_in_prose(source: &Arc<Source>, from: usize, log: &Diagnostics) {
     pattern!(DOCUMENT, r"^(?:[a-z][A-Za-z]*:|\{)");
-    let lines = source.text[from..].split_inclusive(LINE_ENDS);
-    let comments: usize = lines.take_while(|line| is_blank(line)).map(str::len).sum();
+    let comments = leading_lines(&source.text[from..], is_blank);
     let rest = source.text[from + comments..].trim_start();
     let start = source.text.len() - rest.len();
     let first_line = rest.split(LINE_ENDS).next().unwrap_or_default();
@@ -136,9 +144,8 @@ fn warn_of_a_document_in_prose(source: &Arc<Source>, from: usize, log: &Diagnost
 /// A trace is read a line at a time, however long it is, so nothing around it can be passed over.
 fn refuse_wrapped_trace(source: &Arc<Source>) -> Result<(), Diagnostic> {
     let text = &source.text;
-    let lines = text.split_inclusive('\n');
-    let is_wrapping = |line: &&str| is_blank(line) || is_noise(line) || line.starts_with(FENCE);
-    let start: usize = lines.take_while(is_wrapping).map(str::len).sum();
+    let is_wrapping = |line: &str| is_blank(line) || is_noise(line) || line.starts_with(FENCE);
+    let start = leading_lines(text, is_wrapping);
     let first = text[start..].lines().next().unwrap_or_default();
     if start == 0 || !begins_trace(first.as_bytes()) {
         return Ok(());
@@ -153,9 +160,7 @@ fn refuse_wrapped_trace(source: &Arc<Source>) -> Result<(), Diagnostic> {
 /// Each of several JSON values that follow one another, as jq writes them. Anything else stays whole,
 /// and so does the rest from a mistake on, which the parser of YAML then reports.
 fn json_values(text: &str, stretch: Range<usize>) -> Vec<Range<usize>> {
-    let lines = text[stretch.clone()].split_inclusive(LINE_ENDS);
-    let comments: usize = lines.take_while(|line| is_blank(line)).map(str::len).sum();
-    let first = stretch.start + comments;
+    let first = stretch.start + leading_lines(&text[stretch.clone()], is_blank);
     let mut values =
         serde_json::Deserializer::from_str(&text[first..stretch.end]).into_iter::<IgnoredAny>();
     let begins_object = |at: usize| text[at..stretch.end].trim_start().starts_with(['{', '[']);
