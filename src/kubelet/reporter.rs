@@ -62,6 +62,7 @@ impl Reporter {
         self.write_if_wanted(Some(id), message, Some(cause), cx);
     }
 
+    /// Apart from `write_event`, so that an event which nobody wants costs no call.
     #[inline(always)]
     fn write_if_wanted(
         &mut self,
