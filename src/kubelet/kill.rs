@@ -46,8 +46,21 @@ struct Kill {
     due: Time,
     /// What was left of the grace period when the stage began.
     grace_left: Time,
-    /// preStop has outlasted the grace period, and fails when the container dies under it.
-    hook_overran: bool,
+    /// An exec preStop that has outlasted the grace period, and runs on beside the rest of the kill.
+    late_hook: Option<LateHook>,
+}
+
+#[derive(Clone, Copy)]
+struct LateHook {
+    ends: Time,
+    code: i32,
+}
+
+impl LateHook {
+    /// It fails by its own code, or when the container dies under it.
+    fn fails(self, container_ended: Time) -> bool {
+        self.code != 0 || self.ends > container_ended
+    }
 }
 
 impl Kill {
@@ -125,7 +138,7 @@ impl Kills {
             return;
         };
         let mut outcome = HookOutcome::default();
-        let mut hook_overran = false;
+        let mut late_hook = None;
         if let Some(hook) = &runtime.spec(id).pre_stop
             && grace > Time::ZERO
         {
@@ -137,7 +150,12 @@ impl Kills {
                 plan,
             };
             outcome = call.run(runtime, reporter, lags, cx);
-            hook_overran = outcome.takes > grace && hook.handler.is_exec();
+            if outcome.takes > grace && hook.handler.is_exec() {
+                late_hook = Some(LateHook {
+                    ends: cx.now + outcome.takes,
+                    code: outcome.code,
+                });
+            }
             if plan.exits {
                 let process = runtime.process_mut(id).expect("it was running just now");
                 process.exit_by(cx.now + outcome.takes, Ending::default());
@@ -153,7 +171,7 @@ impl Kills {
             stage_began: cx.now,
             due: cx.now + outcome.takes.min(grace),
             grace_left: grace,
-            hook_overran,
+            late_hook,
         };
         if scope == Scope::Container && runtime.spec(id).pre_stop.is_none() {
             kill.signal(runtime, lags, cx.now);
@@ -203,7 +221,10 @@ impl Kills {
                 process.exit_by(cx.now, Ending::KILLED);
             }
             Stage::Reaping => {
-                if kill.hook_overran {
+                if kill
+                    .late_hook
+                    .is_some_and(|hook| hook.fails(kill.stage_began))
+                {
                     reporter.event(id, &Message::FailedPreStopHook, cx);
                 }
                 self.0.remove(position);
