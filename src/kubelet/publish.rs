@@ -12,13 +12,12 @@ use crate::spec::{ProbeKind, Race};
 use crate::trace::{Body, Cause, Detail, Message, Phase, Row, Tally};
 
 impl Pod {
-    /// `generateAPIPodStatus` and `SetPodStatus`. Without news the status cannot change, so a release
-    /// build skips it. A debug build computes it anyway, and asserts that it is the same.
+    /// `generateAPIPodStatus` and `SetPodStatus`. Without news the status cannot change, so it is
+    /// skipped unless the engine is to stay awake.
     pub(super) fn publish_status(&mut self, life: PodLife, cx: &mut Context<'_>) {
         self.check_active_deadline(cx);
-        let has_news = self.worker.take_news();
-        if (has_news || cfg!(debug_assertions)) && self.generate_status(life, cx) {
-            debug_assert!(has_news, "the status has changed without `note_news`");
+        let may_change = self.worker.take_news() || cx.detail == Detail::Checks;
+        if may_change && self.generate_status(life, cx) {
             let status = &mut self.status.pod;
             if life == PodLife::Stopped || !status.phase.is_terminal() {
                 status.published_phase = status.phase;
