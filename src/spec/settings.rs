@@ -44,7 +44,7 @@ words!(Lag {
     Listen = "listen",
     /// Unless it is pinned by name, it is as `relist` is.
     ExitRelist = "exitRelist",
-KubeletStart = "kubeletStart",
+    KubeletStart = "kubeletStart",
 });
 
 impl Lag {
@@ -86,6 +86,10 @@ words!(
         Readiness = "readinessRace",
         /// A Deployment's first progress is written together with its new ReplicaSet.
         Progress = "progressRace",
+        /// A startup check passes before the other probes' ticks of that moment are taken.
+        Startup = "startupRace",
+        /// A sync's trigger comes just before a readiness tick of that moment, and takes its place.
+        Trigger = "triggerRace",
     }
 );
 
@@ -93,7 +97,8 @@ impl Race {
     /// In how many of a hundred chances it comes. `docs/fidelity.md` has the counts.
     pub fn percent(self) -> u64 {
         match self {
-            Race::Readiness => 3,
+            Race::Readiness | Race::Startup => 3,
+            Race::Trigger => 20,
             Race::Progress => 5,
         }
     }

@@ -30,10 +30,7 @@ const MOST_TIMES_PAID: i64 = 4;
 
 pub fn measure(tester: &mut Tester<'_>) -> Extremes {
     let mut extremes = Extremes::default();
-    let Some(waits) = Waits::of(
-        &tester.container,
-        &tester.workload.pod.containers[tester.index + 1..],
-    ) else {
+    let Some(waits) = Waits::of(tester) else {
         return extremes;
     };
     let paces = waits.paces().into_iter();

@@ -7,7 +7,7 @@ use super::tester::Tester;
 use crate::analysis::search::ticks_until_in_step;
 use crate::kernel::Time;
 use crate::kubelet::RESYNC_INTERVAL;
-use crate::spec::{Container, Lag, Probe, ProbeKind, Race};
+use crate::spec::{Lag, Probe, ProbeKind, Race};
 
 /// More than all the lags between a pod's first sync and its being Ready. A wait that ends within
 /// this of [`RESYNC_INTERVAL`] may still be going on at the resync.
@@ -27,8 +27,9 @@ pub struct Waits {
     pub cycle: Time,
     /// While a container is unready, each sync sends an extra check and moves the grid.
     pub meets_resync: bool,
-    /// The first readiness check can be lost, which it cannot after a startup probe.
-    can_race: bool,
+    has_startup_probe: bool,
+    /// The races that can bring a readiness check more or one less.
+    races: Vec<Race>,
     /// Several checks must pass in a row: a streak. Syncs that follow each other closely, which is
     /// called a burst, can send them sooner than the period would.
     pub needs_a_streak: bool,
@@ -36,7 +37,9 @@ pub struct Waits {
 
 impl Waits {
     /// With no probe to wait for, a container is Ready before it is up, by any amount.
-    pub fn of(container: &Container, later: &[Container]) -> Option<Waits> {
+    pub fn of(tester: &Tester<'_>) -> Option<Waits> {
+        let (container, all) = (&tester.container, &tester.workload.pod.containers);
+        let later = &all[tester.index + 1..];
         let probes: Vec<&Probe> = [ProbeKind::Startup, ProbeKind::Readiness]
             .into_iter()
             .filter_map(|kind| container.probe(kind))
@@ -67,13 +70,25 @@ impl Waits {
             }
             _ => longest_period,
         };
+        let has_startup_probe = container.startup_probe.is_some();
+        let readiness_probes = all.iter().filter(|each| each.readiness_probe.is_some());
+        let races = [
+            (Race::Readiness, !has_startup_probe),
+            (Race::Startup, has_startup_probe && needs_a_streak),
+            (
+                Race::Trigger,
+                needs_a_streak && readiness_probes.count() > 1,
+            ),
+        ];
+        let races = races.into_iter().filter(|&(_, can_come)| can_come);
         Some(Waits {
             shortest_period: periods.min()?,
             longest_period,
             longest_delay,
             cycle,
             needs_a_streak,
-            can_race: container.startup_probe.is_none(),
+            has_startup_probe,
+            races: races.map(|(race, _)| race).collect(),
             meets_resync: needs_a_streak
                 || longest_delay + longest_period > RESYNC_INTERVAL - RESYNC_MARGIN,
         })
@@ -122,7 +137,7 @@ impl Waits {
             early_start,
         ];
         // A prompt relist of the sandbox leaves a sync pending, which would publish `started` early.
-        if !self.can_race {
+        if self.has_startup_probe {
             paces.push(early_start.with_most(Lag::SandboxRelist));
         }
         if self.longest_delay > Time::ZERO || self.meets_resync {
@@ -137,11 +152,9 @@ impl Waits {
             let untried: Vec<Pace> = corners.filter(|pace| !paces.contains(pace)).collect();
             paces.extend(untried);
         }
-        if self.can_race {
+        for &race in &self.races {
             let measured = paces.iter().filter(|pace| !pace.is_ideal());
-            let raced: Vec<Pace> = measured
-                .map(|pace| pace.with_race(Race::Readiness))
-                .collect();
+            let raced: Vec<Pace> = measured.map(|pace| pace.with_race(race)).collect();
             paces.extend(raced);
         }
         paces

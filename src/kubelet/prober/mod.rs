@@ -22,7 +22,7 @@ use super::timer::FirstTimer;
 use super::{ContainerId, Context, Lags, ProbeId, Timer};
 use crate::kernel::{Deadline, Id, Time};
 use crate::kubelet::status::StatusManager;
-use crate::spec::{PodSpec, Probe, ProbeKind, Role, Stream, Traits};
+use crate::spec::{PodSpec, Probe, ProbeKind, Race, Role, Stream, Traits};
 use crate::trace::{Phase, ProbeResult};
 use ticker::{Awaiting, InFlightProbe, Ticker};
 use worker::{DoProbe, ProbeWorker};
@@ -131,6 +131,26 @@ impl Worker {
             terminated.ending.code,
             traits,
         )
+    }
+
+    /// The trigger race. Another worker's result has brought on this sync, which on a real node can
+    /// trigger this worker before its own tick of the same moment. From 1.32 that drops the tick, so
+    /// there is one check and not two. It matters only where passes are counted.
+    fn loses_tick_to_trigger(
+        &self,
+        results: &Results,
+        target: Target<'_>,
+        cx: &Context<'_>,
+    ) -> bool {
+        let has_just_ticked = self.ticker.next_tick == cx.now + self.ticker.period;
+        let cached = results.get(self.rule.kind, self.rule.run);
+        cx.traits.trigger_resets_probe_ticker
+            && self.rule.is_counting_passes(self.probe(target))
+            && has_just_ticked
+            && cached.is_some_and(|cached| cached.first_check < cx.now)
+            && target
+                .lags
+                .loses(Race::Trigger, self.container.index(), self.run())
     }
 
     /// Sets when it next acts, unless that is when its check is answered.
@@ -410,8 +430,11 @@ impl Prober {
             if worker.rule.kind == ProbeKind::Readiness
                 && target.statuses[worker.container].awaits_readiness()
             {
-                worker.ticker.triggered = true;
-                worker.schedule(&self.results[worker.container], target, cx);
+                let results = &self.results[worker.container];
+                if !worker.loses_tick_to_trigger(results, target, cx) {
+                    worker.ticker.triggered = true;
+                    worker.schedule(results, target, cx);
+                }
                 has_triggered = true;
             }
         }
@@ -472,7 +495,12 @@ fn send(
         Time::ZERO
     };
     let takes = outcome.takes.max(least);
-    if takes > Time::ZERO || worker.rule.kind == ProbeKind::Startup && check.failure.is_none() {
+    let outlasts_other_ticks = worker.rule.kind == ProbeKind::Startup
+        && check.failure.is_none()
+        && !target
+            .lags
+            .loses(Race::Startup, worker.container.index(), worker.run());
+    if takes > Time::ZERO || outlasts_other_ticks {
         worker.ticker.await_answer(check, takes);
         return None;
     }

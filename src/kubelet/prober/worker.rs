@@ -174,6 +174,12 @@ impl ProbeWorker {
         self.result_run_began
     }
 
+    /// Whether checks have passed, but not yet enough of them in a row.
+    pub fn is_counting_passes(&self, probe: &Probe) -> bool {
+        self.last_result == ProbeResult::Success
+            && (1..probe.success_threshold).contains(&self.result_run)
+    }
+
     /// Whether enough checks have passed in a row that one more would count for nothing.
     pub fn is_steadily_passing(&self, probe: &Probe) -> bool {
         self.last_result == ProbeResult::Success && self.result_run >= probe.success_threshold
