@@ -85,7 +85,7 @@ impl Pod {
         self.starts.fill(StartRecord::default());
         self.pulls.forget_back_offs();
         self.reporter.forget_counts();
-        self.pleg.relist(&self.runtime);
+        self.pleg.read_all(&self.runtime);
         // From 1.35 a kubelet believes what the API says of a container that was there before it.
         let keeps_results = !cx.traits.change_container_status_on_kubelet_restart;
         let survivors = self.pleg.snapshot().iter().map(|observed| {

@@ -75,6 +75,16 @@ impl Pleg {
         }
     }
 
+    /// A relist that is due for another change comes all the same, and may miss this exit.
+    pub fn expect_exit(&mut self, id: ContainerId, run: u32, now: Time, lags: &Lags) {
+        let from = if self.due.is_set() {
+            now
+        } else {
+            reaped_at(id, run, now, lags)
+        };
+        self.expect_change(Lag::ExitRelist, from, lags);
+    }
+
     /// A start is entered at once: the next sync waits for a relist, so it could never miss one.
     pub fn note_start(&mut self, id: ContainerId, run: ObservedRun, replaced: Option<Terminated>) {
         self.snapshot[id] = Observed {
@@ -83,8 +93,27 @@ impl Pleg {
         };
     }
 
-    /// Brings every exit into the snapshot.
-    pub fn relist(&mut self, runtime: &Runtime) {
+    /// Brings the exits that the runtime lists into the snapshot. The others wait for a later relist.
+    pub fn relist(&mut self, runtime: &Runtime, now: Time, lags: &Lags) {
+        self.due = Deadline::UNSET;
+        for (id, observed) in ContainerId::enumerate(&mut self.snapshot) {
+            if let Some(latest) = &mut observed.latest
+                && latest.exit.is_none()
+                && let Some(exit) = runtime.terminated(id)
+            {
+                let reaped = reaped_at(id, latest.run, exit.finished, lags);
+                if reaped <= now {
+                    latest.exit = Some(exit);
+                } else {
+                    let next = lags.relist_after(reaped, Lag::ExitRelist);
+                    self.due = self.due.min(Deadline::at(next));
+                }
+            }
+        }
+    }
+
+    /// Brings every exit into the snapshot, where all have long been reaped or waited for.
+    pub fn read_all(&mut self, runtime: &Runtime) {
         self.due = Deadline::UNSET;
         for (id, observed) in ContainerId::enumerate(&mut self.snapshot) {
             if let Some(latest) = &mut observed.latest {
@@ -109,4 +138,9 @@ impl Pleg {
         }
         has_removed
     }
+}
+
+/// The runtime lists a container as exited only once it has reaped it.
+fn reaped_at(id: ContainerId, run: u32, exited: Time, lags: &Lags) -> Time {
+    exited + lags.of_run(Lag::Reap, id, run)
 }

@@ -21,7 +21,7 @@ use super::timer::FirstTimer;
 use super::view::PodView;
 use super::{Context, Lags, Template, Timer};
 use crate::kernel::{Deadline, Draws, Time};
-use crate::spec::{Lag, ProbeKind};
+use crate::spec::ProbeKind;
 use crate::trace::{Cause, Conditions, Detail, PodRef, ProbeResult, Tally, What};
 
 /// What a pod gets from whoever makes it, besides its template.
@@ -184,7 +184,7 @@ impl Pod {
             Timer::Kill(id) => self.advance_kill(id, cx),
             Timer::Step => self.take_steps(cx),
             Timer::Relist => {
-                self.pleg.relist(&self.runtime);
+                self.pleg.relist(&self.runtime, cx.now, &self.lags);
                 self.worker.note_relist(cx.now);
             }
             Timer::ActiveDeadline => {
@@ -325,7 +325,8 @@ impl Pod {
             let oom = ending.oom;
             cx.tally(&self.template, Tally::Exit { oom, cause });
         }
-        self.pleg.expect_change(Lag::ExitRelist, cx.now, &self.lags);
+        self.pleg
+            .expect_exit(id, self.runtime.run(id), cx.now, &self.lags);
         self.note_process_change(id, cx);
         self.prober.note_exit(id, cx.now);
         self.kills.note_exit(id, &self.runtime, &self.lags, cx.now);

@@ -160,7 +160,7 @@ impl Pod {
 
     /// The end of `SyncTerminatingPod`, which reads the runtime and does not wait for a relist.
     pub(super) fn complete_terminating(&mut self, cx: &mut Context<'_>) {
-        self.pleg.relist(&self.runtime);
+        self.pleg.read_all(&self.runtime);
         self.active_deadline = Deadline::UNSET;
         self.publish_status(PodLife::Stopped, cx);
         self.prober.remove_workers();

@@ -26,7 +26,7 @@ impl Pod {
         }
         self.prober
             .add_settled_workers(self.runtime.pod_spec(), &self.lags);
-        self.pleg.relist(&self.runtime);
+        self.pleg.read_all(&self.runtime);
         self.publish_status(PodLife::Live, cx);
         self.api.backdate_readiness();
         for id in self.template.container_ids() {

@@ -9,7 +9,7 @@ use crate::spec::{Assumption, FORMAT, Scenario, Settings, Timing, Values, Worklo
 
 /// Raised when a rule or a lag changes, so that a golden mismatch can say why, and with each of
 /// the [`ADDITIONS`].
-pub const MODEL: u32 = 5;
+pub const MODEL: u32 = 6;
 
 /// What traces have had only since some model.
 pub struct Addition {
