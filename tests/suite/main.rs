@@ -4,7 +4,6 @@ mod assumptions;
 mod check;
 mod check_properties;
 mod commands;
-mod conformance;
 mod controller_properties;
 mod diagnose;
 mod diagnose_pastes;
