@@ -25,6 +25,7 @@
 mod analysis;
 mod api;
 mod app;
+mod check;
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod cli;
@@ -38,7 +39,6 @@ mod spec;
 mod trace;
 mod view;
 
-pub use analysis::check::{Figure, Requirement, Trend};
 pub use analysis::range_of_seeds::RangeOfSeeds;
 pub use analysis::sweep::{Percentiles, Spread};
 pub use analysis::wait::{Shown, Until};
@@ -51,11 +51,12 @@ pub use api::{
     built_in_scenarios, schema,
 };
 pub use api::{PlotFormat, plot};
+pub use check::report::TextStyle;
+pub use check::report::edits::Edit;
+pub use check::{Figure, Requirement, Trend};
 pub use diagnose::{Cause, Explanation};
 pub use input::{Diagnostic, ErrorKind, Options, Severity};
 pub use kernel::Time;
-pub use report::check::TextStyle;
-pub use report::check::edits::Edit;
 pub use report::sweep::{Sweep, Variant};
 #[cfg(feature = "suite")]
 pub use report::test::Case;

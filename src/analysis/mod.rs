@@ -1,11 +1,9 @@
-//! Expectations, goldens, waits, sweeps and `check`. Each returns data, which `report` turns into text.
+//! Expectations, goldens, waits and sweeps. Each returns data, which `report` turns into text.
 
 mod agenda;
-pub mod check;
 pub mod expect;
 mod fields;
 pub mod golden;
-pub mod guards;
 pub mod outcome;
 pub mod parallel;
 pub mod range_of_seeds;

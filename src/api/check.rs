@@ -4,11 +4,11 @@ use std::fmt;
 use std::ops::RangeInclusive;
 
 use super::{Error, Files, Scenario};
-use crate::analysis::check::{Check, Checked, Figure, Requirement, Trend, check};
+use crate::check::report::edits::{self, Edit};
+use crate::check::report::{Report, TextStyle, words};
+use crate::check::{Check, Checked, Figure, Requirement, Trend, check};
 use crate::input::{Diagnostic, Options};
 use crate::kernel::Time;
-use crate::report::check::edits::{self, Edit};
-use crate::report::check::{Report, TextStyle, words};
 use crate::spec::{FindingName, Requirements, Version};
 
 /// What `check` holds the containers to, where no annotation says otherwise.

@@ -1,9 +1,8 @@
 //! The regression suite that `podsim init` writes.
 
 use super::Scenario;
-use crate::analysis::guards::{Guard, guards};
+use crate::check::guards::{Guard, guards, starter};
 use crate::input;
-use crate::report::starter;
 
 /// Scenarios that hold manifests to what they tolerate today.
 #[derive(Clone, Debug)]

@@ -221,7 +221,7 @@ impl Scenario {
 
     /// The scenario that `podsim init` writes for these manifests, which it names by `paths`.
     pub fn starter(&self, paths: &[String]) -> String {
-        report::starter::starter(&self.loaded, paths)
+        crate::check::guards::starter::starter(&self.loaded, paths)
     }
 }
 

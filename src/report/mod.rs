@@ -1,10 +1,8 @@
-//! An analysis as text, JSON, JUnit, SARIF or a plot.
+//! An analysis as text, JSON, JUnit or a plot.
 
-pub mod check;
 pub mod expect;
 pub mod golden;
 mod outcome;
-pub mod starter;
 pub mod sweep;
 #[cfg(feature = "suite")]
 pub mod test;

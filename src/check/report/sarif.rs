@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use super::words::{advice, amount, conflict, evidence, fix_yaml, meaning, shortfall};
 use super::{Report, WORST_FIRST};
-use crate::analysis::check::{Checked, Finding, Requirement, Shift, Shortfall, Trend};
+use crate::check::{Checked, Finding, Requirement, Shift, Shortfall, Trend};
 use crate::spec::{FindingName, Origin, Word};
 
 /// One of SARIF's results.

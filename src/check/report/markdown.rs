@@ -3,7 +3,7 @@
 use super::sentences::sentences;
 use super::words::{amount, caveat, conflict, fix_yaml, meaning, shortfall, verified};
 use super::{Report, name, place};
-use crate::analysis::check::{Checked, Trend};
+use crate::check::{Checked, Trend};
 use crate::spec::printable;
 use crate::view::markdown::{escaped, fenced};
 

@@ -5,10 +5,9 @@ use super::findings::{Evidence, Finding};
 use super::tester::Tester;
 use crate::kernel::Time;
 use crate::spec::{
-    Action, Behaviour, Change, Controller, Exit, Override, PodSpec, Role, Service, Span, Traffic,
-    When, Workload,
+    Action, Behaviour, Change, Controller, Exit, Override, PodSpec, Port, Role, Service,
+    ServicePort, Span, Traffic, When, Workload,
 };
-use crate::spec::{Port, ServicePort};
 use crate::trace::Loss;
 
 // What the experiments assume. Each finding's text names its own.

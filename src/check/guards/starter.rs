@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::analysis::guards::Guard;
+use super::Guard;
 use crate::input::Loaded;
 use crate::kernel::Time;
 use crate::spec::{Controller, Role};

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use super::words::{cell, reason};
 use super::{Report, name};
-use crate::analysis::check::{Checked, Figure};
+use crate::check::{Checked, Figure};
 use crate::spec::{Word, printable};
 use crate::view::table::{Columns, aligned, strings};
 

@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use super::Report;
-use crate::analysis::check::{Checked, Experiment, RARE_SCHEDULE};
+use crate::check::{Checked, Experiment, RARE_SCHEDULE};
 use crate::kernel::Time;
 use crate::report::command;
 use crate::spec::{Change, ObjectId, Timing, is_default};

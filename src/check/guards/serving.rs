@@ -6,7 +6,7 @@ use serde_json::json;
 
 use super::subject::{Measured, Subject};
 use super::{Guard, text, whole_minutes_up};
-use crate::analysis::check::Figure;
+use crate::check::Figure;
 use crate::kernel::Time;
 use crate::spec::Port;
 

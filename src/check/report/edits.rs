@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use serde_json::{Value, json};
 
-use crate::analysis::check::{Checked, Finding};
+use crate::check::{Checked, Finding};
 use crate::spec::{Container, Origin, Probe};
 use crate::view::flow::flow;
 

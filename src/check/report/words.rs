@@ -1,14 +1,12 @@
 //! What `check` says of each finding, shortfall and fix, in whatever format.
 
-use crate::analysis::check::Figure;
-use crate::spec::Version;
+use crate::check::{
+    Checked, Conflict, Evidence, Figure, Figures, Requirement, Shortfall, Unbounded,
+};
+use crate::spec::{Container, FindingName, ProbeKind, Span, Version, limits};
 use serde_json::{Value, json};
 
-use crate::analysis::check::{
-    Checked, Conflict, Evidence, Figures, Requirement, Shortfall, Unbounded,
-};
 use crate::kernel::Time;
-use crate::spec::{Container, FindingName, ProbeKind, Span, limits};
 use crate::view::flow::flow;
 
 pub fn seconds(span: Span) -> String {
@@ -332,9 +330,7 @@ pub fn fix_yaml(checked: &Checked, fixed: &Container) -> String {
 
 /// The figures that the requirements are held against, with the fix in place.
 pub fn verified(checked: &Checked, figures: &Figures) -> String {
-    use crate::analysis::check::Figure::{
-        HangToRestart, LongestStall, SlowestRestart, SlowestStart,
-    };
+    use crate::check::Figure::{HangToRestart, LongestStall, SlowestRestart, SlowestStart};
     let changed = [SlowestStart, SlowestRestart, LongestStall, HangToRestart]
         .into_iter()
         .filter(|&it| figures.span(it) != checked.figures.span(it));

@@ -11,7 +11,7 @@ mod table;
 mod text;
 pub mod words;
 
-use crate::analysis::check::{Check, Checked, Trend};
+use super::{Check, Checked, Trend};
 use crate::spec::{Origin, plural};
 
 pub struct Report<'a> {

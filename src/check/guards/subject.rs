@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use super::Guard;
-use crate::analysis::check::{self, Figure, Figures, Surroundings};
+use crate::check::{self, Figure, Figures, Surroundings};
 use crate::input::Loaded;
 use crate::kernel::Time;
 use crate::spec::{

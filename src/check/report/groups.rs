@@ -2,7 +2,7 @@
 
 use super::words::{advice, evidence};
 use super::{Report, name, place};
-use crate::analysis::check::{Checked, Evidence, Finding};
+use crate::check::{Checked, Evidence, Finding};
 
 /// Findings of one name and level. It has at least one.
 pub struct Group<'a>(Vec<(&'a Checked, &'a Finding)>);

@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use super::Report;
 use super::words::{advice, caveat, conflict, evidence, fix_yaml, reason, shortfall};
-use crate::analysis::check::{Checked, Figure, Finding, Shift, Shortfall};
+use crate::check::{Checked, Figure, Finding, Shift, Shortfall};
 use crate::spec::{Origin, Span, Word};
 
 fn span(span: Option<Span>) -> Value {

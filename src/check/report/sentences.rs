@@ -1,7 +1,7 @@
 //! A container's figures as a few sentences. Each gives the worst case.
 
 use super::words::reason;
-use crate::analysis::check::{Checked, Figure, Unbounded};
+use crate::check::{Checked, Figure, Unbounded};
 use crate::kernel::Time;
 use crate::spec::ProbeKind;
 

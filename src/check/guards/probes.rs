@@ -4,7 +4,7 @@ use serde_json::json;
 
 use super::subject::{Measured, STAND_IN_TIMEOUT, Subject};
 use super::{Guard, span, text, whole_minutes_up, whole_seconds_up};
-use crate::analysis::check::Figure;
+use crate::check::Figure;
 use crate::kernel::Time;
 use crate::spec::{Effect, ProbeKind, Role};
 

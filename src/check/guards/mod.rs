@@ -5,14 +5,15 @@
 
 mod probes;
 mod serving;
+pub mod starter;
 mod subject;
 mod upheavals;
 
 use serde_json::{Value, json};
 
-use super::check::{Pace, Surroundings};
-use super::expect::judge;
-use super::parallel;
+use super::{Pace, Surroundings};
+use crate::analysis::expect::judge;
+use crate::analysis::parallel;
 use crate::input::Loaded;
 use crate::kernel::Time;
 use crate::spec::{Lag, Pins, Scenario};

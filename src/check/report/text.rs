@@ -4,7 +4,7 @@ use super::groups::Group;
 use super::sentences::sentences;
 use super::words::{caveat, cell, conflict, fix_yaml, shortfall, verified};
 use super::{Report, TextStyle, WORST_FIRST, name, place};
-use crate::analysis::check::{Checked, Fix};
+use crate::check::{Checked, Fix};
 use crate::spec::{Word, plural, printable};
 use crate::view::table::{Tint, aligned, hanging, strings};
 

@@ -8,10 +8,12 @@ mod extremes;
 mod figures;
 mod findings;
 mod fix;
+pub mod guards;
 mod measure;
 mod observer;
 mod probe_findings;
 mod reactions;
+pub mod report;
 mod requirements;
 mod rollout_findings;
 mod slow_start;
@@ -34,7 +36,7 @@ pub use surroundings::Surroundings;
 pub use tester::RARE_SCHEDULE;
 use tester::Tester;
 
-use super::parallel;
+use crate::analysis::parallel;
 use crate::spec::{
     Assumption, Container, FindingName, HelmHook, Requirements, Role, Scenario, Settings, Version,
     Workload,
