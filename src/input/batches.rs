@@ -3,11 +3,11 @@
 use std::collections::BTreeSet;
 use std::path::Path;
 
-use super::autoscaler::Autoscalers;
-use super::bundle::{Bundle, Draft, Kind};
-use super::field::Field;
-use super::names::Syntax;
-use super::yaml::Node;
+use super::document::field::Field;
+use super::document::yaml::Node;
+use super::manifest::autoscaler::Autoscalers;
+use super::manifest::bundle::{Bundle, Draft, Kind};
+use super::manifest::names::Syntax;
 use super::{Diagnostic, Diagnostics, Files};
 use crate::spec::{Assumption, DEFAULT_NAMESPACE, ObjectId};
 

@@ -2,9 +2,9 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::bundle::{Draft, Kind};
-use super::diagnostic::suggest;
-use super::field::Field;
+use super::document::diagnostic::suggest;
+use super::document::field::Field;
+use super::manifest::bundle::{Draft, Kind};
 use crate::spec::{DEFAULT_NAMESPACE, ObjectId, PodSelection, canonical_kind};
 
 /// An object, over all the versions of it that are applied.

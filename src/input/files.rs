@@ -1,8 +1,8 @@
 //! Files, folders and standard input, told apart by their content.
 
 #[cfg(feature = "suite")]
-use super::opened::{self, Role};
-use super::wrapping::stretches;
+use super::document::opened::{self, Role};
+use super::document::wrapping::stretches;
 use crate::trace::{Record, begins_trace};
 use std::collections::BTreeSet;
 use std::fs::File;
@@ -12,11 +12,11 @@ use std::sync::Arc;
 
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
-use super::ErrorKind;
-use super::bundle::needs_building;
-use super::diagnostic::misspelling;
-use super::yaml::{self, Node};
-use super::{BUILT_IN, Diagnostic, Diagnostics, built_in, keys, nearest};
+use super::document::diagnostic::misspelling;
+use super::document::yaml::{self, Node};
+use super::manifest::bundle::needs_building;
+use super::scenario::keys;
+use super::{BUILT_IN, Diagnostic, Diagnostics, ErrorKind, built_in, nearest};
 use crate::spec::{Origin, Source, limits, pattern};
 
 pub enum Input {

@@ -3,21 +3,20 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use super::assumptions::{apps, cluster, warnings};
 use super::batches::{Batches, batches};
-use super::bundle::{Draft, Kind, trouble_in_status};
 use super::catalog::Catalog;
-use super::field::Field;
+use super::document::field::Field;
+use super::document::yaml::{Node, Value};
+use super::manifest::bundle::{Draft, Kind, trouble_in_status};
+use super::manifest::{budget, config, service, workload};
 use super::only::pick;
 use super::patch::{Level, Patch, flag_value};
-use super::world::{self, Dependencies};
+use super::required;
+use super::scenario::world::{self, Dependencies};
+use super::scenario::{actions, app, expect, objects, settings};
 use super::written::Written;
-use super::yaml::{Node, Value};
-use super::{
-    Diagnostic, Diagnostics, Files, actions, annotations, app, assumptions, cluster_assumptions,
-    config, expect, scenario, service, warnings, workload,
-};
-use super::{ErrorKind, budget};
-use super::{Options, objects};
+use super::{Diagnostic, Diagnostics, ErrorKind, Files, Options};
 use crate::spec::{Assumption, HelmHook, Manifests, Masker, Scenario, Values, limits};
 
 /// A scenario, with what was learnt in reading it.
@@ -56,7 +55,7 @@ type Stopped = Option<Diagnostic>;
 fn assemble(files: &mut Files, options: &Options, log: &Diagnostics) -> Result<Loaded, Stopped> {
     let (node, folder) = amended(files, options, log)?;
     let root = Field::root(&node, log);
-    let mut scenario = scenario::scenario(&root);
+    let mut scenario = settings::scenario(&root);
     let settings = &mut scenario.settings;
     let is_named = node.at(&["kubelet", "version"]).is_some();
     let unless_named = options.kubernetes_unless_named.filter(|_| !is_named);
@@ -66,7 +65,7 @@ fn assemble(files: &mut Files, options: &Options, log: &Diagnostics) -> Result<L
         .unwrap_or(settings.version);
     settings.timing = options.timing.unwrap_or(settings.timing);
     settings.pin = options.pin.unwrap_or(settings.pin);
-    scenario::check_gates(&root, settings);
+    settings::check_gates(&root, settings);
     if !settings.version.is_recorded() {
         log.add(Diagnostic::note(format!(
             "Kubernetes {} is modelled from the source only: no recording of it backs these results",
@@ -118,7 +117,7 @@ fn assemble(files: &mut Files, options: &Options, log: &Diagnostics) -> Result<L
         .collect();
     scenario.applied = applied.remove(0);
     autoscalers.apply(&mut scenario);
-    annotations::require(&mut scenario.workloads, &options.required, &catalog)?;
+    required::require(&mut scenario.workloads, &options.required, &catalog)?;
     scenario.missing = config::missing(&root, &scenario);
     warnings::check_selectors(&scenario, log);
 
@@ -163,7 +162,7 @@ fn assemble(files: &mut Files, options: &Options, log: &Diagnostics) -> Result<L
         .max(options.reach);
     check_size(&scenario)?;
     if root.get("startTime").is_none() {
-        cluster_assumptions::assume_start_time(&mut scenario);
+        cluster::assume_start_time(&mut scenario);
     }
     let targets = scenario.workloads.iter().map(|it| {
         it.pod
@@ -176,11 +175,11 @@ fn assemble(files: &mut Files, options: &Options, log: &Diagnostics) -> Result<L
     if options.values == Values::Masked {
         Masker::default().scenario(&mut scenario);
     }
-    assumptions::assume(&mut scenario, &described, &targets, log);
+    apps::assume(&mut scenario, &described, &targets, log);
     scenario
         .assumptions
         .extend(config::assumed_to_exist(&scenario));
-    let of_cluster = cluster_assumptions::list(&scenario, has_own_nodes, log);
+    let of_cluster = cluster::list(&scenario, has_own_nodes, log);
     scenario.assumptions.extend(of_cluster);
     if let Some(late) = scenario
         .actions
@@ -322,7 +321,7 @@ fn lower(batch: &[Draft], scenario: &mut Scenario, log: &Diagnostics) -> Manifes
         }
         let is_test = workload::helm_hook(&draft.node) == Some(HelmHook::Test);
         let simplified = match draft.kind {
-            Kind::Custom if super::custom::is_job(&draft.node) => {
+            Kind::Custom if super::manifest::custom::is_job(&draft.node) => {
                 Some("runs as a plain Job: podsim does not know its controller")
             }
             Kind::Custom => Some("runs as plain replicas: podsim does not know its controller"),

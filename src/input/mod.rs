@@ -1,63 +1,32 @@
 //! YAML and JSON to `spec`, with diagnostics.
+//!
+//! `document` reads text into trees, `manifest` reads Kubernetes' objects from those, and `scenario`
+//! podsim's own format. `files.rs` tells the two apart, and `load.rs` joins them and applies the flags.
 
-mod actions;
-mod annotations;
-mod app;
 mod assumptions;
-mod autoscaler;
 mod batches;
-mod budget;
-mod builtin;
-mod bundle;
-mod canonical;
 mod catalog;
-mod cluster_assumptions;
-mod config;
-mod container;
-mod controller;
-mod custom;
-mod diagnostic;
-mod expect;
-mod field;
+mod document;
 mod files;
-mod handler;
-mod job;
-mod job_policies;
-mod keys;
-mod known;
 mod load;
+mod manifest;
 mod masked;
-mod names;
-mod nodes;
-mod objects;
 mod only;
-#[cfg(feature = "suite")]
-pub mod opened;
 mod options;
 mod patch;
-mod placement;
-mod pod;
-mod pod_rules;
-mod resources;
+mod required;
 mod scenario;
-mod schema;
-mod selector;
-mod service;
-mod syntax;
-mod tolerations;
-mod warnings;
-mod workload;
-mod world;
-mod wrapping;
 mod written;
-pub mod yaml;
 
-pub use builtin::{BUILT_IN, built_in};
-pub use diagnostic::{Diagnostic, Diagnostics, ErrorKind, Severity, nearest};
+pub use document::diagnostic::{Diagnostic, Diagnostics, ErrorKind, Severity, nearest};
+#[cfg(feature = "suite")]
+pub use document::opened;
+pub use document::yaml;
 pub use files::{Files, Input, cannot_read, name_of_input, open_text};
 #[cfg(feature = "suite")]
 pub use files::{open_golden, yaml_files};
 pub use load::{Loaded, load};
 pub use masked::mask_setting;
 pub use options::Options;
-pub use schema::schema;
+pub use scenario::builtin::{BUILT_IN, built_in};
+pub use scenario::schema::schema;

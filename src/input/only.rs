@@ -3,11 +3,11 @@
 use std::collections::BTreeSet;
 
 use super::Diagnostic;
-use super::budget::budget;
-use super::bundle::{Draft, Kind};
 use super::catalog::{Catalog, Entry};
-use super::diagnostic::Diagnostics;
-use super::field::Field;
+use super::document::diagnostic::Diagnostics;
+use super::document::field::Field;
+use super::manifest::budget::budget;
+use super::manifest::bundle::{Draft, Kind};
 use crate::spec::{Generated, Labels, ObjectId, PodLabels, Selector};
 
 /// Applies the scenario's `only` and the flag `--only`. A Service or a budget stays if the scenario

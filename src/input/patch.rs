@@ -1,14 +1,16 @@
 //! `--set [TARGET.]FIELD=YAML`. A manifest is patched before it is validated, so the same rules hold for both.
 
-use super::canonical::fingerprint;
+use super::manifest::canonical::fingerprint;
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-use super::bundle::{Draft, Kind};
 use super::catalog::Catalog;
-use super::diagnostic::suggest;
-use super::yaml::{self, Node, Value};
-use super::{Diagnostic, Diagnostics, keys, known};
+use super::document::diagnostic::suggest;
+use super::document::yaml::{self, Node, Value};
+use super::manifest::bundle::{Draft, Kind};
+use super::manifest::known;
+use super::scenario::keys;
+use super::{Diagnostic, Diagnostics};
 use crate::spec::{Origin, Source};
 
 #[derive(Clone, Copy, PartialEq)]

@@ -4,10 +4,10 @@ use std::collections::BTreeMap;
 
 use serde_json::{Map, Value, json};
 
-use super::bundle::{Draft, Kind};
+use super::document::yaml::Node;
+use super::manifest::bundle::{Draft, Kind};
 use super::masked::{Documents, Versions};
 use super::options::Options;
-use super::yaml::Node;
 use crate::spec::{ObjectId, Values, Version};
 
 /// The documents that a scenario was made from, kept until someone asks for them.

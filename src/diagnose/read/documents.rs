@@ -11,10 +11,8 @@ use super::gather::{Gatherer, past_limit};
 use super::objects::read_value;
 use super::paste::Line;
 use crate::diagnose::facts::{Lines, PodEvidence};
-use crate::input::{
-    Diagnostic, Diagnostics,
-    yaml::{self, Node},
-};
+use crate::input::yaml::{self, Node};
+use crate::input::{Diagnostic, Diagnostics};
 use crate::spec::{Source, limits, pattern};
 
 /// How often YAML is read again, each time up to the line that it broke at.

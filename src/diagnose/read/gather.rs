@@ -11,7 +11,8 @@ use super::{paste, text};
 use crate::diagnose::facts::{
     EventEvidence, Lines, PodEvidence, RowEvidence, Secrets, When, version_of,
 };
-use crate::input::{Diagnostic, ErrorKind, cannot_read, name_of_input, open_text, yaml::Node};
+use crate::input::yaml::Node;
+use crate::input::{Diagnostic, ErrorKind, cannot_read, name_of_input, open_text};
 use crate::kernel::Time;
 use crate::spec::{Version, limits};
 

@@ -7,7 +7,8 @@ use crate::diagnose::facts::{
     ContainerEvidence, Ended, EventEvidence, PodEvidence, Signal, State, When,
 };
 use crate::diagnose::read::Gatherer;
-use crate::input::{Diagnostic, yaml::Node};
+use crate::input::Diagnostic;
+use crate::input::yaml::Node;
 use crate::kernel::Time;
 use crate::spec::{
     Condition, ConditionType, Container, DEFAULT_NAMESPACE, PodSpec, Reason, Role, Source, Version,

@@ -4,9 +4,10 @@ use serde_json::Value;
 
 use super::Documents;
 use super::shapes::{self, Shape};
+use crate::input::Diagnostics;
 use crate::input::patch::{flag_value, level_of};
+use crate::input::scenario::keys;
 use crate::input::written::to_json;
-use crate::input::{Diagnostics, keys};
 use crate::spec::MASK;
 
 /// A `--set`. `None` is one that sets nothing that podsim models.

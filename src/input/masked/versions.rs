@@ -7,8 +7,8 @@ use serde_json::{Value, json};
 
 use super::add_variable;
 use crate::input::Diagnostics;
-use crate::input::bundle::{Draft, Kind};
-use crate::input::workload::workload;
+use crate::input::manifest::bundle::{Draft, Kind};
+use crate::input::manifest::workload::workload;
 use crate::kernel::Fingerprint;
 use crate::spec::{MASK, ObjectId, Variants, Version};
 

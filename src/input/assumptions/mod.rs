@@ -1,0 +1,5 @@
+//! What podsim takes for granted where the input says nothing, and what it warns of.
+
+pub mod apps;
+pub mod cluster;
+pub mod warnings;

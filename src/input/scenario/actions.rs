@@ -1,0 +1,196 @@
+//! A scenario's `actions`.
+
+use super::keys;
+use super::nodes::node;
+use crate::input::catalog::{Catalog, Entry};
+use crate::input::document::diagnostic::suggest;
+use crate::input::document::field::Field;
+use crate::input::manifest::bundle::Kind;
+use crate::spec::{Action, Change, Interruption, Manifests, Scenario, canonical_kind, limits};
+
+/// `applied` is what the action's `apply` holds, if it has one.
+pub fn action(
+    field: &Field<'_>,
+    applied: Manifests,
+    scenario: &Scenario,
+    catalog: &Catalog,
+) -> Option<Action> {
+    let verbs: Vec<&str> = keys::ACTION[1..].iter().map(|key| key.name).collect();
+    let (at, (verb, what)) = (
+        field.check_keys(keys::ACTION).require("at"),
+        field.choice(&verbs)?,
+    );
+    let rolling = || {
+        let rolls = |entry: &Entry| {
+            matches!(
+                entry.kind,
+                Some(Kind::Deployment | Kind::StatefulSet | Kind::DaemonSet)
+            )
+        };
+        Some(
+            catalog
+                .find(&what, "Deployment, StatefulSet or DaemonSet", rolls)?
+                .id
+                .clone(),
+        )
+    };
+    let deployment = || Some(catalog.of_kind(&what, "deployment")?.id.clone());
+    let of_operator = || {
+        Some(
+            catalog
+                .find(&what, "entry of `objects`", |entry| entry.kind.is_none())?
+                .id
+                .clone(),
+        )
+    };
+    let node = || node(&what, scenario.nodes);
+    let change = match verb {
+        "apply" => Change::Apply(applied),
+        "delete" => delete(&what, catalog)?,
+        "setImage" => set_image(what.check_keys(keys::SET_IMAGE), catalog)?,
+        "scale" => scale(what.check_keys(keys::SCALE), catalog)?,
+        "restart" => Change::Restart(rolling()?),
+        "undo" => Change::Undo(rolling()?),
+        "pause" => Change::Pause(deployment()?),
+        "resume" => Change::Resume(deployment()?),
+        "setGate" => set_gate(what.check_keys(keys::SET_GATE), scenario, catalog)?,
+        "edit" => Change::Edit(of_operator()?),
+        "create" => Change::Create(of_operator()?),
+        "nodeDown" => Change::NodeDown(node()?),
+        "nodeUp" => Change::NodeUp(node()?),
+        "cordon" => Change::Cordon(node()?),
+        "uncordon" => Change::Uncordon(node()?),
+        "drain" if what.text()? == "all" => Change::DrainAll,
+        "drain" => Change::Drain(node()?),
+        "restartKubelet" => interruption(&what, Interruption::KubeletRestart, scenario.nodes)?,
+        "reboot" => interruption(&what, Interruption::Reboot, scenario.nodes)?,
+        "evict" => Change::Evict(catalog.pods(&what)?.0),
+        _ => unreachable!("every key of an action is read"),
+    };
+    Some(Action {
+        at: at?.time()?,
+        change,
+    })
+}
+
+fn interruption(field: &Field<'_>, how: Interruption, nodes: u32) -> Option<Change> {
+    if let Some(name) = field.node.text() {
+        field.error_with(
+            "needs a node and a time",
+            format!("write {how}: {{node: {name}, for: 40s}}"),
+        );
+        return None;
+    }
+    let node = node(
+        &field.check_keys(keys::INTERRUPTION).require("node")?,
+        nodes,
+    )?;
+    let lasts = match how {
+        Interruption::KubeletRestart => field.time_at("for").unwrap_or_default(),
+        Interruption::Reboot => field.require("for")?.time()?,
+    };
+    Some(Change::Interrupt { node, how, lasts })
+}
+
+fn delete(field: &Field<'_>, catalog: &Catalog) -> Option<Change> {
+    if field
+        .text()?
+        .split_once('/')
+        .is_some_and(|(kind, _)| canonical_kind(kind) == "pod")
+    {
+        return Some(Change::DeletePod(catalog.pods(field)?.0));
+    }
+    let entry = catalog.find(field, "object", |_| true)?;
+    Some(if entry.id.kind == "pod" {
+        Change::DeletePod(catalog.pods(field)?.0)
+    } else {
+        Change::Delete(entry.id.clone())
+    })
+}
+
+/// The container that `field` names in its `container`, which it may leave out where there is no choice.
+pub fn container_of(field: &Field<'_>, entry: &Entry) -> Option<String> {
+    let names = Vec::from_iter(&entry.containers);
+    let Some(container) = field.get("container") else {
+        return match names[..] {
+            [only] => Some(only.clone()),
+            _ => field.reject(format!(
+                "needs `container`: one of {}",
+                names
+                    .iter()
+                    .map(|name| name.as_str())
+                    .collect::<Vec<_>>()
+                    .join(", ")
+            )),
+        };
+    };
+    let name = container.text()?;
+    if !entry.containers.contains(name) {
+        container.error_with(
+            format!("`{name}` matches no container of {}", entry.id),
+            suggest(name, &names),
+        );
+    }
+    entry.containers.get(name).cloned()
+}
+
+fn set_image(field: &Field<'_>, catalog: &Catalog) -> Option<Change> {
+    let entry = catalog.find(&field.require("of")?, "workload", Entry::is_workload)?;
+    Some(Change::SetImage {
+        of: entry.id.clone(),
+        container: container_of(field, entry)?,
+        image: field.require("image")?.text()?.to_owned(),
+    })
+}
+
+fn scale(field: &Field<'_>, catalog: &Catalog) -> Option<Change> {
+    let scales = |entry: &Entry| {
+        matches!(
+            entry.kind,
+            Some(Kind::Deployment | Kind::StatefulSet | Kind::ReplicaSet | Kind::Custom)
+        )
+    };
+    let (entry, size) = (
+        catalog.find(&field.require("of")?, "workload with replicas", scales)?,
+        field.require("replicas")?,
+    );
+    if size.integer()? > limits::LIVE_PODS as i64 {
+        return size.past_limit(format!(
+            "{} replicas are past the limit of {} live pods",
+            size.text()?,
+            limits::LIVE_PODS
+        ));
+    }
+    Some(Change::Scale {
+        of: entry.id.clone(),
+        replicas: size.unsigned()?,
+    })
+}
+
+fn set_gate(field: &Field<'_>, scenario: &Scenario, catalog: &Catalog) -> Option<Change> {
+    let ((of, _), gate) = (
+        catalog.pods(&field.require("of")?)?,
+        field.require("conditionType")?,
+    );
+    let versions = scenario
+        .workloads
+        .iter()
+        .filter(|workload| workload.id == of.owner);
+    let (gates, name): (Vec<&String>, _) = (
+        versions
+            .flat_map(|workload| &workload.pod.readiness_gates)
+            .collect(),
+        gate.text()?,
+    );
+    if !gates.iter().any(|gate| *gate == name) {
+        gate.error_with(
+            format!("`{name}` matches no readiness gate of {}", of.owner),
+            suggest(name, &gates),
+        );
+    }
+    Some(Change::SetGate {
+        of,
+        condition_type: name.to_owned(),
+        status: field.get("status").is_none() || field.flag("status"),
+    })
+}

@@ -1,0 +1,246 @@
+//! A scenario's `expect`.
+
+use super::nodes::node;
+use std::collections::BTreeSet;
+
+use super::actions::container_of;
+use super::keys;
+use crate::input::catalog::{Catalog, Entry};
+use crate::input::document::diagnostic::suggest;
+use crate::input::document::field::Field;
+use crate::input::manifest::bundle::Kind;
+use crate::kernel::Time;
+use crate::spec::{
+    self, BUDGET, Claim, Condition, Expectation, FieldType, Moment, Scenario, Span, Subject,
+    SubjectKind, Wanted, Word,
+};
+
+const SUBJECTS: [&str; 11] = [
+    "pod",
+    "service",
+    "deployment",
+    "statefulset",
+    "daemonset",
+    "replicaset",
+    "job",
+    "cronjob",
+    "pdb",
+    "node",
+    "object",
+];
+
+pub fn expectation(
+    field: &Field<'_>,
+    scenario: &Scenario,
+    catalog: &Catalog,
+) -> Option<Expectation> {
+    let (kind, name) = field.check_keys(&keys::expect()).choice(&SUBJECTS)?;
+    let moment = moment(field, scenario.duration);
+    let of_node;
+    let (subject, entry) = if kind == "pod" {
+        let (pods, entry) = catalog.pods(&name)?;
+        let subject = match (field.get("run"), field.get("container")) {
+            (Some(run), _) => Subject::Run {
+                pods,
+                container: container_of(field, entry)?,
+                run: run.unsigned()?,
+            },
+            (None, Some(_)) => Subject::Pods {
+                pods,
+                container: Some(container_of(field, entry)?),
+            },
+            (None, None) => Subject::Pods {
+                pods,
+                container: None,
+            },
+        };
+        (subject, entry)
+    } else {
+        let entry = if kind == "node" {
+            of_node = Entry {
+                id: node(&name, scenario.nodes)?.object(),
+                kind: None,
+                picked: true,
+                containers: BTreeSet::new(),
+            };
+            &of_node
+        } else if kind == "pdb" {
+            catalog.of_kind(&name, BUDGET)?
+        } else if kind == "object" {
+            catalog.find(&name, kind, |entry| entry.id.kind != "pod")?
+        } else {
+            catalog.of_kind(&name, kind)?
+        };
+        ["container", "run"]
+            .iter()
+            .filter_map(|key| field.get(key))
+            .for_each(|stray| stray.error("goes only with `pod`"));
+        (Subject::Object(entry.id.clone()), entry)
+    };
+    if matches!(subject, Subject::Run { .. }) && moment != Some(Moment::End) {
+        return field.reject(
+            "an expectation of a `run` takes no moment; leave out `at`, `during`, `by` and `within`",
+        );
+    }
+
+    let subject_kind = if kind == "node" {
+        SubjectKind::Node
+    } else {
+        subject_kind(&subject, entry)
+    };
+    let claims = claims(field, subject_kind, entry, scenario);
+    Some(Expectation {
+        moment: moment?,
+        subject,
+        claims,
+        harm: field
+            .get("harm")
+            .and_then(|harm| harm.text())
+            .unwrap_or_default()
+            .trim()
+            .to_owned(),
+        origin: field.node.origin.clone(),
+    })
+}
+
+fn moment(field: &Field<'_>, duration: Time) -> Option<Moment> {
+    const KEYS: [&str; 4] = ["at", "during", "by", "within"];
+    if KEYS.iter().all(|key| field.get(key).is_none()) {
+        return Some(Moment::End);
+    }
+    let (key, value) = field.choice(&KEYS)?;
+    let span: Span = if matches!(key, "during" | "within") {
+        value.parse()?
+    } else {
+        Span::exactly(value.time()?)
+    };
+    if span.min > duration || span.max > duration && span.max != Time::NEVER {
+        value.error_with(
+            format!("is after the scenario's end at {duration}"),
+            "raise `duration`".to_owned(),
+        );
+    }
+    Some(match key {
+        "by" => Moment::Within(Span {
+            min: Time::ZERO,
+            ..span
+        }),
+        "within" => Moment::Within(span),
+        _ => Moment::During(span),
+    })
+}
+
+fn subject_kind(subject: &Subject, entry: &Entry) -> SubjectKind {
+    match (subject, entry.kind) {
+        (Subject::Run { .. }, _) => SubjectKind::Run,
+        (Subject::Pods { container, .. }, _) if container.is_some() => SubjectKind::Container,
+        (Subject::Pods { .. }, _) => SubjectKind::Pod,
+        (_, Some(Kind::Service)) => SubjectKind::Service,
+        (_, Some(Kind::Budget)) => SubjectKind::Budget,
+        (_, Some(Kind::Job)) => SubjectKind::Job,
+        (_, Some(Kind::CronJob)) => SubjectKind::CronJob,
+        (_, Some(_)) => SubjectKind::Workload,
+        (_, None) => SubjectKind::Object,
+    }
+}
+
+fn claims(item: &Field<'_>, kind: SubjectKind, entry: &Entry, scenario: &Scenario) -> Vec<Claim> {
+    let allowed = || {
+        let fields = spec::Field::ALL
+            .iter()
+            .filter(|field| field.applies_to(kind));
+        fields
+            .map(|field| field.name())
+            .collect::<Vec<_>>()
+            .join(" ")
+    };
+    let has_traffic = || {
+        scenario
+            .traffic
+            .iter()
+            .any(|traffic| traffic.service == entry.id)
+    };
+    let mut claims = Vec::new();
+    for (key, value) in item.entries() {
+        let Some(field) = spec::Field::named(key) else {
+            continue;
+        };
+        if !field.applies_to(kind) {
+            value.error_with(
+                "does not apply here",
+                format!("this subject has: {}", allowed()),
+            );
+        } else if field == spec::Field::FailedRequests && !has_traffic() {
+            value.error_with(
+                "this Service gets no requests",
+                format!("add `traffic: {{{}: {{rate: 100}}}}`", entry.id.name),
+            );
+        } else {
+            let values = wanted(field, &value, entry, scenario).unwrap_or_default();
+            claims.extend(values.into_iter().map(|wanted| Claim { field, wanted }));
+        }
+    }
+    if claims.is_empty() && !item.log.has_errors() {
+        item.error_with("expects nothing", format!("add one of: {}", allowed()));
+    }
+    claims
+}
+
+/// One value, but for `conditions`, which has one for each type.
+fn wanted(
+    field: spec::Field,
+    value: &Field<'_>,
+    entry: &Entry,
+    scenario: &Scenario,
+) -> Option<Vec<Wanted>> {
+    let is_cell = |text: &str| {
+        text.split('/')
+            .filter(|part| part.parse::<u32>().is_ok())
+            .count()
+            == 2
+    };
+    let wanted = match field.value_type() {
+        FieldType::Readiness if value.node.text().is_some_and(is_cell) => {
+            Wanted::Text(value.text()?.to_owned())
+        }
+        FieldType::Readiness => match value.node.boolean() {
+            Some(flag) => Wanted::Flag(flag),
+            None => value.invalid("must be a READY cell such as 0/1, or true or false")?,
+        },
+        FieldType::Flag => Wanted::Flag(value.boolean()?),
+        FieldType::Text => Wanted::Text(value.text()?.to_owned()),
+        FieldType::Phase => Wanted::Text(value.one_of(keys::PHASES)?.to_owned()),
+        FieldType::Span => Wanted::Span(value.parse()?),
+        FieldType::Count => Wanted::Count(value.count()?),
+        FieldType::Conditions => {
+            let entries = value.entries().into_iter();
+            let each =
+                entries.filter_map(|(name, wanted)| condition(name, &wanted, entry, scenario));
+            return Some(each.collect());
+        }
+    };
+    Some(vec![wanted])
+}
+
+fn condition(name: &str, wanted: &Field<'_>, entry: &Entry, scenario: &Scenario) -> Option<Wanted> {
+    if let Some(object) = scenario.objects.iter().find(|object| object.id == entry.id) {
+        let names: Vec<&str> = object
+            .conditions
+            .iter()
+            .map(|rule| rule.name.as_str())
+            .collect();
+        if !names.contains(&name) {
+            wanted.error_with(
+                format!("`{name}` matches no condition of {}", entry.id),
+                suggest(name, &names),
+            );
+        }
+    }
+    let condition = match wanted.node.boolean() {
+        Some(holds) => Some(Condition::new(name.into(), holds, None)),
+        None => Condition::parse(name.into(), wanted.text()?),
+    };
+    condition.map(Wanted::Condition).or_else(|| {
+        wanted.invalid("must be true, false, or a status and a reason such as \"False ProgressDeadlineExceeded\"")
+    })
+}

@@ -1,0 +1,12 @@
+//! podsim's own format.
+
+pub mod actions;
+pub mod app;
+pub mod builtin;
+pub mod expect;
+pub mod keys;
+pub mod nodes;
+pub mod objects;
+pub mod schema;
+pub mod settings;
+pub mod world;
