@@ -1,36 +1,24 @@
 //! The control plane, and the main loop that drives it and the pods.
 //!
-//! [`Cluster`] owns every object. Each part keeps its own state: `pods.rs`, `workloads.rs`,
-//! `nodes.rs`, `services.rs`, `proxy.rs`, `dependencies.rs` and `operators.rs`. What one part
-//! changes reaches the others through `watches.rs`. The controllers see only a `Client`.
+//! Each part may use only those above it:
+//!
+//! | part | its job |
+//! |---|---|
+//! | `ids`, `turn`, `work_queue` | what is due when, and in which order |
+//! | `store` | the objects that exist, with running counts |
+//! | `controllers`, `scheduler`, `operators`, `proxy` | decide from the store, and know nothing of one another |
+//! | `engine` | owns all of these, carries their decisions out, and tells each what the others have changed |
 
-mod actions;
-mod api_server;
-mod budgets;
 mod controllers;
-mod dependencies;
-mod drain;
 mod engine;
-mod eviction;
 mod exceeded;
-mod names;
-mod node_lifecycle;
-mod nodes;
+mod ids;
 mod operators;
-mod pods;
 mod proxy;
-mod replica_counts;
-mod rollouts;
 mod scheduler;
-mod services;
+mod store;
 mod turn;
-mod update_rules;
-mod watchdog;
-mod watches;
 mod work_queue;
-mod workloads;
 
-use engine::Cluster;
 pub use engine::simulate;
 pub use exceeded::Exceeded;
-use pods::PodId;

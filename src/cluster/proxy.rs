@@ -3,8 +3,7 @@
 use std::collections::{BTreeMap, VecDeque};
 use std::sync::Arc;
 
-use super::PodId;
-use super::services::ServiceId;
+use super::ids::{PodId, ServiceId};
 use super::turn::Turn;
 use super::work_queue::WorkQueue;
 use crate::app::{Answer, Reply, Request};

@@ -1,11 +1,6 @@
 //! The order in which things happen at one instant. Goldens depend on it.
 
-use super::PodId;
-use super::budgets::BudgetId;
-use super::dependencies::DependencyId;
-use super::operators::OperatorId;
-use super::services::ServiceId;
-use super::workloads::WorkloadId;
+use super::ids::{BudgetId, DependencyId, OperatorId, PodId, ServiceId, WorkloadId};
 use crate::kubelet::{TicksPassed, Timer};
 use crate::spec::NodeId;
 

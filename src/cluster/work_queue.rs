@@ -3,7 +3,7 @@
 use crate::spec::limits;
 use std::collections::BTreeSet;
 
-use super::PodId;
+use super::ids::PodId;
 use super::turn::{PodTurn, TimerKind, Turn};
 use crate::kernel::{Deadline, Due, Queue, Time};
 use crate::kubelet::Timer;

@@ -6,7 +6,7 @@ use jiff::tz::TimeZone;
 
 use super::client::Client;
 use crate::cluster::Exceeded;
-use crate::cluster::workloads::Status;
+use crate::cluster::store::workloads::Status;
 use crate::kernel::{Deadline, Time};
 use crate::spec::{
     ConcurrencyPolicy, ConditionType, CronSpec, ObjectId, Schedule, WallClock, time_zone,
@@ -66,13 +66,13 @@ pub struct CronJobController {
     status: CronStatus,
 }
 
-fn report(message: CronMessage<'_>, client: &mut Client<'_, '_, '_>) {
+fn report(message: CronMessage<'_>, client: &mut impl Client) {
     client.event(&Message::OfCronJob(message));
 }
 
 impl CronJobController {
     /// `syncCronJob`.
-    pub fn sync(&mut self, client: &mut Client<'_, '_, '_>) -> Result<(), Exceeded> {
+    pub fn sync(&mut self, client: &mut impl Client) -> Result<(), Exceeded> {
         let workload = client.workload().spec.clone();
         let spec = workload.cron.as_ref().expect("it is a CronJob");
         self.note_finished_jobs(client);
@@ -102,7 +102,7 @@ impl CronJobController {
         Ok(())
     }
 
-    fn note_finished_jobs(&mut self, client: &mut Client<'_, '_, '_>) {
+    fn note_finished_jobs(&mut self, client: &mut impl Client) {
         for name in std::mem::take(&mut self.active) {
             let Some(job) = client.job(&name) else {
                 report(CronMessage::Missing(&name.name), client);
@@ -134,7 +134,7 @@ impl CronJobController {
     }
 
     /// `mostRecentScheduleTime`. Returns the next scheduled time.
-    fn pass_scheduled_times(&mut self, spec: &CronSpec, client: &Client<'_, '_, '_>) -> Deadline {
+    fn pass_scheduled_times(&mut self, spec: &CronSpec, client: &impl Client) -> Deadline {
         let now = client.now();
         let status = &mut self.status;
         if status.schedule != spec.schedule || status.time_zone != spec.time_zone {
@@ -167,7 +167,7 @@ impl CronJobController {
         &mut self,
         due: Time,
         spec: &CronSpec,
-        client: &mut Client<'_, '_, '_>,
+        client: &mut impl Client,
     ) -> Result<(), Exceeded> {
         if self.unmet > MANY_MISSED && spec.starting_deadline_seconds.is_none() {
             report(CronMessage::TooManyMissed, client);
@@ -207,7 +207,7 @@ fn keep(history: &mut VecDeque<ObjectId>, job: ObjectId) {
 }
 
 /// `cleanupFinishedJobs`. One that its time to live has removed counts no longer.
-fn clean_up(history: &mut VecDeque<ObjectId>, limit: u32, client: &mut Client<'_, '_, '_>) {
+fn clean_up(history: &mut VecDeque<ObjectId>, limit: u32, client: &mut impl Client) {
     while let Some(oldest) = history.pop_front() {
         if client.job(&oldest).is_none() {
             continue;

@@ -6,9 +6,10 @@
 use std::collections::BTreeMap;
 
 use super::client::Client;
-use crate::cluster::pods::Slot;
-use crate::cluster::workloads::{RevisionId, Status};
-use crate::cluster::{Exceeded, PodId};
+use crate::cluster::Exceeded;
+use crate::cluster::ids::{PodId, RevisionId};
+use crate::cluster::store::pods::Slot;
+use crate::cluster::store::workloads::Status;
 use crate::kernel::Id;
 use crate::spec::{NodeId, RollingUpdate, TaintEffect, UNREACHABLE};
 use crate::trace::Counts;
@@ -62,7 +63,7 @@ impl DaemonSetController {
     pub fn sync(
         &mut self,
         strategy: Option<RollingUpdate>,
-        client: &mut Client<'_, '_, '_>,
+        client: &mut impl Client,
     ) -> Result<(), Exceeded> {
         let surges = strategy.is_some_and(|strategy| !strategy.max_surge.is_zero());
         self.catch_up(surges, client);
@@ -106,7 +107,7 @@ impl DaemonSetController {
     }
 
     /// Looks anew at each node on which anything has changed, or at all of them after an update.
-    fn catch_up(&mut self, surges: bool, client: &mut Client<'_, '_, '_>) {
+    fn catch_up(&mut self, surges: bool, client: &mut impl Client) {
         let mut changed = client.nodes().readiness_changes[self.node_changes..].to_vec();
         self.node_changes += changed.len();
         let mut pods: Vec<(PodId, Slot)> = client
@@ -138,7 +139,7 @@ impl DaemonSetController {
         }
     }
 
-    fn look_at(&mut self, node: NodeId, surges: bool, client: &Client<'_, '_, '_>) {
+    fn look_at(&mut self, node: NodeId, surges: bool, client: &impl Client) {
         let found = &mut self.nodes[node];
         found
             .pods
@@ -208,7 +209,7 @@ impl DaemonSetController {
     }
 }
 
-fn take(step: Step, node: NodeId, client: &mut Client<'_, '_, '_>) -> Result<(), Exceeded> {
+fn take(step: Step, node: NodeId, client: &mut impl Client) -> Result<(), Exceeded> {
     match step {
         Step::Create => client.create_pod(client.workload().current, Slot::Node(node))?,
         Step::Delete(pod) => client.delete_pod(pod),
@@ -217,7 +218,7 @@ fn take(step: Step, node: NodeId, client: &mut Client<'_, '_, '_>) -> Result<(),
 }
 
 /// Whether the template names this node or none, selects it, and tolerates its own taints.
-fn is_wanted(id: NodeId, client: &Client<'_, '_, '_>) -> bool {
+fn is_wanted(id: NodeId, client: &impl Client) -> bool {
     let pod = client.workload().template().pod();
     let node = &client.nodes()[id];
     pod.node_name
@@ -228,7 +229,7 @@ fn is_wanted(id: NodeId, client: &Client<'_, '_, '_>) -> bool {
 }
 
 /// A pod stays on a lost node, but the node is no longer asked for.
-fn should_run(node: NodeId, client: &Client<'_, '_, '_>) -> bool {
+fn should_run(node: NodeId, client: &impl Client) -> bool {
     let pod = client.workload().template().pod();
     is_wanted(node, client)
         && (!client.nodes()[node].is_not_ready
@@ -236,7 +237,7 @@ fn should_run(node: NodeId, client: &Client<'_, '_, '_>) -> bool {
 }
 
 /// A node's newest pod of an earlier revision, and of the current one.
-fn old_and_new(pods: &[PodId], client: &Client<'_, '_, '_>) -> (Option<Daemon>, Option<Daemon>) {
+fn old_and_new(pods: &[PodId], client: &impl Client) -> (Option<Daemon>, Option<Daemon>) {
     let mut old = None;
     let mut new = None;
     for &pod in pods {
@@ -258,7 +259,7 @@ fn old_and_new(pods: &[PodId], client: &Client<'_, '_, '_>) -> (Option<Daemon>, 
 }
 
 /// `updateDaemonSetStatus` counts a node by its oldest pod, even one that is terminating.
-fn counts(pods: &[PodId], should_run: bool, client: &Client<'_, '_, '_>) -> Counts {
+fn counts(pods: &[PodId], should_run: bool, client: &impl Client) -> Counts {
     let mut counts = Counts {
         desired: should_run.into(),
         ..Counts::default()

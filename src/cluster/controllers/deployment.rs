@@ -7,8 +7,8 @@ use super::client::Client;
 use super::progress::Progress;
 use super::replica_set::manage_replicas;
 use crate::cluster::Exceeded;
-use crate::cluster::workloads::Status;
-use crate::cluster::workloads::{RevisionId, TemplateChange};
+use crate::cluster::ids::RevisionId;
+use crate::cluster::store::workloads::{Status, TemplateChange};
 use crate::kernel::Time;
 use crate::spec::{Condition, ConditionType, Reason, RollingUpdate};
 use crate::trace::{Counts, Message};
@@ -102,7 +102,7 @@ impl DeploymentController {
         &mut self,
         strategy: Option<RollingUpdate>,
         deadline: Time,
-        client: &mut Client<'_, '_, '_>,
+        client: &mut impl Client,
     ) -> Result<(), Exceeded> {
         let mut sets = client.workload().active_revisions.clone();
         sets.extend(self.sizes.keys());
@@ -160,7 +160,7 @@ impl DeploymentController {
         self.sizes.keys().copied().collect()
     }
 
-    fn old_sets(&self, client: &Client<'_, '_, '_>) -> Vec<RevisionId> {
+    fn old_sets(&self, client: &impl Client) -> Vec<RevisionId> {
         let mut sets = self.active_sets();
         sets.retain(|&set| set != client.workload().current);
         sets
@@ -171,7 +171,7 @@ impl DeploymentController {
         &mut self,
         set: RevisionId,
         to: u32,
-        client: &mut Client<'_, '_, '_>,
+        client: &mut impl Client,
     ) -> Result<bool, Exceeded> {
         let from = self.size(set);
         if from == to {
@@ -195,11 +195,7 @@ impl DeploymentController {
     }
 
     /// rolling.go `rolloutRolling`, again and again until it has nothing to do.
-    fn roll(
-        &mut self,
-        fenceposts: Fenceposts,
-        client: &mut Client<'_, '_, '_>,
-    ) -> Result<(), Exceeded> {
+    fn roll(&mut self, fenceposts: Fenceposts, client: &mut impl Client) -> Result<(), Exceeded> {
         let size = Size {
             replicas: client.workload().replicas,
             ceiling: fenceposts.ceiling,
@@ -218,7 +214,7 @@ impl DeploymentController {
         &mut self,
         is_rolling_update: bool,
         fenceposts: Fenceposts,
-        client: &mut Client<'_, '_, '_>,
+        client: &mut impl Client,
     ) -> Result<(), Exceeded> {
         let workload = client.workload();
         let size = Size {
@@ -241,19 +237,14 @@ impl DeploymentController {
     }
 
     /// `IsSaturated`: the new set has all the pods, and they are available.
-    fn is_saturated(&self, size: Size, client: &Client<'_, '_, '_>) -> bool {
+    fn is_saturated(&self, size: Size, client: &impl Client) -> bool {
         let workload = client.workload();
         self.size(workload.current) == size.replicas
             && workload.current().counts.available == size.replicas
     }
 
     /// sync.go `scale`: a change of size in the middle of a rollout is shared among the sets.
-    fn scale(
-        &mut self,
-        old: Size,
-        new: Size,
-        client: &mut Client<'_, '_, '_>,
-    ) -> Result<(), Exceeded> {
+    fn scale(&mut self, old: Size, new: Size, client: &mut impl Client) -> Result<(), Exceeded> {
         let mut sets = self.active_sets();
         if let [only] = sets[..] {
             self.scale_set(only, new.replicas, client)?;
@@ -279,7 +270,7 @@ impl DeploymentController {
     fn grow_new_set(
         &mut self,
         fenceposts: Fenceposts,
-        client: &mut Client<'_, '_, '_>,
+        client: &mut impl Client,
     ) -> Result<bool, Exceeded> {
         let workload = client.workload();
         let room = fenceposts.ceiling.saturating_sub(self.total());
@@ -292,7 +283,7 @@ impl DeploymentController {
     fn shrink_old_sets(
         &mut self,
         fenceposts: Fenceposts,
-        client: &mut Client<'_, '_, '_>,
+        client: &mut impl Client,
     ) -> Result<bool, Exceeded> {
         let unavailable_new = self.unavailable(client.workload().current, client);
         let mut budget = self
@@ -315,13 +306,13 @@ impl DeploymentController {
         Ok(changed)
     }
 
-    fn unavailable(&self, set: RevisionId, client: &Client<'_, '_, '_>) -> u32 {
+    fn unavailable(&self, set: RevisionId, client: &impl Client) -> u32 {
         self.size(set)
             .saturating_sub(client.workload().revisions[set].counts.available)
     }
 
     /// recreate.go. Returns whether the old pods are gone, and so the new set is there.
-    fn recreate(&mut self, client: &mut Client<'_, '_, '_>) -> Result<bool, Exceeded> {
+    fn recreate(&mut self, client: &mut impl Client) -> Result<bool, Exceeded> {
         for set in self.old_sets(client) {
             self.scale_set(set, 0, client)?;
         }

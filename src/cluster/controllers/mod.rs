@@ -1,4 +1,4 @@
-//! The workload controllers. Each keeps its own state, and acts through a [`Client`].
+//! The workload controllers. Each keeps its own state, and knows the cluster only through a [`Client`].
 
 mod client;
 mod cron_job;
@@ -9,35 +9,19 @@ mod progress;
 mod replica_set;
 mod stateful_set;
 
-use super::work_queue::WorkQueue;
-use client::Client;
+pub use client::{Client, PodChange};
 use cron_job::CronJobController;
 use daemon_set::DaemonSetController;
 use deployment::DeploymentController;
 use job::JobController;
-pub use job::{Verdict, match_pod_failure_policy};
+pub use job::match_pod_failure_policy;
 use stateful_set::StatefulSetController;
 
-use super::pods::Slot;
-use super::replica_counts::Counted;
-use super::turn::Turn;
-use super::workloads::{RevisionId, TemplateChange, WorkloadId};
-use super::{Cluster, Exceeded, PodId};
-use crate::kernel::{Deadline, Time};
-use crate::spec::{Controller, Lag, Workload};
-
-/// What a watch tells a controller of one of its pods.
-pub struct PodChange {
-    pub pod: PodId,
-    pub slot: Slot,
-    pub revision: RevisionId,
-    pub before: Counted,
-    pub after: Counted,
-    /// When the last container of a Job's pod finished, or else the time of the change.
-    pub finished_at: Time,
-    /// The rule of a Job's `podFailurePolicy` that its failure has matched.
-    pub verdict: Option<Verdict>,
-}
+use super::Exceeded;
+use super::ids::RevisionId;
+use super::store::pods::Slot;
+use super::store::workloads::TemplateChange;
+use crate::spec::{Controller, Workload};
 
 /// Whether the controller needs to hear of each pod's change. The others need only counts of pods.
 pub fn reads_changes(kind: Controller) -> bool {
@@ -59,7 +43,7 @@ pub fn calls_for_sync(kind: Controller, is_gone: bool, counts_changed: bool) -> 
 
 /// What a controller remembers from one sync to the next.
 #[derive(Default)]
-enum State {
+pub enum ControllerState {
     /// A ReplicaSet goes by its pods alone.
     #[default]
     None,
@@ -72,113 +56,55 @@ enum State {
     CronJob(Box<CronJobController>),
 }
 
-/// A workload's controller: its state, and when it next runs.
-#[derive(Default)]
-pub struct ControllerSlot {
-    state: State,
-    /// The changes that it has not read yet, if it is of a kind that reads them.
-    inbox: Vec<PodChange>,
-    /// It has heard of a change, and syncs after its lag.
-    sync_at: Deadline,
-    /// Its own timer: a deadline, or the end of a back-off.
-    wake_at: Deadline,
-}
-
-impl ControllerSlot {
-    /// The workload has been created.
-    pub fn begin(&mut self, spec: &Workload, current: RevisionId) {
-        self.inbox.clear();
-        self.state = match spec.controller {
-            _ if spec.cron.is_some() => State::CronJob(Box::default()),
-            Controller::Pod { .. } => State::AwaitingName,
-            Controller::Deployment { .. } => State::Deployment(DeploymentController::new()),
+impl ControllerState {
+    pub fn new(spec: &Workload, current: RevisionId) -> ControllerState {
+        match spec.controller {
+            _ if spec.cron.is_some() => ControllerState::CronJob(Box::default()),
+            Controller::Pod { .. } => ControllerState::AwaitingName,
+            Controller::Deployment { .. } => {
+                ControllerState::Deployment(DeploymentController::new())
+            }
             Controller::StatefulSet { .. } => {
-                State::StatefulSet(StatefulSetController::new(current))
+                ControllerState::StatefulSet(StatefulSetController::new(current))
             }
-            Controller::Job(_) => State::Job(JobController::default()),
-            Controller::DaemonSet { .. } => State::DaemonSet(Box::default()),
-            Controller::ReplicaSet => State::None,
-        };
-    }
-
-    /// The workload has been updated.
-    pub fn note_update(&mut self, spec: &Workload, current: RevisionId, change: TemplateChange) {
-        match (&mut self.state, spec.controller) {
-            (State::Deployment(deployment), Controller::Deployment { .. }) => {
-                deployment.note_template(change);
-            }
-            (State::StatefulSet(_), Controller::StatefulSet { .. })
-            | (State::DaemonSet(_), Controller::DaemonSet { .. })
-            | (State::Job(_) | State::CronJob(_), Controller::Job(_))
-            | (_, Controller::Pod { .. }) => {}
-            // A custom kind may share its name with a built-in one, so the controller can change.
-            _ => self.begin(spec, current),
+            Controller::Job(_) => ControllerState::Job(JobController::default()),
+            Controller::DaemonSet { .. } => ControllerState::DaemonSet(Box::default()),
+            Controller::ReplicaSet => ControllerState::None,
         }
     }
 
-    /// One of its pods has changed, and it is of a kind that [`reads_changes`].
-    pub fn note_pod(&mut self, change: PodChange) {
-        self.inbox.push(change);
-    }
-
-    pub fn cancel_timers(&mut self, of: WorkloadId, queue: &mut WorkQueue) {
-        queue.reschedule(&mut self.sync_at, Deadline::UNSET, Turn::Sync(of));
-        queue.reschedule(&mut self.wake_at, Deadline::UNSET, Turn::Sync(of));
+    /// The workload has been updated. Returns whether this controller goes on with it, since a custom
+    /// kind may share its name with a built-in one.
+    pub fn note_update(&mut self, kind: Controller, change: TemplateChange) -> bool {
+        match (self, kind) {
+            (ControllerState::Deployment(deployment), Controller::Deployment { .. }) => {
+                deployment.note_template(change);
+                true
+            }
+            (ControllerState::StatefulSet(_), Controller::StatefulSet { .. })
+            | (ControllerState::DaemonSet(_), Controller::DaemonSet { .. })
+            | (ControllerState::Job(_) | ControllerState::CronJob(_), Controller::Job(_))
+            | (_, Controller::Pod { .. }) => true,
+            _ => false,
+        }
     }
 
     pub fn awaits_name(&self) -> bool {
-        matches!(self.state, State::AwaitingName)
-    }
-}
-
-impl Cluster<'_, '_> {
-    /// Has the workload's controller sync after its lag, unless it is about to anyway.
-    pub fn request_sync(&mut self, id: WorkloadId) {
-        let entry = &self.workloads[id];
-        if entry.controller.sync_at.is_set() || !entry.exists {
-            return;
-        }
-        let lag = if entry.spec.is_job() && entry.spec.cron.is_none() {
-            Lag::JobBatch
-        } else {
-            Lag::Controller
-        };
-        let now = self.cx.now;
-        let due = now + self.lags(entry.key).of_moment(lag, now);
-        self.workloads[id].controller.sync_at = Deadline::at(due);
-        self.queue.add(due, Turn::Sync(id));
+        matches!(self, ControllerState::AwaitingName)
     }
 
-    /// Runs the workload's controller once.
-    pub fn sync(&mut self, id: WorkloadId) -> Result<(), Exceeded> {
-        let entry = &mut self.workloads[id];
-        if entry.controller.sync_at.has_come(self.cx.now) {
-            entry.controller.sync_at = Deadline::UNSET;
-        }
-        if !entry.exists {
-            return Ok(());
-        }
-        let kind = entry.spec.controller;
-        let mut state = std::mem::take(&mut entry.controller.state);
-        state.sync(kind, &mut Client::new(self, id))?;
-        self.workloads[id].controller.state = state;
-        Ok(())
-    }
-}
-
-impl State {
-    fn sync(&mut self, kind: Controller, client: &mut Client<'_, '_, '_>) -> Result<(), Exceeded> {
+    pub fn sync(&mut self, kind: Controller, client: &mut impl Client) -> Result<(), Exceeded> {
         match (kind, &mut *self) {
             (Controller::Pod { .. }, _) => {
                 let workload = client.workload();
-                if matches!(self, State::AwaitingName) && workload.counts.present == 0 {
-                    *self = State::None;
+                if matches!(self, ControllerState::AwaitingName) && workload.counts.present == 0 {
+                    *self = ControllerState::None;
                     client.create_pod(workload.current, Slot::Any)?;
                 }
                 Ok(())
             }
             (Controller::ReplicaSet, _) => replica_set::sync(client),
-            (Controller::DaemonSet { rolling_update }, State::DaemonSet(set)) => {
+            (Controller::DaemonSet { rolling_update }, ControllerState::DaemonSet(set)) => {
                 set.sync(rolling_update, client)
             }
             (
@@ -186,7 +112,7 @@ impl State {
                     rolling_update,
                     progress_deadline_seconds,
                 },
-                State::Deployment(deployment),
+                ControllerState::Deployment(deployment),
             ) => deployment.sync(rolling_update, progress_deadline_seconds, client),
             (
                 Controller::StatefulSet {
@@ -196,7 +122,7 @@ impl State {
                     bare_rolling_update,
                     max_unavailable,
                 },
-                State::StatefulSet(set),
+                ControllerState::StatefulSet(set),
             ) => set.sync(
                 stateful_set::Policy {
                     parallel,
@@ -207,9 +133,9 @@ impl State {
                 },
                 client,
             ),
-            (Controller::Job(spec), State::Job(job)) => job.sync(spec, client),
-            (_, State::CronJob(cron_job)) => cron_job.sync(client),
-            _ => unreachable!("`begin` gives each kind its state"),
+            (Controller::Job(spec), ControllerState::Job(job)) => job.sync(spec, client),
+            (_, ControllerState::CronJob(cron_job)) => cron_job.sync(client),
+            _ => unreachable!("`new` gives each kind its state"),
         }
     }
 }

@@ -1,7 +1,7 @@
 //! A Deployment's Progressing condition (progress.go `syncRolloutStatus`).
 
 use super::client::Client;
-use crate::cluster::workloads::TemplateChange;
+use crate::cluster::store::workloads::TemplateChange;
 use crate::kernel::{Deadline, Time};
 use crate::spec::{Condition, ConditionStatus, ConditionType, Race, Reason};
 use crate::trace::Counts;
@@ -46,7 +46,7 @@ impl Progress {
         new: Counts,
         has_new_set: bool,
         deadline: Time,
-        client: &mut Client<'_, '_, '_>,
+        client: &mut impl Client,
     ) -> Condition {
         let now = client.now();
         if client.workload().is_paused {
@@ -95,7 +95,7 @@ impl Progress {
     }
 
     /// `checkPausedConditions`. No deadline runs, and one that has passed stays on show.
-    fn pause(&mut self, client: &mut Client<'_, '_, '_>) -> Condition {
+    fn pause(&mut self, client: &mut impl Client) -> Condition {
         let reason = if self.reason == Some(TIMED_OUT) {
             TIMED_OUT
         } else {

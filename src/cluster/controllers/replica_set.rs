@@ -2,12 +2,12 @@
 
 use super::client::Client;
 use crate::cluster::Exceeded;
-use crate::cluster::pods::Slot;
-use crate::cluster::workloads::RevisionId;
-use crate::cluster::workloads::Status;
+use crate::cluster::ids::RevisionId;
+use crate::cluster::store::pods::Slot;
+use crate::cluster::store::workloads::Status;
 
 /// Of a ReplicaSet of its own. A new template reaches only the pods that are made after it.
-pub fn sync(client: &mut Client<'_, '_, '_>) -> Result<(), Exceeded> {
+pub fn sync(client: &mut impl Client) -> Result<(), Exceeded> {
     let replicas = client.workload().replicas;
     keep_active(replicas, client)?;
     client.write_status(Status {
@@ -18,7 +18,7 @@ pub fn sync(client: &mut Client<'_, '_, '_>) -> Result<(), Exceeded> {
 }
 
 /// Creates pods from the current template, or deletes pods of any.
-fn keep_active(wanted: u32, client: &mut Client<'_, '_, '_>) -> Result<(), Exceeded> {
+fn keep_active(wanted: u32, client: &mut impl Client) -> Result<(), Exceeded> {
     let active = client.workload().counts.active;
     for _ in active..wanted {
         client.create_pod(client.workload().current, Slot::Any)?;
@@ -33,7 +33,7 @@ fn keep_active(wanted: u32, client: &mut Client<'_, '_, '_>) -> Result<(), Excee
 pub fn manage_replicas(
     revision: RevisionId,
     wanted: u32,
-    client: &mut Client<'_, '_, '_>,
+    client: &mut impl Client,
 ) -> Result<(), Exceeded> {
     let active = client.workload().revisions[revision].counts.active;
     for _ in active..wanted {

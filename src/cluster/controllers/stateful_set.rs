@@ -6,11 +6,11 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
 use super::client::Client;
-use crate::cluster::pods::Slot;
-use crate::cluster::replica_counts::Counted;
-use crate::cluster::workloads::RevisionId;
-use crate::cluster::workloads::Status;
-use crate::cluster::{Exceeded, PodId};
+use crate::cluster::Exceeded;
+use crate::cluster::ids::{PodId, RevisionId};
+use crate::cluster::store::pods::Slot;
+use crate::cluster::store::replica_counts::Counted;
+use crate::cluster::store::workloads::Status;
 
 /// What a StatefulSet's spec says of the order of things.
 #[derive(Clone, Copy)]
@@ -42,7 +42,7 @@ struct Ordinals {
 }
 
 impl Ordinals {
-    fn of(first: u32, client: &Client<'_, '_, '_>) -> Ordinals {
+    fn of(first: u32, client: &impl Client) -> Ordinals {
         let workload = client.workload();
         let wanted = first..first + workload.replicas;
         let mut ordinals = Ordinals {
@@ -58,7 +58,7 @@ impl Ordinals {
     }
 
     /// Takes in what has become of the pods.
-    fn catch_up(&mut self, client: &mut Client<'_, '_, '_>) {
+    fn catch_up(&mut self, client: &mut impl Client) {
         let current = client.workload().current;
         for change in client.take_changes() {
             let is_outdated = change.revision != current;
@@ -109,11 +109,7 @@ impl StatefulSetController {
         }
     }
 
-    pub fn sync(
-        &mut self,
-        policy: Policy,
-        client: &mut Client<'_, '_, '_>,
-    ) -> Result<(), Exceeded> {
+    pub fn sync(&mut self, policy: Policy, client: &mut impl Client) -> Result<(), Exceeded> {
         self.ordinals.catch_up(client);
         if self.generation != Some(client.workload().generation) {
             self.generation = Some(client.workload().generation);
@@ -158,7 +154,7 @@ impl StatefulSetController {
     fn fill_ordinals(
         &mut self,
         policy: Policy,
-        client: &mut Client<'_, '_, '_>,
+        client: &mut impl Client,
     ) -> Result<Next, Exceeded> {
         loop {
             let ordinals = &self.ordinals;
@@ -186,12 +182,7 @@ impl StatefulSetController {
 
     /// `newVersionedStatefulSetPod`. With no partition to go by, it takes as many of the lowest
     /// ordinals for old as there are old pods.
-    fn revision_for(
-        &self,
-        ordinal: u32,
-        policy: Policy,
-        client: &Client<'_, '_, '_>,
-    ) -> RevisionId {
+    fn revision_for(&self, ordinal: u32, policy: Policy, client: &impl Client) -> RevisionId {
         let workload = client.workload();
         let old = if policy.bare_rolling_update {
             workload.revisions[self.stable].counts.active
@@ -207,7 +198,7 @@ impl StatefulSetController {
 
     /// `processCondemned`: from the top, and in order one at a time. There a pod that is not
     /// available goes only if no lower one is in the same state.
-    fn drop_surplus(&mut self, policy: Policy, client: &mut Client<'_, '_, '_>) -> Next {
+    fn drop_surplus(&mut self, policy: Policy, client: &mut impl Client) -> Next {
         let Ordinals {
             pods,
             wanted,
@@ -235,7 +226,7 @@ impl StatefulSetController {
     }
 
     /// From the top, each waiting until all above it are available again.
-    fn replace_outdated(&mut self, partition: u32, client: &mut Client<'_, '_, '_>) {
+    fn replace_outdated(&mut self, partition: u32, client: &mut impl Client) {
         let ordinals = &self.ordinals;
         let highest = |set: &BTreeSet<u32>| set.range(ordinals.wanted.clone()).next_back().copied();
         if let Some(ordinal) = highest(&ordinals.outdated)
@@ -247,7 +238,7 @@ impl StatefulSetController {
     }
 
     /// `updateStatefulSetAfterInvariantEstablished`: from the top, as many as may be unavailable.
-    fn replace_several(&mut self, partition: u32, most: Amount, client: &mut Client<'_, '_, '_>) {
+    fn replace_several(&mut self, partition: u32, most: Amount, client: &mut impl Client) {
         let ordinals = &self.ordinals;
         let most = most.rounded_down(client.workload().replicas).max(1) as usize;
         let unavailable =
@@ -265,7 +256,7 @@ impl StatefulSetController {
         }
     }
 
-    fn delete(&mut self, pod: PodId, client: &mut Client<'_, '_, '_>) {
+    fn delete(&mut self, pod: PodId, client: &mut impl Client) {
         client.delete_pod(pod);
         self.ordinals.catch_up(client);
     }

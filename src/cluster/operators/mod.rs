@@ -6,20 +6,16 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use terms::{Judge, Objection};
 
-use super::budgets::Budgets;
-use super::services::Services;
+use super::store::budgets::Budgets;
+use super::store::services::Services;
+use super::store::workloads::Workloads;
 use super::turn::Turn;
 use super::work_queue::WorkQueue;
-use super::workloads::Workloads;
-use crate::kernel::{Id, Time, id};
+use crate::cluster::ids::OperatorId;
+use crate::kernel::{Id, Time};
 use crate::kubelet::Context;
 use crate::spec::{ConditionRule, CustomObject, Dependency, ObjectId, Term, Watched};
 use crate::trace::{Body, ObjectCondition, ObjectStatus};
-
-id!(
-    /// A place in the scenario's `objects`.
-    OperatorId
-);
 
 /// What a condition may go by.
 #[derive(Clone, Copy)]

@@ -4,11 +4,11 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use smallvec::{SmallVec, smallvec};
 
-use super::Held;
+use super::Scheduler;
 use super::topology::{Census, Counted, Division, Domains, Group};
-use crate::cluster::Cluster;
-use crate::cluster::nodes::Node;
-use crate::cluster::pods::{PodEntry, Slot};
+use crate::cluster::store::held::Held;
+use crate::cluster::store::nodes::Node;
+use crate::cluster::store::pods::{PodEntry, Slot};
 use crate::spec::{
     NodeId, PodSpec, SpreadConstraint, Taint, TaintEffect, Traits, UNREACHABLE, UNSCHEDULABLE,
 };
@@ -91,8 +91,8 @@ impl Spread<'_> {
 }
 
 /// The filters for one pod, with what they work out once for all nodes (`PreFilter`).
-pub struct Filters<'c, 'a, 's> {
-    cluster: &'c Cluster<'a, 's>,
+pub struct Filters<'c> {
+    scheduler: Scheduler<'c>,
     pod: &'c PodSpec,
     slot: Slot,
     /// The pods that have one of its host ports.
@@ -102,14 +102,14 @@ pub struct Filters<'c, 'a, 's> {
     avoided: Vec<(&'c Census, &'c Domains, Objection<'c>)>,
 }
 
-impl<'c, 'a, 's> Filters<'c, 'a, 's> {
-    pub fn new(cluster: &'c Cluster<'a, 's>, entry: &'c PodEntry) -> Self {
+impl<'c> Filters<'c> {
+    pub fn new(scheduler: Scheduler<'c>, entry: &'c PodEntry) -> Self {
         let pod = entry.pod.template().pod();
-        let topology = &cluster.topology;
+        let topology = scheduler.topology;
         let on_port =
             |&port| topology.census(Group::OnPort(port), Counted::Present, Division::BY_HOST);
         let mut filters = Filters {
-            cluster,
+            scheduler,
             pod,
             slot: entry.slot,
             on_ports: pod
@@ -161,9 +161,9 @@ impl<'c, 'a, 's> Filters<'c, 'a, 's> {
 
     /// `calPreFilterState`, for a pod that is not itself of the group.
     fn spread(&self, constraint: &SpreadConstraint, group: Option<Group>) -> Spread<'c> {
-        let Cluster {
+        let Scheduler {
             nodes, topology, ..
-        } = self.cluster;
+        } = self.scheduler;
         let division = topology.division(&constraint.topology_key);
         let census_by = |division| topology.census(group?, Counted::Live, division);
         let domains = topology.domains(division);
@@ -207,7 +207,7 @@ impl<'c, 'a, 's> Filters<'c, 'a, 's> {
 
     fn selects(&self, node: &Node) -> bool {
         let placement = &self.pod.placement;
-        !placement.selects_nodes() || self.cluster.scenario.pool.allows(placement, &node.labels)
+        !placement.selects_nodes() || self.scheduler.pool.allows(placement, &node.labels)
     }
 
     pub fn passes(&self, node: NodeId) -> bool {
@@ -216,7 +216,7 @@ impl<'c, 'a, 's> Filters<'c, 'a, 's> {
 
     /// Those of the first filter that has any.
     fn objections(&self, id: NodeId) -> Objections<'c> {
-        let node = &self.cluster.nodes[id];
+        let node = &self.scheduler.nodes[id];
         // The DaemonSet controller has looked at taints and selectors.
         let first = match self.slot {
             Slot::Node(own) => (own != id).then_some(Objection::NotItsNode),
@@ -258,7 +258,7 @@ impl<'c, 'a, 's> Filters<'c, 'a, 's> {
 
     /// `fitsRequest`, on a node of which pods hold this much.
     fn lacking(&self, held: &Held) -> Objections<'c> {
-        let pool = &self.cluster.scenario.pool;
+        let pool = self.scheduler.pool;
         let mut lacking = Objections::new();
         if held.pods >= pool.max_pods {
             lacking.push(Objection::TooManyPods);
@@ -281,7 +281,7 @@ impl<'c, 'a, 's> Filters<'c, 'a, 's> {
 
     /// `FitError.Error`.
     pub fn fit_error(&self) -> FitError {
-        let Cluster { nodes, cx, .. } = self.cluster;
+        let Scheduler { nodes, traits, .. } = self.scheduler;
         let on_empty_node = self.lacking(&Held::default());
         let is_too_large = on_empty_node
             .iter()
@@ -298,7 +298,7 @@ impl<'c, 'a, 's> Filters<'c, 'a, 's> {
         }
         let mut reasons: BTreeMap<String, u32> = BTreeMap::new();
         for (objection, count) in counts {
-            *reasons.entry(objection.text(cx.traits)).or_default() += count;
+            *reasons.entry(objection.text(traits)).or_default() += count;
         }
         let of_preemption = [
             (
@@ -310,7 +310,7 @@ impl<'c, 'a, 's> Filters<'c, 'a, 's> {
                 nodes.count() - could_make_room,
             ),
         ];
-        let claims = if cx.traits.dynamic_resource_allocation {
+        let claims = if traits.dynamic_resource_allocation {
             "no new claims to deallocate, "
         } else {
             ""

@@ -2,40 +2,28 @@
 
 use std::cmp::Reverse;
 
+use super::Scheduler;
 use super::topology::{Counted, Division, Group};
-use crate::cluster::Cluster;
-use crate::cluster::nodes::Node;
-use crate::cluster::pods::PodEntry;
+use crate::cluster::store::held::scored_requests;
+use crate::cluster::store::nodes::Node;
+use crate::cluster::store::pods::PodEntry;
 use crate::spec::{NodeId, Quantity, Resources, ZONE};
 
-/// What a missing request counts as: 100m and 200Mi.
-const DEFAULT_REQUESTS: Resources = Resources {
-    cpu: Quantity(100),
-    memory: Quantity((200 << 20) * 1000),
-};
 /// The skews of the soft constraints that a pod with none of its own gets.
 const DEFAULT_SKEW_BY_HOST: u32 = 3;
 const DEFAULT_SKEW_BY_ZONE: u32 = 5;
 const SPREAD_WEIGHT: f64 = 2.0;
 
-pub fn scored_requests(requests: Resources) -> Resources {
-    let or = |given: Quantity, default| if given.0 > 0 { given } else { default };
-    Resources {
-        cpu: or(requests.cpu, DEFAULT_REQUESTS.cpu),
-        memory: or(requests.memory, DEFAULT_REQUESTS.memory),
-    }
-}
-
 /// Of nodes that tie, a real scheduler picks one at random. This picks the first of those with the
 /// fewest pods, since on nodes of no size requests decide nothing.
-pub fn best(feasible: &[NodeId], entry: &PodEntry, cluster: &Cluster<'_, '_>) -> Option<NodeId> {
-    let size = cluster.scenario.pool.size;
+pub fn best(feasible: &[NodeId], entry: &PodEntry, scheduler: Scheduler<'_>) -> Option<NodeId> {
+    let size = scheduler.pool.size;
     let requests = entry.pod.template().pod().requests;
-    let spread = spread_scores(feasible, entry, cluster);
+    let spread = spread_scores(feasible, entry, scheduler);
     let mut best: Option<(NodeId, (f64, Reverse<u32>))> = None;
     let mut last = None;
     for (&id, spread) in feasible.iter().zip(spread) {
-        let node = &cluster.nodes[id];
+        let node = &scheduler.nodes[id];
         // Most nodes of a pool hold the same as their neighbour, which then wins the tie.
         if last.replace((&node.held, spread)) == Some((&node.held, spread)) {
             continue;
@@ -62,8 +50,8 @@ fn resource_scores(node: &Node, requests: Resources, size: Resources) -> f64 {
 }
 
 /// podtopologyspread `Score` and `NormalizeScore`.
-fn spread_scores(feasible: &[NodeId], entry: &PodEntry, cluster: &Cluster<'_, '_>) -> Vec<f64> {
-    let topology = &cluster.topology;
+fn spread_scores(feasible: &[NodeId], entry: &PodEntry, scheduler: Scheduler<'_>) -> Vec<f64> {
+    let topology = scheduler.topology;
     let constraints = &entry.pod.template().pod().placement.spread;
     let mut soft: Vec<(Option<Group>, Division, u32)> = Vec::new();
     for constraint in constraints

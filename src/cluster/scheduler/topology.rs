@@ -5,9 +5,8 @@ use std::sync::Arc;
 
 use foldhash::HashMap;
 
-use super::Hold;
-use crate::cluster::pods::PodEntry;
-use crate::cluster::workloads::{RevisionId, WorkloadId};
+use crate::cluster::ids::{RevisionId, WorkloadId};
+use crate::cluster::store::pods::{Hold, PodEntry};
 use crate::kernel::Id;
 use crate::spec::{
     HOSTNAME, HostPort, LabelSelector, NodeId, PodTerm, Scenario, SelectorIndex, Workload, ZONE,

@@ -8,8 +8,8 @@ mod tally;
 
 use super::client::Client;
 use crate::cluster::Exceeded;
-use crate::cluster::pods::Slot;
-use crate::cluster::workloads::Status;
+use crate::cluster::store::pods::Slot;
+use crate::cluster::store::workloads::Status;
 use crate::kernel::{Deadline, Time};
 use crate::spec::{Condition, ConditionType, JobSpec, Reason, ReplacementPolicy, RestartPolicy};
 use crate::trace::{Counts, Message};
@@ -39,7 +39,7 @@ pub struct JobController {
 
 impl JobController {
     /// `syncJob`.
-    pub fn sync(&mut self, spec: JobSpec, client: &mut Client<'_, '_, '_>) -> Result<(), Exceeded> {
+    pub fn sync(&mut self, spec: JobSpec, client: &mut impl Client) -> Result<(), Exceeded> {
         if spec.is_managed_elsewhere {
             self.write_status(spec, client);
             return Ok(());
@@ -74,7 +74,7 @@ impl JobController {
         Ok(())
     }
 
-    fn catch_up(&mut self, spec: JobSpec, client: &mut Client<'_, '_, '_>) {
+    fn catch_up(&mut self, spec: JobSpec, client: &mut impl Client) {
         let workload = client.workload().spec.clone();
         for change in client.take_changes() {
             self.tally
@@ -84,7 +84,7 @@ impl JobController {
 
     /// `activeDeadlineSeconds` count from `startTime`, and never pass in a suspension. The sync that
     /// resumes a Job looks at the deadline before it sets a new `startTime`.
-    fn deadline(&self, spec: JobSpec, client: &Client<'_, '_, '_>) -> Deadline {
+    fn deadline(&self, spec: JobSpec, client: &impl Client) -> Deadline {
         let both = self
             .start_time(client)
             .zip(spec.active_deadline_seconds)
@@ -92,7 +92,7 @@ impl JobController {
         Deadline::from(both.map(|(started, limit)| started + limit))
     }
 
-    fn start_time(&self, client: &Client<'_, '_, '_>) -> Option<Time> {
+    fn start_time(&self, client: &impl Client) -> Option<Time> {
         match self.suspension {
             Suspension::Never => Some(client.timestamp(client.workload().created)),
             Suspension::Suspended(kept) => kept,
@@ -100,7 +100,7 @@ impl JobController {
         }
     }
 
-    fn note_suspension(&mut self, spec: JobSpec, client: &mut Client<'_, '_, '_>) {
+    fn note_suspension(&mut self, spec: JobSpec, client: &mut impl Client) {
         let was_suspended = matches!(self.suspension, Suspension::Suspended(_));
         if spec.suspend && !was_suspended {
             let keeps_start_time =
@@ -115,12 +115,7 @@ impl JobController {
     }
 
     /// The reasons to end, in the order in which they are looked for.
-    fn find_end(
-        &self,
-        spec: JobSpec,
-        deadline: Deadline,
-        client: &Client<'_, '_, '_>,
-    ) -> Option<End> {
+    fn find_end(&self, spec: JobSpec, deadline: Deadline, client: &impl Client) -> Option<End> {
         let workload = client.workload();
         let tally = &self.tally;
         // `pastBackoffLimitOnFailure`.
@@ -165,7 +160,7 @@ impl JobController {
     fn manage_pods(
         &mut self,
         spec: JobSpec,
-        client: &mut Client<'_, '_, '_>,
+        client: &mut impl Client,
     ) -> Result<Deadline, Exceeded> {
         let active = client.workload().counts.active;
         let wanted = self.wanted(spec, active);
@@ -201,7 +196,7 @@ impl JobController {
         &mut self,
         missing: u32,
         spec: JobSpec,
-        client: &mut Client<'_, '_, '_>,
+        client: &mut impl Client,
     ) -> Result<Deadline, Exceeded> {
         let revision = client.workload().current;
         let tally = &mut self.tally;
@@ -231,7 +226,7 @@ impl JobController {
         Ok(next)
     }
 
-    fn write_status(&mut self, spec: JobSpec, client: &mut Client<'_, '_, '_>) {
+    fn write_status(&mut self, spec: JobSpec, client: &mut impl Client) {
         let pods = client.workload().counts;
         let mut conditions = Vec::new();
         let mut resumed_at = None;
@@ -284,7 +279,7 @@ impl JobController {
     }
 
     /// ttlafterfinished `processJob`. The one Job that stands for a whole CronJob stays.
-    fn expire(&self, spec: JobSpec, client: &mut Client<'_, '_, '_>) {
+    fn expire(&self, spec: JobSpec, client: &mut impl Client) {
         if let Some(finished) = self.finished_at
             && let Some(ttl) = spec.ttl_seconds_after_finished
             && client.workload().spec.id.kind == "job"

@@ -4,9 +4,9 @@ use std::collections::BTreeSet;
 
 use super::back_off::Failures;
 use super::indexes::Indexes;
-use crate::cluster::PodId;
 use crate::cluster::controllers::PodChange;
-use crate::cluster::pods::Slot;
+use crate::cluster::ids::PodId;
+use crate::cluster::store::pods::Slot;
 use crate::kubelet::PodSummary;
 use crate::spec::{FailureAction, JobSpec, ReplacementPolicy, SuccessRule};
 use crate::trace::Phase;

@@ -3,15 +3,15 @@
 use std::rc::Rc;
 use std::sync::Arc;
 
-use super::budgets::Coverage;
-use super::pods::{PodEntry, Slot};
-use super::replica_counts::Counted;
-use super::scheduler::Hold;
-use super::services::Listings;
-use super::turn::Turn;
-use super::workloads::Status;
-use super::workloads::{RevisionId, TemplateChange, WorkloadEntry, WorkloadId};
-use super::{Cluster, Exceeded, PodId, names};
+use super::Cluster;
+use crate::cluster::Exceeded;
+use crate::cluster::ids::{PodId, RevisionId, WorkloadId};
+use crate::cluster::store::names;
+use crate::cluster::store::pods::{Coverage, Hold, PodEntry, Slot};
+use crate::cluster::store::replica_counts::Counted;
+use crate::cluster::store::services::Listings;
+use crate::cluster::store::workloads::{Status, TemplateChange, WorkloadEntry};
+use crate::cluster::turn::Turn;
 use crate::kernel::Deadline;
 use crate::kubelet::{NewPod, Pod, SETTLED_FOR, Template};
 use crate::spec::{Controller, NodeId, ObjectId, Workload};
@@ -41,7 +41,7 @@ impl Cluster<'_, '_> {
         entry.adopt(template);
         entry.extend_history();
         entry.pass_on_min_ready();
-        entry.controller.begin(spec, entry.current);
+        self.begin_controller(id);
         if let Some(owner) = owner {
             self.workloads[owner].dependents.insert(id);
         }
@@ -72,7 +72,13 @@ impl Cluster<'_, '_> {
             entry.generation += 1;
         }
         entry.replicas = replicas;
-        entry.controller.note_update(&spec, entry.current, change);
+        if !self.controllers[id]
+            .state
+            .note_update(spec.controller, change)
+        {
+            self.begin_controller(id);
+        }
+        let entry = &mut self.workloads[id];
         if entry.pass_on_min_ready() {
             for pod in entry.pods.clone() {
                 self.recount(pod);
@@ -90,7 +96,7 @@ impl Cluster<'_, '_> {
         let entry = &mut self.workloads[id];
         if entry.spec.is_static_pod() {
             // The kubelet takes a changed file for a new pod.
-            entry.controller.begin(&entry.spec, entry.current);
+            self.begin_controller(id);
             self.with_pod(pod, Pod::delete);
         } else {
             let was_gated = self.pods[pod].pod.template().pod().scheduling_gated;
@@ -127,7 +133,7 @@ impl Cluster<'_, '_> {
         if let Some(owner) = self.workloads[id].owner {
             self.workloads[owner].dependents.remove(&id);
         }
-        self.workloads.release_if_done(id, &mut self.queue);
+        self.release_if_done(id);
         let workload = self.workloads[id].spec.clone();
         self.notify_operators(&workload.id);
     }
@@ -141,7 +147,8 @@ impl Cluster<'_, '_> {
     pub fn exists(&self, id: WorkloadId) -> bool {
         let entry = &self.workloads[id];
         if entry.spec.is_bare_pod() {
-            entry.exists && (entry.controller.awaits_name() || self.bare_pod(id).is_some())
+            entry.exists
+                && (self.controllers[id].state.awaits_name() || self.bare_pod(id).is_some())
         } else {
             entry.exists
         }

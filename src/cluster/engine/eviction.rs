@@ -1,8 +1,8 @@
 //! The eviction API (registry/core/pod/storage/eviction.go).
 
-use super::budgets::BudgetId;
+use super::Cluster;
 use super::update_rules::Refusal;
-use super::{Cluster, PodId};
+use crate::cluster::ids::{BudgetId, PodId};
 use crate::kubelet::{Disruption, Pod};
 use crate::trace::Phase;
 

@@ -1,6 +1,6 @@
 //! The updates that an API server refuses (`ValidatePodUpdate` and its like).
 
-use super::workloads::WorkloadEntry;
+use crate::cluster::store::workloads::WorkloadEntry;
 use crate::kernel::Fingerprint;
 use crate::kubelet::Template;
 use crate::spec::{Controller, PodSpec, Service, Workload};

@@ -1,13 +1,14 @@
 //! Who hears of what. Each part of the cluster keeps its own state, and learns of the others' here.
 
-use super::controllers::{PodChange, calls_for_sync, match_pod_failure_policy, reads_changes};
-use super::dependencies::DependencyId;
-use super::operators::{Facts, OperatorId, Operators};
-use super::replica_counts::Counted;
-use super::services::ServiceId;
-use super::turn::{Furthest, PodTurn, Turn};
-use super::work_queue::WorkQueue;
-use super::{Cluster, PodId};
+use super::Cluster;
+use crate::cluster::controllers::{
+    PodChange, calls_for_sync, match_pod_failure_policy, reads_changes,
+};
+use crate::cluster::ids::{DependencyId, OperatorId, PodId, ServiceId};
+use crate::cluster::operators::{Facts, Operators};
+use crate::cluster::store::replica_counts::Counted;
+use crate::cluster::turn::{Furthest, PodTurn, Turn};
+use crate::cluster::work_queue::WorkQueue;
 use crate::kernel::{Id, Time};
 use crate::kubelet::{Context, Pod, Timer};
 use crate::spec::{ObjectId, Watched};
@@ -65,7 +66,7 @@ impl Cluster<'_, '_> {
             None => self.unschedulable.remove(&entry),
         }
         self.workloads[entry.owner].unforgotten -= 1;
-        self.workloads.release_if_done(entry.owner, &mut self.queue);
+        self.release_if_done(entry.owner);
         if entry.load.is_some() {
             self.dependencies.release(id);
         }
@@ -113,7 +114,7 @@ impl Cluster<'_, '_> {
                 change.verdict =
                     match_pod_failure_policy(&owner.spec.job_policies.failure, &entry.pod);
             }
-            owner.controller.note_pod(change);
+            self.controllers[entry.owner].inbox.push(change);
         }
         if calls_for_sync(owner.spec.controller, summary.gone, counts_changed) {
             let owner = entry.owner;

@@ -1,23 +1,14 @@
 //! Losing a node and getting it back (pkg/controller/nodelifecycle and tainteviction).
 
-use std::collections::{BTreeSet, VecDeque};
-
-use super::nodes::Absence;
-use super::scheduler::Occasion;
-use super::turn::Turn;
-use super::{Cluster, PodId};
+use super::Cluster;
+use super::unschedulable::Occasion;
+use crate::cluster::ids::PodId;
+use crate::cluster::store::nodes::Absence;
+use crate::cluster::turn::Turn;
 use crate::kernel::{Deadline, Time};
 use crate::kubelet::{Context, Disruption, Lags, Pod};
 use crate::spec::{Controller, Interruption, Lag, NodeId};
 use crate::trace::{Body, Message, NodeChange, NodeStep};
-
-/// The NoExecute taints of the nodes that are not ready.
-#[derive(Default)]
-pub struct Taints {
-    waiting: VecDeque<NodeId>,
-    pub tainted: BTreeSet<NodeId>,
-    last: Option<Time>,
-}
 
 /// How long the controller waits between two taints (`ComputeZoneState`, `ReducedQPSFunc`). When
 /// most nodes are lost it slows down, and in a small cluster it stops.

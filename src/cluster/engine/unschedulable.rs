@@ -2,11 +2,10 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::filters::Filters;
-use crate::cluster::pods::{PodEntry, Slot};
+use super::Cluster;
+use crate::cluster::ids::{PodId, RevisionId, WorkloadId};
+use crate::cluster::store::pods::{PodEntry, Slot};
 use crate::cluster::turn::Turn;
-use crate::cluster::workloads::{RevisionId, WorkloadId};
-use crate::cluster::{Cluster, PodId};
 use crate::kernel::Time;
 use crate::kubelet::Pod;
 use crate::spec::NodeId;
@@ -71,7 +70,7 @@ impl Unschedulable {
 }
 
 impl Cluster<'_, '_> {
-    pub(super) fn leave_unschedulable(&mut self, id: PodId) {
+    pub fn leave_unschedulable(&mut self, id: PodId) {
         let kin = kin(&self.pods[id]);
         let waiting = self.unschedulable.0.entry(kin).or_default();
         waiting.pods.insert(id);
@@ -170,7 +169,7 @@ impl Cluster<'_, '_> {
         if !self.wants_events() {
             return;
         }
-        let error = Filters::new(self, &self.pods[pods[0]]).fit_error();
+        let error = self.scheduler().fit_error(&self.pods[pods[0]]);
         if occasion == Occasion::PodLeft && !error.is_of_other_pods {
             return;
         }

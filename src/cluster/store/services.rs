@@ -3,15 +3,11 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use crate::kernel::{Id, id};
+use crate::cluster::ids::ServiceId;
+use crate::kernel::Id;
 use crate::kubelet::{Context, Pod};
 use crate::spec::{ObjectId, Scenario, Service, ServiceIndex};
 use crate::trace::{Body, Detail, EndpointConditions, Endpoints, ServiceRef};
-
-id!(
-    /// A Service, through all the times that it is applied.
-    ServiceId
-);
 
 /// How many of a Service's endpoints have each condition.
 #[derive(Clone, Copy, Default)]

@@ -1,49 +1,69 @@
-//! The main loop.
+//! The main loop. The files beside this one add to [`Cluster`] what takes more than one of its parts.
+
+mod actions;
+mod api_server;
+mod controller_manager;
+mod disruption;
+mod drain;
+mod eviction;
+mod node_lifecycle;
+mod rollouts;
+mod scheduling;
+mod unschedulable;
+mod update_rules;
+mod watchdog;
+mod watches;
 
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use super::Exceeded;
-use super::actions::Applied;
-use super::budgets::Budgets;
-use super::dependencies::{Dependencies, DependencyId};
-use super::drain::Afterwards;
-use super::nodes::Nodes;
+use super::ids::{DependencyId, ServiceId};
 use super::operators::Operators;
-use super::pods::Pods;
 use super::proxy::Proxy;
-use super::scheduler::{Topology, Unschedulable};
-use super::services::{ServiceId, Services};
+use super::scheduler::Topology;
+use super::store::budgets::Budgets;
+use super::store::dependencies::Dependencies;
+use super::store::nodes::Nodes;
+use super::store::pods::Pods;
+use super::store::services::Services;
+use super::store::workloads::Workloads;
 use super::turn::{Furthest, PodTurn, Turn};
-use super::watchdog::Watchdog;
 use super::work_queue::WorkQueue;
-use super::workloads::Workloads;
 use crate::kernel::{Draws, Fingerprint, Id, Time};
 use crate::kubelet::{Context, Lags, Pod};
 use crate::spec::{NodeId, Scenario, Settings};
 use crate::trace::{Detail, Sink};
+use actions::Applied;
+use controller_manager::ControllerSlot;
+use drain::{Afterwards, Drain};
+use unschedulable::Unschedulable;
+use watchdog::Watchdog;
 
 /// All that exists in one simulation.
-pub struct Cluster<'a, 's> {
-    pub scenario: &'a Scenario,
-    pub settings: Rc<Settings>,
-    pub cx: Context<'s>,
-    pub queue: WorkQueue,
+struct Cluster<'a, 's> {
+    scenario: &'a Scenario,
+    settings: Rc<Settings>,
+    cx: Context<'s>,
+    queue: WorkQueue,
     /// The last in order of the turns that have been taken at this instant.
-    pub furthest: Furthest,
+    furthest: Furthest,
     /// The manifests are being applied to a cluster that is to be long settled.
-    pub is_warming: bool,
+    is_warming: bool,
 
-    pub pods: Pods,
-    pub workloads: Workloads,
-    pub nodes: Nodes,
-    pub topology: Topology<'a>,
-    pub unschedulable: Unschedulable,
-    pub services: Services<'a>,
-    pub budgets: Budgets<'a>,
-    pub proxies: BTreeMap<ServiceId, Proxy<'a>>,
-    pub dependencies: Dependencies<'a>,
-    pub operators: Operators<'a>,
+    pods: Pods,
+    workloads: Workloads,
+    /// By workload.
+    controllers: Vec<ControllerSlot>,
+    nodes: Nodes,
+    drains: BTreeMap<NodeId, Drain>,
+    topology: Topology<'a>,
+    unschedulable: Unschedulable,
+    services: Services<'a>,
+    budgets: Budgets<'a>,
+    proxies: BTreeMap<ServiceId, Proxy<'a>>,
+    dependencies: Dependencies<'a>,
+    operators: Operators<'a>,
 }
 
 /// Plays the scenario into `sink`, up to and including its last instant. Returns how many events
@@ -75,6 +95,8 @@ impl<'a, 's> Cluster<'a, 's> {
             pods: Pods::default(),
             workloads: Workloads::default(),
             nodes: Nodes::new(scenario),
+            controllers: Vec::new(),
+            drains: BTreeMap::new(),
             topology: Topology::new(scenario),
             unschedulable: Unschedulable::default(),
             services,

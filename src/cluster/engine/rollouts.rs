@@ -3,7 +3,7 @@
 use super::Cluster;
 use super::actions::Request;
 use super::update_rules::Refusal;
-use super::workloads::WorkloadEntry;
+use crate::cluster::store::workloads::WorkloadEntry;
 use crate::kubelet::Template;
 use crate::spec::{Controller, ObjectId};
 

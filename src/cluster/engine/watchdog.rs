@@ -1,6 +1,6 @@
 //! Ends a simulation that takes too many events, in all or at one instant.
 
-use super::Exceeded;
+use crate::cluster::Exceeded;
 use crate::kernel::Time;
 use crate::spec::{Scenario, limits};
 

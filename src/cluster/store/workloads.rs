@@ -1,31 +1,18 @@
 //! The workloads that have been applied or made, each with its revisions and its status.
 
-use super::work_queue::WorkQueue;
+use crate::cluster::ids::{PodId, RevisionId, WorkloadId};
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::{Index, IndexMut};
 use std::rc::Rc;
 use std::sync::Arc;
 
-use super::controllers::ControllerSlot;
+use super::names;
 use super::pods::Pods;
 use super::replica_counts::{Counted, Ranking, ReplicaCounts};
-use super::{PodId, names};
-use crate::kernel::{Fingerprint, Id, Time, id};
+use crate::kernel::{Fingerprint, Id, Time};
 use crate::kubelet::Template;
 use crate::spec::{Controller, ObjectId, Workload};
-use crate::trace::Conditions;
-use crate::trace::{Counts, CronStatus, ObjectRef, Recorder, WorkloadStatus};
-
-id!(
-    /// A workload's place in the order of creation. One that is made again keeps it. A Job that
-    /// a CronJob has made and deleted leaves it to the next.
-    WorkloadId
-);
-
-id!(
-    /// A revision's place among its workload's, oldest first.
-    RevisionId
-);
+use crate::trace::{Conditions, Counts, CronStatus, ObjectRef, Recorder, WorkloadStatus};
 
 /// The pods of one template. For a Deployment this is a ReplicaSet.
 pub struct Revision {
@@ -106,7 +93,6 @@ pub struct WorkloadEntry {
     /// Its revisions' rankings are kept up from the first time that a pod has to be chosen.
     is_ranked: bool,
 
-    pub controller: ControllerSlot,
     pub status: Option<WorkloadStatus>,
     /// As the controller last reported it.
     pub held_back: u32,
@@ -137,7 +123,6 @@ impl WorkloadEntry {
             unforgotten: 0,
             counts: ReplicaCounts::default(),
             is_ranked: false,
-            controller: ControllerSlot::default(),
             status: None,
             held_back: 0,
             recorder: Recorder::default(),
@@ -365,17 +350,21 @@ impl Workloads {
         })
     }
 
-    /// Forgets a workload that a controller made, once it is deleted and no pod refers to it.
-    pub fn release_if_done(&mut self, id: WorkloadId, queue: &mut WorkQueue) {
-        let entry = &mut self.entries[id];
-        if entry.owner.is_some()
+    /// Frees the id of a workload that a controller made, if it is deleted and no pod refers to it.
+    pub fn release_if_done(&mut self, id: WorkloadId) -> bool {
+        let entry = &self.entries[id];
+        let is_released = entry.owner.is_some()
             && !entry.exists
             && entry.unforgotten == 0
-            && self.by_name.remove(&entry.spec.id).is_some()
-        {
-            entry.controller.cancel_timers(id, queue);
+            && self.by_name.remove(&entry.spec.id).is_some();
+        if is_released {
             self.vacant.push(id);
         }
+        is_released
+    }
+
+    pub fn count(&self) -> usize {
+        self.entries.len()
     }
 
     pub fn ids(&self) -> impl Iterator<Item = WorkloadId> + use<> {

@@ -1,8 +1,10 @@
 //! What a user does to the cluster.
 
+use super::Cluster;
 use super::drain::Afterwards;
 use super::update_rules::{Refusal, validate_service_update, validate_update};
-use super::{Cluster, Exceeded, PodId};
+use crate::cluster::Exceeded;
+use crate::cluster::ids::PodId;
 use crate::kubelet::{Pod, Template};
 use crate::spec::{Change, Manifests, NodeId, ObjectId, PodSelection, Word};
 use crate::trace::{ActionTaken, Body};

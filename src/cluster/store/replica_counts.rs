@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::collections::btree_map::Entry;
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::PodId;
+use crate::cluster::ids::PodId;
 use crate::kubelet::{PodSummary, ReadySince};
 use crate::spec::NodeId;
 use crate::trace::Phase;

@@ -5,10 +5,11 @@
 
 use std::sync::Arc;
 
+use super::Cluster;
 use super::eviction::Denial;
-use super::turn::Turn;
 use super::update_rules::Refusal;
-use super::{Cluster, PodId};
+use crate::cluster::ids::PodId;
+use crate::cluster::turn::Turn;
 use crate::kernel::{Deadline, Id, Time};
 use crate::spec::{Controller, DEFAULT_NAMESPACE, NodeId};
 use crate::trace::{Body, Detail, NodeChange, NodeStep, PodRef};
@@ -63,7 +64,7 @@ fn qualified(namespace: &str, name: &str) -> String {
 impl Cluster<'_, '_> {
     /// It takes the place of any drain of the node that is under way.
     pub fn begin_drain(&mut self, node: NodeId, afterwards: Afterwards) {
-        if let Some(mut earlier) = self.nodes[node].drain.take() {
+        if let Some(mut earlier) = self.drains.remove(&node) {
             self.queue
                 .reschedule(&mut earlier.due, Deadline::UNSET, Turn::Drain(node));
         }
@@ -80,7 +81,7 @@ impl Cluster<'_, '_> {
                 };
                 self.queue
                     .reschedule(&mut drain.due, Deadline::at(self.cx.now), Turn::Drain(node));
-                self.nodes[node].drain = Some(drain);
+                self.drains.insert(node, drain);
             }
             Err(message) => self.fail_drain(node, message),
         }
@@ -124,9 +125,9 @@ impl Cluster<'_, '_> {
 
     /// Takes each pod as far as it can go now.
     pub fn advance_drain(&mut self, node: NodeId) {
-        let mut drain = self.nodes[node]
-            .drain
-            .take()
+        let mut drain = self
+            .drains
+            .remove(&node)
             .expect("only a drain asks for this turn");
         drain.due = Deadline::UNSET;
         let mut next_retry = Deadline::UNSET;
@@ -155,7 +156,7 @@ impl Cluster<'_, '_> {
         }
         self.queue
             .reschedule(&mut drain.due, next_retry, Turn::Drain(node));
-        self.nodes[node].drain = Some(drain);
+        self.drains.insert(node, drain);
     }
 
     fn is_gone(&self, id: PodId) -> bool {
@@ -203,7 +204,7 @@ impl Cluster<'_, '_> {
 
     /// A pod has gone from the node, which a drain finds at its next poll.
     pub fn note_departure(&mut self, node: NodeId) {
-        if let Some(drain) = &mut self.nodes[node].drain {
+        if let Some(drain) = self.drains.get_mut(&node) {
             let poll = Deadline::at(self.cx.now.next_on(drain.began, POLL_INTERVAL)).min(drain.due);
             self.queue
                 .reschedule(&mut drain.due, poll, Turn::Drain(node));

@@ -1,14 +1,12 @@
 //! The nodes, and which pods are on each.
 
-use super::drain::Drain;
-use super::node_lifecycle::Taints;
-use super::scheduler::Held;
+use super::held::Held;
 use crate::trace::Recorder;
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, VecDeque};
 use std::ops::{Index, IndexMut};
 
-use super::PodId;
-use crate::kernel::{Deadline, Draws, Fingerprint, Id};
+use crate::cluster::ids::PodId;
+use crate::kernel::{Deadline, Draws, Fingerprint, Id, Time};
 use crate::kubelet::Clocks;
 use crate::spec::{Interruption, Labels, NodeId, PodSpec, Scenario, Taint, TaintEffect};
 
@@ -29,7 +27,6 @@ pub struct Node {
     pub labels: Labels,
     pub taints: Vec<Taint>,
     pub is_cordoned: bool,
-    pub drain: Option<Drain>,
     pub recorder: Recorder,
     /// Its kubelet does not report.
     pub absence: Option<Absence>,
@@ -82,7 +79,6 @@ impl Nodes {
                 labels: pool.labels_of(id),
                 taints: pool.taints.get(&id).cloned().unwrap_or_default(),
                 is_cordoned: false,
-                drain: None,
                 recorder: Recorder::default(),
                 absence: None,
                 is_not_ready: false,
@@ -127,4 +123,12 @@ impl IndexMut<NodeId> for Nodes {
     fn index_mut(&mut self, id: NodeId) -> &mut Node {
         &mut self.nodes[id]
     }
+}
+
+/// The NoExecute taints of the nodes that are not ready.
+#[derive(Default)]
+pub struct Taints {
+    pub waiting: VecDeque<NodeId>,
+    pub tainted: BTreeSet<NodeId>,
+    pub last: Option<Time>,
 }

@@ -2,24 +2,14 @@
 
 use std::ops::{Index, IndexMut};
 
-use super::Exceeded;
-use super::budgets::Coverage;
 use super::dependencies::Load;
 use super::replica_counts::Counted;
-use super::scheduler::Hold;
 use super::services::Listings;
-use super::workloads::{RevisionId, WorkloadId};
+use crate::cluster::Exceeded;
+use crate::cluster::ids::{BudgetId, PodId, RevisionId, WorkloadId};
 use crate::kernel::{Deadline, Time};
-use crate::kubelet::Pod;
+use crate::kubelet::{Pod, PodSummary};
 use crate::spec::{NodeId, limits};
-
-/// A pod, for good: no other ever has the same. They sort in the order of creation.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub struct PodId {
-    pub serial: u32,
-    /// Where it is kept. A later pod takes this over, so that memory follows the pods that exist.
-    pub place: u32,
-}
 
 /// What a pod is for, among those of its workload.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -146,4 +136,42 @@ impl IndexMut<PodId> for Pods {
             .filter(|entry| entry.id == id)
             .expect("the pod exists")
     }
+}
+
+/// What a pod holds of its node.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum Hold {
+    #[default]
+    Nothing,
+    /// It is being deleted, so topology spread no longer counts it.
+    Terminating,
+    Live,
+}
+
+/// What a pod is to a budget that selects it.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub enum Share {
+    #[default]
+    Absent,
+    Unhealthy,
+    Healthy,
+}
+
+impl Share {
+    pub fn of(pod: PodSummary) -> Share {
+        if pod.gone {
+            Share::Absent
+        } else if pod.is_ready() && !pod.deleting {
+            Share::Healthy
+        } else {
+            Share::Unhealthy
+        }
+    }
+}
+
+/// The budgets that select one pod, and what they have counted it as.
+#[derive(Default)]
+pub struct Coverage {
+    pub budgets: Box<[BudgetId]>,
+    pub share: Share,
 }

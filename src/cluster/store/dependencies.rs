@@ -2,19 +2,14 @@
 
 use std::collections::BTreeSet;
 
-use super::PodId;
-use super::services::{ServiceId, Services};
-use super::turn::Turn;
-use super::work_queue::WorkQueue;
-use crate::kernel::{Id, Time, id};
+use super::services::Services;
+use crate::cluster::ids::{DependencyId, PodId, ServiceId};
+use crate::cluster::turn::Turn;
+use crate::cluster::work_queue::WorkQueue;
+use crate::kernel::{Id, Time};
 use crate::kubelet::Pod;
 use crate::spec::{Dependency, Workload};
 use crate::trace::Health;
-
-id!(
-    /// A place in the scenario's `dependencies`.
-    DependencyId
-);
 
 /// Where a dependency stands with its `overload` rule.
 #[derive(Clone, Copy, PartialEq)]
