@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::agenda::{Agenda, Tally, drifts};
-use super::fields::{self, Object, Seen};
+use super::fields::{self, Object, Reading};
 use crate::cluster::{Exceeded, simulate};
 use crate::kernel::Time;
 use crate::spec::{
@@ -41,7 +41,7 @@ pub enum Mismatch {
 
 /// How an expectation with a moment stands.
 #[derive(Clone, Default)]
-struct Verdict {
+struct Standing {
     /// Nothing that comes later can change it.
     is_final: bool,
     /// What was wrong at the last look, and when that was.
@@ -54,9 +54,9 @@ struct Judge<'a> {
     /// Only where an expectation is about a run.
     timeline: Option<Timeline>,
     /// One for each expectation.
-    verdicts: Vec<Verdict>,
+    verdicts: Vec<Standing>,
     agenda: Agenda,
-    /// Of each open expectation about pods.
+    /// The tally of each open expectation about pods.
     tallies: BTreeMap<usize, Tally>,
 }
 
@@ -71,7 +71,7 @@ pub fn judge(scenario: &Scenario) -> Result<Vec<Unmet>, Exceeded> {
             .iter()
             .any(is_of_a_run)
             .then(Timeline::default),
-        verdicts: vec![Verdict::default(); scenario.expect.len()],
+        verdicts: vec![Standing::default(); scenario.expect.len()],
         agenda: Agenda::new(&scenario.expect, scenario.duration),
         tallies: BTreeMap::new(),
     };
@@ -189,9 +189,9 @@ impl Judge<'_> {
     }
 
     /// One failure decides `during`, and one success decides `by`.
-    fn verdict(&self, expectation: &Expectation, at: Time) -> Verdict {
+    fn verdict(&self, expectation: &Expectation, at: Time) -> Standing {
         let result = self.test(expectation, at);
-        Verdict {
+        Standing {
             is_final: match expectation.moment {
                 Moment::During(_) => result.is_err(),
                 _ => result.is_ok(),
@@ -201,7 +201,7 @@ impl Judge<'_> {
     }
 
     /// Once the run is over.
-    fn failure(&self, expectation: &Expectation, verdict: &Verdict) -> Option<(Time, Mismatch)> {
+    fn failure(&self, expectation: &Expectation, verdict: &Standing) -> Option<(Time, Mismatch)> {
         let end = self.scenario.duration;
         match expectation.moment {
             Moment::End => Some((end, self.test(expectation, end).err()?)),
@@ -300,7 +300,7 @@ fn test_pod(claims: &[Claim], row: &Row, container: Option<&str>) -> Result<(), 
     };
     let read = |claim: &Claim| match row.containers.get(name) {
         Some(status) => fields::of_container(status, claim),
-        None => Seen::Nothing,
+        None => Reading::Nothing,
     };
     hold(claims, || format!("{name} of pod/{pod}"), read)
 }
@@ -322,11 +322,11 @@ fn hold_absent(claims: &[Claim], subject: String) -> Result<(), Mismatch> {
 fn hold(
     claims: &[Claim],
     subject: impl Fn() -> String,
-    read: impl Fn(&Claim) -> Seen,
+    read: impl Fn(&Claim) -> Reading,
 ) -> Result<(), Mismatch> {
     for claim in claims {
         let seen = match claim.field {
-            Field::Exists => Seen::Flag(true),
+            Field::Exists => Reading::Flag(true),
             _ => read(claim),
         };
         if !seen.meets(&claim.wanted) {

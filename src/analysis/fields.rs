@@ -7,11 +7,11 @@ use crate::kernel::Time;
 use crate::spec::{Claim, Condition, Field, ObjectId, Reason, Wanted};
 use crate::trace::{BudgetStatus, NodeStatus, Requests};
 use crate::trace::{
-    Conditions, ContainerStatus, Endpoints, ObjectStatus, Row, Run, State, WorkloadStatus,
+    ClusterState, Conditions, ContainerStatus, Endpoints, ObjectStatus, Row, Run, WorkloadStatus,
 };
 
 /// What a field holds.
-pub enum Seen {
+pub enum Reading {
     Flag(bool),
     Text(String),
     Count(u64),
@@ -20,14 +20,14 @@ pub enum Seen {
     Nothing,
 }
 
-impl Seen {
+impl Reading {
     pub fn meets(&self, wanted: &Wanted) -> bool {
         match (self, wanted) {
-            (Seen::Flag(seen), Wanted::Flag(wanted)) => seen == wanted,
-            (Seen::Text(seen), Wanted::Text(wanted)) => seen == wanted,
-            (Seen::Count(seen), Wanted::Count(wanted)) => wanted.contains(*seen),
-            (Seen::Time(seen), Wanted::Span(wanted)) => wanted.contains(*seen),
-            (Seen::Condition(seen), Wanted::Condition(wanted)) => {
+            (Reading::Flag(seen), Wanted::Flag(wanted)) => seen == wanted,
+            (Reading::Text(seen), Wanted::Text(wanted)) => seen == wanted,
+            (Reading::Count(seen), Wanted::Count(wanted)) => wanted.contains(*seen),
+            (Reading::Time(seen), Wanted::Span(wanted)) => wanted.contains(*seen),
+            (Reading::Condition(seen), Wanted::Condition(wanted)) => {
                 seen.status == wanted.status
                     && (wanted.reason.is_none() || seen.reason == wanted.reason)
             }
@@ -36,54 +36,54 @@ impl Seen {
     }
 }
 
-impl fmt::Display for Seen {
+impl fmt::Display for Reading {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Seen::Flag(flag) => flag.fmt(f),
-            Seen::Text(text) => text.fmt(f),
-            Seen::Count(count) => count.fmt(f),
-            Seen::Time(time) => time.fmt(f),
-            Seen::Condition(condition) => condition.value().fmt(f),
-            Seen::Nothing => f.write_str("none"),
+            Reading::Flag(flag) => flag.fmt(f),
+            Reading::Text(text) => text.fmt(f),
+            Reading::Count(count) => count.fmt(f),
+            Reading::Time(time) => time.fmt(f),
+            Reading::Condition(condition) => condition.value().fmt(f),
+            Reading::Nothing => f.write_str("none"),
         }
     }
 }
 
-fn count(count: u32) -> Seen {
-    Seen::Count(count.into())
+fn count(count: u32) -> Reading {
+    Reading::Count(count.into())
 }
 
-fn exit_code(code: Option<i32>) -> Seen {
-    code.map_or(Seen::Nothing, |code| count(code.unsigned_abs()))
+fn exit_code(code: Option<i32>) -> Reading {
+    code.map_or(Reading::Nothing, |code| count(code.unsigned_abs()))
 }
 
-fn condition(conditions: &Conditions, claim: &Claim) -> Seen {
+fn condition(conditions: &Conditions, claim: &Claim) -> Reading {
     match &claim.wanted {
         Wanted::Condition(wanted) => conditions.get(&wanted.kind).cloned(),
         _ => None,
     }
-    .map_or(Seen::Nothing, Seen::Condition)
+    .map_or(Reading::Nothing, Reading::Condition)
 }
 
 /// `ready` is the READY cell where that is what the claim gives, and otherwise the Ready condition.
-pub fn of_pod(row: &Row, claim: &Claim) -> Seen {
+pub fn of_pod(row: &Row, claim: &Claim) -> Reading {
     match claim.field {
         Field::Ready if matches!(claim.wanted, Wanted::Text(_)) => {
-            Seen::Text(row.ready.to_string())
+            Reading::Text(row.ready.to_string())
         }
-        Field::Ready => Seen::Flag(row.is_ready()),
-        Field::Status => Seen::Text(row.status.to_string()),
-        Field::Phase => Seen::Text(row.phase.to_string()),
+        Field::Ready => Reading::Flag(row.is_ready()),
+        Field::Status => Reading::Text(row.status.to_string()),
+        Field::Phase => Reading::Text(row.phase.to_string()),
         Field::Restarts => count(row.restarts.count),
         Field::Conditions => condition(&row.conditions, claim),
-        _ => Seen::Nothing,
+        _ => Reading::Nothing,
     }
 }
 
-pub fn of_container(status: &ContainerStatus, claim: &Claim) -> Seen {
+pub fn of_container(status: &ContainerStatus, claim: &Claim) -> Reading {
     match claim.field {
-        Field::Ready => Seen::Flag(status.ready),
-        Field::Status => Seen::Text(
+        Field::Ready => Reading::Flag(status.ready),
+        Field::Status => Reading::Text(
             status
                 .reason
                 .as_ref()
@@ -95,16 +95,16 @@ pub fn of_container(status: &ContainerStatus, claim: &Claim) -> Seen {
             let last = status.last_state.as_ref().map(|last| last.exit_code);
             exit_code(status.exit_code.or(last))
         }
-        _ => Seen::Nothing,
+        _ => Reading::Nothing,
     }
 }
 
-pub fn of_run(run: &Run, claim: &Claim) -> Seen {
+pub fn of_run(run: &Run, claim: &Claim) -> Reading {
     match claim.field {
-        Field::Waited => run.waited.map_or(Seen::Nothing, Seen::Time),
-        Field::Lived => run.lived().map_or(Seen::Nothing, Seen::Time),
+        Field::Waited => run.waited.map_or(Reading::Nothing, Reading::Time),
+        Field::Lived => run.lived().map_or(Reading::Nothing, Reading::Time),
         Field::ExitCode => exit_code(run.exit.map(|exit| exit.code)),
-        _ => Seen::Nothing,
+        _ => Reading::Nothing,
     }
 }
 
@@ -122,7 +122,7 @@ pub enum Object<'a> {
 }
 
 impl<'a> Object<'a> {
-    pub fn find(state: &'a State, id: &ObjectId) -> Option<Object<'a>> {
+    pub fn find(state: &'a ClusterState, id: &ObjectId) -> Option<Object<'a>> {
         if let Some(endpoints) = state.endpoints.get(id) {
             let requests = state.requests.get(id);
             return Some(Object::Service {
@@ -143,7 +143,7 @@ impl<'a> Object<'a> {
     }
 
     /// The newest Job of the object, if that is a CronJob.
-    pub fn newest_job(state: &'a State, id: &ObjectId) -> Option<Object<'a>> {
+    pub fn newest_job(state: &'a ClusterState, id: &ObjectId) -> Option<Object<'a>> {
         let first =
             (id.kind == "cronjob").then(|| ObjectId::new("job", &id.namespace, &id.name))?;
         let jobs = state
@@ -156,7 +156,7 @@ impl<'a> Object<'a> {
         Some(Object::Workload(own.max_by_key(|(minute, _)| *minute)?.1))
     }
 
-    pub fn read(self, claim: &Claim, now: Time) -> Seen {
+    pub fn read(self, claim: &Claim, now: Time) -> Reading {
         match self {
             Object::Workload(status) => of_workload(status, claim),
             Object::Service {
@@ -167,9 +167,9 @@ impl<'a> Object<'a> {
                 Field::ServingEndpoints => count(endpoints.serving),
                 Field::TerminatingEndpoints => count(endpoints.terminating),
                 Field::FailedRequests => {
-                    Seen::Count(requests.map_or(0, |requests| requests.failed_by(now)))
+                    Reading::Count(requests.map_or(0, |requests| requests.failed_by(now)))
                 }
-                _ => Seen::Nothing,
+                _ => Reading::Nothing,
             },
             Object::Budget(budget) => match claim.field {
                 Field::DisruptionsAllowed => count(budget.disruptions_allowed),
@@ -177,14 +177,14 @@ impl<'a> Object<'a> {
                 Field::DesiredHealthy => count(budget.desired_healthy),
                 Field::ExpectedPods => count(budget.expected_pods),
                 Field::Conditions => condition(&budget.conditions, claim),
-                _ => Seen::Nothing,
+                _ => Reading::Nothing,
             },
             Object::Node(node) => match claim.field {
-                Field::Drained => Seen::Flag(node.is_drained()),
-                Field::Cordoned => Seen::Flag(node.is_cordoned),
-                Field::Ready => Seen::Flag(!node.is_not_ready),
-                Field::Status => Seen::Text(node.cell()),
-                _ => Seen::Nothing,
+                Field::Drained => Reading::Flag(node.is_drained()),
+                Field::Cordoned => Reading::Flag(node.is_cordoned),
+                Field::Ready => Reading::Flag(!node.is_not_ready),
+                Field::Status => Reading::Text(node.cell()),
+                _ => Reading::Nothing,
             },
             Object::OfOperator(object) => match claim.field {
                 Field::Generation => count(object.generation),
@@ -196,13 +196,13 @@ impl<'a> Object<'a> {
                     let all = object.conditions.iter().map(|each| each.condition());
                     condition(&all.collect::<Vec<_>>().into(), claim)
                 }
-                _ => Seen::Nothing,
+                _ => Reading::Nothing,
             },
         }
     }
 }
 
-fn of_workload(status: &WorkloadStatus, claim: &Claim) -> Seen {
+fn of_workload(status: &WorkloadStatus, claim: &Claim) -> Reading {
     let counts = status.counts;
     let cron = status.cron.as_deref();
     match claim.field {
@@ -217,6 +217,6 @@ fn of_workload(status: &WorkloadStatus, claim: &Claim) -> Seen {
         Field::Missed => count(cron.map_or(0, |cron| cron.missed)),
         Field::ObservedGeneration => count(counts.observed_generation),
         Field::Conditions => condition(&status.conditions, claim),
-        _ => Seen::Nothing,
+        _ => Reading::Nothing,
     }
 }

@@ -92,7 +92,7 @@ pub struct Golden<R> {
     additions: &'static [Addition],
     /// The golden's next line, where it has been read and not yet parsed.
     upcoming: Option<String>,
-    /// Of the golden's records that have been read, and the last moment that it covers.
+    /// The totals of the golden's records that have been read, and the last moment that it covers.
     summary: Summary<'static>,
     specs: Vec<Arc<Workload>>,
     end: Time,

@@ -6,7 +6,7 @@ use crate::kernel::Time;
 use crate::spec::ObjectId;
 use crate::trace::{Rollout, Summary};
 
-/// Of one workload or bare pod.
+/// The outcome for one workload or bare pod.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct OwnerOutcome {
     pub restarts: u64,
@@ -19,7 +19,7 @@ pub struct OwnerOutcome {
     pub failed_pods: u32,
 }
 
-/// Of one Service.
+/// The outcome for one Service.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct ServiceOutcome {
     pub fewest_endpoints: u32,

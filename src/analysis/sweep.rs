@@ -69,15 +69,15 @@ pub struct Spread {
     pub runs: usize,
     /// Those in which any container restarted.
     pub runs_with_restart: usize,
-    /// Of all containers.
+    /// The restarts of all containers.
     pub restarts: Percentiles<u64>,
     /// Until every workload had been Ready. `None` is never.
     pub time_to_ready: Percentiles<Option<Time>>,
     /// Summed over the pods.
     pub time_unready: Percentiles<Time>,
-    /// Of the scenario's `traffic`.
+    /// The requests of the scenario's `traffic` that failed.
     pub failed_requests: Percentiles<u64>,
-    /// Of the slowest workload's last rollout, where any run has one. `None` is never.
+    /// The time of the slowest workload's last rollout, where any run has one. `None` is never.
     pub rollout_time: Option<Percentiles<Option<Time>>>,
     /// Until the last Job had finished, where there is one. `None` is never.
     pub job_time: Option<Percentiles<Option<Time>>>,

@@ -124,7 +124,7 @@ impl From<Diagnostic> for Error {
     }
 }
 
-/// Of output that could not be written.
+/// The error for output that could not be written.
 impl From<io::Error> for Error {
     fn from(error: io::Error) -> Error {
         Error(Box::new(Cause::Write {

@@ -8,7 +8,7 @@ use crate::analysis::wait::{Shown, Until, Wait};
 use crate::input::{Diagnostic, ErrorKind, nearest};
 use crate::kernel::Time;
 use crate::spec::{ObjectId, Span, limits};
-use crate::trace::{Detail, Header, Of, State};
+use crate::trace::{ClusterState, Detail, Header, Of};
 use crate::view::describe::Described;
 use crate::view::explain::Explain;
 use crate::view::get::{Series, get};
@@ -50,7 +50,7 @@ impl Playback<'_> {
     /// `kubectl get`.
     pub fn get(self, of: &str, at: Option<Time>) -> Result<Printed, Error> {
         let of = Of::new(of);
-        let mut state = State::default();
+        let mut state = ClusterState::default();
         let played = self.player.play_until(at, Detail::Counts, |record| {
             state.apply(record);
             Ok(())
@@ -87,14 +87,14 @@ impl Playback<'_> {
         let of = Of::new(of);
         let mut series = Series::new(&self.header, &of);
         let mut next = every;
-        let mut print_until = |state: &State, last: Time| -> Result<(), Error> {
+        let mut print_until = |state: &ClusterState, last: Time| -> Result<(), Error> {
             while next <= last {
                 out.write_all(series.at(state, next).as_bytes())?;
                 next += every;
             }
             Ok(())
         };
-        let mut state = State::default();
+        let mut state = ClusterState::default();
         let played = self.player.play_until(last, Detail::Counts, |record| {
             check_count(record.t)?;
             print_until(&state, record.t - Time::MILLISECOND)?;
@@ -167,7 +167,7 @@ impl Playback<'_> {
 }
 
 /// Nothing to show is a mistake, unless the pods or workloads are only not there just now.
-fn check_known(of: &Of, header: &Header, state: &State) -> Result<(), Error> {
+fn check_known(of: &Of, header: &Header, state: &ClusterState) -> Result<(), Error> {
     const MOST_NAMED: usize = 20;
     let specs = header.specs.iter().map(|spec| &spec.id);
     let mut known: Vec<ObjectId> = specs.clone().cloned().collect();

@@ -7,7 +7,7 @@ use super::{Error, Playback};
 use crate::input::{ErrorKind, nearest};
 use crate::kernel::Time;
 use crate::spec::printable;
-use crate::trace::{self, Body, Event, Header, Of, PodLine, Record, Row, State, Timeline};
+use crate::trace::{self, Body, ClusterState, Event, Header, Of, PodLine, Record, Row, Timeline};
 
 /// All that happened in one simulation, or in one recording of a real cluster.
 #[derive(Clone, Debug)]
@@ -93,8 +93,8 @@ impl Trace {
         }
     }
 
-    fn state_at(&self, at: Time) -> State {
-        let mut state = State::default();
+    fn state_at(&self, at: Time) -> ClusterState {
+        let mut state = ClusterState::default();
         for record in self.records.iter().take_while(|record| record.t <= at) {
             state.apply(record.clone());
         }

@@ -129,7 +129,7 @@ impl Script {
         Some((app.overrides.len(), key(&app.base)?))
     }
 
-    /// Of its faults, if those are many.
+    /// An index of its faults by time, if those are many.
     pub(super) fn calendar(&self) -> Option<&Calendar> {
         if self.apps.calendars.is_empty() {
             return None;

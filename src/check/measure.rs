@@ -3,7 +3,7 @@
 use super::Experiment;
 use super::extremes::{Extremes, Reached};
 use super::figures::{Bounds, Figure, Unbounded};
-use super::observer::Seen;
+use super::observer::Milestones;
 use super::reactions::{by_either_probe, delete, hang};
 use super::slow_start::{self, Start};
 use super::tester::Tester;
@@ -43,7 +43,7 @@ fn extremes(tester: &mut Tester<'_>, figure: Figure) -> Extremes {
     match figure {
         Figure::SlowestStart => slow_start::measure(tester, Start::First),
         Figure::SlowestRestart => slow_start::measure(tester, Start::Restart),
-        Figure::LongestStall => hang(tester, ProbeKind::Liveness, Seen::liveness_failed),
+        Figure::LongestStall => hang(tester, ProbeKind::Liveness, Milestones::liveness_failed),
         Figure::LongestStallReady => by_either_probe(
             tester,
             |seen| seen.unready.and(seen.readiness_failed),

@@ -49,7 +49,7 @@ pub struct Checked {
     index: usize,
     pub figures: Figures,
     pub findings: Vec<Finding>,
-    /// Of a workload that has a budget, told of its first container.
+    /// How long a drain takes. Only the first container of a workload with a budget has it.
     pub drain: Option<DrainTimes>,
     pub required: Requirements,
     pub shortfalls: Vec<Shortfall>,

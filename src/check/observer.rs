@@ -14,17 +14,17 @@ pub struct FatalCheck {
 
 /// One run of the container.
 #[derive(Clone, Copy, Default)]
-pub struct SeenRun {
+pub struct RunMilestones {
     pub started: Option<Time>,
     pub fatal_check: Option<FatalCheck>,
 }
 
 /// The first time, from the experiment's onset on, that each thing happened to the container.
 #[derive(Clone, Copy, Default)]
-pub struct Seen {
+pub struct Milestones {
     /// These two are kept from before the onset too.
-    pub first_run: SeenRun,
-    pub second_run: SeenRun,
+    pub first_run: RunMilestones,
+    pub second_run: RunMilestones,
     /// The readiness probe reached its threshold.
     pub readiness_failed: Option<Time>,
     pub killing: Option<Time>,
@@ -34,13 +34,13 @@ pub struct Seen {
     pub unready: Option<Time>,
 }
 
-impl Seen {
+impl Milestones {
     /// When a probe gave up on the first run.
     pub fn liveness_failed(&self) -> Option<Time> {
         self.first_run.fatal_check.map(|check| check.failed)
     }
 
-    fn run_mut(&mut self, number: u32) -> Option<&mut SeenRun> {
+    fn run_mut(&mut self, number: u32) -> Option<&mut RunMilestones> {
         match number {
             0 => Some(&mut self.first_run),
             1 => Some(&mut self.second_run),
@@ -53,13 +53,13 @@ impl Seen {
 pub struct Observer<'a> {
     pub container: &'a str,
     pub onset: Time,
-    pub is_enough: &'a dyn Fn(&Seen) -> bool,
+    pub is_enough: &'a dyn Fn(&Milestones) -> bool,
     pub was_ready: bool,
-    pub seen: Seen,
+    pub seen: Milestones,
 }
 
 impl Observer<'_> {
-    fn note(&mut self, now: Time, what: fn(&mut Seen) -> &mut Option<Time>) {
+    fn note(&mut self, now: Time, what: fn(&mut Milestones) -> &mut Option<Time>) {
         if now >= self.onset {
             what(&mut self.seen).get_or_insert(now);
         }

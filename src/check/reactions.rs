@@ -2,7 +2,7 @@
 
 use super::experiment::{Experiment, Pace};
 use super::extremes::Extremes;
-use super::observer::Seen;
+use super::observer::Milestones;
 use super::slow_start::inherits_started;
 use super::tester::Tester;
 use crate::analysis::search::{Scan, ticks_until_in_step};
@@ -17,7 +17,7 @@ use crate::spec::{
 const PAST_THE_RESYNC: Time = Time::secs(120);
 
 /// Picks the moment that a figure runs to.
-pub type Event = fn(&Seen) -> Option<Time>;
+pub type Event = fn(&Milestones) -> Option<Time>;
 
 /// A hang from `onset` until the container is restarted. With `only`, no other probe notices it.
 pub fn hang_at(onset: Time, only: Option<ProbeKind>) -> Fault {
@@ -50,7 +50,7 @@ fn resist_the_kill(experiment: &mut Experiment, workload: &Workload, container: 
 pub struct Hang {
     experiment: Experiment,
     onset: Time,
-    seen: Seen,
+    seen: Milestones,
 }
 
 /// The time from a hang to `event`, where only this probe notices it. Another probe's failure asks
@@ -82,7 +82,7 @@ fn extreme_hangs(tester: &mut Tester<'_>, kind: ProbeKind) -> Vec<Hang> {
     let period = probe.period_seconds;
     let (gives_up, is_over): (Event, Event) = match kind {
         ProbeKind::Readiness => (|seen| seen.readiness_failed, |seen| seen.unready),
-        _ => (Seen::liveness_failed, |seen| {
+        _ => (Milestones::liveness_failed, |seen| {
             seen.unready.and(seen.second_run.started)
         }),
     };

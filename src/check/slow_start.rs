@@ -2,7 +2,7 @@
 
 use super::experiment::{Experiment, Pace};
 use super::extremes::Extremes;
-use super::observer::Seen;
+use super::observer::Milestones;
 use super::reactions::hang_at;
 use super::tester::Tester;
 use crate::analysis::search::{Scan, ticks_until_in_step};
@@ -73,7 +73,7 @@ impl Start {
     }
 
     /// How long the process had had when the last check was sent.
-    fn time_allowed(self, seen: &Seen) -> Option<Time> {
+    fn time_allowed(self, seen: &Milestones) -> Option<Time> {
         let run = match self {
             Start::First => seen.first_run,
             Start::Restart => seen.second_run,
@@ -328,7 +328,7 @@ fn scans_around_a_tick(
     let mut trial = experiment.clone();
     Phase::Crash.set(from, &mut trial, tester.index);
     let age_at_a_tick =
-        |seen: &Seen| Some(seen.second_run.fatal_check?.sent - seen.first_run.started?);
+        |seen: &Milestones| Some(seen.second_run.fatal_check?.sent - seen.first_run.started?);
     let Some(tick) = tester.observe(&trial, Time::ZERO, age_at_a_tick) else {
         return vec![Scan::of_phase(from, period)];
     };
@@ -363,7 +363,7 @@ fn scans_around_a_tick(
 
 /// Whether the experiment's second run is killed by liveness before its startup probe has passed.
 pub fn escapes_startup_probe(tester: &mut Tester<'_>, experiment: &Experiment) -> bool {
-    let killer = |seen: &Seen| Some(seen.second_run.fatal_check?.probe);
+    let killer = |seen: &Milestones| Some(seen.second_run.fatal_check?.probe);
     inherits_started(tester)
         && tester.observe(experiment, Time::ZERO, killer) == Some(ProbeKind::Liveness)
 }

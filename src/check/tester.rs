@@ -4,7 +4,7 @@ use super::reactions::Hang;
 use std::sync::Arc;
 
 use super::experiment::{Experiment, Pace};
-use super::observer::{Observer, Seen};
+use super::observer::{Milestones, Observer};
 use crate::cluster::simulate;
 use crate::kernel::Time;
 use crate::spec::{
@@ -187,7 +187,7 @@ impl<'a> Tester<'a> {
         &mut self,
         experiment: &Experiment,
         onset: Time,
-        measure: impl Fn(&Seen) -> Option<T>,
+        measure: impl Fn(&Milestones) -> Option<T>,
     ) -> Option<T> {
         measure(&self.watch(experiment, onset, &|seen| measure(seen).is_some()))
     }
@@ -197,15 +197,15 @@ impl<'a> Tester<'a> {
         &mut self,
         experiment: &Experiment,
         onset: Time,
-        is_enough: &dyn Fn(&Seen) -> bool,
-    ) -> Seen {
+        is_enough: &dyn Fn(&Milestones) -> bool,
+    ) -> Milestones {
         self.set_up(experiment, None);
         let mut observer = Observer {
             container: &self.container.name,
             onset,
             is_enough,
             was_ready: false,
-            seen: Seen::default(),
+            seen: Milestones::default(),
         };
         _ = simulate(&self.scenario, &mut observer);
         observer.seen

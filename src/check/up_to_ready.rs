@@ -2,7 +2,7 @@
 
 use super::experiment::{Experiment, Pace};
 use super::extremes::{Extremes, Reached};
-use super::observer::Seen;
+use super::observer::Milestones;
 use super::slow_start::{self, Phase, Start, starts_at_any_phase};
 use super::tester::Tester;
 use super::waits::{RESYNC_MARGIN, Waits};
@@ -266,7 +266,7 @@ fn try_once(
         .and_then(|app| app.base.startup)
         .expect("the scan has set it")
         .min;
-    let outcome = |seen: &Seen| match seen.first_run.fatal_check {
+    let outcome = |seen: &Milestones| match seen.first_run.fatal_check {
         Some(_) => Some(None),
         None => Some(Some(seen.ready? - seen.first_run.started? - startup)),
     };

@@ -4,7 +4,7 @@ use std::io::Write;
 use std::path::PathBuf;
 
 use super::flags::{ManifestFlags, word};
-use super::output::{Outcome, Verdict, deliver, unless_closed, warn_of};
+use super::output::{ExitStatus, Outcome, deliver, unless_closed, warn_of};
 use super::source::read_files;
 use crate::{CheckOptions, Error, Files, FindingName, Requirement, TextStyle, Time, Version};
 
@@ -149,9 +149,9 @@ impl Args {
             || (self.strict || fails_on(FailOn::Findings)) && report.has_findings()
             || fails_on(FailOn::Worse) && report.has_worse();
         Ok(if fails {
-            Verdict::Failed
+            ExitStatus::Failed
         } else {
-            Verdict::Fine
+            ExitStatus::Fine
         })
     }
 }

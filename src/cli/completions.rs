@@ -4,7 +4,7 @@ use std::io::Write;
 
 use clap::CommandFactory;
 
-use super::output::{Outcome, Verdict};
+use super::output::{ExitStatus, Outcome};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -22,6 +22,6 @@ impl Args {
             "podsim",
             &mut script,
         );
-        Ok(out.write_all(&script).map(|()| Verdict::Fine)?)
+        Ok(out.write_all(&script).map(|()| ExitStatus::Fine)?)
     }
 }

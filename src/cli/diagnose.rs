@@ -6,7 +6,8 @@ use std::time::SystemTime;
 
 use super::kubectl::Cluster;
 use super::output::{
-    Outcome, Progress, Verdict, deliver, print, required_plot_format, unless_closed, warn, warn_of,
+    ExitStatus, Outcome, Progress, deliver, print, required_plot_format, unless_closed, warn,
+    warn_of,
 };
 use crate::api::store::{spare_inputs, write_file};
 use crate::spec::plural;
@@ -64,7 +65,7 @@ impl Args {
         if self.out.is_some() || self.plot.is_some() {
             self.write_fitted(&diagnosis, format, out)?;
         }
-        Ok(Verdict::Fine)
+        Ok(ExitStatus::Fine)
     }
 
     fn write_fitted(

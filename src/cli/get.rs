@@ -2,7 +2,7 @@
 
 use std::io::Write;
 
-use super::output::{Outcome, Verdict, note_early_end, show};
+use super::output::{ExitStatus, Outcome, note_early_end, show};
 use super::source::Inputs;
 use crate::Time;
 
@@ -28,7 +28,7 @@ impl Args {
             None => show(&run.get(&self.of, self.at)?, self.at, out),
             Some(every) => {
                 note_early_end(run.get_every(&self.of, every, self.at, out)?, self.at);
-                Ok(Verdict::Fine)
+                Ok(ExitStatus::Fine)
             }
         }
     }

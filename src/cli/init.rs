@@ -5,7 +5,7 @@ use std::fs::File;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use super::output::{Outcome, Verdict, print};
+use super::output::{ExitStatus, Outcome, print};
 use super::source::load;
 use crate::report::command;
 use crate::spec::plural;
@@ -95,7 +95,7 @@ impl Args {
             "Next, to store their goldens: {}",
             self.next_command(folder)
         )?;
-        Ok(Verdict::Fine)
+        Ok(ExitStatus::Fine)
     }
 
     fn next_command(&self, folder: &Path) -> String {

@@ -28,7 +28,7 @@ use std::process::ExitCode;
 use clap::{Parser, Subcommand};
 
 use crate::Error;
-use output::Verdict;
+use output::ExitStatus;
 
 /// Tells what Kubernetes will do to a pod, and why, without a cluster or the wait.
 #[derive(Parser)]
@@ -113,7 +113,7 @@ pub fn main() -> ExitCode {
         Err(error) if error.is_broken_pipe() => ExitCode::SUCCESS,
         Err(error) => {
             output::warn(&format!("{}\n", error.to_report()));
-            ExitCode::from(Verdict::BadInput as u8)
+            ExitCode::from(ExitStatus::BadInput as u8)
         }
     }
 }

@@ -12,13 +12,13 @@ use crate::{Diagnostic, Error, PlotFormat, Printed, Time};
 
 /// The exit code.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Verdict {
+pub enum ExitStatus {
     Fine,
     Failed,
     BadInput,
 }
 
-pub type Outcome<T = Verdict> = Result<T, Error>;
+pub type Outcome<T = ExitStatus> = Result<T, Error>;
 
 /// For a command whose exit code matters more than its output.
 pub fn unless_closed(written: io::Result<()>) -> io::Result<()> {
@@ -87,7 +87,7 @@ pub fn show(printed: &Printed, at: Option<Time>, out: &mut dyn Write) -> Outcome
 
 pub fn print(bytes: impl AsRef<[u8]>, out: &mut dyn Write) -> Outcome {
     out.write_all(bytes.as_ref())?;
-    Ok(Verdict::Fine)
+    Ok(ExitStatus::Fine)
 }
 
 pub fn has_colour() -> bool {

@@ -4,7 +4,7 @@ use std::io::{self, Write};
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
-use super::output::{Outcome, Verdict, deliver, warn};
+use super::output::{ExitStatus, Outcome, deliver, warn};
 use super::source::Inputs;
 use crate::records::Body;
 use crate::spec::printable;
@@ -81,7 +81,7 @@ impl Args {
                 self.keep_pace(record.t, began, out)
             })
         })?;
-        Ok(Verdict::Fine)
+        Ok(ExitStatus::Fine)
     }
 
     fn keep_pace(&self, moment: Time, began: Instant, out: &mut dyn Write) -> io::Result<()> {

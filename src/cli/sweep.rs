@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use super::flags::seeds;
-use super::output::{Outcome, Verdict, deliver, plot_format, print, warn, warn_of};
+use super::output::{ExitStatus, Outcome, deliver, plot_format, print, warn, warn_of};
 use super::source::{Inputs, read_files, title};
 use crate::{Error, PlotFormat, Sweep, SweepOptions};
 
@@ -81,7 +81,7 @@ impl Args {
                 (_, Format::Json) => print(sweep.to_json(), out),
                 (_, Format::Csv) => {
                     sweep.write_csv(out)?;
-                    Ok(Verdict::Fine)
+                    Ok(ExitStatus::Fine)
                 }
             }
         })

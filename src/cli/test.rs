@@ -6,7 +6,7 @@ use std::ops::RangeInclusive;
 use std::path::PathBuf;
 
 use super::flags::{Flags, seeds};
-use super::output::{Outcome, Verdict, has_colour, print, unless_closed, warn, warn_of};
+use super::output::{ExitStatus, Outcome, has_colour, print, unless_closed, warn, warn_of};
 use crate::api::store::write_file;
 use crate::{Case, Suite};
 
@@ -54,11 +54,11 @@ impl Args {
             write_file(path, |out| print(Case::junit(&cases), out))?;
         }
         Ok(if cases.iter().any(|case| case.error().is_some()) {
-            Verdict::BadInput
+            ExitStatus::BadInput
         } else if cases.iter().all(Case::passed) {
-            Verdict::Fine
+            ExitStatus::Fine
         } else {
-            Verdict::Failed
+            ExitStatus::Failed
         })
     }
 }

@@ -4,7 +4,7 @@ use std::io::Write;
 use std::path::PathBuf;
 
 use super::flags::Flags;
-use super::output::{Outcome, Verdict, warn};
+use super::output::{ExitStatus, Outcome, warn};
 use super::source::Inputs;
 use crate::spec::printable;
 use crate::{Error, Time, Until};
@@ -51,7 +51,7 @@ impl Args {
                 "Error from server (NotFound): {object} not found at {}\n  to wait for it to appear, use --for=create, or begin later with --at\n",
                 self.at
             ));
-            return Ok(Verdict::Failed);
+            return Ok(ExitStatus::Failed);
         }
         if let Some(met) = waited.met {
             if waited.was_never_there {
@@ -60,7 +60,7 @@ impl Args {
                 ));
             }
             writeln!(out, "{object} condition met at {met}")?;
-            return Ok(Verdict::Fine);
+            return Ok(ExitStatus::Fine);
         }
         if let Some(end) = waited.ended_at {
             warn(&format!("note: the trace ends at {end}\n"));
@@ -74,6 +74,6 @@ impl Args {
         for step in &waited.blame {
             warn(&format!("  because {}\n", printable(step)));
         }
-        Ok(Verdict::Failed)
+        Ok(ExitStatus::Failed)
     }
 }

@@ -92,7 +92,7 @@ pub fn batches(
     }
 }
 
-/// Of a list of paths and objects.
+/// The documents that a list of paths and objects stands for.
 fn documents(list: Option<Field<'_>>, files: &mut Files, folder: &Path) -> Vec<Node> {
     let mut documents = Vec::new();
     for item in list.iter().flat_map(Field::one_or_more) {

@@ -28,7 +28,7 @@ pub struct Patch {
     pub path: Vec<String>,
     pub level: Level,
     pub value: Node,
-    /// Of the whole flag.
+    /// Where the whole flag was written.
     pub origin: Origin,
 }
 

@@ -37,7 +37,7 @@ const CHILDREN: usize = 4;
 /// Moving a deadline costs O(log n) and leaves no stale entry, so memory follows the owners that are awake.
 #[derive(Default)]
 pub struct Queue {
-    /// Of [`Due::key`].
+    /// The [`Due::key`] of each entry.
     heap: Vec<i128>,
     positions: Vec<u32>,
 }

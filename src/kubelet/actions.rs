@@ -309,10 +309,10 @@ mod tests {
     use crate::spec::RestartPolicy::{Always, Never, OnFailure};
     use crate::spec::Role::{Init, Regular, Sidecar};
     use crate::spec::Version;
-    use Seen::{Exited, New, OldImage, Running, Unhealthy};
+    use Given::{Exited, New, OldImage, Running, Unhealthy};
 
     #[derive(Clone, Copy, PartialEq)]
-    enum Seen {
+    enum Given {
         New,
         Running,
         Unhealthy,
@@ -320,7 +320,7 @@ mod tests {
         Exited(i32),
     }
 
-    fn actions(policy: RestartPolicy, containers: &[(Role, Seen)]) -> String {
+    fn actions(policy: RestartPolicy, containers: &[(Role, Given)]) -> String {
         let roles: Vec<Role> = containers.iter().map(|(role, _)| *role).collect();
         let mut spec = pod(policy, &roles);
         let images = vec![

@@ -74,7 +74,7 @@ pub fn container_status(
     }
 }
 
-/// Of a container that the runtime does not have: it has yet to start, or it has been removed.
+/// The status of a container that the runtime does not have: it has yet to start, or it has been removed.
 fn absent_status(spec: &PodSpec, earlier: Earlier<'_>) -> Status {
     let before = *earlier.status;
     if earlier.restarted_all && !before.is_waiting() {

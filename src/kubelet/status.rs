@@ -182,7 +182,7 @@ impl StatusManager {
         changed
     }
 
-    /// Of all containers, init containers included.
+    /// The restarts of all containers, init containers included.
     pub fn restarts(&self) -> u32 {
         self.containers
             .iter()

@@ -68,7 +68,7 @@ pub fn probe() -> Probe {
     }
 }
 
-/// Of the default version.
+/// The traits of the default version.
 pub fn traits() -> Traits {
     Version::default().traits()
 }

@@ -14,7 +14,7 @@ pub struct Budget {
     pub demand: Demand,
     /// Its `unhealthyPodEvictionPolicy` is AlwaysAllow.
     pub always_allows_unhealthy: bool,
-    /// Of the field that has its demand.
+    /// Where its `minAvailable` or `maxUnavailable` was written.
     pub origin: Origin,
 }
 

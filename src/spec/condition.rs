@@ -31,23 +31,23 @@ impl From<bool> for ConditionStatus {
 open_words!(
     /// The `reason` of a condition, of a container's state or of a pod.
     Reason {
-        // Of a waiting container.
+        // Why a container waits.
         ContainerCreating, PodInitializing, CrashLoopBackOff, ErrImagePull, ImagePullBackOff,
         ErrImageNeverPull, PostStartHookError, RestartingAllContainers,
         CreateContainerConfigError, RunContainerError,
-        // Of a terminated container.
+        // Why a container has terminated.
         Completed, Error, OOMKilled, ContainerStatusUnknown,Unknown, StartError,
-        // Of a pod's conditions.
+        // The reasons of a pod's conditions.
         Unschedulable, SchedulingGated, ContainersNotInitialized, ContainersNotReady,
         ReadinessGatesNotReady, PodCompleted, PodFailed, DeletionByTaintManager,EvictionByEvictionAPI,
         RestartAllContainersStarted,
-        // Of a Deployment's.
+        // The reasons of a Deployment's conditions.
         MinimumReplicasAvailable, MinimumReplicasUnavailable, NewReplicaSetCreated,
         FoundNewReplicaSet, ReplicaSetUpdated, NewReplicaSetAvailable, ProgressDeadlineExceeded,
         DeploymentPaused, DeploymentResumed,
-        // Of a budget's.
+        // The reasons of a budget's condition.
 SufficientPods, InsufficientPods, SyncFailed,
-// Of a Job's. The last is also that of a pod.
+        // The reasons of a Job's conditions. The last is also that of a pod.
         CompletionsReached, BackoffLimitExceeded, MaxFailedIndexesExceeded, FailedIndexes, PodFailurePolicy,
         SuccessPolicy, JobSuspended, JobResumed, DeadlineExceeded,
     }

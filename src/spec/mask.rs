@@ -150,7 +150,7 @@ impl Masker {
     }
 }
 
-/// Of a URL from its authority on. A password may have a slash in it, so any `@` ends a user.
+/// Masks the user in a URL from its authority on. A password may have a slash in it, so any `@` ends a user.
 fn mask_user(text: &str) -> String {
     match text.rsplit_once('@') {
         Some((_, rest)) => format!("{MASK}@{rest}"),

@@ -55,7 +55,7 @@ pub struct PodSpec {
     pub placement: Placement,
     #[serde(skip)]
     pub host_network: bool,
-    /// Of the fields that podsim does not model. A change there still starts a rollout or is refused on a live pod.
+    /// A hash of the fields that podsim does not model, so that changing one still starts a rollout, or is refused on a live pod.
     #[serde(skip)]
     pub rest: Fingerprint,
 }
@@ -269,7 +269,7 @@ pub struct Probe {
     pub unmasked: Option<Arc<Handler>>,
     #[serde(skip)]
     pub origin: Origin,
-    /// Of the mapping under that key.
+    /// Where the mapping under that key was written.
     #[serde(skip)]
     pub fields_origin: Origin,
 }

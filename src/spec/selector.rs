@@ -61,7 +61,7 @@ impl Selector {
         !self.is_empty() && self.0.iter().all(has_label)
     }
 
-    /// Of the pods of a workload that it selects, it may be for only one. A pod's name has its index.
+    /// Whether it selects this pod of a workload. It may select one by its name, which has its index.
     pub fn admits(&self, pod: &str) -> bool {
         let part = |from_end| pod.rsplit('-').nth(from_end);
         let wanted = |key: &str| self.0.get(key).map(String::as_str);

@@ -52,7 +52,7 @@ fn of_script(script: &str) -> Option<Time> {
     sum(times_in(script)).filter(|_| !script.trim().is_empty())
 }
 
-/// Of commands that follow one another. Any other syntax makes a word that no sleep has.
+/// How long each of a script's commands sleeps. Any other syntax makes a word that no sleep has.
 fn times_in(script: &str) -> impl Iterator<Item = Option<Time>> {
     let commands = script.split([';', '\n']).flat_map(|line| line.split("&&"));
     commands

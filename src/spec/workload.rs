@@ -114,12 +114,12 @@ pub struct Workload {
     /// a number.
     #[serde(skip_serializing_if = "is_default")]
     pub replicas: Option<u32>,
-    /// Of its autoscaler. It is the size where `replicas` is absent.
+    /// Its autoscaler's `minReplicas`, which is the size where `replicas` is absent.
     #[serde(skip_serializing_if = "is_default")]
     pub min_replicas: Option<u32>,
     #[serde(skip_serializing_if = "is_default")]
     pub min_ready_seconds: Time,
-    /// Of a Deployment.
+    /// Only a Deployment can be paused.
     #[serde(skip_serializing_if = "is_default")]
     pub paused: bool,
     /// Its `revisionHistoryLimit` is 0, so a finished rollout cannot be undone.
@@ -133,10 +133,10 @@ pub struct Workload {
     pub apps: Vec<App>,
     #[serde(skip)]
     pub job_policies: JobPolicies,
-    /// Of the template's annotations and tolerations, which start a rollout but may change on a live pod.
+    /// A hash of the template's annotations and tolerations, which start a rollout but may change on a live pod.
     #[serde(skip)]
     pub mutable_rest: Fingerprint,
-    /// Of the whole manifest, as `kubectl apply` keeps it in an annotation.
+    /// A hash of the whole manifest, as `kubectl apply` keeps it in an annotation.
     #[serde(skip)]
     pub applied: Fingerprint,
     /// The fields of its spec that may not change and that podsim reads no further, each by its key.

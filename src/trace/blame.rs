@@ -1,8 +1,8 @@
 //! Follows a False condition to its cause, from one object to the next.
 
-use super::{Awaited, ObjectCondition, State};
+use super::{Awaited, ClusterState, ObjectCondition};
 
-impl State {
+impl ClusterState {
     /// Each step as a clause. The last is the one to blame.
     pub fn blame<'s>(&'s self, mut condition: &'s ObjectCondition) -> Vec<String> {
         let mut steps = Vec::new();

@@ -148,7 +148,7 @@ pub enum Cause {
 }
 
 impl Cause {
-    /// Of a kill: the time from the Killing event to SIGKILL, preStop included.
+    /// The time from a kill's Killing event to SIGKILL, preStop included.
     pub fn grace(self) -> Option<Time> {
         match self {
             Cause::ProbeFailed { grace, .. } => grace,

@@ -113,7 +113,7 @@ impl FromStr for Fraction {
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Restarts {
-    /// Of the init containers while those run, and then of the others.
+    /// The restarts of the init containers while those run, and then of the others.
     pub count: u32,
     /// Since the last exit that the status still has.
     pub ago: Option<Age>,

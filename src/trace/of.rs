@@ -1,6 +1,6 @@
 //! Picking objects out of a trace by kind and name.
 
-use super::{Header, NodeStatus, Row, State};
+use super::{ClusterState, Header, NodeStatus, Row};
 use crate::kernel::Id;
 use crate::spec::{NodeId, ObjectId, canonical_kind, limits};
 
@@ -73,7 +73,11 @@ impl Of {
     }
 
     /// `all` has the nodes only once something has happened to one.
-    pub fn nodes<'a>(&self, state: &'a State, header: &Header) -> Vec<(ObjectId, &'a NodeStatus)> {
+    pub fn nodes<'a>(
+        &self,
+        state: &'a ClusterState,
+        header: &Header,
+    ) -> Vec<(ObjectId, &'a NodeStatus)> {
         if self.kind != "node" && state.nodes.is_empty() {
             return Vec::new();
         }
@@ -93,7 +97,7 @@ impl Of {
             .collect()
     }
 
-    pub fn rows<'a>(&self, state: &'a State, header: &Header) -> Vec<&'a Row> {
+    pub fn rows<'a>(&self, state: &'a ClusterState, header: &Header) -> Vec<&'a Row> {
         state
             .pods
             .values()

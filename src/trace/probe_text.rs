@@ -26,7 +26,7 @@ pub enum ProbeFailure {
 }
 
 impl ProbeResult {
-    /// Of a check that went wrong in this way, or in none.
+    /// The result of a check that went wrong in this way, or in none.
     pub(crate) fn of(failure: Option<ProbeFailure>) -> ProbeResult {
         match failure {
             None => ProbeResult::Success,

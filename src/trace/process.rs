@@ -25,10 +25,10 @@ pub struct Process {
     /// Why a restart came when it did, or why the process that exits was killed.
     #[serde(default, skip_serializing_if = "is_default")]
     pub cause: Option<Cause>,
-    /// Of a start: how long the app takes to come up, its dependencies aside.
+    /// In the record of a start: how long the app takes to come up, its dependencies aside.
     #[serde(default, skip_serializing_if = "is_default")]
     pub startup: Time,
-    /// Of a start: the faults that the run is to meet, but for those that come by chance.
+    /// In the record of a start: the faults that the run is to meet, but for those that come by chance.
     #[serde(default, skip_serializing_if = "is_default")]
     pub faults: Vec<FaultSpell>,
 }

@@ -41,9 +41,9 @@ pub enum Body {
     Event(Event),
     /// A change of a Service's endpoints.
     Endpoints(Endpoints),
-    /// Of a Deployment or a Job, the kinds that recordings have.
+    /// The status of a Deployment or a Job.
     Workload(WorkloadStatus),
-    /// Of any other workload.
+    /// The status of any other workload.
     Controller(WorkloadStatus),
     /// A change in how a Service's requests fare.
     Traffic(TrafficMix),

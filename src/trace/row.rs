@@ -107,10 +107,10 @@ pub struct ContainerStatus {
     /// Why it waits, or why it ended.
     #[serde(skip_serializing_if = "is_default")]
     pub reason: Option<Reason>,
-    /// Of a container that has terminated.
+    /// The exit code of a container that has terminated.
     #[serde(skip_serializing_if = "is_default")]
     pub exit_code: Option<i32>,
-    /// Of a container that waits.
+    /// The message of a container that waits.
     #[serde(skip_serializing_if = "is_default")]
     pub message: Option<String>,
     /// It runs, and any startup probe has passed.

@@ -1,6 +1,6 @@
 //! Looking at the cluster's state between one instant's records and the next's.
 
-use super::{Record, State};
+use super::{ClusterState, Record};
 use crate::kernel::Time;
 use crate::spec::Span;
 
@@ -8,7 +8,7 @@ use crate::spec::Span;
 /// looked at, since no `kubectl` could have seen it.
 #[derive(Default)]
 pub struct Settled {
-    pub state: State,
+    pub state: ClusterState,
     pub since: Time,
 }
 

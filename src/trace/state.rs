@@ -14,7 +14,7 @@ const KEPT_OF_A_NAME: usize = 50;
 
 /// The latest record of each object that is not gone.
 #[derive(Default)]
-pub struct State {
+pub struct ClusterState {
     /// By namespace and name, as kubectl lists them.
     pub pods: BTreeMap<Arc<PodRef>, Row>,
     pub workloads: BTreeMap<ObjectId, WorkloadStatus>,
@@ -27,7 +27,7 @@ pub struct State {
     pub budgets: BTreeMap<ObjectId, BudgetStatus>,
 }
 
-impl State {
+impl ClusterState {
     pub fn apply(&mut self, record: Record) {
         let now = record.t;
         match record.body {

@@ -33,7 +33,7 @@ pub struct OwnerTally {
     pub id: ObjectId,
     pub is_job: bool,
     is_bare_pod: bool,
-    /// Of the last manifest of it.
+    /// The controller that its last manifest has.
     pub controller: Option<Controller>,
     pub restarts: u64,
     pub probe_kills: u64,
@@ -49,7 +49,7 @@ pub struct OwnerTally {
     /// The least `readyReplicas` since the first action.
     pub fewest_ready: Option<u32>,
     pub status: Option<WorkloadStatus>,
-    /// Of a CronJob: the most Jobs that were active at once.
+    /// The most Jobs of a CronJob that were active at once.
     pub most_active: u32,
     pub finished_at: Option<Time>,
     /// How many pods show each STATUS and READY at the end.

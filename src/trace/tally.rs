@@ -15,7 +15,7 @@ pub enum Tally {
 /// How a pod stands in one row. The default is for the time before its first.
 #[derive(Clone, Copy, Default)]
 pub struct Standing {
-    /// Of all containers. The RESTARTS cell forgets those of init containers.
+    /// The restarts of all containers. The RESTARTS cell forgets those of init containers.
     pub restarts: u32,
     pub is_ready: bool,
     /// It is neither finished nor being deleted.

@@ -11,7 +11,7 @@ use crate::kernel::Time;
 use crate::spec::{ConditionStatus, ConditionType, ObjectId, words};
 
 words!(
-    /// Of a condition of an operator's object.
+    /// How a condition of an operator's object stands.
     ConditionBand { True = "True", False = "False", Stale = "stale" }
 );
 

@@ -74,7 +74,7 @@ pub struct WorkloadStatus {
     /// When it was created.
     #[serde(default, skip_serializing_if = "is_default")]
     pub created_at: Option<Time>,
-    /// Of a CronJob that follows its schedule.
+    /// What only a CronJob's status has.
     #[serde(default, skip_serializing_if = "is_default")]
     pub cron: Option<Box<CronStatus>>,
     /// The CronJob that has made this Job.

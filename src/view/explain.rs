@@ -5,27 +5,27 @@ use std::collections::BTreeMap;
 use super::drains;
 use super::get::pod_cells;
 use super::live::all_at;
-use super::story::{Beat, Story, Tale};
+use super::story::{Beat, PodStory, Story};
 use super::summary::assumed;
 use super::table::hanging;
 use super::why::Why;
 use crate::kernel::{Fingerprint, Time};
 use crate::spec::{plural, printable};
-use crate::trace::{Header, Of, Record, Row, Sink, State};
+use crate::trace::{ClusterState, Header, Of, Record, Row, Sink};
 
 const LONGEST_CYCLE: usize = 24;
 const MOST_PODS_OF_A_WORKLOAD: usize = 4;
 
-/// A tale's shape, the tale, and how many more pods have that shape.
-type Told<'a> = (Fingerprint, &'a Tale, u64);
+/// A story's shape, the story, and how many more pods have that shape.
+type Told<'a> = (Fingerprint, &'a PodStory, u64);
 
 pub struct Explain<'a> {
     header: &'a Header,
     of: &'a Of,
     at: Option<Time>,
     story: Story,
-    state: State,
-    /// The pods at the moment, once it has passed, each with its tale.
+    state: ClusterState,
+    /// The pods at the moment, once it has passed, each with its story.
     moment: Option<Vec<(Row, usize, Why)>>,
     /// What is being waited for around them at that moment.
     waits: Vec<String>,
@@ -48,7 +48,7 @@ impl<'a> Explain<'a> {
             of,
             at,
             story: Story::new(header),
-            state: State::default(),
+            state: ClusterState::default(),
             moment: None,
             waits: Vec::new(),
         }
@@ -63,8 +63,8 @@ impl<'a> Explain<'a> {
             let rows = self.of.rows(state, self.header).into_iter();
             rows.filter_map(|row| {
                 story
-                    .tale_of(&row.pod)
-                    .map(|tale| (row.clone(), tale, story.tales[tale].why.clone()))
+                    .story_of(&row.pod)
+                    .map(|pod_story| (row.clone(), pod_story, story.stories[pod_story].why.clone()))
             })
             .collect()
         });
@@ -98,7 +98,7 @@ impl<'a> Explain<'a> {
             String::new()
         };
         for group in groups.values() {
-            let (row, tale, why) = group[0];
+            let (row, pod_story, why) = group[0];
             let cells = all_at(&pod_cells(row, false), at);
             text += &printable(&format!(
                 "At {at}, pod/{} is {} {}, with RESTARTS {}.",
@@ -114,7 +114,7 @@ impl<'a> Explain<'a> {
                     .iter()
                     .map(|line| hanging("  ", &line.at(at))),
             );
-            let mut past = self.story.tales[*tale]
+            let mut past = self.story.stories[*pod_story]
                 .beats
                 .iter()
                 .rev()
@@ -124,7 +124,7 @@ impl<'a> Explain<'a> {
             {
                 text += &hanging("  ", &format!("The scheduler says: {}", last.text));
             }
-            let coming: Vec<&Beat> = self.story.tales[*tale]
+            let coming: Vec<&Beat> = self.story.stories[*pod_story]
                 .beats
                 .iter()
                 .filter(|beat| beat.t > at)
@@ -161,37 +161,41 @@ impl<'a> Explain<'a> {
                 .collect();
             format!("Around the pods\n{}{waits}\n", fold(&self.story.world))
         };
-        let tales = self.story.tales.iter().filter(|tale| {
-            self.of
-                .includes_pod(&tale.pod.namespace, &tale.pod.name, tale.spec, self.header)
+        let stories = self.story.stories.iter().filter(|pod_story| {
+            self.of.includes_pod(
+                &pod_story.pod.namespace,
+                &pod_story.pod.name,
+                pod_story.spec,
+                self.header,
+            )
         });
         let mut workloads: BTreeMap<Option<usize>, (Vec<Told<'_>>, u64)> = BTreeMap::new();
-        for tale in tales {
-            let shape = tale
+        for pod_story in stories {
+            let shape = pod_story
                 .beats
                 .iter()
                 .fold(Fingerprint::default(), |shape, beat| shape.and(beat.shape));
-            let (told, untold) = workloads.entry(tale.spec).or_default();
+            let (told, untold) = workloads.entry(pod_story.spec).or_default();
             match told.iter().position(|other| other.0 == shape) {
                 Some(same) => told[same].2 += 1,
-                None if told.len() < MOST_PODS_OF_A_WORKLOAD => told.push((shape, tale, 0)),
+                None if told.len() < MOST_PODS_OF_A_WORKLOAD => told.push((shape, pod_story, 0)),
                 None => *untold += 1,
             }
         }
         text.extend(workloads.is_empty().then_some("There is no such pod.\n\n"));
         for (told, untold) in workloads.values() {
-            for (_, tale, alike) in told {
+            for (_, pod_story, alike) in told {
                 let others = if *alike > 0 {
                     format!(", and {} like it", plural(*alike, "more pod"))
                 } else {
                     String::new()
                 };
-                let troubles = tale.troubles.sentences(&tale.why);
+                let troubles = pod_story.troubles.sentences(&pod_story.why);
                 let lead: String = troubles.iter().map(|line| hanging("  ", line)).collect();
                 text += &format!(
                     "pod/{}{others}\n{lead}{}\n",
-                    printable(&tale.pod.name),
-                    fold(&tale.beats)
+                    printable(&pod_story.pod.name),
+                    fold(&pod_story.beats)
                 );
             }
             text.extend((*untold > 0).then(|| {
@@ -206,7 +210,7 @@ impl<'a> Explain<'a> {
 }
 
 /// A sentence for each thing that holds up a drain.
-fn waits(state: &State) -> Vec<String> {
+fn waits(state: &ClusterState) -> Vec<String> {
     let mut sentences = Vec::new();
     for (node, status) in &state.nodes {
         if let Some(drain) = status.drain.as_ref().filter(|drain| drain.is_under_way()) {

@@ -6,7 +6,7 @@ use super::live::{Live, Part, all_at, since, text};
 use super::table::{Columns, aligned};
 use crate::kernel::Time;
 use crate::spec::{ConditionType, Controller, ObjectId};
-use crate::trace::{Age, BudgetStatus, CronStatus, Header, Of, Row, State, WorkloadStatus};
+use crate::trace::{Age, BudgetStatus, ClusterState, CronStatus, Header, Of, Row, WorkloadStatus};
 
 pub const POD_COLUMNS: [&str; 5] = ["NAME", "READY", "STATUS", "RESTARTS", "AGE"];
 
@@ -51,7 +51,7 @@ pub fn pod_cells(row: &Row, namespaces: bool) -> Vec<Live> {
         .collect()
 }
 
-pub fn pods(state: &State, header: &Header, of: &Of) -> Table {
+pub fn pods(state: &ClusterState, header: &Header, of: &Of) -> Table {
     let namespaces = spans_namespaces(header);
     let rows = of
         .rows(state, header)
@@ -168,7 +168,7 @@ fn workload_cells(
 }
 
 /// A table for each kind but pods.
-pub fn others(state: &State, header: &Header, of: &Of) -> Vec<Table> {
+pub fn others(state: &ClusterState, header: &Header, of: &Of) -> Vec<Table> {
     let mut tables: Vec<Table> = Vec::new();
     let mut add = |id: &ObjectId, cells: Vec<(&str, Live)>| {
         let (headings, cells): (Vec<Live>, Vec<Live>) = [("NAME", text(id.qualified()))]
@@ -253,7 +253,7 @@ pub fn render(table: &Table, now: Time) -> String {
 }
 
 /// Empty where nothing matches.
-pub fn get(state: &State, header: &Header, of: &Of, now: Time) -> String {
+pub fn get(state: &ClusterState, header: &Header, of: &Of, now: Time) -> String {
     let tables = std::iter::once(pods(state, header, of)).chain(others(state, header, of));
     tables
         .filter(|table| table.len() > 1)
@@ -278,7 +278,7 @@ impl<'a> Series<'a> {
         }
     }
 
-    pub fn at(&mut self, state: &State, now: Time) -> String {
+    pub fn at(&mut self, state: &ClusterState, now: Time) -> String {
         if !self.of.is_pods() {
             return format!("# {now}\n{}\n", get(state, self.header, self.of, now));
         }

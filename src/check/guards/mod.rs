@@ -3,11 +3,11 @@
 //! Their numbers are the worst cases of `check`, or of a rollout at the ends of the lags, so they
 //! hold on every seed and fail as soon as an edit takes something away.
 
+mod guarded;
 mod probes;
+mod replacements;
 mod serving;
 pub mod starter;
-mod subject;
-mod upheavals;
 
 use serde_json::{Value, json};
 
@@ -17,8 +17,8 @@ use crate::analysis::parallel;
 use crate::input::Loaded;
 use crate::kernel::Time;
 use crate::spec::{Lag, Pins, Scenario};
-use subject::Subject;
-use upheavals::Upheaval;
+use guarded::Guarded;
+use replacements::Replacement;
 
 /// The seeds that each scenario is tried on, besides the ends of the lags.
 const SEEDS: u64 = 8;
@@ -54,15 +54,15 @@ pub fn guards(loaded: &Loaded, load: Load<'_>) -> Guards {
         !workload.is_job() && workload.helm_hook.is_none() && workload.size(1) > 0
     });
     let each = parallel::map(serving.collect(), |place| {
-        let subject = Subject::new(loaded, place, &surroundings[place]);
+        let guarded = Guarded::new(loaded, place, &surroundings[place]);
         let mut drafts = Vec::new();
-        drafts.extend(probes::slow_start(&subject));
-        drafts.extend(probes::readiness(&subject));
-        drafts.extend(probes::stall(&subject));
-        drafts.extend(probes::hang(&subject));
-        drafts.extend(serving::ports(&subject));
-        drafts.extend(upheavals::guard(&subject, Upheaval::Rollout, load));
-        drafts.extend(upheavals::guard(&subject, Upheaval::Drain, load));
+        drafts.extend(probes::slow_start(&guarded));
+        drafts.extend(probes::readiness(&guarded));
+        drafts.extend(probes::stall(&guarded));
+        drafts.extend(probes::hang(&guarded));
+        drafts.extend(serving::ports(&guarded));
+        drafts.extend(replacements::guard(&guarded, Replacement::Rollout, load));
+        drafts.extend(replacements::guard(&guarded, Replacement::Drain, load));
         let mut own = Guards::default();
         for draft in drafts {
             own.keep_what_holds(draft, load);

@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use super::subject::{Measured, STAND_IN_TIMEOUT, Subject};
+use super::guarded::{Guarded, Measured, STAND_IN_TIMEOUT};
 use super::{Guard, span, text, whole_minutes_up, whole_seconds_up};
 use crate::check::Figure;
 use crate::kernel::Time;
@@ -30,13 +30,13 @@ pub fn start_of(about: Time, container: &Measured<'_>) -> Time {
     slowest_start(container).map_or(about, |slowest| slowest.min(about))
 }
 
-pub fn slow_start(subject: &Subject<'_>) -> Option<Guard> {
+pub fn slow_start(guarded: &Guarded<'_>) -> Option<Guard> {
     let description = format!(
         "{} survives the slowest start that its probes allow today.",
-        subject.workload.id
+        guarded.workload.id
     );
-    let mut guard = subject.guard_of_one_pod("slow-start", description);
-    let starts = subject
+    let mut guard = guarded.guard_of_one_pod("slow-start", description);
+    let starts = guarded
         .containers
         .iter()
         .filter_map(|container| Some((container, slowest_start(container)?)));
@@ -45,7 +45,7 @@ pub fn slow_start(subject: &Subject<'_>) -> Option<Guard> {
     let end = whole_minutes_up(
         starts
             .iter()
-            .fold(subject.settled, |end, (_, start)| end + *start),
+            .fold(guarded.settled, |end, (_, start)| end + *start),
     );
     for (container, start) in starts {
         guard.keys["apps"][container.target]["startup"] = text(start);
@@ -53,7 +53,7 @@ pub fn slow_start(subject: &Subject<'_>) -> Option<Guard> {
             "{} is killed before it is up, if it takes {start} to start.",
             container.spec.name
         );
-        guard.expect.push(subject.claim(
+        guard.expect.push(guarded.claim(
             ("at", text(end)),
             container,
             ("restarts", json!(0)),
@@ -64,15 +64,15 @@ pub fn slow_start(subject: &Subject<'_>) -> Option<Guard> {
     (!guard.expect.is_empty()).then_some(guard)
 }
 
-pub fn readiness(subject: &Subject<'_>) -> Option<Guard> {
+pub fn readiness(guarded: &Guarded<'_>) -> Option<Guard> {
     let description = format!(
         "{} is Ready only once its app is up, and only while it can serve.",
-        subject.workload.id
+        guarded.workload.id
     );
-    let mut guard = subject.guard_of_one_pod("readiness", description);
-    let onset = whole_minutes_up(subject.settled + PLAIN_START);
+    let mut guard = guarded.guard_of_one_pod("readiness", description);
+    let onset = whole_minutes_up(guarded.settled + PLAIN_START);
     let mut end = onset;
-    for container in &subject.containers {
+    for container in &guarded.containers {
         let name = &container.spec.name;
         let start = start_of(PLAIN_START, container);
         // A sidecar that is slow to pass its startup probe would keep the others from starting at all.
@@ -82,7 +82,7 @@ pub fn readiness(subject: &Subject<'_>) -> Option<Guard> {
             guard.keys["apps"][container.target]["startup"] = text(start);
             let harm =
                 format!("{name} is Ready before its app is up, so requests go to it and fail.");
-            guard.expect.push(subject.claim(
+            guard.expect.push(guarded.claim(
                 ("at", text(start)),
                 container,
                 ("ready", json!(false)),
@@ -94,7 +94,7 @@ pub fn readiness(subject: &Subject<'_>) -> Option<Guard> {
             guard.keys["apps"][container.target]["faults"] =
                 json!([{"at": text(onset), "effect": effect, "probe": "readiness"}]);
             let harm = format!("{name} never becomes Ready, though its app is up.");
-            guard.expect.push(subject.claim(
+            guard.expect.push(guarded.claim(
                 ("by", text(onset)),
                 container,
                 ("ready", json!(true)),
@@ -104,7 +104,7 @@ pub fn readiness(subject: &Subject<'_>) -> Option<Guard> {
             let harm = format!(
                 "{name} is still Ready {within} after it can no longer serve, so requests go to it and fail."
             );
-            guard.expect.push(subject.claim(
+            guard.expect.push(guarded.claim(
                 ("at", text(onset + within)),
                 container,
                 ("ready", json!(false)),
@@ -117,15 +117,15 @@ pub fn readiness(subject: &Subject<'_>) -> Option<Guard> {
     (!guard.expect.is_empty()).then_some(guard)
 }
 
-pub fn stall(subject: &Subject<'_>) -> Option<Guard> {
+pub fn stall(guarded: &Guarded<'_>) -> Option<Guard> {
     let description = format!(
         "A stall as long as {} tolerates today restarts nothing.",
-        subject.workload.id
+        guarded.workload.id
     );
-    let mut guard = subject.guard_of_one_pod("stall", description);
+    let mut guard = guarded.guard_of_one_pod("stall", description);
     let mut stalled = Vec::new();
-    let mut end = subject.settled;
-    for container in &subject.containers {
+    let mut end = guarded.settled;
+    for container in &guarded.containers {
         let (Some(probe), Some(longest)) = (
             &container.spec.liveness_probe,
             container.figure(Figure::LongestStall),
@@ -145,14 +145,14 @@ pub fn stall(subject: &Subject<'_>) -> Option<Guard> {
         // Between two stalls a check passes, which clears the count.
         let period = probe.period_seconds;
         let every = (lasts + period * 2).next_on(Time::ZERO, period) + period / STALLS;
-        guard.keys["apps"][container.target]["faults"] = json!([{"at": text(subject.settled), "for": text(lasts), "every": text(every), "effect": effect}]);
-        end = end.max(subject.settled + every * STALLS);
+        guard.keys["apps"][container.target]["faults"] = json!([{"at": text(guarded.settled), "for": text(lasts), "every": text(every), "effect": effect}]);
+        end = end.max(guarded.settled + every * STALLS);
         stalled.push((container, lasts));
     }
     let end = whole_minutes_up(end);
     for (container, lasts) in stalled {
         let harm = format!("A stall of {lasts} gets {} restarted.", container.spec.name);
-        guard.expect.push(subject.claim(
+        guard.expect.push(guarded.claim(
             ("at", text(end)),
             container,
             ("restarts", json!(0)),
@@ -164,15 +164,15 @@ pub fn stall(subject: &Subject<'_>) -> Option<Guard> {
 }
 
 /// The containers hang in turn, since one kill holds back all else in the pod.
-pub fn hang(subject: &Subject<'_>) -> Option<Guard> {
+pub fn hang(guarded: &Guarded<'_>) -> Option<Guard> {
     let description = format!(
         "A hang in {} is withdrawn from traffic and restarted as soon as it is today.",
-        subject.workload.id
+        guarded.workload.id
     );
-    let mut guard = subject.guard_of_one_pod("hang", description);
-    let mut onset = subject.settled;
+    let mut guard = guarded.guard_of_one_pod("hang", description);
+    let mut onset = guarded.settled;
     let mut end = onset;
-    for container in &subject.containers {
+    for container in &guarded.containers {
         let name = &container.spec.name;
         let Some(restart) = container.figure(Figure::HangToRestart) else {
             continue;
@@ -187,7 +187,7 @@ pub fn hang(subject: &Subject<'_>) -> Option<Guard> {
         {
             let within = whole_seconds_up(unready.max);
             let harm = format!("{name} still gets traffic {within} after it hangs.");
-            guard.expect.push(subject.claim(
+            guard.expect.push(guarded.claim(
                 ("within", span(onset, onset + within)),
                 container,
                 ("ready", json!(false)),
@@ -196,14 +196,14 @@ pub fn hang(subject: &Subject<'_>) -> Option<Guard> {
         }
         let within = whole_seconds_up(restart.max + STATUS_LAG);
         let harm = format!("{name} has not been restarted {within} after it hangs.");
-        guard.expect.push(subject.claim(
+        guard.expect.push(guarded.claim(
             ("by", text(onset + within)),
             container,
             ("restarts", json!("1..")),
             harm,
         ));
         end = whole_minutes_up(onset + within);
-        onset = end + subject.settled;
+        onset = end + guarded.settled;
     }
     guard.keys["duration"] = text(end);
     (!guard.expect.is_empty()).then_some(guard)

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use serde_json::json;
 
-use super::subject::{Measured, Subject};
+use super::guarded::{Guarded, Measured};
 use super::{Guard, text, whole_minutes_up};
 use crate::check::Figure;
 use crate::kernel::Time;
@@ -15,8 +15,8 @@ pub const REQUESTS_A_SECOND: u64 = 100;
 pub const PROXY_LAG: Time = Time::secs(2);
 
 /// The ports that the container declares, and those that it is asked on and no other declares.
-fn open_ports(subject: &Subject<'_>, container: &Measured<'_>) -> BTreeSet<u16> {
-    let pod = &subject.workload.pod;
+fn open_ports(guarded: &Guarded<'_>, container: &Measured<'_>) -> BTreeSet<u16> {
+    let pod = &guarded.workload.pod;
     let is_undeclared = |number: &u16| {
         pod.containers
             .iter()
@@ -30,7 +30,7 @@ fn open_ports(subject: &Subject<'_>, container: &Measured<'_>) -> BTreeSet<u16> 
         .collect();
     if container.spec.name == pod.containers[pod.init_count()].name {
         asked.extend(
-            subject
+            guarded
                 .services
                 .iter()
                 .flat_map(|service| &service.ports)
@@ -45,17 +45,17 @@ fn open_ports(subject: &Subject<'_>, container: &Measured<'_>) -> BTreeSet<u16> 
 }
 
 /// A Service takes traffic on one port at a time, so each further port has a scenario of its own.
-pub fn ports(subject: &Subject<'_>) -> Vec<Guard> {
-    let most = subject
+pub fn ports(guarded: &Guarded<'_>) -> Vec<Guard> {
+    let most = guarded
         .services
         .iter()
         .map(|service| service.ports.len())
         .max();
-    let each = (0..most.unwrap_or(0).max(1)).map(|place| ports_at(subject, place));
+    let each = (0..most.unwrap_or(0).max(1)).map(|place| ports_at(guarded, place));
     each.filter(|guard| !guard.expect.is_empty()).collect()
 }
 
-fn ports_at(subject: &Subject<'_>, place: usize) -> Guard {
+fn ports_at(guarded: &Guarded<'_>, place: usize) -> Guard {
     let topic = if place == 0 {
         "ports".to_owned()
     } else {
@@ -63,21 +63,21 @@ fn ports_at(subject: &Subject<'_>, place: usize) -> Guard {
     };
     let description = format!(
         "The probes and Services of {} ask the ports that its app listens on.",
-        subject.workload.id
+        guarded.workload.id
     );
-    let mut guard = subject.guard_of_one_pod(&topic, description);
-    let mut end = subject.settled + PROXY_LAG;
-    for container in &subject.containers {
-        let open = open_ports(subject, container);
+    let mut guard = guarded.guard_of_one_pod(&topic, description);
+    let mut end = guarded.settled + PROXY_LAG;
+    for container in &guarded.containers {
+        let open = open_ports(guarded, container);
         if !open.is_empty() {
             guard.keys["apps"][container.target]["listen"] = json!(open);
         }
         // A probe of a closed port takes as long to give up as one of a slow start.
         let kills_by = container.figure(Figure::HangToRestart);
-        end = end.max(subject.settled + kills_by.map_or(Time::ZERO, |restart| restart.max));
+        end = end.max(guarded.settled + kills_by.map_or(Time::ZERO, |restart| restart.max));
     }
     let end = whole_minutes_up(end);
-    for container in &subject.containers {
+    for container in &guarded.containers {
         let has_port = container
             .spec
             .probes()
@@ -88,21 +88,21 @@ fn ports_at(subject: &Subject<'_>, place: usize) -> Guard {
                 container.spec.name
             );
             let mut claim =
-                subject.claim(("at", text(end)), container, ("restarts", json!(0)), harm);
+                guarded.claim(("at", text(end)), container, ("restarts", json!(0)), harm);
             claim["ready"] = json!(true);
             guard.expect.push(claim);
         }
     }
-    let traits = subject.scenario.settings.version.traits();
-    for service in subject.services {
+    let traits = guarded.scenario.settings.version.traits();
+    for service in guarded.services {
         // A port that is not this pod's may be that of another workload behind the Service.
         if let Some(port) = service
             .ports
             .get(place)
-            .filter(|port| port.resolves(&subject.workload.pod, traits))
+            .filter(|port| port.resolves(&guarded.workload.pod, traits))
         {
-            let name = subject.name_of(&service.id);
-            guard.keys["traffic"][&name] = json!({"rate": REQUESTS_A_SECOND, "port": port.port, "from": text(subject.settled)});
+            let name = guarded.name_of(&service.id);
+            guard.keys["traffic"][&name] = json!({"rate": REQUESTS_A_SECOND, "port": port.port, "from": text(guarded.settled)});
             let harm = format!(
                 "Requests to port {} of {} fail: its targetPort or its selector does not lead to the app.",
                 port.port, service.id

@@ -1,6 +1,6 @@
 //! All that a controller may see and do.
 
-use super::job::Verdict;
+use super::job::RuleMatch;
 use crate::cluster::Exceeded;
 use crate::cluster::ids::{PodId, RevisionId};
 use crate::cluster::store::nodes::Nodes;
@@ -21,7 +21,7 @@ pub struct PodChange {
     /// When the last container of a Job's pod finished, or else the time of the change.
     pub finished_at: Time,
     /// The rule of a Job's `podFailurePolicy` that its failure has matched.
-    pub verdict: Option<Verdict>,
+    pub rule_match: Option<RuleMatch>,
 }
 
 /// The cluster, as the controller of one workload has it. What it does shows in the counts at once.

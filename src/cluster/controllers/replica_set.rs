@@ -6,7 +6,7 @@ use crate::cluster::ids::RevisionId;
 use crate::cluster::store::pods::Slot;
 use crate::cluster::store::workloads::Status;
 
-/// Of a ReplicaSet of its own. A new template reaches only the pods that are made after it.
+/// Syncs a ReplicaSet that no Deployment owns. A new template reaches only the pods that are made after it.
 pub fn sync(client: &mut impl Client) -> Result<(), Exceeded> {
     let replicas = client.workload().replicas;
     keep_active(replicas, client)?;
@@ -29,7 +29,7 @@ fn keep_active(wanted: u32, client: &mut impl Client) -> Result<(), Exceeded> {
     Ok(())
 }
 
-/// Of one ReplicaSet of a Deployment.
+/// Brings one ReplicaSet of a Deployment to its size.
 pub fn manage_replicas(
     revision: RevisionId,
     wanted: u32,

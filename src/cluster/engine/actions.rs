@@ -148,9 +148,9 @@ impl Cluster<'_, '_> {
                 .find(&spec.id)
                 .expect("every Service has an id");
             let old = self.services.spec(id);
-            let verdict = old.map_or(Ok(()), |old| validate_service_update(old, spec));
-            self.announce_apply(&spec.id, applied, &verdict);
-            if verdict.is_ok() {
+            let rule_match = old.map_or(Ok(()), |old| validate_service_update(old, spec));
+            self.announce_apply(&spec.id, applied, &rule_match);
+            if rule_match.is_ok() {
                 self.set_service(id, Some(place));
             }
         }
@@ -167,10 +167,15 @@ impl Cluster<'_, '_> {
         Ok(())
     }
 
-    fn announce_apply(&mut self, id: &ObjectId, applied: Applied, verdict: &Result<(), Refusal>) {
+    fn announce_apply(
+        &mut self,
+        id: &ObjectId,
+        applied: Applied,
+        rule_match: &Result<(), Refusal>,
+    ) {
         if applied == Applied::ByAction {
             let request = Request::new("apply", id.qualified());
-            match verdict {
+            match rule_match {
                 Ok(()) => self.accept(request),
                 Err(refusal) => self.refuse(request, refusal.clone()),
             }
@@ -181,14 +186,14 @@ impl Cluster<'_, '_> {
         let spec = &self.scenario.workloads[place];
         let mut template = Template::new(place, spec.clone());
         let existing = self.find_existing(&spec.id);
-        let mut verdict = Ok(());
+        let mut rule_match = Ok(());
         if let Some(id) = existing {
             // An apply keeps the annotation that `rollout restart` has set.
             template.restarts = self.workloads[id].template().restarts;
-            verdict = validate_update(&self.workloads[id], spec, &template);
+            rule_match = validate_update(&self.workloads[id], spec, &template);
         }
-        self.announce_apply(&spec.id, applied, &verdict);
-        match (existing, verdict) {
+        self.announce_apply(&spec.id, applied, &rule_match);
+        match (existing, rule_match) {
             (_, Err(_)) => {}
             (Some(id), Ok(())) => {
                 let entry = &mut self.workloads[id];

@@ -18,9 +18,9 @@ const LONGEST_WAIT: Time = Time::secs(300);
 const FLUSH_TICK: Time = Time::secs(30);
 
 /// Pods that are alike: if one of them finds no node, none does.
-type Kin = (WorkloadId, RevisionId, Option<NodeId>);
+type PodClass = (WorkloadId, RevisionId, Option<NodeId>);
 
-fn kin(entry: &PodEntry) -> Kin {
+fn class_of(entry: &PodEntry) -> PodClass {
     let node = match entry.slot {
         Slot::Node(node) => Some(node),
         Slot::Any | Slot::Ordinal(_) => None,
@@ -48,14 +48,14 @@ struct Waiting {
 
 /// The scheduler's queue of the pods for which it has found no node.
 #[derive(Default)]
-pub struct Unschedulable(BTreeMap<Kin, Waiting>);
+pub struct Unschedulable(BTreeMap<PodClass, Waiting>);
 
 impl Unschedulable {
     pub fn remove(&mut self, entry: &PodEntry) {
-        if let Some(waiting) = self.0.get_mut(&kin(entry)) {
+        if let Some(waiting) = self.0.get_mut(&class_of(entry)) {
             waiting.pods.remove(&entry.id);
             if waiting.pods.is_empty() {
-                self.0.remove(&kin(entry));
+                self.0.remove(&class_of(entry));
             }
         }
     }
@@ -71,13 +71,13 @@ impl Unschedulable {
 
 impl Cluster<'_, '_> {
     pub fn leave_unschedulable(&mut self, id: PodId) {
-        let kin = kin(&self.pods[id]);
-        let waiting = self.unschedulable.0.entry(kin).or_default();
+        let class = class_of(&self.pods[id]);
+        let waiting = self.unschedulable.0.entry(class).or_default();
         waiting.pods.insert(id);
         waiting.last_try = self.cx.now;
         waiting.back_off = FIRST_BACK_OFF;
         self.with_pod(id, Pod::mark_unschedulable);
-        self.report_failure(kin, &[id], Occasion::NodeChanged);
+        self.report_failure(class, &[id], Occasion::NodeChanged);
     }
 
     pub fn request_retry(&mut self, occasion: Occasion) {
@@ -91,18 +91,18 @@ impl Cluster<'_, '_> {
 
     /// Binds those of the waiting pods that now have a node.
     pub fn retry_scheduling(&mut self) {
-        let mut all: Vec<(Option<PodId>, Kin)> = self
+        let mut all: Vec<(Option<PodId>, PodClass)> = self
             .unschedulable
             .0
             .iter()
-            .map(|(&kin, waiting)| (waiting.pods.first().copied(), kin))
+            .map(|(&class, waiting)| (waiting.pods.first().copied(), class))
             .collect();
         all.sort_unstable();
-        for (_, kin) in all {
+        for (_, class) in all {
             let waiting = self
                 .unschedulable
                 .0
-                .get_mut(&kin)
+                .get_mut(&class)
                 .expect("only its own retry empties it");
             let may_try_at = waiting.last_try + waiting.back_off;
             if self.cx.now < may_try_at && !self.cx.traits.scheduler_pop_from_back_off_queue {
@@ -110,20 +110,20 @@ impl Cluster<'_, '_> {
             } else if let Some(occasion) = waiting.occasion.take() {
                 waiting.last_try = self.cx.now;
                 waiting.back_off = (waiting.back_off * 2).min(LONGEST_BACK_OFF);
-                self.retry(kin, occasion);
+                self.retry(class, occasion);
             }
         }
     }
 
-    fn retry(&mut self, kin: Kin, occasion: Occasion) {
+    fn retry(&mut self, class: PodClass, occasion: Occasion) {
         while let Some(&id) = self
             .unschedulable
             .0
-            .get(&kin)
+            .get(&class)
             .and_then(|waiting| waiting.pods.first())
         {
             let Some(node) = self.place(id) else {
-                return self.report_failure_of_all(kin, occasion);
+                return self.report_failure_of_all(class, occasion);
             };
             self.unschedulable.remove(&self.pods[id]);
             self.bind(id, node);
@@ -143,29 +143,30 @@ impl Cluster<'_, '_> {
 
     /// `flushUnschedulablePodsLeftover`. Nothing has changed, so all that comes of it is an event.
     pub fn flush_unschedulable(&mut self) {
-        let is_overdue =
-            |(_, waiting): &(&Kin, &Waiting)| waiting.last_report + LONGEST_WAIT <= self.cx.now;
-        let overdue: Vec<Kin> = self
+        let is_overdue = |(_, waiting): &(&PodClass, &Waiting)| {
+            waiting.last_report + LONGEST_WAIT <= self.cx.now
+        };
+        let overdue: Vec<PodClass> = self
             .unschedulable
             .0
             .iter()
             .filter(is_overdue)
-            .map(|(&kin, _)| kin)
+            .map(|(&class, _)| class)
             .collect();
-        for kin in overdue {
-            self.report_failure_of_all(kin, Occasion::NodeChanged);
+        for class in overdue {
+            self.report_failure_of_all(class, Occasion::NodeChanged);
         }
     }
 
-    fn report_failure_of_all(&mut self, kin: Kin, occasion: Occasion) {
+    fn report_failure_of_all(&mut self, class: PodClass, occasion: Occasion) {
         if self.wants_events() {
-            let pods = Vec::from_iter(self.unschedulable.0[&kin].pods.iter().copied());
-            self.report_failure(kin, &pods, occasion);
+            let pods = Vec::from_iter(self.unschedulable.0[&class].pods.iter().copied());
+            self.report_failure(class, &pods, occasion);
         }
     }
 
     /// A pod that only nodes keep out is not tried again when another pod leaves.
-    fn report_failure(&mut self, kin: Kin, pods: &[PodId], occasion: Occasion) {
+    fn report_failure(&mut self, class: PodClass, pods: &[PodId], occasion: Occasion) {
         if !self.wants_events() {
             return;
         }
@@ -181,7 +182,7 @@ impl Cluster<'_, '_> {
         let now = self.cx.now;
         self.unschedulable
             .0
-            .get_mut(&kin)
+            .get_mut(&class)
             .expect("its pods wait")
             .last_report = now;
         self.queue.add(

@@ -107,11 +107,11 @@ impl Cluster<'_, '_> {
                 before,
                 after,
                 finished_at: now,
-                verdict: None,
+                rule_match: None,
             };
             if owner.spec.is_job() {
                 change.finished_at = entry.pod.finished_at().unwrap_or(now);
-                change.verdict =
+                change.rule_match =
                     match_pod_failure_policy(&owner.spec.job_policies.failure, &entry.pod);
             }
             self.controllers[entry.owner].inbox.push(change);

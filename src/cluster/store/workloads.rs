@@ -49,7 +49,7 @@ pub struct Status {
     pub conditions: Conditions,
     /// Pods that a partition keeps at an old revision, and that a rollout does not wait for.
     pub held_back: u32,
-    /// Of a Job.
+    /// When a Job was last resumed.
     pub resumed_at: Option<Time>,
     pub cron: Option<Box<CronStatus>>,
 }

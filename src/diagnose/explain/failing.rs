@@ -1,9 +1,9 @@
 //! What is known of how a probe fails, and of whether it has ever passed.
 
+use super::hypothesis::Stop;
 use super::model::Model;
-use super::trouble::Stop;
 use crate::diagnose::facts::{SLACK, Signal, Symptom};
-use crate::diagnose::judge::{Case, Group, Seen, Verdict};
+use crate::diagnose::judge::{Case, EventSeries, Group, Verdict};
 use crate::kernel::Time;
 use crate::spec::{Container, Probe, ProbeKind, Word};
 
@@ -70,7 +70,7 @@ impl<'a> Failing<'a> {
     }
 
     /// The failures with that symptom.
-    pub fn failures(&self) -> Option<Seen> {
+    pub fn failures(&self) -> Option<EventSeries> {
         self.case.failures_with(self.kind, |check| {
             self.symptom().is_none_or(|usual| usual == check.symptom)
         })
@@ -100,7 +100,7 @@ impl<'a> Failing<'a> {
     }
 
     /// From the first start to the first of these failures, with what that may be off by.
-    fn time_to(&self, failures: Option<Seen>) -> Option<(Time, Time)> {
+    fn time_to(&self, failures: Option<EventSeries>) -> Option<(Time, Time)> {
         let failed = failures.filter(|_| self.case.is_young())?.first?;
         let started = self.case.first_start()?;
         Some((started.age - failed.age, started.cut.max(failed.cut)))

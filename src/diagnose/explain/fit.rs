@@ -1,12 +1,12 @@
 //! Searches, for each explanation, for the app whose simulation comes nearest to what was observed.
 
 use super::failing::{Failing, time_to_give_up};
-use super::model::{Course, Model};
-use super::trouble::{Stop, Trouble};
+use super::hypothesis::{Hypothesis, Stop};
+use super::model::{Model, SimulatedRuns};
 use super::{Exclusion, Explanation};
 use crate::analysis::range_of_seeds::RangeOfSeeds;
 use crate::diagnose::facts::{Moment, SLACK, Signal, State, When};
-use crate::diagnose::judge::{Case, Cause, EVENTS_LAST, Seen};
+use crate::diagnose::judge::{Case, Cause, EVENTS_LAST, EventSeries};
 use crate::kernel::Time;
 use crate::spec::Word;
 
@@ -32,7 +32,7 @@ pub enum Fact {
 #[derive(Clone)]
 pub struct Fitted {
     pub explanation: Explanation,
-    pub trouble: Trouble,
+    pub hypothesis: Hypothesis,
     /// The least that its one number can be or, of a hang or an outage, about what it is. An outage
     /// that goes on has none.
     pub time: Option<Time>,
@@ -78,16 +78,16 @@ fn fit(failing: &Failing<'_>, base: &Model, explanation: Explanation) -> Fitted 
     let mut best: Option<Fitted> = None;
     for stop in stops(failing, base) {
         for (time, bound) in times(failing, base, explanation, stop) {
-            let prompt = failing.trouble(explanation, time, stop);
-            let late = lateness(failing, explanation).map(|well_for| Trouble {
+            let prompt = failing.hypothesis(explanation, time, stop);
+            let late = lateness(failing, explanation).map(|well_for| Hypothesis {
                 well_for,
                 ..prompt.clone()
             });
-            for trouble in std::iter::once(prompt).chain(late) {
-                let misses = misses(failing, &base.with(trouble.clone()));
+            for hypothesis in std::iter::once(prompt).chain(late) {
+                let misses = misses(failing, &base.with(hypothesis.clone()));
                 let fitted = Fitted {
                     explanation,
-                    trouble,
+                    hypothesis,
                     time: bound,
                     misses,
                 };
@@ -107,13 +107,13 @@ fn fit(failing: &Failing<'_>, base: &Model, explanation: Explanation) -> Fitted 
 }
 
 /// A run that never comes up, which shows how long the probe gives one.
-fn never_up(failing: &Failing<'_>, base: &Model, stop: Stop) -> Course {
-    let trouble = Trouble {
+fn never_up(failing: &Failing<'_>, base: &Model, stop: Stop) -> SimulatedRuns {
+    let hypothesis = Hypothesis {
         healed_from: None,
-        ..failing.trouble(Explanation::SlowStart, WINDOW * 100, stop)
+        ..failing.hypothesis(Explanation::SlowStart, WINDOW * 100, stop)
     };
     let runs = failing.case.container().restarts.unwrap_or(1).clamp(1, 8);
-    base.with(trouble).run_until(
+    base.with(hypothesis).run_until(
         0,
         (time_to_give_up(failing.probe) + WINDOW).min(WINDOW * 4),
         runs as usize,
@@ -261,15 +261,15 @@ fn misses(failing: &Failing<'_>, model: &Model) -> Vec<Fact> {
     }
     let case = failing.case;
     let horizon = horizon(case).max(case.lifetime().unwrap_or_default().min(WINDOW * 48) * 2);
-    let courses: Vec<Course> = (0..SEEDS).map(|seed| model.run(seed, horizon)).collect();
-    let mut facts = vec![(Fact::Lifetime, matches_lifetime(failing, &courses))];
+    let simulations: Vec<SimulatedRuns> = (0..SEEDS).map(|seed| model.run(seed, horizon)).collect();
+    let mut facts = vec![(Fact::Lifetime, matches_lifetime(failing, &simulations))];
     if let Some(age) = case.pod_age().filter(|_| case.is_young()) {
         let created = Moment {
             age,
             cut: case.vagueness(),
         };
         let kind = failing.kind as usize;
-        let restarts = case.container().restarts.map(|restarts| Seen {
+        let restarts = case.container().restarts.map(|restarts| EventSeries {
             count: Some(restarts.saturating_add(1)),
             last: Some(case.pod.clock.moment(When::Ago(Time::ZERO))),
             first: None,
@@ -277,22 +277,30 @@ fn misses(failing: &Failing<'_>, model: &Model) -> Vec<Fact> {
         facts.extend([
             (
                 Fact::Restarts,
-                matches_count(restarts, created, &courses, |course| &course.starts),
+                matches_count(restarts, created, &simulations, |simulated| {
+                    &simulated.starts
+                }),
             ),
-            (Fact::FirstFailure, matches_first(failing, age, &courses)),
+            (
+                Fact::FirstFailure,
+                matches_first(failing, age, &simulations),
+            ),
             (
                 Fact::Failures,
-                matches_count(case.failures(failing.kind), created, &courses, |course| {
-                    &course.failures[kind]
-                }),
+                matches_count(
+                    case.failures(failing.kind),
+                    created,
+                    &simulations,
+                    |simulated| &simulated.failures[kind],
+                ),
             ),
             (
                 Fact::Kills,
                 matches_count(
                     case.seen_as(&Signal::Killed(failing.kind)),
                     created,
-                    &courses,
-                    |course| &course.kills,
+                    &simulations,
+                    |simulated| &simulated.kills,
                 ),
             ),
         ]);
@@ -304,7 +312,7 @@ fn misses(failing: &Failing<'_>, model: &Model) -> Vec<Fact> {
 }
 
 /// Each of these is `None` where the input does not have the fact.
-fn matches_lifetime(failing: &Failing<'_>, courses: &[Course]) -> Option<bool> {
+fn matches_lifetime(failing: &Failing<'_>, simulations: &[SimulatedRuns]) -> Option<bool> {
     let case = failing.case;
     let lifetime = case.lifetime().filter(|_| failing.verdict.is_kill())?;
     let container = case.container();
@@ -319,23 +327,23 @@ fn matches_lifetime(failing: &Failing<'_>, courses: &[Course]) -> Option<bool> {
         } else {
             failing.probe.period_seconds / 2
         };
-    let simulated = courses.iter().flat_map(|course| {
+    let simulated = simulations.iter().flat_map(|simulated| {
         let runs = if is_first {
             0..1
         } else {
-            1..course.exits.len()
+            1..simulated.exits.len()
         };
-        runs.filter_map(|run| course.lifetime(run))
+        runs.filter_map(|run| simulated.lifetime(run))
     });
     let range = RangeOfSeeds::of(simulated.map(Time::as_secs_f64));
     Some(range.is_some_and(|range| range.admits(lifetime.as_secs_f64(), slack.as_secs_f64())))
 }
 
-fn matches_first(failing: &Failing<'_>, age: Time, courses: &[Course]) -> Option<bool> {
+fn matches_first(failing: &Failing<'_>, age: Time, simulations: &[SimulatedRuns]) -> Option<bool> {
     let first = failing.failures()?.first?;
-    let simulated = courses
+    let simulated = simulations
         .iter()
-        .filter_map(|course| course.failures[failing.kind as usize].first());
+        .filter_map(|simulated| simulated.failures[failing.kind as usize].first());
     let range = RangeOfSeeds::of(simulated.map(|time| time.as_secs_f64()));
     let slack = SLACK + first.cut.max(failing.case.vagueness()) + failing.probe.timeout_seconds;
     Some(
@@ -347,17 +355,17 @@ fn matches_first(failing: &Failing<'_>, age: Time, courses: &[Course]) -> Option
 
 /// A count is as of its event's last time, since the rate limit may have held later ones back.
 fn matches_count(
-    seen: Option<Seen>,
+    seen: Option<EventSeries>,
     created: Moment,
-    courses: &[Course],
-    times: impl Fn(&Course) -> &Vec<Time>,
+    simulations: &[SimulatedRuns],
+    times: impl Fn(&SimulatedRuns) -> &Vec<Time>,
 ) -> Option<bool> {
     const SHARE_OF_SLACK: f64 = 0.1;
     let (count, last) = seen.and_then(|seen| seen.count.zip(seen.last))?;
     let age = created.age;
     let margin = SLACK + last.cut.max(created.cut);
-    let simulated = courses.iter().flat_map(|course| {
-        let by = |time: Time| times(course).partition_point(|&each| each <= time) as f64;
+    let simulated = simulations.iter().flat_map(|simulated| {
+        let by = |time: Time| times(simulated).partition_point(|&each| each <= time) as f64;
         [by(age - last.age - margin), by(age - last.age + margin)]
     });
     Some(RangeOfSeeds::of(simulated)?.admits(count.into(), SHARE_OF_SLACK * f64::from(count)))

@@ -1,8 +1,8 @@
 //! The change of a manifest that cures the best explanation, tried over all that the input allows.
 
 use super::failing::{Failing, time_to_give_up};
+use super::hypothesis::Hypothesis;
 use super::model::Model;
-use super::trouble::Trouble;
 use super::{Explanation, Fitted};
 use crate::analysis::search::least;
 use crate::diagnose::facts::Symptom;
@@ -124,21 +124,21 @@ impl Fixer<'_> {
         container
     }
 
-    fn model(&self, container: &Container, trouble: Trouble) -> Model {
-        let mut model = self.base.with(trouble);
+    fn model(&self, container: &Container, hypothesis: Hypothesis) -> Model {
+        let mut model = self.base.with(hypothesis);
         model.pod.containers[model.index] = container.clone();
         model
     }
 
     /// The fitted app, from its first run on, with its one number changed to `time`.
-    fn trouble_of(&self, time: Time) -> Trouble {
+    fn hypothesis_of(&self, time: Time) -> Hypothesis {
         let span = Some(Span::exactly(time));
-        let mut trouble = Trouble {
+        let mut hypothesis = Hypothesis {
             well_for: Time::ZERO,
             healed_from: None,
-            ..self.fitted.trouble.clone()
+            ..self.fitted.hypothesis.clone()
         };
-        let behaviour = &mut trouble.behaviour;
+        let behaviour = &mut hypothesis.behaviour;
         behaviour.startup = behaviour.startup.and(span);
         for fault in behaviour.faults.iter_mut().flatten() {
             fault.lasts = fault.lasts.and(span);
@@ -148,14 +148,14 @@ impl Fixer<'_> {
                 .probe
                 .filter(|_| self.fitted.explanation != Explanation::SlowStart);
         }
-        trouble
+        hypothesis
     }
 
     /// Whether the probe kills nothing, and the container ends up passing it, for each of `times`.
     fn cures(&self, container: &Container, times: &[Time]) -> bool {
         times.iter().all(|&time| {
-            let model = self.model(container, self.trouble_of(time));
-            let faults = model.trouble.behaviour.faults.iter().flatten();
+            let model = self.model(container, self.hypothesis_of(time));
+            let faults = model.hypothesis.behaviour.faults.iter().flatten();
             let begins = faults
                 .filter_map(|fault| fault.at)
                 .map(|at| at.max)
@@ -164,8 +164,8 @@ impl Fixer<'_> {
             let duration =
                 model.late_by + begins + time + time_to_give_up(self.probe()) + WATCHED_FOR;
             (0..SEEDS).all(|seed| {
-                let course = model.run_until(seed, duration, 1);
-                course.kills.is_empty() && (course.is_ready || self.kind != ProbeKind::Readiness)
+                let runs = model.run_until(seed, duration, 1);
+                runs.kills.is_empty() && (runs.is_ready || self.kind != ProbeKind::Readiness)
             })
         })
     }
@@ -174,12 +174,12 @@ impl Fixer<'_> {
     fn also_cures(&self, container: &Container, other: &Fitted) -> bool {
         let model = self.model(
             container,
-            Trouble {
+            Hypothesis {
                 healed_from: None,
-                ..other.trouble.clone()
+                ..other.hypothesis.clone()
             },
         );
-        let faults = model.trouble.behaviour.faults.iter().flatten();
+        let faults = model.hypothesis.behaviour.faults.iter().flatten();
         let begins = faults
             .filter_map(|fault| fault.at.or(fault.after))
             .map(|span| span.max)
@@ -188,15 +188,15 @@ impl Fixer<'_> {
         let given_up = container
             .probes()
             .fold(Time::ZERO, |sum, (_, probe)| sum + time_to_give_up(probe));
-        let course = model.run_until(
+        let runs = model.run_until(
             0,
-            model.late_by + model.trouble.well_for + begins + given_up + WATCHED_FOR,
+            model.late_by + model.hypothesis.well_for + begins + given_up + WATCHED_FOR,
             1,
         );
         // A start that ends by itself is none of the fix's doing.
-        course.kills.is_empty()
-            && course.is_ready
-            && (course.failures.iter().all(Vec::is_empty) || self.kind != ProbeKind::Readiness)
+        runs.kills.is_empty()
+            && runs.is_ready
+            && (runs.failures.iter().all(Vec::is_empty) || self.kind != ProbeKind::Readiness)
     }
 
     /// The lowest threshold that cures it at both ends of its range, and one more for a busy node.
@@ -360,12 +360,12 @@ impl Fixer<'_> {
         };
         let model = self.model(
             container,
-            Trouble {
+            Hypothesis {
                 behaviour,
-                ..Trouble::default()
+                ..Hypothesis::default()
             },
         );
-        let course = model.run_until(0, model.late_by + longest + WATCHED_FOR * 2, 1);
-        course.kills.first().copied()
+        let runs = model.run_until(0, model.late_by + longest + WATCHED_FOR * 2, 1);
+        runs.kills.first().copied()
     }
 }

@@ -1,16 +1,16 @@
 //! Why a probe failed, and what would cure it.
 //!
 //! `rule_out.rs` drops the explanations that a fact excludes, and `prefer.rs` finds a fact that
-//! speaks for one. `trouble.rs` makes an app of each that is left, `fit.rs` holds its simulation to
+//! speaks for one. `hypothesis.rs` makes an app of each that is left, `fit.rs` holds its simulation to
 //! the facts, and `fix.rs` tries a change of the manifest on it.
 
 mod failing;
 mod fit;
 mod fix;
+mod hypothesis;
 mod model;
 mod prefer;
 mod rule_out;
-mod trouble;
 
 pub use failing::Passed;
 pub use fit::{Fact, Fitted};
@@ -51,7 +51,7 @@ pub fn explain(group: &Group) -> Explained {
     let base = Model::of(case, verdict);
     let Some(kind) = verdict.probe else {
         return Explained {
-            model: trouble::of_cause(case, verdict).map(|trouble| base.with(trouble)),
+            model: hypothesis::of_cause(case, verdict).map(|hypothesis| base.with(hypothesis)),
             ..Explained::default()
         };
     };
@@ -64,7 +64,7 @@ pub fn explain(group: &Group) -> Explained {
         preference: failing.preference(&fitting),
         model: best
             .filter(|_| is_steady)
-            .map(|best| base.with(best.trouble.clone())),
+            .map(|best| base.with(best.hypothesis.clone())),
         fix: fix::fix(&failing, &base, &fitting),
         fitting,
         ruled_out,

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::trouble::Trouble;
+use super::hypothesis::Hypothesis;
 use crate::cluster::simulate;
 use crate::diagnose::facts::{PodEvidence, SLACK, Signal};
 use crate::diagnose::judge::{Case, Cause, Verdict};
@@ -20,7 +20,7 @@ pub const DEFAULT_GRACE: Time = Time::secs(30);
 const MOST_EVENTS: u64 = 20_000_000;
 const USUAL_PORT: u16 = 8080;
 
-/// A pod whose containers are healthy, but for what `trouble` says of one.
+/// A pod whose containers are healthy, but for what `hypothesis` says of one.
 #[derive(Clone)]
 pub struct Model {
     pub pod: PodSpec,
@@ -31,7 +31,7 @@ pub struct Model {
     pub late_by: Time,
     /// The input lacks the failing probe's settings, so it has the defaults.
     pub is_probe_assumed: bool,
-    pub trouble: Trouble,
+    pub hypothesis: Hypothesis,
 }
 
 impl Model {
@@ -103,7 +103,7 @@ impl Model {
             version: case.version,
             late_by: Time::ZERO,
             is_probe_assumed: assumed.is_some(),
-            trouble: Trouble::default(),
+            hypothesis: Hypothesis::default(),
         };
         model.late_by = model
             .lateness(case)
@@ -119,9 +119,9 @@ impl Model {
         Some(observed - simulated)
     }
 
-    pub fn with(&self, trouble: Trouble) -> Model {
+    pub fn with(&self, hypothesis: Hypothesis) -> Model {
         Model {
-            trouble,
+            hypothesis,
             ..self.clone()
         }
     }
@@ -138,16 +138,16 @@ impl Model {
             apps: self.apps.clone(),
             ..Workload::default()
         };
-        self.trouble.apply(&mut workload, self.index);
+        self.hypothesis.apply(&mut workload, self.index);
         workload
     }
 
-    pub fn run(&self, seed: u64, duration: Time) -> Course {
+    pub fn run(&self, seed: u64, duration: Time) -> SimulatedRuns {
         self.run_until(seed, duration, usize::MAX)
     }
 
     /// It stops early at the start of the run with this number.
-    pub fn run_until(&self, seed: u64, duration: Time, run: usize) -> Course {
+    pub fn run_until(&self, seed: u64, duration: Time, run: usize) -> SimulatedRuns {
         let scenario = Scenario {
             seed,
             duration,
@@ -164,14 +164,14 @@ impl Model {
             },
             ..Scenario::default()
         };
-        let mut course = Course {
+        let mut runs = SimulatedRuns {
             container: self.container().name.clone(),
             last_run: run,
-            ..Course::default()
+            ..SimulatedRuns::default()
         };
         // A run that meets a limit has seen what it saw up to then.
-        _ = simulate(&scenario, &mut course);
-        course
+        _ = simulate(&scenario, &mut runs);
+        runs
     }
 }
 
@@ -245,7 +245,7 @@ fn restart_policy(case: &Case) -> RestartPolicy {
 
 /// When each thing happened to the container in one simulation.
 #[derive(Default)]
-pub struct Course {
+pub struct SimulatedRuns {
     container: String,
     last_run: usize,
     /// By run.
@@ -260,13 +260,13 @@ pub struct Course {
     pub is_ready: bool,
 }
 
-impl Course {
+impl SimulatedRuns {
     pub fn lifetime(&self, run: usize) -> Option<Time> {
         Some(*self.exits.get(run)? - self.starts[run])
     }
 }
 
-impl Sink for Course {
+impl Sink for SimulatedRuns {
     fn record(&mut self, record: Record) {
         let is_ours = |container: &str| container == self.container;
         match record.body {

@@ -24,7 +24,7 @@ pub enum When {
 }
 
 impl When {
-    /// Of JSON and YAML, or of `describe`. podsim's own `describe` gives an age.
+    /// Reads a timestamp of JSON, YAML or `describe`. podsim's own `describe` gives an age.
     pub fn timestamp(text: &str) -> Option<When> {
         let text = text.trim();
         if let Some(age) = text.strip_suffix(" ago") {

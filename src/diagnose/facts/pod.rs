@@ -65,7 +65,7 @@ pub struct ContainerEvidence {
     pub started: Option<bool>,
     pub ready: Option<bool>,
     pub restarts: Option<u32>,
-    /// Of its state, its readiness and its restarts.
+    /// The input's lines that tell of its state, its readiness and its restarts.
     pub lines: Vec<Lines>,
     /// The input has no block for it: it stands for whichever container a row or the events tell of.
     pub is_stand_in: bool,
@@ -162,7 +162,7 @@ pub struct PodEvidence {
     pub is_ready: Option<bool>,
     /// When a condition last changed.
     pub changed: Option<Time>,
-    /// Of its phase, its deletion and its conditions.
+    /// The input's lines that tell of its phase, its deletion and its conditions.
     pub lines: Vec<Lines>,
     pub containers: Vec<ContainerEvidence>,
     /// Oldest first, as a watch prints them.

@@ -16,7 +16,7 @@ pub const EVENTS_LAST: Time = Time::secs(55 * 60);
 
 /// Rows of events taken together, with times that can be held to the pod's timestamps.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Seen {
+pub struct EventSeries {
     pub count: Option<u32>,
     pub first: Option<Moment>,
     pub last: Option<Moment>,
@@ -107,7 +107,7 @@ impl Case {
         self.newest(|seen| seen == signal)
     }
 
-    pub fn seen(&self, is_it: impl Fn(&Signal) -> bool) -> Option<Seen> {
+    pub fn seen(&self, is_it: impl Fn(&Signal) -> bool) -> Option<EventSeries> {
         let clock = self.pod.clock;
         // An age cannot be held to a timestamp without the time of the output.
         let moment = |when: Option<When>| {
@@ -118,7 +118,7 @@ impl Case {
             .filter(|event| !event.is_status && is_it(&event.signal))
             .collect();
         events.first()?;
-        Some(Seen {
+        Some(EventSeries {
             count: events
                 .iter()
                 .try_fold(0, |sum: u32, event| Some(sum.saturating_add(event.count?))),
@@ -133,7 +133,7 @@ impl Case {
         })
     }
 
-    pub fn seen_as(&self, signal: &Signal) -> Option<Seen> {
+    pub fn seen_as(&self, signal: &Signal) -> Option<EventSeries> {
         self.seen(|seen| seen == signal)
     }
 
@@ -149,13 +149,17 @@ impl Case {
     }
 
     /// The failures of one probe that count towards its threshold.
-    pub fn failures(&self, of: ProbeKind) -> Option<Seen> {
+    pub fn failures(&self, of: ProbeKind) -> Option<EventSeries> {
         self.failures_with(of, |check| {
             !check.is_error && check.symptom != Symptom::Gone
         })
     }
 
-    pub fn failures_with(&self, of: ProbeKind, is_it: impl Fn(&Check) -> bool) -> Option<Seen> {
+    pub fn failures_with(
+        &self,
+        of: ProbeKind,
+        is_it: impl Fn(&Check) -> bool,
+    ) -> Option<EventSeries> {
         self.seen(|signal| matches!(signal, Signal::ProbeFailed(check) if check.probe == of && is_it(check)))
     }
 

@@ -15,7 +15,7 @@ mod pod;
 mod runs;
 mod standing;
 
-pub use case::{Case, EVENTS_LAST, Seen};
+pub use case::{Case, EVENTS_LAST, EventSeries};
 pub use cause::{Cause, Standing, Verdict};
 pub use ending::probe_that_fits;
 pub use forecast::next_restart;

@@ -1,6 +1,6 @@
 //! A row of events, as `describe`, `get events` and `events` print it, today and in the past.
 
-use super::gather::Subject;
+use super::gather::InvolvedObject;
 use crate::diagnose::facts::{EventEvidence, Lines, Signal, When, name_of, pod_in};
 use crate::spec::pattern;
 
@@ -22,7 +22,7 @@ const KINDS: [&str; 12] = [
 
 /// One row, whose message may go on in the lines after it.
 pub struct EventRow {
-    subject: Subject,
+    subject: InvolvedObject,
     reason: String,
     pub message: String,
     /// The columns that may hold a field path.
@@ -145,7 +145,7 @@ impl EventRow {
         END.is_match(&self.message)
     }
 
-    pub fn finish(self, lines: Lines) -> (Subject, EventEvidence) {
+    pub fn finish(self, lines: Lines) -> (InvolvedObject, EventEvidence) {
         let EventRow {
             mut subject,
             series: Series { first, last, count },
@@ -199,16 +199,16 @@ pub fn stray(line: &str, lines: Lines) -> Option<EventEvidence> {
 }
 
 /// The object of a table that lists several, and what follows its column.
-fn subject<'a>(before: &[&str], rest: &'a str) -> (Subject, &'a str) {
+fn subject<'a>(before: &[&str], rest: &'a str) -> (InvolvedObject, &'a str) {
     pattern!(
         OBJECT,
         r"^([A-Za-z]+)/((?:<[^>]{0,40}>|[\w.<>*-])+)(?:\s+|$)"
     );
-    let of = |kind: &str, name: Option<String>| Subject {
+    let of = |kind: &str, name: Option<String>| InvolvedObject {
         kind: Some(kind.to_ascii_lowercase()).filter(|kind| kind != "pod"),
         name,
         is_of_table: true,
-        ..Subject::default()
+        ..InvolvedObject::default()
     };
     if let Some(object) = OBJECT.captures(rest) {
         return (
@@ -225,7 +225,7 @@ fn subject<'a>(before: &[&str], rest: &'a str) -> (Subject, &'a str) {
     }
     match rest.split_once("  ") {
         Some((kind, message)) if KINDS.contains(&kind) => (of(kind, None), message.trim_start()),
-        _ => (Subject::default(), rest),
+        _ => (InvolvedObject::default(), rest),
     }
 }
 

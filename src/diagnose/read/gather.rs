@@ -18,7 +18,7 @@ use crate::spec::{Version, limits};
 
 /// The object that a row or an event is about, as far as it says.
 #[derive(Default)]
-pub struct Subject {
+pub struct InvolvedObject {
     /// In lower case, where it is no pod.
     pub kind: Option<String>,
     pub namespace: Option<String>,
@@ -34,7 +34,7 @@ pub struct Gatherer {
     pub(super) pods: Vec<PodEvidence>,
     by_name: BTreeMap<String, Vec<usize>>,
     /// They wait until every pod is known.
-    pub(super) events: Vec<(Subject, EventEvidence)>,
+    pub(super) events: Vec<(InvolvedObject, EventEvidence)>,
     /// What later listings of a pod have replaced, in the order of the input.
     pub replaced: Vec<PodEvidence>,
     pub(super) templates: Vec<Template>,
@@ -221,10 +221,10 @@ impl Gatherer {
             .filter(|event| !event.is_status)
         {
             self.add_event(
-                Subject {
+                InvolvedObject {
                     kind: Some(String::new()),
                     name: object.name.clone(),
-                    ..Subject::default()
+                    ..InvolvedObject::default()
                 },
                 event,
             );
@@ -239,11 +239,11 @@ impl Gatherer {
         }
     }
 
-    pub(super) fn add_row(&mut self, subject: Subject, row: RowEvidence) {
+    pub(super) fn add_row(&mut self, subject: InvolvedObject, row: RowEvidence) {
         self.entry(subject.namespace, subject.name).rows.push(row);
     }
 
-    pub(super) fn add_event(&mut self, subject: Subject, event: EventEvidence) {
+    pub(super) fn add_event(&mut self, subject: InvolvedObject, event: EventEvidence) {
         self.events.push((subject, event));
     }
 

@@ -3,7 +3,7 @@
 use serde_json::Value;
 
 use super::documents::Place;
-use super::gather::{Gatherer, Subject};
+use super::gather::{Gatherer, InvolvedObject};
 use super::probe::{hook_of_json, probe_of_json, set_probe};
 use super::template::Template;
 use crate::diagnose::facts::{
@@ -159,7 +159,7 @@ fn read_event(json: &Value, place: Place<'_>, gatherer: &mut Gatherer) {
         .or(when(either("lastTimestamp", "deprecatedLastTimestamp")))
         .or(first);
     gatherer.note_time(last);
-    let subject = Subject {
+    let subject = InvolvedObject {
         kind: name(&about["kind"])
             .filter(|kind| kind != "Pod")
             .map(|kind| kind.to_lowercase()),

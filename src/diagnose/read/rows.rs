@@ -1,12 +1,12 @@
 //! The rows of `kubectl get pods`: plain, wide, of all namespaces, watched, or in custom columns.
 
-use super::gather::Subject;
+use super::gather::InvolvedObject;
 use super::paste::Line;
 use crate::diagnose::facts::{RowEvidence, When, name_of};
 use crate::spec::pattern;
 
 /// A row of the usual columns needs no heading. k9s has a dot before READY.
-pub fn usual_row(line: &Line) -> Option<(Subject, RowEvidence)> {
+pub fn usual_row(line: &Line) -> Option<(InvolvedObject, RowEvidence)> {
     pattern!(
         ROW,
         r"^(?:[A-Z]+\s+)?(?:([a-z0-9-]+)\s+)?(?:po(?:ds?)?/)?([\w<*][\w.<>*-]*)\s+(?:\W\s+)?(\d+)/(\d+)\s+([A-Z][\w:/]*)(?:\s+(\d+)(?:\s+\(([\w<>]+) ago\))?(?:\s+(\S+))?)?(?:\s+(?:[\d.]+|<none>)\s+([\w.-]+))?(?:\s|$)"
@@ -16,10 +16,10 @@ pub fn usual_row(line: &Line) -> Option<(Subject, RowEvidence)> {
     }
     let row = ROW.captures(line.trimmed())?;
     let part = |group| row.get(group).map(|part| part.as_str());
-    let subject = Subject {
+    let subject = InvolvedObject {
         namespace: part(1).and_then(name_of),
         name: name_of(&row[2]),
-        ..Subject::default()
+        ..InvolvedObject::default()
     };
     let row = RowEvidence {
         ready: row[3].parse().ok().zip(row[4].parse().ok()),
@@ -71,7 +71,7 @@ impl Table {
             .then(|| name_of(cells[place].rsplit('/').next()?))?
     }
 
-    pub fn pod(&self, line: &Line) -> Option<(Subject, RowEvidence)> {
+    pub fn pod(&self, line: &Line) -> Option<(InvolvedObject, RowEvidence)> {
         const KNOWN: [&str; 12] = [
             "Running",
             "Pending",
@@ -98,12 +98,12 @@ impl Table {
                 .collect::<Vec<&str>>()
         };
         let first_name = |cells: Vec<&str>| name_of(cells.first()?);
-        let subject = Subject {
+        let subject = InvolvedObject {
             namespace: first_name(under(&|heading| ["NAMESPACE", "NS"].contains(&heading))),
             name: Some(first_name(under(&|heading| {
                 ["NAME", "POD", "POD_NAME", "PODNAME"].contains(&heading)
             }))?),
-            ..Subject::default()
+            ..InvolvedObject::default()
         };
         // A reason says more than a phase, and that a container was killed for memory says most.
         let mut statuses = under(&|heading| {

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::gather::{Gatherer, Subject};
+use super::gather::{Gatherer, InvolvedObject};
 use super::stand_in;
 use super::template::Template;
 use crate::diagnose::facts::{
@@ -72,7 +72,7 @@ impl Gatherer {
     fn hand_out_events(&mut self) -> Vec<(String, EventEvidence)> {
         let has_dump = self.pods.iter().any(|pod| pod.uid.is_some());
         let has_rows = self.pods.iter().any(|pod| !pod.rows.is_empty());
-        let mut others: Vec<(Subject, EventEvidence)> = Vec::new();
+        let mut others: Vec<(InvolvedObject, EventEvidence)> = Vec::new();
         for (subject, event) in std::mem::take(&mut self.events) {
             let found = self
                 .find(subject.namespace.as_ref(), subject.name.as_ref())
@@ -105,7 +105,7 @@ impl Gatherer {
                 }
             }
         }
-        let named = |subject: Subject| {
+        let named = |subject: InvolvedObject| {
             [subject.kind, subject.name]
                 .into_iter()
                 .flatten()

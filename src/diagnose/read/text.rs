@@ -4,7 +4,7 @@ use super::command::{Command, is_prompt};
 use super::describe::{Described, is_state};
 use super::documents;
 use super::events::{EventRow, stray};
-use super::gather::{Gatherer, Subject};
+use super::gather::{Gatherer, InvolvedObject};
 use super::log::{self, Log};
 use super::paste::Line;
 use super::rows::{Table, usual_row};
@@ -183,7 +183,7 @@ impl TextReader<'_> {
     }
 
     /// A row that names no pod in a column is of the one that is being described.
-    fn add_event(&mut self, mut subject: Subject, mut event: EventEvidence) {
+    fn add_event(&mut self, mut subject: InvolvedObject, mut event: EventEvidence) {
         event.table = self.gatherer.tables;
         self.gatherer.note_wording(&event);
         if subject.is_of_table && (subject.name.is_some() || subject.kind.is_some()) {
@@ -226,7 +226,7 @@ impl TextReader<'_> {
             r"\bdescribe\s+(?:po|pods?)[\s/]+(?:(?:-n|--namespace)[\s=]+\S+\s+)?([a-z0-9][a-z0-9.]*-[a-z0-9.-]*[a-z0-9])"
         );
         if let Some(event) = stray(&line.text, line.place.clone()) {
-            self.add_event(Subject::default(), event);
+            self.add_event(InvolvedObject::default(), event);
         } else if let Some(found) = VERSION.captures(&line.text) {
             self.gatherer.stated_version = Version::nearest_to(&found[1]);
         } else if let Some(found) = DESCRIBE.captures(&line.text) {

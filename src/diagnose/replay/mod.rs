@@ -58,7 +58,7 @@ struct Part {
 }
 
 impl Replay {
-    /// Of the problems that have a model or, with no problem, of the healthy pods that run.
+    /// A replay of the problems that have a model or, with no problem, of the healthy pods that run.
     pub fn of(report: &Report) -> Replay {
         let mut parts: Vec<Part> = report.problems.iter().filter_map(troubled).collect();
         if report.problems.is_empty() {
@@ -73,7 +73,7 @@ impl Replay {
         let mut replicas: Vec<Replicas> = Vec::new();
         for (part, age) in &mut aged {
             let shift = now - part.fitted_age.unwrap_or(*age).min(now);
-            for fault in part.model.trouble.behaviour.faults.iter_mut().flatten() {
+            for fault in part.model.hypothesis.behaviour.faults.iter_mut().flatten() {
                 fault.at = fault.at.map(|at| Span::exactly(at.min + shift));
             }
             let Part {
@@ -97,7 +97,7 @@ impl Replay {
             };
             if let Some(same) = replicas.iter_mut().find(is_same_pod) {
                 same.workload.pod.containers[model.index] = model.container().clone();
-                model.trouble.apply(&mut same.workload, model.index);
+                model.hypothesis.apply(&mut same.workload, model.index);
                 same.watched.push(watched);
             } else {
                 let applied_at = (now - *age + model.late_by).rounded();
@@ -213,8 +213,8 @@ fn aligned(mut part: Part) -> (Part, Time) {
         let late = (age - began - simulated).rounded();
         let model = &mut part.model;
         if restarts > 0 && late > LATE + simulated / 5 {
-            if model.trouble.can_begin_late() {
-                model.trouble.well_for += late;
+            if model.hypothesis.can_begin_late() {
+                model.hypothesis.well_for += late;
             } else {
                 model.late_by += late;
             }

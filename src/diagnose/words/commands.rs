@@ -55,7 +55,7 @@ impl Teller<'_> {
         self.in_namespace(&format!("{verb} {}{flag}", self.pod_name()))
     }
 
-    /// Of the run that the verdict is about.
+    /// The command that prints the log of the run that the verdict is about.
     fn log_command(self) -> String {
         let has_successor = self.case.restarts() > Some(0)
             || self.case.container().last.is_some()

@@ -13,7 +13,7 @@ use crate::spec::{
 };
 
 /// One container, with the TARGET that names it.
-pub struct Subject<'a> {
+pub struct NamedContainer<'a> {
     pub workload: &'a Workload,
     pub container: &'a Container,
     pub app: &'a App,
@@ -21,7 +21,7 @@ pub struct Subject<'a> {
     pub is_described: bool,
 }
 
-impl Subject<'_> {
+impl NamedContainer<'_> {
     /// An override may never match, so only the app's own keys count.
     pub fn says<T>(&self, key: impl Fn(&Behaviour) -> &Option<T>) -> bool {
         key(&self.app.base).is_some()
@@ -122,7 +122,7 @@ pub fn assume(
                 .map(move |((container, app), target)| {
                     let is_described =
                         described.contains(&(workload.id.clone(), container.name.clone()));
-                    Subject {
+                    NamedContainer {
                         workload,
                         container,
                         app,
@@ -131,7 +131,7 @@ pub fn assume(
                     }
                 })
         });
-    let subjects: Vec<Subject<'_>> = subjects
+    let subjects: Vec<NamedContainer<'_>> = subjects
         .filter(|subject| seen.insert(subject.target))
         .collect();
     let assumptions = list(&subjects, !scenario.actions.is_empty());
@@ -150,10 +150,10 @@ pub fn assume(
         .for_each(fill_in);
 }
 
-fn list(subjects: &[Subject<'_>], has_actions: bool) -> Vec<Assumption> {
+fn list(subjects: &[NamedContainer<'_>], has_actions: bool) -> Vec<Assumption> {
     let mut assumptions = Vec::new();
     // `about` gives what is assumed of a container and the setting that changes it.
-    let mut add = |about: &dyn Fn(&Subject<'_>) -> Option<(String, String)>| {
+    let mut add = |about: &dyn Fn(&NamedContainer<'_>) -> Option<(String, String)>| {
         let matching: Vec<_> = subjects
             .iter()
             .filter_map(|subject| Some((subject.target, about(subject)?)))
@@ -190,7 +190,7 @@ fn list(subjects: &[Subject<'_>], has_actions: bool) -> Vec<Assumption> {
     let say = |holds: bool, text: &str, setting: &str| {
         holds.then(|| (text.to_owned(), setting.to_owned()))
     };
-    let serves = |it: &Subject<'_>| !it.workload.is_task(it.container);
+    let serves = |it: &NamedContainer<'_>| !it.workload.is_task(it.container);
     add(&|it| {
         say(
             serves(it) && !it.is_described && it.container.useless_memory_limit.is_none(),
@@ -256,7 +256,7 @@ fn list(subjects: &[Subject<'_>], has_actions: bool) -> Vec<Assumption> {
         )
     });
     add(&|it| of_hook("preStop", &it.container.pre_stop, it.app.base.pre_stop));
-    let may_get_sigterm = |it: &Subject<'_>| {
+    let may_get_sigterm = |it: &NamedContainer<'_>| {
         let pod = &it.workload.pod;
         let outlives_the_work =
             it.container.role == Role::Sidecar && pod.restart_policy != RestartPolicy::Always;

@@ -3,12 +3,12 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use super::apps::{Subject, is_opaque};
+use super::apps::{NamedContainer, is_opaque};
 use crate::input::{Diagnostic, Diagnostics};
 use crate::spec::{Change, Handler, Scenario, ServiceIndex, Workload, same_path};
 
 /// A key that nothing in the manifests could ever meet is more likely a slip than a wish.
-pub fn warn_of_idle_keys(subjects: &[Subject<'_>], scenario: &Scenario, log: &Diagnostics) {
+pub fn warn_of_idle_keys(subjects: &[NamedContainer<'_>], scenario: &Scenario, log: &Diagnostics) {
     let is_replaced = scenario.workloads.len() > scenario.applied.workloads.len();
     for subject in subjects
         .iter()

@@ -12,7 +12,7 @@ const MOST_SHOWN: usize = 100;
 /// Millions of mistakes would take more memory than the input that has them.
 const MOST_KEPT: usize = 100_000;
 const MOST_CHOICES: usize = 30;
-/// Of a line, on either side of the mistake. Minified JSON is one long line.
+/// How much of a line is shown on either side of the mistake. Minified JSON is one long line.
 const CONTEXT_BYTES: usize = 200;
 
 /// How much a [`Diagnostic`] matters.

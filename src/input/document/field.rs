@@ -10,7 +10,7 @@ use crate::spec::{Count, Labels, Origin, Span, Word, limits};
 #[derive(Clone)]
 pub struct Field<'a> {
     pub node: &'a Node,
-    /// Of its key, where it has one.
+    /// Where its key was written, if it has one.
     pub key_origin: &'a Origin,
     /// As the API server writes it: `spec.containers[0].name`.
     pub path: String,

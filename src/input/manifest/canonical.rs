@@ -36,7 +36,7 @@ const OF_LABELS: [&str; 4] = ["labels", "annotations", "nodeSelector", "matchLab
 /// Mappings that mean something even when they are empty.
 const PRESENT_WHEN_EMPTY: [&str; 2] = ["labelSelector", "namespaceSelector"];
 
-/// Of the content, whatever the order of its keys, and but for the top-level keys in `except`.
+/// A hash of the content, whatever the order of its keys, and but for the top-level keys in `except`.
 pub fn fingerprint(node: &Node, except: &[&str]) -> Fingerprint {
     of_node(node, "", except).unwrap_or_default()
 }
@@ -48,7 +48,7 @@ pub fn fingerprint_at(node: &Node, path: &[&str]) -> Fingerprint {
     found.unwrap_or_default()
 }
 
-/// Of the text itself, with no default taken into account.
+/// A hash of the text itself, with no default taken into account.
 pub fn as_written(node: &Node) -> Fingerprint {
     let entries = node.entries().iter();
     let mut parts: Vec<Fingerprint> = entries

@@ -56,7 +56,7 @@ impl Syntax {
     }
 }
 
-/// Of a label's value, or of the part of a key after its prefix.
+/// What is wrong with a label's value, or with the part of a key after its prefix.
 fn word_problem(word: &str) -> Option<&'static str> {
     let is_allowed = |letter: char| letter.is_ascii_alphanumeric() || "-_.".contains(letter);
     let is_alphanumeric = |letter: char| letter.is_ascii_alphanumeric();
@@ -110,7 +110,7 @@ pub fn check_labels(labels: &Field<'_>) {
     }
 }
 
-/// Of an object or a template.
+/// Validates the metadata of an object or a template.
 pub fn check_labels_and_annotations(metadata: &Field<'_>) {
     if let Some(labels) = metadata.get("labels") {
         labels.labels();

@@ -58,7 +58,7 @@ fn check_entry(name: &str, field: &Field<'_>) {
     }
 }
 
-/// Of a container, or of a pod's own `resources`.
+/// Validates the `resources` of a container, or a pod's own.
 pub fn check_resources(holder: &Field<'_>) {
     let (limits, requests) = (given(holder, "limits"), given(holder, "requests"));
     for (name, field) in limits.iter().chain(&requests) {

@@ -186,7 +186,7 @@ pub fn of_object(api_version: &str, kind: &str) -> (Shape, Shape) {
     (METADATA, spec)
 }
 
-/// Of a key of a scenario. The others hold only what the scenario's format has a word for.
+/// The shape of a key of a scenario. The others hold only what the scenario's format has a word for.
 pub fn of_scenario_key(key: &str) -> Shape {
     match key {
         "manifests" | "staticPods" => Manifests,

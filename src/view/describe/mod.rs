@@ -11,12 +11,12 @@ use super::folded::Folded;
 use super::live::all_at;
 use crate::kernel::Time;
 use crate::spec::PodSpec;
-use crate::trace::{Body, Header, ObjectRef, Of, Record, Row, State};
+use crate::trace::{Body, ClusterState, Header, ObjectRef, Of, Record, Row};
 
 /// The state and the folded events of every object that is there.
 pub struct Described<'a> {
     header: &'a Header,
-    pub state: State,
+    pub state: ClusterState,
     events: BTreeMap<(ObjectRef, String), Folded>,
 }
 
@@ -34,7 +34,7 @@ impl<'a> Described<'a> {
     pub fn new(header: &'a Header) -> Self {
         Described {
             header,
-            state: State::default(),
+            state: ClusterState::default(),
             events: BTreeMap::new(),
         }
     }

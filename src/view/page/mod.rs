@@ -164,9 +164,9 @@ impl<'a> PageSide<'a> {
 
     fn refresh_pod(&mut self, index: usize, now: Time) {
         self.pods
-            .resize_with(self.story.tales.len(), PodTracks::default);
-        let (tale, tracks, lines) = (
-            &self.story.tales[index],
+            .resize_with(self.story.stories.len(), PodTracks::default);
+        let (pod_story, tracks, lines) = (
+            &self.story.stories[index],
             &mut self.pods[index],
             &mut self.lines,
         );
@@ -174,8 +174,8 @@ impl<'a> PageSide<'a> {
             .described
             .state
             .pods
-            .get(&tale.pod)
-            .filter(|_| self.story.tale_of(&tale.pod) == Some(index));
+            .get(&pod_story.pod)
+            .filter(|_| self.story.story_of(&pod_story.pod) == Some(index));
         tracks.row.set(
             now,
             row.map(|row| get::pod_cells(row, get::spans_namespaces(self.header))),
@@ -193,7 +193,7 @@ impl<'a> PageSide<'a> {
             );
         }
         let Some(row) = row else {
-            let gone = tale.beats.last().map_or(now, |last| last.t);
+            let gone = pod_story.beats.last().map_or(now, |last| last.t);
             tracks.counters.set(now, [], lines);
             return tracks.why.set(
                 now,
@@ -219,17 +219,18 @@ impl<'a> PageSide<'a> {
         );
         tracks
             .counters
-            .set(now, tale.why.counters(spec, now), lines);
+            .set(now, pod_story.why.counters(spec, now), lines);
         tracks.why.set(
             now,
-            tale.why
+            pod_story
+                .why
                 .lines(row, spec, now)
                 .into_iter()
                 .map(|line| vec![line]),
             lines,
         );
         let changes = [
-            tale.why.next_change(now),
+            pod_story.why.next_change(now),
             folded.and_then(|folded| folded.next_expiry(now)),
         ];
         self.stale.extend(
@@ -258,11 +259,11 @@ impl<'a> PageSide<'a> {
                 .collect()
         };
         let mut order: Vec<usize> = (0..self.pods.len()).collect();
-        order.sort_by_key(|&index| &self.story.tales[index].pod);
+        order.sort_by_key(|&index| &self.story.stories[index].pod);
         let mut pods = Vec::new();
-        for (tale, tracks) in self.story.tales.iter().zip(&self.pods) {
-            let mut pod = json!({"name": tale.pod.name, "tracks": tracks});
-            pod["story"] = told(&tale.beats);
+        for (pod_story, tracks) in self.story.stories.iter().zip(&self.pods) {
+            let mut pod = json!({"name": pod_story.pod.name, "tracks": tracks});
+            pod["story"] = told(&pod_story.beats);
             pods.push(pod);
         }
         let world = told(&self.story.world);

@@ -1,6 +1,6 @@
 //! A trace as the things that happened to each pod, in sentences.
 
-mod tale;
+mod pod;
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::sync::Arc;
@@ -15,6 +15,7 @@ use crate::trace::{
     Record, Row,
 };
 
+/// One sentence of a story, at its time.
 #[derive(Clone)]
 pub struct Beat {
     pub t: Time,
@@ -23,7 +24,8 @@ pub struct Beat {
     pub text: String,
 }
 
-pub struct Tale {
+/// What has happened to one pod, and why.
+pub struct PodStory {
     pub pod: Arc<PodRef>,
     pub spec: Option<usize>,
     pub beats: Vec<Beat>,
@@ -40,7 +42,7 @@ pub struct Tale {
 pub struct Story {
     specs: Vec<Arc<Workload>>,
     /// In the order of the pods' creation.
-    pub tales: Vec<Tale>,
+    pub stories: Vec<PodStory>,
     /// What happened around the pods.
     pub world: Vec<Beat>,
     index: HashMap<Arc<PodRef>, usize>,
@@ -80,20 +82,20 @@ impl Story {
 
     /// The run is over at `end`.
     pub fn finish(&mut self, end: Time) {
-        for tale in &mut self.tales {
-            tale.catch_up(end);
+        for pod_story in &mut self.stories {
+            pod_story.catch_up(end);
         }
     }
 
-    pub fn tale_of(&self, pod: &PodRef) -> Option<usize> {
+    pub fn story_of(&self, pod: &PodRef) -> Option<usize> {
         self.index.get(pod).copied()
     }
 
-    /// Returns the tale that the record belongs to.
+    /// Returns the story that the record belongs to.
     pub fn note(&mut self, record: &Record) -> Option<usize> {
         let index = match &record.body {
             Body::Row(row) => Some(*self.index.entry(row.pod.clone()).or_insert_with(|| {
-                self.tales.push(Tale {
+                self.stories.push(PodStory {
                     pod: row.pod.clone(),
                     spec: row.spec,
                     beats: Vec::new(),
@@ -104,19 +106,19 @@ impl Story {
                     workload: row.spec.and_then(|spec| self.specs.get(spec)).cloned(),
                     foreseen: Vec::new(),
                 });
-                self.tales.len() - 1
+                self.stories.len() - 1
             })),
             Body::Process(Process { pod, .. }) | Body::Probe(ProbeAttempt { pod, .. }) => {
-                self.tale_of(pod)
+                self.story_of(pod)
             }
-            Body::Event(event) => event.pod().and_then(|pod| self.tale_of(&pod)),
+            Body::Event(event) => event.pod().and_then(|pod| self.story_of(&pod)),
             _ => None,
         };
         let Some(index) = index else {
             self.note_world(record);
             return None;
         };
-        self.tales[index].note(record);
+        self.stories[index].note(record);
         if let Body::Row(Row {
             gone: true, pod, ..
         }) = &record.body

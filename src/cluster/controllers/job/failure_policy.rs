@@ -5,20 +5,20 @@ use crate::spec::{FailureAction, FailureMatch, FailureRule};
 use crate::trace::Phase;
 
 /// What the first rule that matches says.
-pub struct Verdict {
+pub struct RuleMatch {
     pub action: FailureAction,
     /// For the event of a Job that fails by it.
     pub message: String,
 }
 
-pub fn match_pod_failure_policy(rules: &[FailureRule], pod: &Pod) -> Option<Verdict> {
+pub fn match_pod_failure_policy(rules: &[FailureRule], pod: &Pod) -> Option<RuleMatch> {
     let summary = pod.summary();
     if summary.phase != Phase::Failed && !summary.gone {
         return None;
     }
     rules.iter().enumerate().find_map(|(index, rule)| {
         let what = matched(&rule.on, pod)?;
-        Some(Verdict {
+        Some(RuleMatch {
             action: rule.action,
             message: format!("{what} matching {} rule at index {index}", rule.action),
         })

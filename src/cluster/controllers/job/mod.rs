@@ -14,7 +14,7 @@ use crate::kernel::{Deadline, Time};
 use crate::spec::{Condition, ConditionType, JobSpec, Reason, ReplacementPolicy, RestartPolicy};
 use crate::trace::{Counts, Message};
 use end::End;
-pub use failure_policy::{Verdict, match_pod_failure_policy};
+pub use failure_policy::{RuleMatch, match_pod_failure_policy};
 use tally::Tally;
 
 /// Whether a Job is, or has been, suspended.

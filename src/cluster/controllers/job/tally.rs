@@ -16,7 +16,7 @@ use crate::trace::Phase;
 pub struct Tally {
     pub succeeded: u32,
     pub failed: u32,
-    /// Of the pods that are active.
+    /// The restarts of the pods that are active.
     pub restarts: u64,
     pub failures: Failures,
     pub indexes: Indexes,
@@ -77,14 +77,14 @@ impl Tally {
 
     fn note_failure(&mut self, change: PodChange, spec: JobSpec) {
         let action = change
-            .verdict
+            .rule_match
             .as_ref()
-            .map_or(FailureAction::Count, |verdict| verdict.action);
+            .map_or(FailureAction::Count, |rule_match| rule_match.action);
         let counts = action != FailureAction::Ignore;
         self.failed += u32::from(counts);
         self.failures.add(change.finished_at);
         if action == FailureAction::FailJob && self.fatal.is_none() {
-            self.fatal = change.verdict.map(|verdict| verdict.message);
+            self.fatal = change.rule_match.map(|rule_match| rule_match.message);
         }
         match (change.slot, spec.backoff_limit_per_index) {
             (Slot::Ordinal(index), Some(limit)) => {

@@ -1,9 +1,9 @@
 //! Scenarios that protect a workload through the replacement of its pods: a rollout, and an
 //! upgrade of the nodes.
 
+use super::guarded::Guarded;
 use super::probes::start_of;
 use super::serving::{PROXY_LAG, REQUESTS_A_SECOND};
-use super::subject::Subject;
 use super::{Guard, Load, runs, span, text, whole_minutes_up};
 use crate::analysis::outcome::Outcome;
 use crate::cluster::simulate;
@@ -27,25 +27,25 @@ const MARGIN_DIVISOR: u64 = 10;
 
 /// What replaces the pods.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Upheaval {
+pub enum Replacement {
     Rollout,
-    /// Of every node in turn.
+    /// A drain of every node in turn.
     Drain,
 }
 
-impl Upheaval {
+impl Replacement {
     /// As the subject of a sentence.
     fn title(self) -> &'static str {
         match self {
-            Upheaval::Rollout => "A rollout",
-            Upheaval::Drain => "An upgrade of the nodes",
+            Replacement::Rollout => "A rollout",
+            Replacement::Drain => "An upgrade of the nodes",
         }
     }
 }
 
 /// Enough for the pods to keep apart while one node is drained.
-fn nodes(subject: &Subject<'_>) -> u32 {
-    NODES.max(subject.scenario.nodes + 1).min(limits::NODES)
+fn nodes(guarded: &Guarded<'_>) -> u32 {
+    NODES.max(guarded.scenario.nodes + 1).min(limits::NODES)
 }
 
 /// Whether a new template replaces all of its pods by itself.
@@ -63,26 +63,26 @@ fn rolls_out(controller: Controller) -> bool {
     )
 }
 
-pub fn guard(subject: &Subject<'_>, upheaval: Upheaval, load: Load<'_>) -> Option<Guard> {
-    let workload = subject.workload;
-    let applies = match upheaval {
-        Upheaval::Rollout => rolls_out(workload.controller),
-        Upheaval::Drain => workload.has_replicas() && !subject.around.budgets.is_empty(),
+pub fn guard(guarded: &Guarded<'_>, replacement: Replacement, load: Load<'_>) -> Option<Guard> {
+    let workload = guarded.workload;
+    let applies = match replacement {
+        Replacement::Rollout => rolls_out(workload.controller),
+        Replacement::Drain => workload.has_replicas() && !guarded.around.budgets.is_empty(),
     };
-    let title = upheaval.title();
+    let title = replacement.title();
     if !applies {
         return None;
     }
-    let traits = subject.scenario.settings.version.traits();
+    let traits = guarded.scenario.settings.version.traits();
     let is_served = |service: &&Service| {
         service
             .port(None)
             .is_some_and(|port| port.resolves(&workload.pod, traits))
     };
-    let services: Vec<&Service> = subject.services.iter().copied().filter(is_served).collect();
-    let mut guard = under_traffic(subject, upheaval, &services);
-    let Some(worst) = Worst::of(subject, upheaval, &services, &load(&guard)?) else {
-        guard.expect.push(ends(subject, upheaval, LONGEST));
+    let services: Vec<&Service> = guarded.services.iter().copied().filter(is_served).collect();
+    let mut guard = under_traffic(guarded, replacement, &services);
+    let Some(worst) = Worst::of(guarded, replacement, &services, &load(&guard)?) else {
+        guard.expect.push(ends(guarded, replacement, LONGEST));
         return Some(guard);
     };
     let end = whole_minutes_up(BEGINS + worst.takes * 2);
@@ -109,34 +109,34 @@ pub fn guard(subject: &Subject<'_>, upheaval: Upheaval, load: Load<'_>) -> Optio
                 json!(format!("0..{most}")),
             ),
         };
-        guard.expect.push(json!({"harm": harm, "service": subject.name_of(&service.id), "failedRequests": allowed}));
+        guard.expect.push(json!({"harm": harm, "service": guarded.name_of(&service.id), "failedRequests": allowed}));
     }
-    guard.expect.push(ends(subject, upheaval, end));
+    guard.expect.push(ends(guarded, replacement, end));
     Some(guard)
 }
 
-fn ends(subject: &Subject<'_>, upheaval: Upheaval, by: Time) -> Value {
-    if upheaval == Upheaval::Drain {
+fn ends(guarded: &Guarded<'_>, replacement: Replacement, by: Time) -> Value {
+    if replacement == Replacement::Drain {
         let harm =
             format!("An upgrade of the nodes has not ended by {by}: a budget holds up a drain.");
-        return json!({"harm": harm, "node": NodeId::new(nodes(subject) as usize - 1).name(), "drained": true});
+        return json!({"harm": harm, "node": NodeId::new(nodes(guarded) as usize - 1).name(), "drained": true});
     }
-    let id = &subject.workload.id;
-    let pods = format!("{}..", subject.workload.size(nodes(subject)));
+    let id = &guarded.workload.id;
+    let pods = format!("{}..", guarded.workload.size(nodes(guarded)));
     json!({"harm": format!("A rollout has not ended by {by}."), &id.kind: id.name, "updatedReplicas": pods, "availableReplicas": pods})
 }
 
-fn under_traffic(subject: &Subject<'_>, upheaval: Upheaval, services: &[&Service]) -> Guard {
-    let workload = subject.workload;
-    let mut guard = match upheaval {
-    Upheaval::Rollout => subject.guard("rollout", format!("A rollout of {} keeps its capacity, and fails no more requests than it does today.", workload.id)),
-    Upheaval::Drain => subject.guard("drain", format!("An upgrade of the nodes ends, and {} keeps its capacity and fails no more requests than it does today.", workload.id)),
+fn under_traffic(guarded: &Guarded<'_>, replacement: Replacement, services: &[&Service]) -> Guard {
+    let workload = guarded.workload;
+    let mut guard = match replacement {
+    Replacement::Rollout => guarded.guard("rollout", format!("A rollout of {} keeps its capacity, and fails no more requests than it does today.", workload.id)),
+    Replacement::Drain => guarded.guard("drain", format!("An upgrade of the nodes ends, and {} keeps its capacity and fails no more requests than it does today.", workload.id)),
 };
     guard.keys["warm"] = json!(true);
-    if !workload.has_replicas() || upheaval == Upheaval::Drain {
-        guard.keys["nodes"] = json!(nodes(subject));
+    if !workload.has_replicas() || replacement == Replacement::Drain {
+        guard.keys["nodes"] = json!(nodes(guarded));
     }
-    for container in &subject.containers {
+    for container in &guarded.containers {
         if container.spec.role == Role::Regular {
             guard.keys["apps"][container.target]["startup"] = text(start_of(STARTUP, container));
         }
@@ -150,24 +150,24 @@ fn under_traffic(subject: &Subject<'_>, upheaval: Upheaval, services: &[&Service
         }
     }
     for service in services {
-        guard.keys["traffic"][subject.name_of(&service.id)] =
+        guard.keys["traffic"][guarded.name_of(&service.id)] =
             json!({"rate": REQUESTS_A_SECOND, "proxyLag": text(PROXY_LAG)});
     }
-    guard.keys["actions"] = match upheaval {
-        Upheaval::Rollout => {
-            json!([{"at": text(BEGINS), "restart": subject.name_of(&workload.id)}])
+    guard.keys["actions"] = match replacement {
+        Replacement::Rollout => {
+            json!([{"at": text(BEGINS), "restart": guarded.name_of(&workload.id)}])
         }
-        Upheaval::Drain => json!([{"at": text(BEGINS), "drain": "all"}]),
+        Replacement::Drain => json!([{"at": text(BEGINS), "drain": "all"}]),
     };
-    if upheaval == Upheaval::Drain
+    if replacement == Replacement::Drain
         && let Value::Array(only) = &mut guard.keys["only"]
     {
         only.extend(
-            subject
+            guarded
                 .around
                 .companions
                 .iter()
-                .map(|other| json!(subject.name_of(&other.id))),
+                .map(|other| json!(guarded.name_of(&other.id))),
         );
     }
     guard.keys["duration"] = text(LONGEST);
@@ -185,8 +185,8 @@ struct Worst {
 impl Worst {
     /// `None` if in some run it does not end.
     fn of(
-        subject: &Subject<'_>,
-        upheaval: Upheaval,
+        guarded: &Guarded<'_>,
+        replacement: Replacement,
         services: &[&Service],
         scenario: &Scenario,
     ) -> Option<Worst> {
@@ -204,10 +204,10 @@ impl Worst {
                 .last()
                 .and_then(|(_, drain)| drain.finished);
             let outcome = Outcome::of(summary, run.duration);
-            let owner = outcome.owners.get(&subject.workload.id)?;
-            worst.takes = worst.takes.max(match upheaval {
-                Upheaval::Rollout => owner.last_rollout?.took()?,
-                Upheaval::Drain => drained_at? - BEGINS,
+            let owner = outcome.owners.get(&guarded.workload.id)?;
+            worst.takes = worst.takes.max(match replacement {
+                Replacement::Rollout => owner.last_rollout?.took()?,
+                Replacement::Drain => drained_at? - BEGINS,
             });
             worst.fewest_ready = worst.fewest_ready.min(owner.fewest_ready?);
             for (service, most) in services.iter().zip(&mut worst.failed_requests) {

@@ -13,7 +13,8 @@ use crate::spec::{
 /// The timeout of a probe that stands in for a TCP one. A refusal comes that much sooner.
 pub const STAND_IN_TIMEOUT: Time = Time::SECOND;
 
-pub struct Subject<'a> {
+/// The workload that a suite protects.
+pub struct Guarded<'a> {
     pub scenario: &'a Scenario,
     pub workload: &'a Workload,
     pub services: &'a [&'a Service],
@@ -78,7 +79,7 @@ fn with_stand_ins(workload: &Workload) -> Workload {
     workload
 }
 
-impl<'a> Subject<'a> {
+impl<'a> Guarded<'a> {
     /// `place` is the workload's among the scenario's.
     pub fn new(loaded: &'a Loaded, place: usize, around: &'a Surroundings<'a>) -> Self {
         let scenario = &loaded.scenario;
@@ -99,7 +100,7 @@ impl<'a> Subject<'a> {
             .workloads
             .iter()
             .any(|other| other.id.name == id.name && other.id != *id);
-        Subject {
+        Guarded {
             scenario,
             workload,
             services: &around.services,

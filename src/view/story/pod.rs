@@ -1,6 +1,6 @@
 //! What happens to one pod, a sentence for each record that is news.
 
-use super::{Beat, Tale, beat};
+use super::{Beat, PodStory, beat};
 use crate::kernel::Time;
 use crate::spec::{Container, Role};
 use crate::trace::{
@@ -9,7 +9,7 @@ use crate::trace::{
 use crate::view::prose::{because, failing, misbehaves, with_grace};
 use crate::view::why::ProbeFacts;
 
-impl Tale {
+impl PodStory {
     pub(super) fn note(&mut self, record: &Record) {
         let now = record.t;
         self.catch_up(now);

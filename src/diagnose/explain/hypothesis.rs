@@ -17,9 +17,9 @@ const SHORTEST_LIFE: Time = Time::ms(200);
 const USUAL_LIFE: Time = Time::secs(10);
 const KILLED: i32 = 137;
 
-/// What is wrong with one container's app.
+/// What an explanation takes to be wrong with one container's app.
 #[derive(Clone, Default)]
-pub struct Trouble {
+pub struct Hypothesis {
     pub behaviour: Behaviour,
     /// The pod's grace period, where the input does not give it and the kill shows it.
     pub grace: Option<Time>,
@@ -29,11 +29,11 @@ pub struct Trouble {
     pub healed_from: Option<u32>,
 }
 
-impl Trouble {
-    fn of(behaviour: Behaviour) -> Trouble {
-        Trouble {
+impl Hypothesis {
+    fn of(behaviour: Behaviour) -> Hypothesis {
+        Hypothesis {
             behaviour,
-            ..Trouble::default()
+            ..Hypothesis::default()
         }
     }
 
@@ -121,8 +121,8 @@ fn healed_from(case: &Case, verdict: Verdict) -> Option<u32> {
         .then(|| case.container().restarts.unwrap_or(1))
 }
 
-/// Of a cause that no probe is behind. There is none for one that podsim does not simulate.
-pub fn of_cause(case: &Case, verdict: Verdict) -> Option<Trouble> {
+/// The app behind a cause that is no probe's. There is none for one that podsim does not simulate.
+pub fn of_cause(case: &Case, verdict: Verdict) -> Option<Hypothesis> {
     let container = case.container();
     // An init container that has since succeeded failed in its last state.
     let failed = if verdict.is_recovered() {
@@ -168,7 +168,7 @@ pub fn of_cause(case: &Case, verdict: Verdict) -> Option<Trouble> {
                 code: 1,
                 exits: false,
             });
-            return Some(Trouble {
+            return Some(Hypothesis {
                 healed_from: healed_from(case, verdict),
                 ..stop.of_trouble(case, behaviour)
             });
@@ -176,9 +176,9 @@ pub fn of_cause(case: &Case, verdict: Verdict) -> Option<Trouble> {
         Cause::ConfigMissing | Cause::Unschedulable => {}
         _ => return None,
     }
-    Some(Trouble {
+    Some(Hypothesis {
         healed_from: healed_from(case, verdict),
-        ..Trouble::of(behaviour)
+        ..Hypothesis::of(behaviour)
     })
 }
 
@@ -221,7 +221,7 @@ impl Stop {
         }
     }
 
-    fn of_trouble(self, case: &Case, mut behaviour: Behaviour) -> Trouble {
+    fn of_trouble(self, case: &Case, mut behaviour: Behaviour) -> Hypothesis {
         let code = case
             .exit_code()
             .filter(|code| (0..=255).contains(code))
@@ -242,9 +242,9 @@ impl Stop {
         } else {
             DEFAULT_GRACE.max(takes + SLACK)
         };
-        Trouble {
+        Hypothesis {
             grace: case.pod.grace.is_none().then(|| grace.floor(Time::SECOND)),
-            ..Trouble::of(behaviour)
+            ..Hypothesis::of(behaviour)
         }
     }
 }
@@ -331,7 +331,7 @@ impl Failing<'_> {
 
     /// The app of an explanation. `time` is its one number: how long the start or an answer takes,
     /// when it stops answering, or how long the outage lasts.
-    pub fn trouble(&self, explanation: Explanation, time: Time, stop: Stop) -> Trouble {
+    pub fn hypothesis(&self, explanation: Explanation, time: Time, stop: Stop) -> Hypothesis {
         let span = Some(Span::exactly(time));
         let mut behaviour = Behaviour::default();
         let has_passed_startup =
@@ -395,14 +395,14 @@ impl Failing<'_> {
                 });
             }
         }
-        let mut trouble = if self.kind == ProbeKind::Readiness {
-            Trouble::of(behaviour)
+        let mut hypothesis = if self.kind == ProbeKind::Readiness {
+            Hypothesis::of(behaviour)
         } else {
             stop.of_trouble(self.case, behaviour)
         };
         if explanation != Explanation::Outage {
-            trouble.healed_from = healed_from(self.case, self.verdict);
+            hypothesis.healed_from = healed_from(self.case, self.verdict);
         }
-        trouble
+        hypothesis
     }
 }
