@@ -2,7 +2,7 @@
 
 use podsim::Scenario;
 
-use crate::support::{Folder, holds, pod, podsim, scenario};
+use crate::support::{Folder, SERVICE, holds, pod, podsim, scenario, workload};
 
 const LESSON: &str = "ports: [{containerPort: 80}], livenessProbe: {httpGet: {port: 8080}},";
 
@@ -146,4 +146,73 @@ fn a_fault_that_repeats_has_a_phase_for_each_pod_and_a_length_for_each_time() {
             .any(|spell| (spell.1 - first[0].1).abs() > 10.0),
         "{first:?}"
     );
+}
+
+const ROLLOUT: &str = "-o summary --with warm=true --with 'traffic={web: {rate: 100}}' --action '{at: 10s, restart: web}'";
+
+fn with_pre_stop(command: &str) -> Folder {
+    let hook = format!("lifecycle: {{preStop: {{exec: {{command: {command}}}}}}}");
+    let web = workload("Deployment", "replicas: 3,", &hook);
+    Folder::with("web.yaml", format!("{web}\n---\n{SERVICE}"))
+}
+
+#[test]
+fn a_hook_that_only_sleeps_takes_that_long() {
+    for command in ["[sleep, '10']", "[/bin/sh, -c, sleep 10]"] {
+        let folder = with_pre_stop(command);
+        let run = |more: &str| folder.run(&format!("run web.yaml {ROLLOUT} {more}"));
+        run("").says(
+            0,
+            &["; 0 of ", "preStop takes the 10s that its command sleeps"],
+        );
+        run("--set preStop.code=1").says(0, &["; 0 of "]);
+        run("--set preStop.takes=0s").says(0, &["sent to a pod that had already stopped"]);
+    }
+    with_pre_stop("[sleep, '45']")
+        .run("check web.yaml --strict")
+        .says(1, &["prestop-uses-grace"]);
+}
+
+#[test]
+fn what_is_left_out_is_listed_with_the_answer() {
+    let folder = Folder::with(
+        "web.yaml",
+        workload("Deployment", "", "lifecycle: {stopSignal: SIGUSR1}"),
+    );
+    for command in [
+        "run web.yaml",
+        "explain web.yaml",
+        "check web.yaml",
+        "check web.yaml -o markdown",
+        "check web.yaml -o sarif",
+        "sweep web.yaml --seeds 2",
+    ] {
+        let out = folder.run(command).out;
+        assert!(
+            out.contains("stopSignal has no effect, since podsim does not model it"),
+            "{out}"
+        );
+    }
+    let sidecar = "--set 'initContainers=[{name: proxy, image: p, restartPolicy: Always}]'";
+    podsim(&format!("run tests/manifests/job.yaml {sidecar}"))
+        .says(0, &["proxy: exits 0 at once on SIGTERM"]);
+}
+
+#[test]
+fn an_autoscaler_gives_the_size_where_replicas_is_absent() {
+    let inputs = "tests/manifests/api.yaml tests/manifests/pdb.yaml";
+    podsim(&format!("run {inputs} -o summary --set replicas=null"))
+        .says(0, &["4 x 1/1", "minReplicas of 4"]);
+    podsim(&format!("run {inputs} -o summary")).says(0, &["3 x 1/1", "whatever its autoscaler"]);
+    podsim(&format!(
+        "check {inputs} --set replicas=null --set lifecycle=null"
+    ))
+    .says(0, &["no-drain-time"]);
+}
+
+#[test]
+fn a_test_of_helm_is_no_part_of_a_service() {
+    podsim("check tests/manifests/hook.yaml --strict").says(0, &["1 container, 0 findings"]);
+    podsim("run tests/manifests/hook.yaml -o summary")
+        .says(0, &["1 ready endpoint;", "no Service selects it"]);
 }

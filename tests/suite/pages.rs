@@ -2,7 +2,7 @@
 
 use podsim::{Scenario, Values};
 
-use crate::support::{Folder, SERVICE, podsim, workload};
+use crate::support::{Folder, READINESS, SERVICE, pod, podsim, workload};
 
 const SECRETS: &str = "# comment-SECRET
 apiVersion: v1
@@ -150,5 +150,19 @@ fn a_scenario_written_as_one_file_gives_the_same_run() {
             "{name}"
         );
         Scenario::from_yaml(&scenario.to_yaml(Values::Masked)).unwrap();
+    }
+}
+
+#[test]
+fn a_plot_shows_a_ready_container_whose_app_is_not_up() {
+    for (container, is_shown) in [("", true), (READINESS, false)] {
+        let folder = Folder::with("web.yaml", pod("", container));
+        folder
+            .run("plot web.yaml --set startup=5m --out web.svg")
+            .says(0, &[]);
+        assert_eq!(
+            folder.read("web.svg").contains("the app is not up"),
+            is_shown
+        );
     }
 }

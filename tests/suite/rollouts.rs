@@ -1,6 +1,6 @@
 //! Pausing, resuming and undoing a rollout, and a StatefulSet's `maxUnavailable`.
 
-use crate::support::{Folder, READINESS, holds, workload};
+use crate::support::{Folder, READINESS, holds, podsim, workload};
 
 const BAD_IMAGE: &str = "warm: true\napps: {app: {overrides: [{when: {image: bad}, startup: 1h}]}}";
 
@@ -66,5 +66,42 @@ warm: true
 apps: {{app: {{startup: 15s}}}}
 actions: [{{at: 10s, restart: web}}]
 expect: [{{during: 0s..5m, statefulset: web, readyReplicas: {fewest}..}}, {{at: 20s, statefulset: web, readyReplicas: {fewest}}}, {{statefulset: web, updatedReplicas: 6}}]"));
+    }
+}
+
+#[test]
+fn the_fewest_endpoints_count_those_before_a_scale_up() {
+    let scale = "--action '{at: 1m, scale: {of: api, replicas: 12}}'";
+    podsim(&format!(
+        "run tests/manifests/api.yaml -o summary --with warm=true --set startup=90s {scale}"
+    ))
+    .says(0, &["12 ready endpoints; fewest 3;"]);
+}
+
+#[test]
+fn a_rollout_that_waits_for_deletions_says_so() {
+    for kind in ["StatefulSet", "DaemonSet"] {
+        Folder::with(
+            "web.yaml",
+            workload(kind, "updateStrategy: {type: OnDelete},", ""),
+        )
+        .run("run web.yaml -o summary --action '{at: 1m, restart: web}'")
+        .says(0, &["has not finished: its update strategy is OnDelete"]);
+    }
+}
+
+#[test]
+fn a_sweep_of_a_rollout_gives_its_time() {
+    let rollout = "--with warm=true --set startup=60s --action '{at: 10s, restart: api}'";
+    let vary = "--vary strategy.rollingUpdate.maxSurge=1,2,3";
+    let sweep = podsim(&format!(
+        "sweep tests/manifests/api.yaml --seeds 5 {rollout} {vary} -o json"
+    ))
+    .json();
+    for (variant, waves) in [3.0, 2.0, 1.0].into_iter().enumerate() {
+        let took = sweep["variants"][variant]["rolloutTime"]["p50"]
+            .as_f64()
+            .unwrap();
+        assert!((60.0 * waves..80.0 * waves).contains(&took), "{took}");
     }
 }

@@ -1,6 +1,6 @@
 //! Controllers, traffic, dependencies and conditions, where no recording or built-in scenario has them.
 
-use crate::support::{Folder, READINESS, SERVICE, holds, pod, podsim, workload};
+use crate::support::{Folder, READINESS, SERVICE, holds, pod, podsim, scenario, workload};
 
 const ROLL: &str = "actions: [{at: 20s, setImage: {of: web, image: 'app:v2'}}]";
 
@@ -179,4 +179,15 @@ fn a_scenario_can_keep_only_some_workloads_and_services() {
             .to_string()
             .contains("readyEndpoints 0")
     );
+}
+
+#[test]
+fn traffic_can_go_to_any_port_of_a_service() {
+    let folder = Folder::with("web.yaml", format!("{}\n---\n{TWO_PORTS}", pod("", "")));
+    let run = |port: &str| {
+        folder.run(&format!("run web.yaml --duration 1m --with warm=true --with 'traffic={{web: {{rate: 1, port: {port}}}}}'"))
+    };
+    run("http").says(0, &["0 of 60 requests failed"]);
+    run("81").says(0, &["60 of 60 requests failed"]);
+    run("82").says(2, &["has no port 82", "80, 81"]);
 }

@@ -112,10 +112,24 @@ fn what_would_have_no_effect_is_called_out() {
 }
 
 #[test]
-fn an_input_is_never_overwritten() {
-    let folder = Folder::with("web.yaml", workload("Deployment", "", ""));
+fn a_name_is_suggested_only_when_it_is_near() {
+    let folder = Folder::with("bomb.yaml", workload("Deployment", "", ""));
+    for command in [
+        "run nope.yaml",
+        "run bomb.yaml --action '{at: 1s, explode: web}'",
+    ] {
+        assert!(
+            !folder
+                .run(command)
+                .says(2, &[])
+                .err
+                .contains("did you mean")
+        );
+    }
     folder
-        .run("run web.yaml --out ./web.yaml")
-        .says(2, &["would replace the input"]);
-    assert!(folder.read("web.yaml").contains("Deployment"));
+        .run("run bomb.yml")
+        .says(2, &["did you mean `bomb.yaml`?"]);
+    folder
+        .run("run bomb.yaml --action '{at: 1s, restrat: web}'")
+        .says(2, &["did you mean `restart`?"]);
 }

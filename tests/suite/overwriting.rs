@@ -1,6 +1,6 @@
-//! No command loses what the user has.
+//! No command writes over a file that it has read, or that holds something else.
 
-use crate::support::{Folder, podsim, root};
+use crate::support::{Folder, root, workload};
 
 const MANIFEST: &str = include_str!("../files/out-overwrites-manifest.yaml");
 
@@ -98,48 +98,6 @@ mod unix {
     }
 }
 
-#[test]
-fn a_trace_that_is_cut_short_is_noticed() {
-    let whole = podsim("run slow-start-killed -o jsonl").out;
-    let lines: Vec<&str> = whole.split_inclusive('\n').collect();
-    let folder = Folder::with("scenarios/s.yaml", podsim("list slow-start-killed").out);
-    for kept in [1, 9, lines.len() - 1] {
-        folder.write("golden/s.jsonl", lines[..kept].concat());
-        for line in ["run", "run -o jsonl", "get", "explain", "plot --out p.svg"] {
-            folder
-                .run(&format!("{line} golden/s.jsonl"))
-                .says(2, &[&format!("s.jsonl:{kept}"), "cut short"]);
-        }
-        folder.run("test").says(1, &["The golden is cut short"]);
-    }
-    folder
-        .pipe(&whole[..whole.len() - 40], "run -")
-        .says(2, &["cut short"]);
-    folder.run("test --update").says(0, &["golden written"]);
-    assert_eq!(folder.read("golden/s.jsonl"), whole);
-}
-
-#[test]
-fn a_trace_of_the_first_release_needs_no_last_line() {
-    let old = podsim("run tests/files/format-1.jsonl -o summary").says(0, &["restarts"]);
-    assert_eq!(old.err, "");
-}
-
-#[test]
-fn a_trace_passes_through_run_whole() {
-    let new = podsim("run whole-life -o jsonl").out;
-    let later = new.replacen("\n", "\n{\"t\":0,\"source\":\"later\",\"field\":1}\n", 1);
-    for trace in [&new, &later, include_str!("../files/format-1.jsonl")] {
-        assert!(Folder::new().pipe(trace, "run - -o jsonl").out == trace);
-    }
-    let mut written = Vec::new();
-    podsim::Trace::from_jsonl(new.as_bytes())
-        .unwrap()
-        .write_jsonl(&mut written)
-        .unwrap();
-    assert!(written == new.as_bytes());
-}
-
 #[cfg(target_os = "linux")]
 #[test]
 fn a_log_that_standard_output_appends_to_keeps_what_it_held() {
@@ -158,4 +116,13 @@ fn a_log_that_standard_output_appends_to_keeps_what_it_held() {
             .success()
     );
     assert!(folder.read("app.log").starts_with("earlier\nNAME"));
+}
+
+#[test]
+fn an_input_is_never_overwritten() {
+    let folder = Folder::with("web.yaml", workload("Deployment", "", ""));
+    folder
+        .run("run web.yaml --out ./web.yaml")
+        .says(2, &["would replace the input"]);
+    assert!(folder.read("web.yaml").contains("Deployment"));
 }

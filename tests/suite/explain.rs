@@ -1,0 +1,46 @@
+//! `podsim explain` names the real cause.
+
+use crate::support::{Folder, LIVENESS, pod, podsim};
+
+#[test]
+fn an_explanation_leads_with_the_failure_and_its_reason() {
+    let folder = Folder::with("web.yaml", pod("", LIVENESS));
+    for (setting, reason) in [
+        (
+            "startup=45s",
+            "refused, since the app is still starting (it takes 45s)",
+        ),
+        ("listen=81", "refused, since nothing listens on port 80"),
+        (
+            "'faults={effect: fail, status: 503}'",
+            "answers with HTTP 503",
+        ),
+        ("latency=2s", "within its timeout of 1s"),
+    ] {
+        for moment in ["", "--at 10m"] {
+            let out = folder
+                .run(&format!("explain web.yaml --set {setting} {moment}"))
+                .out;
+            let lead = out
+                .lines()
+                .take(3)
+                .map(str::trim)
+                .collect::<Vec<_>>()
+                .join(" ");
+            assert!(lead.contains(reason), "{out}");
+        }
+    }
+}
+
+const TWO_PORTS: &str = "{kind: Service, metadata: {name: web}, spec: {selector: {app: web}, ports: [{name: http, port: 80}, {name: admin, port: 81, targetPort: admn}]}}";
+
+#[test]
+fn explain_names_the_dependency_that_holds_a_start_back() {
+    let output = podsim("explain liveness-on-dependency --at 110").says(0, &["waits for db"]);
+    assert!(!output.out.contains("it takes 15s"), "{}", output.out);
+}
+
+#[test]
+fn explain_gives_a_warm_pod_the_age_that_describe_does() {
+    podsim("explain liveness-on-dependency --at 10").says(0, &["has been running for 60m"]);
+}
