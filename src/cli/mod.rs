@@ -67,7 +67,7 @@ enum Command {
     Wait(wait::Args),
     /// List the built-in scenarios, or print one to edit
     List(list::Args),
-    /// Write a starter scenario for manifests
+    /// Write a starter scenario for manifests, and a regression suite with its goldens
     Init(init::Args),
     /// Print the JSON Schema of scenario files
     Schema,

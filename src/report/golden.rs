@@ -55,11 +55,11 @@ impl Differs {
         let mut lines = changes(&self.divergence.golden_outcome, &self.outcome);
         if lines.len() > MOST_OUTCOMES {
             let more = lines.split_off(MOST_OUTCOMES).len();
-            lines.push(format!("and {more} more fare otherwise"));
+            lines.push(format!("and {more} more have changed"));
         }
         if lines.is_empty() {
             lines.push(
-                "It comes to the same restarts, readiness and requests, but by other steps."
+                "Restarts, readiness and failed requests are as in the golden, but the trace differs."
                     .to_owned(),
             );
         }
@@ -78,14 +78,16 @@ impl Differs {
                 divergence.line
             )];
         }
-        let mut lines = vec![
-            format!(
-                "{path}:{}: the trace first differs at {}",
-                divergence.line, divergence.at
-            ),
-            format!("  golden: {}", told(&divergence.golden)),
-            format!("  now:    {}", told(&divergence.actual)),
-        ];
+        let mut lines = vec![format!(
+            "{path}:{}: the trace first differs at {}",
+            divergence.line, divergence.at
+        )];
+        let (golden, now) = (told(&divergence.golden), told(&divergence.actual));
+        if golden == now {
+            lines.push(format!("  both:   {now}"));
+        } else {
+            lines.extend([format!("  golden: {golden}"), format!("  now:    {now}")]);
+        }
         if let (Some(golden), Some(actual), Some(field)) =
             (&divergence.golden, &divergence.actual, &divergence.field)
             && IDENTITY.iter().all(|key| golden[key] == actual[key])

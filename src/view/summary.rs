@@ -49,7 +49,10 @@ fn cron_job_line(cron: &CronStatus, most_active: u32) -> String {
         line += &format!("; up to {most_active} ran at once");
     }
     if cron.missed > 0 {
-        line += &format!("; {} got none", plural(cron.missed, "scheduled time"));
+        line += &format!(
+            "; it made no Job at {}",
+            plural(cron.missed, "scheduled time")
+        );
     }
     line
 }
