@@ -11,16 +11,7 @@
 use super::Lags;
 use crate::kernel::Time;
 use crate::spec::Span;
-use crate::trace::Cause;
-
-pub use crate::trace::BACK_OFF_EXPIRY as EXPIRY;
-
-/// One entry of a back-off table (client-go `flowcontrol.Backoff`).
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct BackOff {
-    pub delay: Time,
-    pub last_update: Time,
-}
+use crate::trace::{BackOff, Cause};
 
 impl BackOff {
     /// `Next`: the first of `delays`, or twice the last delay up to the cap.
@@ -37,12 +28,12 @@ impl BackOff {
 
     /// When housekeeping deletes the entry (`HandlePodCleanups`).
     pub fn collected_at(self, lags: &Lags) -> Time {
-        lags.housekeeping(self.last_update + EXPIRY)
+        lags.housekeeping(self.expires_at())
     }
 
     /// `hasExpired`, which goes by the time of the exit, or else the collection.
     fn has_expired(self, last_exit: Time, now: Time, lags: &Lags) -> bool {
-        last_exit - self.last_update > EXPIRY || now >= self.collected_at(lags)
+        last_exit > self.expires_at() || now >= self.collected_at(lags)
     }
 }
 
@@ -79,7 +70,7 @@ pub fn do_back_off(
     };
     let in_force = entry.filter(|entry| !entry.has_expired(since, now, lags));
     if let Some(entry) = in_force
-        && now - since < entry.delay
+        && now < entry.served_at(since)
     {
         return StartDecision::BackingOff { entry, since };
     }

@@ -2,10 +2,10 @@
 
 use std::rc::Rc;
 
-use super::backoff::{BackOff, EXPIRY};
 use crate::app::PullPlan;
 use crate::kernel::Time;
 use crate::spec::{PullPolicy, Span};
+use crate::trace::BackOff;
 
 const IMAGE_BACK_OFF: Span = Span {
     min: Time::secs(10),
@@ -83,9 +83,7 @@ impl ImageState {
     }
 
     pub fn note_failed_pull(&mut self, now: Time) {
-        let in_force = self
-            .back_off
-            .filter(|entry| now - entry.last_update <= EXPIRY);
+        let in_force = self.back_off.filter(|entry| now <= entry.expires_at());
         self.back_off = Some(BackOff::next(in_force, IMAGE_BACK_OFF, now));
     }
 }

@@ -4,7 +4,7 @@
 use std::rc::Rc;
 
 use super::actions::ToStart;
-use super::backoff::{BackOff, StartDecision, do_back_off};
+use super::backoff::{StartDecision, do_back_off};
 use super::image::{ByImage, ImageDecision, ImageState};
 use super::pod_worker::{PodWorker, Step};
 use super::reporter::Reporter;
@@ -13,7 +13,7 @@ use super::{ContainerId, Context, Lags};
 use crate::app::PullPlan;
 use crate::kernel::{Deadline, Time};
 use crate::spec::Lag;
-use crate::trace::{Cause, Detail, Message, Waiting};
+use crate::trace::{BackOff, Cause, Detail, Message, Waiting};
 
 /// What the kubelet remembers of its tries to start one container.
 #[derive(Clone, Default)]
@@ -64,7 +64,7 @@ impl Start<'_> {
     /// The event comes at once. The status of this sync has been published already, so STATUS says
     /// CrashLoopBackOff only from the next sync on.
     fn refuse(&mut self, entry: BackOff, since: Time, cx: &mut Context<'_>) {
-        let ends = Deadline::at(since + entry.delay);
+        let ends = Deadline::at(entry.served_at(since));
         let collected = Deadline::at(entry.collected_at(self.lags));
         self.fail(Waiting::CrashLoopBackOff(entry.delay), ends.min(collected));
         let result = &mut self.worker.result;

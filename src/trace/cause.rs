@@ -5,9 +5,6 @@ use serde::{Deserialize, Serialize};
 use crate::kernel::Time;
 use crate::spec::{ProbeKind, is_default};
 
-/// How long an entry of a back-off table lasts after it was last written.
-pub const BACK_OFF_EXPIRY: Time = Time::secs(600);
-
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(
     tag = "kind",

@@ -1,5 +1,6 @@
 //! Typed records, their JSON form, kubectl's cells and ages, and the state at any moment.
 
+mod back_off;
 mod blame;
 mod budget;
 mod by_name;
@@ -32,6 +33,7 @@ mod timeline;
 mod waiting;
 mod workload;
 
+pub use back_off::BackOff;
 pub use budget::*;
 pub use by_name::*;
 pub use cause::*;

@@ -12,8 +12,8 @@ use super::prose::{because, failing};
 use crate::kernel::Time;
 use crate::spec::{PodSpec, ProbeKind};
 use crate::trace::{
-    BACK_OFF_EXPIRY, Body, Cause, ContainerState, EventReason, FaultSpell, Obstacle, ProbeResult,
-    Record, Row, What,
+    BackOff, Body, Cause, ContainerState, EventReason, FaultSpell, Obstacle, ProbeResult, Record,
+    Row, What,
 };
 
 /// A restart with no back-off that comes later than this has waited for something else, such as
@@ -67,16 +67,22 @@ impl Facts {
         }
     }
 
+    /// The kubelet wrote its entry at the last start.
+    fn back_off_entry(&self, delay: Time) -> Option<BackOff> {
+        self.started
+            .map(|last_update| BackOff { delay, last_update })
+    }
+
     /// A reset cuts it short.
     pub fn back_off_ends(&self, delay: Time, since: Time) -> Time {
-        let served = self.exit.map_or(since, |exit| exit.0) + delay;
-        self.started
-            .map_or(served, |started| served.min(started + BACK_OFF_EXPIRY))
+        let since = self.exit.map_or(since, |exit| exit.0);
+        let ends = |entry: BackOff| entry.served_at(since).min(entry.expires_at());
+        self.back_off_entry(delay).map_or(since + delay, ends)
     }
 
     /// A clause to follow the time at which a back-off ends, if that is by its reset.
     pub fn reset_clause(&self, ends: Time) -> &'static str {
-        if self.started.map(|started| started + BACK_OFF_EXPIRY) == Some(ends) {
+        if self.back_off_entry(Time::ZERO).map(BackOff::expires_at) == Some(ends) {
             ", when ten minutes since the last start reset it"
         } else {
             ""
