@@ -3,6 +3,7 @@
 mod agenda;
 pub mod expect;
 mod fields;
+pub mod follow;
 pub mod golden;
 pub mod outcome;
 pub mod parallel;

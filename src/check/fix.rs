@@ -7,7 +7,7 @@ use super::tester::Tester;
 use super::{Figure, Figures, Unbounded};
 use crate::analysis::search::{greatest, least};
 use crate::kernel::Time;
-use crate::spec::{Container, Probe, Requirements, limits};
+use crate::spec::{Container, Probe, Requirements, Settings, Workload, limits};
 
 /// Kubernetes' default. Below it a probe is easily tripped, so that is the last resort.
 const USUAL_THRESHOLD: u32 = 3;
@@ -79,6 +79,28 @@ pub fn fix(
             figures,
         }),
     }
+}
+
+/// The container with a startup probe that asks what its liveness probe does, and that protects the
+/// run after a kill too. Its threshold is yet to be fitted to a start of this length.
+pub fn add_startup_probe(
+    settings: Settings,
+    workload: &Workload,
+    index: usize,
+    start: Time,
+) -> Option<Container> {
+    let mut fitter = Fitter {
+        tester: &mut Tester::new(settings, workload, index),
+        required: Requirements {
+            startup: Some(start),
+            ..Requirements::default()
+        },
+    };
+    let probe = fitter.close_gap_after_kill(fitter.new_startup_probe()?);
+    Some(Container {
+        startup_probe: Some(probe),
+        ..fitter.tester.container.clone()
+    })
 }
 
 impl Fitter<'_, '_> {

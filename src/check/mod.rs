@@ -30,7 +30,7 @@ pub use drains::DrainTimes;
 pub use experiment::{Experiment, Pace};
 pub use figures::{Figure, Figures, Unbounded};
 pub use findings::{Evidence, Finding};
-pub use fix::{Conflict, Fix};
+pub use fix::{Conflict, Fix, add_startup_probe};
 pub use requirements::{Requirement, Shortfall};
 pub use surroundings::Surroundings;
 pub use tester::RARE_SCHEDULE;

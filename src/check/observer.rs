@@ -1,8 +1,9 @@
 //! What an experiment shows of the container under test.
 
+use crate::analysis::follow::{Follower, Step};
 use crate::kernel::Time;
 use crate::spec::ProbeKind;
-use crate::trace::{Body, Detail, EventReason, ProbeAttempt, Process, Record, Row, Sink, What};
+use crate::trace::{Detail, ProbeAttempt, Process, What};
 
 /// The check with which a liveness or startup probe reached its threshold.
 #[derive(Clone, Copy)]
@@ -49,9 +50,8 @@ impl Milestones {
     }
 }
 
-/// A sink that ends the simulation as soon as it has seen enough.
+/// Ends the simulation as soon as it has seen enough.
 pub struct Observer<'a> {
-    pub container: &'a str,
     pub onset: Time,
     pub is_enough: &'a dyn Fn(&Milestones) -> bool,
     pub was_ready: bool,
@@ -59,7 +59,7 @@ pub struct Observer<'a> {
 }
 
 impl Observer<'_> {
-    fn note(&mut self, now: Time, what: fn(&mut Milestones) -> &mut Option<Time>) {
+    fn note_first(&mut self, now: Time, what: fn(&mut Milestones) -> &mut Option<Time>) {
         if now >= self.onset {
             what(&mut self.seen).get_or_insert(now);
         }
@@ -72,20 +72,16 @@ impl Observer<'_> {
                     run.started.get_or_insert(now);
                 }
             }
-            What::Sigterm => self.note(now, |seen| &mut seen.sigterm),
-            What::Exit { .. } => self.note(now, |seen| &mut seen.exit),
+            What::Sigterm => self.note_first(now, |seen| &mut seen.sigterm),
+            What::Exit { .. } => self.note_first(now, |seen| &mut seen.exit),
             _ => {}
         }
     }
 
-    fn note_row(&mut self, now: Time, row: &Row) {
-        let is_ready = row
-            .containers
-            .get(self.container)
-            .is_some_and(|status| status.ready);
+    fn note_readiness(&mut self, now: Time, is_ready: bool) {
         match (self.was_ready, is_ready) {
-            (false, true) => self.note(now, |seen| &mut seen.ready),
-            (true, false) => self.note(now, |seen| &mut seen.unready),
+            (false, true) => self.note_first(now, |seen| &mut seen.ready),
+            (true, false) => self.note_first(now, |seen| &mut seen.unready),
             _ => {}
         }
         self.was_ready = is_ready;
@@ -93,7 +89,7 @@ impl Observer<'_> {
 
     fn note_threshold(&mut self, now: Time, check: &ProbeAttempt) {
         if check.probe == ProbeKind::Readiness {
-            self.note(now, |seen| &mut seen.readiness_failed);
+            self.note_first(now, |seen| &mut seen.readiness_failed);
         } else if let Some(run) = self.seen.run_mut(check.run) {
             run.fatal_check.get_or_insert(FatalCheck {
                 probe: check.probe,
@@ -104,30 +100,17 @@ impl Observer<'_> {
     }
 }
 
-impl Sink for Observer<'_> {
-    fn record(&mut self, record: Record) {
-        let now = record.t;
-        let is_ours = |container: &str| container == self.container;
-        match &record.body {
-            Body::Row(row) => self.note_row(now, row),
-            Body::Process(process) if is_ours(&process.container) => {
-                self.note_process(now, process)
-            }
-            Body::Probe(check) if is_ours(&check.container) && check.reaches_threshold() => {
-                self.note_threshold(now, check);
-            }
-            Body::Event(event)
-                if event.reason == EventReason::Killing
-                    && event.container.as_deref().is_some_and(is_ours) =>
-            {
-                self.note(now, |seen| &mut seen.killing);
-            }
-            _ => {}
-        }
-    }
+impl Follower for Observer<'_> {
+    const DETAIL: Detail = Detail::Decisions;
 
-    fn detail(&self) -> Detail {
-        Detail::Decisions
+    fn note(&mut self, now: Time, step: Step<'_>) {
+        match step {
+            Step::Process(process) => self.note_process(now, process),
+            Step::Check(check) if check.reaches_threshold() => self.note_threshold(now, check),
+            Step::Check(_) => {}
+            Step::Killing => self.note_first(now, |seen| &mut seen.killing),
+            Step::Status(status) => self.note_readiness(now, status.ready),
+        }
     }
 
     fn has_enough(&self) -> bool {

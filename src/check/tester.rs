@@ -5,11 +5,12 @@ use std::sync::Arc;
 
 use super::experiment::{Experiment, Pace};
 use super::observer::{Milestones, Observer};
+use crate::analysis::follow::{alone, follow};
 use crate::cluster::simulate;
 use crate::kernel::Time;
 use crate::spec::{
-    Container, Controller, Manifests, Probe, ProbeKind, PullPolicy, Role, Scenario, Service,
-    Settings, Traits, WallClock, Workload, limits,
+    Container, Controller, Probe, ProbeKind, PullPolicy, Role, Scenario, Service, Settings, Traits,
+    WallClock, Workload, limits,
 };
 use crate::trace::Summary;
 
@@ -68,14 +69,8 @@ impl<'a> Tester<'a> {
             job.suspend = false;
         }
         let scenario = Scenario {
-            settings,
             start_time: WallClock::just_before(own.cron.iter()),
-            workloads: vec![Arc::new(own)],
-            applied: Manifests {
-                workloads: 0..1,
-                ..Manifests::default()
-            },
-            ..Scenario::default()
+            ..alone(own, settings)
         };
         Tester {
             workload,
@@ -201,13 +196,12 @@ impl<'a> Tester<'a> {
     ) -> Milestones {
         self.set_up(experiment, None);
         let mut observer = Observer {
-            container: &self.container.name,
             onset,
             is_enough,
             was_ready: false,
             seen: Milestones::default(),
         };
-        _ = simulate(&self.scenario, &mut observer);
+        follow(&self.scenario, &self.container.name, &mut observer);
         observer.seen
     }
 

@@ -274,6 +274,36 @@ pub struct Probe {
     pub fields_origin: Origin,
 }
 
+impl Probe {
+    /// The fields that every probe has a number for, in the order in which `describe` prints them.
+    pub const NUMBERS: [&str; 5] = [
+        "initialDelaySeconds",
+        "timeoutSeconds",
+        "periodSeconds",
+        "successThreshold",
+        "failureThreshold",
+    ];
+
+    /// `number` gives a field by its name in the API. The defaults are the API server's, which cannot
+    /// tell 0 from absent.
+    pub fn new(handler: Handler, number: impl Fn(&str) -> Option<u32>) -> Probe {
+        let given = |key| number(key).filter(|&number| number > 0);
+        let seconds = |number: u32| Time::secs(number.into());
+        Probe {
+            handler,
+            initial_delay_seconds: seconds(given("initialDelaySeconds").unwrap_or(0)),
+            timeout_seconds: seconds(given("timeoutSeconds").unwrap_or(1)),
+            period_seconds: seconds(given("periodSeconds").unwrap_or(10)),
+            success_threshold: given("successThreshold").unwrap_or(1),
+            failure_threshold: given("failureThreshold").unwrap_or(3),
+            termination_grace_period_seconds: given("terminationGracePeriodSeconds").map(seconds),
+            unmasked: None,
+            origin: Origin::default(),
+            fields_origin: Origin::default(),
+        }
+    }
+}
+
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Hook {

@@ -5,6 +5,7 @@ use super::hypothesis::Hypothesis;
 use super::model::Model;
 use super::{Explanation, Fitted};
 use crate::analysis::search::least;
+use crate::check::add_startup_probe;
 use crate::diagnose::facts::Symptom;
 use crate::diagnose::judge::Case;
 use crate::diagnose::read::{is_rewritten, set_probe};
@@ -21,8 +22,6 @@ const LEAST_START: Time = Time::secs(300);
 const LEAST_TIMEOUT: Time = Time::secs(10);
 /// How long a cured pod is watched.
 const WATCHED_FOR: Time = Time::secs(120);
-/// As `check` has it: a new startup probe asks often, so that it adds little to a quick start.
-const STARTUP_PERIOD: Time = Time::secs(5);
 
 /// What a fix does.
 #[derive(Clone, Debug, PartialEq)]
@@ -118,12 +117,6 @@ impl Fixer<'_> {
             .expect("the model has the probe")
     }
 
-    fn with_probe(&self, kind: ProbeKind, probe: Probe) -> Container {
-        let mut container = self.base.container().clone();
-        set_probe(&mut container, kind, Some(probe));
-        container
-    }
-
     fn model(&self, container: &Container, hypothesis: Hypothesis) -> Model {
         let mut model = self.base.with(hypothesis);
         model.pod.containers[model.index] = container.clone();
@@ -202,18 +195,22 @@ impl Fixer<'_> {
     /// The lowest threshold that cures it at both ends of its range, and one more for a busy node.
     fn least_threshold(
         &self,
+        container: &Container,
         kind: ProbeKind,
-        probe: &Probe,
         times: [Time; 2],
     ) -> Option<Container> {
+        let probe = container.probe(kind)?;
         let with = |failure_threshold| {
-            self.with_probe(
+            let mut container = container.clone();
+            set_probe(
+                &mut container,
                 kind,
-                Probe {
+                Some(Probe {
                     failure_threshold,
                     ..probe.clone()
-                },
-            )
+                }),
+            );
+            container
         };
         let threshold = least(1..=limits::CHECKED_FAILURES, |tried| {
             self.cures(&with(tried), &times[1..])
@@ -227,20 +224,15 @@ impl Fixer<'_> {
             .max(LEAST_START)
             .next_on(Time::ZERO, Time::secs(60));
         let copies = self.kind == ProbeKind::Liveness;
-        let mut probe = self.probe().clone();
+        let mut container = self.base.container().clone();
         if copies {
-            // In 1.35 to 1.37 liveness checks the run after a kill until the startup probe's next tick.
-            let soonest_kill = probe.initial_delay_seconds
-                + probe.period_seconds * i64::from(probe.failure_threshold - 1);
-            let is_exposed = self.base.version.traits().replacement_inherits_started;
-            probe.period_seconds = if is_exposed && soonest_kill < STARTUP_PERIOD * 2 {
-                Time::secs(2)
-            } else {
-                STARTUP_PERIOD
-            };
-            probe.initial_delay_seconds = Time::ZERO;
+            let (settings, healthy) = (
+                self.base.settings(),
+                self.base.with(Hypothesis::default()).workload(),
+            );
+            container = add_startup_probe(settings, &healthy, self.base.index, allows)?;
         }
-        let container = self.least_threshold(ProbeKind::Startup, &probe, [needs, allows])?;
+        let container = self.least_threshold(&container, ProbeKind::Startup, [needs, allows])?;
         Some((Remedy::Startup { allows, copies }, container))
     }
 
@@ -271,7 +263,7 @@ impl Fixer<'_> {
     fn ride_out_outage(&self) -> Option<(Remedy, Container)> {
         let lasted = self.fitted.time?;
         let allows = (lasted * 2).next_on(Time::ZERO, Time::secs(30));
-        let container = self.least_threshold(self.kind, self.probe(), [lasted, allows])?;
+        let container = self.least_threshold(self.base.container(), self.kind, [lasted, allows])?;
         Some((Remedy::Threshold { allows }, container))
     }
 

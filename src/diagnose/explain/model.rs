@@ -1,19 +1,17 @@
 //! The pod of a case as a scenario, and what a run of that shows of its container.
 
-use std::sync::Arc;
-
 use super::hypothesis::Hypothesis;
-use crate::cluster::simulate;
+use crate::analysis::follow::{Follower, Step, alone, follow};
 use crate::diagnose::facts::{PodEvidence, SLACK, Signal};
 use crate::diagnose::judge::{Case, Cause, Verdict};
-use crate::diagnose::read::{http_get, masked_exec, probe, set_probe};
+use crate::diagnose::read::{http_get, masked_exec, set_probe};
 use crate::kernel::Time;
 use crate::spec::{
-    App, Container, ContainerPort, Controller, DEFAULT_TASK_TIME, Exit, Hook, Manifests, ObjectId,
-    PodSpec, Port, ProbeKind, Reason, RestartPolicy, Role, Scenario, Settings, Span, Version,
+    App, Container, ContainerPort, Controller, DEFAULT_TASK_TIME, Exit, Hook, ObjectId, PodSpec,
+    Port, Probe, ProbeKind, Reason, RestartPolicy, Role, Scenario, Settings, Span, Version,
     Workload,
 };
-use crate::trace::{Body, Detail, EventReason, ProbeResult, Record, Sink, What};
+use crate::trace::{Detail, ProbeResult, What};
 
 pub const DEFAULT_GRACE: Time = Time::secs(30);
 /// A pod that has been restarting for a year stays under this.
@@ -55,7 +53,7 @@ impl Model {
                 Port::Number(port.unwrap_or(USUAL_PORT)),
                 shown.is_some_and(|check| check.is_https),
             );
-            set_probe(own, kind, Some(probe(handler, |_| None)));
+            set_probe(own, kind, Some(Probe::new(handler, |_| None)));
         }
         if verdict.cause == Cause::PostStartFails {
             own.post_start = Some(Hook {
@@ -130,6 +128,13 @@ impl Model {
         &self.pod.containers[self.index]
     }
 
+    pub fn settings(&self) -> Settings {
+        Settings {
+            version: self.version,
+            ..Settings::default()
+        }
+    }
+
     pub fn workload(&self) -> Workload {
         let mut workload = Workload {
             id: ObjectId::new("pod", "default", "pod"),
@@ -151,26 +156,15 @@ impl Model {
         let scenario = Scenario {
             seed,
             duration,
-            settings: Settings {
-                version: self.version,
-                ..Settings::default()
-            },
             max_events: MOST_EVENTS,
             scheduling_delay: Span::exactly(self.late_by),
-            workloads: vec![Arc::new(self.workload())],
-            applied: Manifests {
-                workloads: 0..1,
-                ..Manifests::default()
-            },
-            ..Scenario::default()
+            ..alone(self.workload(), self.settings())
         };
         let mut runs = SimulatedRuns {
-            container: self.container().name.clone(),
             last_run: run,
             ..SimulatedRuns::default()
         };
-        // A run that meets a limit has seen what it saw up to then.
-        _ = simulate(&scenario, &mut runs);
+        follow(&scenario, &self.container().name, &mut runs);
         runs
     }
 }
@@ -246,7 +240,6 @@ fn restart_policy(case: &Case) -> RestartPolicy {
 /// When each thing happened to the container in one simulation.
 #[derive(Default)]
 pub struct SimulatedRuns {
-    container: String,
     last_run: usize,
     /// By run.
     pub starts: Vec<Time>,
@@ -266,34 +259,26 @@ impl SimulatedRuns {
     }
 }
 
-impl Sink for SimulatedRuns {
-    fn record(&mut self, record: Record) {
-        let is_ours = |container: &str| container == self.container;
-        match record.body {
-            Body::Process(process) if is_ours(&process.container) => match process.what {
-                What::Start => self.starts.push(record.t),
-                What::Exit { .. } => self.exits.push(record.t),
+impl Follower for SimulatedRuns {
+    const DETAIL: Detail = Detail::Probes;
+
+    fn note(&mut self, now: Time, step: Step<'_>) {
+        match step {
+            Step::Process(process) => match process.what {
+                What::Start => self.starts.push(now),
+                What::Exit { .. } => self.exits.push(now),
                 _ => {}
             },
-            Body::Probe(check)
-                if is_ours(&check.container) && check.result == ProbeResult::Failure =>
-            {
-                self.failures[check.probe as usize].push(record.t);
+            Step::Check(check) if check.result == ProbeResult::Failure => {
+                self.failures[check.probe as usize].push(now);
                 if check.probe != ProbeKind::Readiness && check.reaches_threshold() {
                     self.allowed
                         .extend(self.starts.last().map(|&start| check.began - start));
                 }
             }
-            Body::Event(event)
-                if event.reason == EventReason::Killing
-                    && event.container.as_deref().is_some_and(is_ours) =>
-            {
-                self.kills.push(record.t);
-            }
-            Body::Row(row) => {
-                let Some(status) = row.containers.get(&self.container) else {
-                    return;
-                };
+            Step::Check(_) => {}
+            Step::Killing => self.kills.push(now),
+            Step::Status(status) => {
                 self.is_ready = status.ready;
                 // A run that could not be started has no process, so only its row tells of it.
                 let reasons = [
@@ -303,16 +288,11 @@ impl Sink for SimulatedRuns {
                 if reasons.contains(&Some(&Reason::StartError))
                     && status.restart_count as usize >= self.starts.len()
                 {
-                    self.starts.push(record.t);
-                    self.exits.push(record.t);
+                    self.starts.push(now);
+                    self.exits.push(now);
                 }
             }
-            _ => {}
         }
-    }
-
-    fn detail(&self) -> Detail {
-        Detail::Probes
     }
 
     fn has_enough(&self) -> bool {

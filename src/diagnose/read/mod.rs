@@ -19,4 +19,4 @@ mod template;
 mod text;
 
 pub use gather::Gatherer;
-pub use probe::{http_get, is_rewritten, masked_exec, probe, set_probe};
+pub use probe::{http_get, is_rewritten, masked_exec, set_probe};

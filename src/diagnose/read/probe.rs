@@ -54,27 +54,8 @@ pub fn http_get(path: &str, port: Port, is_https: bool) -> Handler {
     }
 }
 
-/// `number` gives a field by its name in the API. The defaults are the API server's.
-pub fn probe(handler: Handler, number: impl Fn(&str) -> Option<u64>) -> Probe {
-    let given = |key| {
-        number(key)
-            .filter(|&number| number > 0)
-            .map(|number| number.min(LARGEST) as u32)
-    };
-    let seconds = |key, default| Time::secs(given(key).unwrap_or(default).into());
-    Probe {
-        unmasked: None,
-        handler,
-        initial_delay_seconds: seconds("initialDelaySeconds", 0),
-        timeout_seconds: seconds("timeoutSeconds", 1),
-        period_seconds: seconds("periodSeconds", 10),
-        success_threshold: given("successThreshold").unwrap_or(1),
-        failure_threshold: given("failureThreshold").unwrap_or(3),
-        termination_grace_period_seconds: given("terminationGracePeriodSeconds")
-            .map(|seconds| Time::secs(seconds.into())),
-        origin: Default::default(),
-        fields_origin: Default::default(),
-    }
+fn probe(handler: Handler, number: impl Fn(&str) -> Option<u64>) -> Probe {
+    Probe::new(handler, |key| Some(number(key)?.min(LARGEST) as u32))
 }
 
 fn handler_of_json(json: &Value) -> Option<Handler> {
@@ -151,13 +132,6 @@ pub fn probe_of_line(text: &str, secrets: &mut Secrets) -> Option<Probe> {
         r"^http-get (https?)://[^:/]*:([\w-]+)(\S*?)(?:\s|delay=)"
     );
     pattern!(SOCKET, r"^(tcp-socket|grpc) [^:\s]*:([\w-]+)");
-    const KEYS: [&str; 5] = [
-        "initialDelaySeconds",
-        "timeoutSeconds",
-        "periodSeconds",
-        "successThreshold",
-        "failureThreshold",
-    ];
     let timing = TIMING.captures(line)?;
     let handler = if let Some(http) = HTTP.captures(line) {
         http_get(&http[3], port(&http[2])?, &http[1] == "https")
@@ -174,7 +148,7 @@ pub fn probe_of_line(text: &str, secrets: &mut Secrets) -> Option<Probe> {
         masked_exec()
     };
     Some(probe(handler, |key| {
-        let place = KEYS.iter().position(|known| *known == key)?;
+        let place = Probe::NUMBERS.iter().position(|known| *known == key)?;
         timing[place + 1].parse().ok()
     }))
 }

@@ -73,7 +73,15 @@ impl Teller<'_> {
                 allows,
                 copies: true,
             } => {
-                format!("give it a `startupProbe` that asks what liveness does and allows {allows}")
+                let delays = fix.after.liveness_probe != fix.before.liveness_probe;
+                let delay = if delays {
+                    ", and delay liveness until that has begun"
+                } else {
+                    ""
+                };
+                format!(
+                    "give it a `startupProbe` that asks what liveness does and allows {allows}{delay}"
+                )
             }
             Remedy::Startup {
                 allows,

@@ -8,16 +8,10 @@ use crate::spec::{Handler, Hook, HttpHeader, Port, Probe, ProbeKind, Traits};
 /// `fallback` is the port of a handler that names none, where the kind allows that.
 pub fn probe(field: &Field<'_>, kind: ProbeKind, fallback: Option<u16>) -> Option<Probe> {
     known::PROBE.check(field);
-    // The API server cannot tell 0 from absent.
-    let number = |key: &str, default: u32| {
-        field
-            .unsigned_at(key)
-            .filter(|&number| number > 0)
-            .unwrap_or(default)
-    };
-    let seconds = |key: &str, default: u32| Time::secs(number(key, default).into());
-    let success_threshold = number("successThreshold", 1);
-    if success_threshold != 1 && kind != ProbeKind::Readiness {
+    // These are read before the handler, so that their mistakes are reported with its own.
+    let numbers = Probe::NUMBERS.map(|key| (key, field.unsigned_at(key)));
+    let number = |key: &str| numbers.iter().find(|(own, _)| *own == key)?.1;
+    if number("successThreshold") > Some(1) && kind != ProbeKind::Readiness {
         field.get("successThreshold")?.invalid::<()>("must be 1");
     }
     let grace = field
@@ -30,16 +24,10 @@ pub fn probe(field: &Field<'_>, kind: ProbeKind, fallback: Option<u16>) -> Optio
             seconds => Some(Time::secs(seconds.min(i32::MAX.into()))),
         });
     Some(Probe {
-        initial_delay_seconds: seconds("initialDelaySeconds", 0),
-        timeout_seconds: seconds("timeoutSeconds", 1),
-        period_seconds: seconds("periodSeconds", 10),
-        success_threshold,
-        failure_threshold: number("failureThreshold", 3),
         termination_grace_period_seconds: grace,
-        unmasked: None,
         origin: field.key_origin.clone(),
         fields_origin: field.node.origin.clone(),
-        handler: handler(field, "grpc", fallback)?,
+        ..Probe::new(handler(field, "grpc", fallback)?, number)
     })
 }
 
