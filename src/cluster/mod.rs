@@ -16,6 +16,8 @@ mod ids;
 mod operators;
 mod proxy;
 mod scheduler;
+#[cfg(test)]
+mod sleep_properties;
 mod store;
 mod turn;
 mod work_queue;

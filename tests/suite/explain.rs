@@ -32,8 +32,6 @@ fn an_explanation_leads_with_the_failure_and_its_reason() {
     }
 }
 
-const TWO_PORTS: &str = "{kind: Service, metadata: {name: web}, spec: {selector: {app: web}, ports: [{name: http, port: 80}, {name: admin, port: 81, targetPort: admn}]}}";
-
 #[test]
 fn explain_names_the_dependency_that_holds_a_start_back() {
     let output = podsim("explain liveness-on-dependency --at 110").says(0, &["waits for db"]);

@@ -1,9 +1,10 @@
 //! What holds for any pod, checked from the trace alone.
 
+use std::cell::Cell;
 use std::collections::BTreeMap;
 
-use podsim::records::{Body, ProbeKind, Record, What};
-use podsim::{Listing, Scenario, Trace};
+use podsim::records::{Body, Cause, ProbeKind, What};
+use podsim::{Scenario, Trace};
 use proptest::prelude::*;
 use proptest::sample::select;
 
@@ -134,10 +135,6 @@ fn requeues_at_expiry(text: &str) -> bool {
         .any(|version| text.contains(&format!("version: '{version}'")))
 }
 
-fn is_check(record: &Record) -> bool {
-    matches!(&record.body, Body::Process(process) if matches!(process.what, What::Check { .. }))
-}
-
 /// Each kill by this probe, as the failures in a row that came before it and the probe's threshold.
 /// The failures are counted from the Unhealthy events and the passing checks, not by the engine.
 fn kills_by(kind: ProbeKind, container: &str, trace: &Trace) -> Vec<(u32, u32)> {
@@ -161,11 +158,16 @@ fn kills_by(kind: ProbeKind, container: &str, trace: &Trace) -> Vec<(u32, u32)> 
                 threshold = check.threshold;
             }
             Body::Event(event) if event.container.as_deref() == Some(container) => {
-                let message = event.message.to_lowercase();
-                if message.contains(&format!("{name} probe failed")) {
+                if event
+                    .message
+                    .to_lowercase()
+                    .contains(&format!("{name} probe failed"))
+                {
                     failures += 1;
                     is_unanswered = false;
-                } else if message.contains(&format!("failed {name} probe")) {
+                } else if matches!(event.cause, Some(Cause::ProbeFailed { probe, .. }) if probe == kind)
+                    && event.message.contains("failed")
+                {
                     kills.push((failures, threshold));
                     failures = 0;
                 }
@@ -179,28 +181,7 @@ fn kills_by(kind: ProbeKind, container: &str, trace: &Trace) -> Vec<(u32, u32)> 
 proptest! {
     #![proptest_config(seeded(150))]
 
-    #[test]
-    fn sleeping_changes_nothing(text in scenario(true)) {
-        let scenario = Scenario::from_yaml(&text).unwrap();
-        let slept = scenario.simulate().unwrap().records().to_vec();
-        let mut ticked = scenario.play().with_checks().into_trace().unwrap().records().to_vec();
-        ticked.retain(|record| !is_check(record));
-        let slept: Vec<Record> = slept.into_iter().filter(|record| !is_check(record)).collect();
-        prop_assert_eq!(slept.iter().zip(&ticked).find(|(one, other)| one != other), None);
-        prop_assert_eq!(slept.len(), ticked.len());
-    }
 
-    #[test]
-    fn a_listing_that_needs_few_records_is_that_of_the_whole_trace(text in scenario(true)) {
-        let scenario = Scenario::from_yaml(&text).unwrap();
-        let trace = scenario.simulate().unwrap();
-        for listing in [Listing::Summary, Listing::Csv] {
-            let (mut quick, mut of_trace) = (Vec::new(), Vec::new());
-            scenario.play().write(listing, &mut quick).unwrap();
-            trace.play().write(listing, &mut of_trace).unwrap();
-            prop_assert_eq!(String::from_utf8(quick), String::from_utf8(of_trace));
-        }
-    }
 
     #[test]
     fn time_and_restart_counts_never_fall(text in scenario(true)) {
@@ -209,19 +190,6 @@ proptest! {
         let mut counts = BTreeMap::new();
         for (name, status) in trace.rows().flat_map(|(_, row)| row.containers.iter()) {
             prop_assert!(counts.insert(name, status.restart_count) <= Some(status.restart_count));
-        }
-    }
-
-    #[test]
-    fn no_probe_kills_without_its_failures(text in scenario(true)) {
-        let text = text.replace("tcpSocket", "httpGet");
-        let trace = Scenario::from_yaml(&text).unwrap().play().with_checks().into_trace().unwrap();
-        for container in ["app", "helper"] {
-            for kind in [ProbeKind::Liveness, ProbeKind::Startup] {
-                for (failures, threshold) in kills_by(kind, container, &trace) {
-                    prop_assert!(failures >= threshold, "{kind} of {container}");
-                }
-            }
         }
     }
 
@@ -265,4 +233,22 @@ proptest! {
             prop_assert!(run.waited().is_none_or(|wait| wait.as_secs_f64() <= 300.0 + lag), "{run:?}");
         }
     }
+}
+
+#[test]
+fn no_probe_kills_without_its_failures() {
+    let kills = Cell::new(0);
+    proptest!(seeded(150), |(text in scenario(true))| {
+        let text = text.replace("tcpSocket", "httpGet");
+        let trace = Scenario::from_yaml(&text).unwrap().play().with_checks().into_trace().unwrap();
+        for container in ["app", "helper"] {
+            for kind in [ProbeKind::Liveness, ProbeKind::Startup] {
+                for (failures, threshold) in kills_by(kind, container, &trace) {
+                    prop_assert!(failures >= threshold, "{kind} of {container}");
+                    kills.update(|kills| kills + 1);
+                }
+            }
+        }
+    });
+    assert!(kills.get() >= 100, "only {} kills were tried", kills.get());
 }

@@ -1,6 +1,6 @@
 //! Controllers, traffic, dependencies and conditions, where no recording or built-in scenario has them.
 
-use crate::support::{Folder, READINESS, SERVICE, holds, pod, podsim, scenario, workload};
+use crate::support::{Folder, READINESS, SERVICE, holds, pod, podsim, workload};
 
 const ROLL: &str = "actions: [{at: 20s, setImage: {of: web, image: 'app:v2'}}]";
 
@@ -180,6 +180,8 @@ fn a_scenario_can_keep_only_some_workloads_and_services() {
             .contains("readyEndpoints 0")
     );
 }
+
+const TWO_PORTS: &str = "{kind: Service, metadata: {name: web}, spec: {selector: {app: web}, ports: [{name: http, port: 80}, {name: admin, port: 81, targetPort: admn}]}}";
 
 #[test]
 fn traffic_can_go_to_any_port_of_a_service() {

@@ -1,7 +1,7 @@
 //! An optimisation, and no part of Kubernetes: a worker whose next ticks would change nothing
 //! sleeps, and wakes as if it had taken them. So a healthy pod costs the same for a year as for an
 //! hour. Where nobody wants each failure, it sleeps through those that decide nothing too. Under
-//! `--checks` no worker sleeps, and property tests hold the traces and the rows of all ways equal.
+//! `--checks` no worker sleeps, and `cluster/sleep_properties.rs` holds all ways equal.
 
 use super::handler::run_probe;
 use super::ticker::{Awaiting, InFlightProbe};
