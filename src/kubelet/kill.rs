@@ -238,10 +238,10 @@ impl Kills {
     }
 
     /// An exit cuts short the wait for it. It does not cut short a hook, or the wait for a turn.
-    pub fn note_exit(&mut self, id: ContainerId, runtime: &Runtime, lags: &Lags, now: Time) {
+    pub fn note_exit(&mut self, id: ContainerId, reap: Time, now: Time) {
         for kill in &mut self.0 {
             if kill.container == id && matches!(kill.stage, Stage::Signalling | Stage::Signalled) {
-                kill.reap(runtime, lags, now);
+                kill.enter(Stage::Reaping, reap, now);
             }
         }
     }

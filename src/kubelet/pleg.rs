@@ -16,6 +16,8 @@ pub struct Observed {
     pub latest: Option<ObservedRun>,
     /// The run before, for as long as its dead container is kept.
     pub previous: Option<Terminated>,
+    /// The runtime lists a run as exited only once it has reaped it.
+    pub reaped_at: Time,
 }
 
 /// What the kubelet knows of one run.
@@ -76,12 +78,9 @@ impl Pleg {
     }
 
     /// A relist that is due for another change comes all the same, and may miss this exit.
-    pub fn expect_exit(&mut self, id: ContainerId, run: u32, now: Time, lags: &Lags) {
-        let from = if self.due.is_set() {
-            now
-        } else {
-            reaped_at(id, run, now, lags)
-        };
+    pub fn expect_exit(&mut self, id: ContainerId, reaped_at: Time, now: Time, lags: &Lags) {
+        self.snapshot[id].reaped_at = reaped_at;
+        let from = if self.due.is_set() { now } else { reaped_at };
         self.expect_change(Lag::ExitRelist, from, lags);
     }
 
@@ -90,6 +89,7 @@ impl Pleg {
         self.snapshot[id] = Observed {
             latest: Some(run),
             previous: replaced,
+            reaped_at: Time::ZERO,
         };
     }
 
@@ -101,11 +101,10 @@ impl Pleg {
                 && latest.exit.is_none()
                 && let Some(exit) = runtime.terminated(id)
             {
-                let reaped = reaped_at(id, latest.run, exit.finished, lags);
-                if reaped <= now {
+                if observed.reaped_at <= now {
                     latest.exit = Some(exit);
                 } else {
-                    let next = lags.relist_after(reaped, Lag::ExitRelist);
+                    let next = lags.relist_after(observed.reaped_at, Lag::ExitRelist);
                     self.due = self.due.min(Deadline::at(next));
                 }
             }
@@ -138,9 +137,4 @@ impl Pleg {
         }
         has_removed
     }
-}
-
-/// The runtime lists a container as exited only once it has reaped it.
-fn reaped_at(id: ContainerId, run: u32, exited: Time, lags: &Lags) -> Time {
-    exited + lags.of_run(Lag::Reap, id, run)
 }

@@ -21,7 +21,7 @@ use super::timer::FirstTimer;
 use super::view::PodView;
 use super::{Context, Lags, Template, Timer};
 use crate::kernel::{Deadline, Draws, Time};
-use crate::spec::ProbeKind;
+use crate::spec::{Lag, ProbeKind};
 use crate::trace::{Cause, Conditions, Detail, PodRef, ProbeResult, Tally, What};
 
 /// What a pod gets from whoever makes it, besides its template.
@@ -325,11 +325,11 @@ impl Pod {
             let oom = ending.oom;
             cx.tally(&self.template, Tally::Exit { oom, cause });
         }
-        self.pleg
-            .expect_exit(id, self.runtime.run(id), cx.now, &self.lags);
+        let reap = self.lags.of_run(Lag::Reap, id, self.runtime.run(id));
+        self.pleg.expect_exit(id, cx.now + reap, cx.now, &self.lags);
         self.note_process_change(id, cx);
         self.prober.note_exit(id, cx.now);
-        self.kills.note_exit(id, &self.runtime, &self.lags, cx.now);
+        self.kills.note_exit(id, reap, cx.now);
     }
 
     pub(super) fn note_process_change(&mut self, id: ContainerId, cx: &Context<'_>) {
