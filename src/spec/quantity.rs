@@ -110,7 +110,7 @@ impl Resources {
     }
 
     /// The names of those that are requested and do not fit in `free` (`fitsRequest`).
-    pub fn insufficient(self, free: Resources) -> impl Iterator<Item = &'static str> {
+    pub fn insufficient<'n>(self, free: Resources) -> impl Iterator<Item = &'n str> {
         let both = [
             ("cpu", self.cpu, free.cpu),
             ("memory", self.memory, free.memory),

@@ -2,15 +2,14 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use smallvec::{SmallVec, smallvec};
-
 use super::Scheduler;
 use super::topology::{Census, Counted, Division, Domains, Group};
 use crate::cluster::store::held::Held;
 use crate::cluster::store::nodes::Node;
 use crate::cluster::store::pods::{PodEntry, Slot};
 use crate::spec::{
-    NodeId, PodSpec, SpreadConstraint, Taint, TaintEffect, Traits, UNREACHABLE, UNSCHEDULABLE,
+    NodeId, PodSpec, Resources, SpreadConstraint, Taint, TaintEffect, Traits, UNREACHABLE,
+    UNSCHEDULABLE,
 };
 
 /// What a filter has against a node.
@@ -33,8 +32,6 @@ enum Objection<'a> {
     /// The anti-affinity of a pod that is there.
     Repelled,
 }
-
-type Objections<'a> = SmallVec<[Objection<'a>; 3]>;
 
 impl Objection<'_> {
     fn text(self, traits: Traits) -> String {
@@ -95,6 +92,8 @@ pub struct Filters<'c> {
     scheduler: Scheduler<'c>,
     pod: &'c PodSpec,
     slot: Slot,
+    /// The pod requests something, or the nodes hold only so many pods.
+    may_lack_room: bool,
     /// The pods that have one of its host ports.
     on_ports: Vec<&'c Census>,
     spread: Vec<Spread<'c>>,
@@ -112,6 +111,9 @@ impl<'c> Filters<'c> {
             scheduler,
             pod,
             slot: entry.slot,
+            may_lack_room: pod.requests != Resources::default()
+                || !pod.other_requests.is_empty()
+                || scheduler.pool.max_pods < u32::MAX,
             on_ports: pod
                 .placement
                 .host_ports
@@ -211,34 +213,40 @@ impl<'c> Filters<'c> {
     }
 
     pub fn passes(&self, node: NodeId) -> bool {
-        self.objections(node).is_empty()
+        self.objection(node).is_none()
     }
 
-    /// Those of the first filter that has any.
-    fn objections(&self, id: NodeId) -> Objections<'c> {
+    /// Those of the first filter that has any. Only the filter of resources can have several.
+    fn objections(&self, id: NodeId) -> Vec<Objection<'c>> {
+        match self.objection(id) {
+            Some(Objection::TooManyPods | Objection::Insufficient(_)) => {
+                self.lacking(&self.scheduler.nodes[id].held).collect()
+            }
+            other => Vec::from_iter(other),
+        }
+    }
+
+    #[inline(always)]
+    fn objection(&self, id: NodeId) -> Option<Objection<'c>> {
         let node = &self.scheduler.nodes[id];
         // The DaemonSet controller has looked at taints and selectors.
         let first = match self.slot {
             Slot::Node(own) => (own != id).then_some(Objection::NotItsNode),
             _ => self.taint_objection(node),
         };
-        let first = first.or_else(|| (!self.selects(node)).then_some(Objection::NodeAffinity));
         let has_no_port = || self.on_ports.iter().any(|census| census.of(id) > 0);
-        if let Some(objection) = first.or_else(|| has_no_port().then_some(Objection::HostPorts)) {
-            return smallvec![objection];
-        }
-        let lacking = self.lacking(&node.held);
-        if !lacking.is_empty() {
-            return lacking;
-        }
-        let of_spread = self.spread.iter().find_map(|spread| spread.objection(id));
-        let of_affinity = || {
-            let mut avoided = self.avoided.iter();
-            avoided.find_map(|&(census, domains, objection)| {
-                (census.of(domains.of(id)?) > 0).then_some(objection)
-            })
+        let of_affinity = |&(census, domains, objection): &(&Census, &Domains, _)| {
+            (census.of(domains.of(id)?) > 0).then_some(objection)
         };
-        of_spread.or_else(of_affinity).into_iter().collect()
+        first
+            .or_else(|| (!self.selects(node)).then_some(Objection::NodeAffinity))
+            .or_else(|| has_no_port().then_some(Objection::HostPorts))
+            .or_else(|| {
+                self.may_lack_room
+                    .then(|| self.lacking(&node.held).next())?
+            })
+            .or_else(|| self.spread.iter().find_map(|spread| spread.objection(id)))
+            .or_else(|| self.avoided.iter().find_map(of_affinity))
     }
 
     fn taint_objection(&self, node: &'c Node) -> Option<Objection<'c>> {
@@ -257,34 +265,28 @@ impl<'c> Filters<'c> {
     }
 
     /// `fitsRequest`, on a node of which pods hold this much.
-    fn lacking(&self, held: &Held) -> Objections<'c> {
+    fn lacking(&self, held: &Held) -> impl Iterator<Item = Objection<'c>> {
         let pool = self.scheduler.pool;
-        let mut lacking = Objections::new();
-        if held.pods >= pool.max_pods {
-            lacking.push(Objection::TooManyPods);
-        }
-        for name in self
+        let usual = self
             .pod
             .requests
-            .insufficient(pool.size.minus(held.requested))
-        {
-            lacking.push(Objection::Insufficient(name));
-        }
-        for (name, wanted) in &self.pod.other_requests {
-            let used = held.others.get(name).copied().unwrap_or_default();
-            if wanted.0 > 0 && wanted.0 + used.0 > pool.amount_of(name).0 {
-                lacking.push(Objection::Insufficient(name));
-            }
-        }
-        lacking
+            .insufficient(pool.size.minus(held.requested));
+        let others = self.pod.other_requests.iter().filter(|(name, wanted)| {
+            let used = held.others.get(*name).copied().unwrap_or_default();
+            wanted.0 > 0 && wanted.0 + used.0 > pool.amount_of(name).0
+        });
+        let too_many = (held.pods >= pool.max_pods).then_some(Objection::TooManyPods);
+        too_many
+            .into_iter()
+            .chain(usual.map(Objection::Insufficient))
+            .chain(others.map(|(name, _)| Objection::Insufficient(name)))
     }
 
     /// `FitError.Error`.
     pub fn fit_error(&self) -> FitError {
         let Scheduler { nodes, traits, .. } = self.scheduler;
-        let on_empty_node = self.lacking(&Held::default());
-        let is_too_large = on_empty_node
-            .iter()
+        let is_too_large = self
+            .lacking(&Held::default())
             .any(|each| matches!(each, Objection::Insufficient(_)));
         let mut counts: BTreeMap<Objection<'_>, u32> = BTreeMap::new();
         let mut could_make_room = 0;

@@ -19,15 +19,27 @@ const SPREAD_WEIGHT: f64 = 2.0;
 pub fn best(feasible: &[NodeId], entry: &PodEntry, scheduler: Scheduler<'_>) -> Option<NodeId> {
     let size = scheduler.pool.size;
     let requests = entry.pod.template().pod().requests;
-    let spread = spread_scores(feasible, entry, scheduler);
+    let crowding = crowding(feasible, entry, scheduler);
+    let (least, most) = (*crowding.iter().min()?, *crowding.iter().max()?);
     let mut best: Option<(NodeId, (f64, Reverse<u32>))> = None;
     let mut last = None;
-    for (&id, spread) in feasible.iter().zip(spread) {
+    for (&id, crowding) in feasible.iter().zip(crowding) {
         let node = &scheduler.nodes[id];
         // Most nodes of a pool hold the same as their neighbour, which then wins the tie.
-        if last.replace((&node.held, spread)) == Some((&node.held, spread)) {
+        let scored_by = (
+            crowding,
+            node.held.pods,
+            &node.held.scored,
+            &node.held.requested,
+        );
+        if last.replace(scored_by) == Some(scored_by) {
             continue;
         }
+        // podtopologyspread `NormalizeScore`.
+        let spread = match most {
+            0 => 100.0,
+            _ => 100.0 * f64::from(most + least - crowding) / f64::from(most),
+        };
         let score = resource_scores(node, requests, size) + SPREAD_WEIGHT * spread;
         let score = (score, Reverse(node.held.pods));
         if best.is_none_or(|(_, highest)| score > highest) {
@@ -49,8 +61,8 @@ fn resource_scores(node: &Node, requests: Resources, size: Resources) -> f64 {
     least_allocated + 100.0 * (1.0 - (cpu - memory).abs() / 2.0)
 }
 
-/// podtopologyspread `Score` and `NormalizeScore`.
-fn spread_scores(feasible: &[NodeId], entry: &PodEntry, scheduler: Scheduler<'_>) -> Vec<f64> {
+/// podtopologyspread `Score`, for each node. The least is the best.
+fn crowding(feasible: &[NodeId], entry: &PodEntry, scheduler: Scheduler<'_>) -> Vec<u32> {
     let topology = scheduler.topology;
     let constraints = &entry.pod.template().pod().placement.spread;
     let mut soft: Vec<(Option<Group>, Division, u32)> = Vec::new();
@@ -88,19 +100,8 @@ fn spread_scores(feasible: &[NodeId], entry: &PodEntry, scheduler: Scheduler<'_>
             }
         }
     }
-    raw.iter_mut()
-        .for_each(|crowding| *crowding = f64::round(*crowding));
-    let most = raw.iter().copied().fold(0.0, f64::max);
-    let least = raw.iter().copied().fold(most, f64::min);
-    raw.into_iter()
-        .map(|raw| {
-            if most == 0.0 {
-                100.0
-            } else {
-                100.0 * (most + least - raw) / most
-            }
-        })
-        .collect()
+    // This rounds as `f64::round` does, which is a slow call on x86-64.
+    raw.into_iter().map(|raw| (raw + 0.5) as u32).collect()
 }
 
 /// To three places. Platforms differ in the last bit of their own logarithm, and a trace may not.
