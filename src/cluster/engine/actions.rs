@@ -148,9 +148,9 @@ impl Cluster<'_, '_> {
                 .find(&spec.id)
                 .expect("every Service has an id");
             let old = self.services.spec(id);
-            let rule_match = old.map_or(Ok(()), |old| validate_service_update(old, spec));
-            self.announce_apply(&spec.id, applied, &rule_match);
-            if rule_match.is_ok() {
+            let admission = old.map_or(Ok(()), |old| validate_service_update(old, spec));
+            self.announce_apply(&spec.id, applied, &admission);
+            if admission.is_ok() {
                 self.set_service(id, Some(place));
             }
         }
@@ -167,15 +167,10 @@ impl Cluster<'_, '_> {
         Ok(())
     }
 
-    fn announce_apply(
-        &mut self,
-        id: &ObjectId,
-        applied: Applied,
-        rule_match: &Result<(), Refusal>,
-    ) {
+    fn announce_apply(&mut self, id: &ObjectId, applied: Applied, admission: &Result<(), Refusal>) {
         if applied == Applied::ByAction {
             let request = Request::new("apply", id.qualified());
-            match rule_match {
+            match admission {
                 Ok(()) => self.accept(request),
                 Err(refusal) => self.refuse(request, refusal.clone()),
             }
@@ -186,14 +181,14 @@ impl Cluster<'_, '_> {
         let spec = &self.scenario.workloads[place];
         let mut template = Template::new(place, spec.clone());
         let existing = self.find_existing(&spec.id);
-        let mut rule_match = Ok(());
+        let mut admission = Ok(());
         if let Some(id) = existing {
             // An apply keeps the annotation that `rollout restart` has set.
             template.restarts = self.workloads[id].template().restarts;
-            rule_match = validate_update(&self.workloads[id], spec, &template);
+            admission = validate_update(&self.workloads[id], spec, &template);
         }
-        self.announce_apply(&spec.id, applied, &rule_match);
-        match (existing, rule_match) {
+        self.announce_apply(&spec.id, applied, &admission);
+        match (existing, admission) {
             (_, Err(_)) => {}
             (Some(id), Ok(())) => {
                 let entry = &mut self.workloads[id];
