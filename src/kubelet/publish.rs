@@ -37,8 +37,9 @@ impl Pod {
     fn generate_status(&mut self, life: PodLife, cx: &Context<'_>) -> bool {
         let before = self.status.pod;
         let mut containers_changed = false;
+        let mut loses_race = None;
         for id in self.template.container_ids() {
-            containers_changed |= self.generate_container_status(id, cx);
+            containers_changed |= self.generate_container_status(id, &mut loses_race, cx);
         }
         let has_removed = self.pleg.remove_older_dead_containers();
         self.generate_pod_status(life, cx);
@@ -61,9 +62,15 @@ impl Pod {
         containers_changed || after != before
     }
 
-    /// Returns whether it has changed.
+    /// Returns whether it has changed. A sync stores one status for all containers, so their workers
+    /// win or lose the readiness race together.
     #[inline(never)]
-    fn generate_container_status(&mut self, id: ContainerId, cx: &Context<'_>) -> bool {
+    fn generate_container_status(
+        &mut self,
+        id: ContainerId,
+        loses_race: &mut Option<bool>,
+        cx: &Context<'_>,
+    ) -> bool {
         // Nothing is restarted in a pod that is being deleted, so nothing waits to be.
         let start_error = if self.api.is_deleted() {
             None
@@ -87,7 +94,7 @@ impl Pod {
             && before.run != status.run
             && status.awaits_readiness()
             && self.prober.has_worker(id, ProbeKind::Readiness)
-            && self.lags.loses(Race::Readiness, id.index(), run)
+            && *loses_race.get_or_insert_with(|| self.lags.loses(Race::Readiness, id.index(), run))
         {
             self.prober.race_for_status(id, *before);
         }
