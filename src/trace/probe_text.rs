@@ -20,6 +20,8 @@ pub enum ProbeFailure {
     /// The probe could not be run.
     Unrunnable,
     NotRunning,
+    /// The container exited while the runtime was starting the command.
+    NoTask,
     /// The pod's deletion has cancelled the exec.
     Cancelled,
     UndeclaredPort,
@@ -43,6 +45,7 @@ impl ProbeFailure {
             self,
             ProbeFailure::Unrunnable
                 | ProbeFailure::NotRunning
+                | ProbeFailure::NoTask
                 | ProbeFailure::Cancelled
                 | ProbeFailure::UndeclaredPort
         )
@@ -87,6 +90,10 @@ impl ProbeCall<'_> {
             (_, ProbeFailure::NotRunning) => {
                 format!("{EXEC_ERROR} container is in CONTAINER_EXITED state")
             }
+            (_, ProbeFailure::NoTask) => format!(
+                "rpc error: code = NotFound desc = failed to exec in container: failed to load task: no running task found: task {:064x} not found: not found",
+                self.exec_id
+            ),
             (_, ProbeFailure::Cancelled) => {
                 "rpc error: code = Canceled desc = context canceled".to_owned()
             }

@@ -4,7 +4,7 @@ use super::{Target, Worker};
 use crate::app::{Reply, Request};
 use crate::kernel::Time;
 use crate::kubelet::{ContainerId, Context};
-use crate::spec::Handler;
+use crate::spec::{Handler, Lag};
 use crate::trace::ProbeFailure;
 
 /// What comes of a check.
@@ -18,6 +18,16 @@ pub struct Outcome {
     pub effect: Option<&'static str>,
     /// The same check has the same outcome until then, unless the process or a dependency changes.
     pub holds_until: Time,
+}
+
+/// How long the runtime takes to start an exec probe's command, which is as long as for a hook's.
+pub fn start_of_command(worker: &Worker, target: Target<'_>) -> Time {
+    match worker.rule.run {
+        Some(run) if worker.probe(target).handler.is_exec() => {
+            target.lags.of_run(Lag::Hook, worker.container, run)
+        }
+        _ => Time::ZERO,
+    }
 }
 
 /// What would come of the worker's check if it were sent `at` that moment.
@@ -85,14 +95,15 @@ pub fn run_probe(worker: &Worker, target: Target<'_>, at: Time, cx: &Context<'_>
         Reply::Fail(status) => Some(ProbeFailure::Answered(status)),
         Reply::Pass => None,
     };
-    let is_late = answer.after >= probe.timeout_seconds;
+    let takes = answer.after + start_of_command(worker, target);
+    let is_late = takes >= probe.timeout_seconds;
     Outcome {
         failure: if is_late {
             Some(ProbeFailure::TimedOut)
         } else {
             failure
         },
-        takes: answer.after.min(probe.timeout_seconds),
+        takes: takes.min(probe.timeout_seconds),
         server,
         effect: Some(if handler.is_tcp() {
             "none"

@@ -459,9 +459,10 @@ impl Prober {
     }
 
     /// Fails the checks that the container has yet to answer.
-    pub fn note_exit(&mut self, exited: ContainerId, now: Time) {
+    pub fn note_exit(&mut self, exited: ContainerId, target: Target<'_>, now: Time) {
         for worker in &mut self.workers {
-            worker.ticker.note_exit(exited, now);
+            let start_of_command = handler::start_of_command(worker, target);
+            worker.ticker.note_exit(exited, start_of_command, now);
         }
     }
 }

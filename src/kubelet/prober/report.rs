@@ -89,7 +89,7 @@ pub fn counted(
             .port()
             .and_then(|port| target.runtime.spec(id).resolve(port));
         let exec_id = match failure {
-            ProbeFailure::Unrunnable => target
+            ProbeFailure::Unrunnable | ProbeFailure::NoTask => target
                 .lags
                 .draws
                 .word(Stream::ExecId(kind), cx.now.millis().unsigned_abs()),

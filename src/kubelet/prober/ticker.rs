@@ -83,14 +83,20 @@ impl Ticker {
         self.due = Deadline::at(check.began + takes);
     }
 
-    /// A check that the container has yet to answer fails as soon as it exits.
-    pub fn note_exit(&mut self, exited: ContainerId, now: Time) {
+    /// A check that the container has yet to answer fails as soon as it exits. One whose command
+    /// has yet to start cannot be run.
+    pub fn note_exit(&mut self, exited: ContainerId, start_of_command: Time, now: Time) {
         // A refused gRPC dial has no connection to lose, and goes on until its deadline.
         if let Awaiting::Answer(check) = &mut self.awaiting
             && check.server == exited
             && check.failure != Some(ProbeFailure::Refused)
         {
-            check.failure = Some(ProbeFailure::Cut);
+            let has_begun = now >= check.began + start_of_command;
+            check.failure = Some(if has_begun {
+                ProbeFailure::Cut
+            } else {
+                ProbeFailure::NoTask
+            });
             self.due = Deadline::at(now);
         }
     }
