@@ -76,6 +76,10 @@ impl Waits {
             (Race::Readiness, !has_startup_probe),
             (Race::Startup, has_startup_probe && needs_a_streak),
             (
+                Race::ThirdSync,
+                needs_a_streak && (has_startup_probe || all.len() > 1),
+            ),
+            (
                 Race::Trigger,
                 needs_a_streak && readiness_probes.count() > 1,
             ),

@@ -232,7 +232,7 @@ impl Pod {
                 self.write_row(cx);
                 self.note_status_change(id, cx);
             }
-            self.worker.request_sync(cx.now, &self.lags);
+            self.worker.note_probe_update(false, cx.now, &self.lags);
         }
         // Before 1.35 a new kubelet's worker begins with Failure, even for a container that is ready.
         if updates.is_successor
@@ -245,15 +245,9 @@ impl Pod {
         }
         if let Some(cached) = updates.changed {
             self.show_probe_result(id, kind, cached, cx);
-            let asks_for_sync = match (kind, cached.result) {
-                (ProbeKind::Startup, ProbeResult::Success) => {
-                    !self.worker.has_just_queued_a_sync(cx.now)
-                }
-                (ProbeKind::Liveness, result) => result == ProbeResult::Failure,
-                _ => true,
-            };
-            if asks_for_sync {
-                self.worker.request_sync(cx.now, &self.lags);
+            if kind != ProbeKind::Liveness || cached.result == ProbeResult::Failure {
+                let is_late = kind == ProbeKind::Startup && cached.result == ProbeResult::Success;
+                self.worker.note_probe_update(is_late, cx.now, &self.lags);
             }
         }
         let target = Target::new(&self.runtime, &self.status, &self.lags);
@@ -328,7 +322,8 @@ impl Pod {
         let reap = self.lags.of_run(Lag::Reap, id, self.runtime.run(id));
         self.pleg.expect_exit(id, cx.now + reap, cx.now, &self.lags);
         self.note_process_change(id, cx);
-        self.prober.note_exit(id, cx.now);
+        let target = Target::new(&self.runtime, &self.status, &self.lags);
+        self.prober.note_exit(id, target, cx.now);
         self.kills.note_exit(id, reap, cx.now);
     }
 

@@ -12,7 +12,7 @@ use super::timer::FirstTimer;
 use super::{ContainerId, Lags, Timer};
 use crate::app::PullPlan;
 use crate::kernel::{Deadline, PagedDraws, Time};
-use crate::spec::{Lag, Timing, Traits};
+use crate::spec::{Lag, Race, Timing, Traits};
 use crate::trace::Cause;
 
 /// The requeue of a sync that went well, and of one in which a start failed or was refused.
@@ -114,6 +114,10 @@ pub struct PodWorker {
     plan: VecDeque<Step>,
     /// Requests that arrive while the worker is not idle merge into one more sync.
     has_pending_update: bool,
+    /// A request has missed that merging, and gets a sync of its own after that one.
+    has_late_update: bool,
+    /// When probes last reported, and how many did then.
+    probe_updates: (Time, u8),
     /// The pod has changed since the worker took the update for the sync that it is waiting to begin.
     has_old_update: bool,
     last_sync: Option<Time>,
@@ -164,9 +168,31 @@ impl PodWorker {
         self.request_sync_at(self.snapshot_for_request(now, lags));
     }
 
+    /// A probe's result has changed. `is_late` is for one that comes a moment after the ticks of its
+    /// instant. The first result of an instant brings a sync and the second another, into which a third
+    /// merges unless it loses the race with the end of the first.
+    pub fn note_probe_update(&mut self, is_late: bool, now: Time, lags: &Lags) {
+        let (last, count) = self.probe_updates;
+        let count = if last == now {
+            count.saturating_add(1)
+        } else {
+            1
+        };
+        self.probe_updates = (now, count);
+        let is_beginning = self.activity == Activity::Woken && self.due.has_come(now);
+        let misses_merging =
+            || count == 3 && lags.loses(Race::ThirdSync, 0, now.whole_secs() as u32);
+        if is_beginning && misses_merging() {
+            self.has_late_update = true;
+        }
+        if !(is_late && self.has_just_queued_a_sync(now)) || misses_merging() {
+            self.request_sync(now, lags);
+        }
+    }
+
     /// Whether the sync that ended at this instant has left the worker waiting for another. A real sync
     /// takes some milliseconds, and a request that comes within them merges into that other.
-    pub fn has_just_queued_a_sync(&self, now: Time) -> bool {
+    fn has_just_queued_a_sync(&self, now: Time) -> bool {
         self.activity == Activity::Woken && self.last_sync == Some(now)
     }
 
@@ -294,7 +320,7 @@ impl PodWorker {
             self.plan = VecDeque::new();
         }
         if self.has_pending_update {
-            self.has_pending_update = false;
+            self.has_pending_update = std::mem::take(&mut self.has_late_update);
             self.request_sync(now, lags);
             self.due = self.due.min(relist);
         }

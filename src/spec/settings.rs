@@ -90,6 +90,8 @@ words!(
         Startup = "startupRace",
         /// A sync's trigger comes just before a readiness tick of that moment, and takes its place.
         Trigger = "triggerRace",
+        /// The third result of probes that tick together comes after the first one's sync has ended.
+        ThirdSync = "thirdSyncRace",
     }
 );
 
@@ -97,9 +99,10 @@ impl Race {
     /// In how many of a hundred chances it comes. `docs/fidelity.md` has the counts.
     pub fn percent(self) -> u64 {
         match self {
-            Race::Readiness | Race::Startup => 3,
+            Race::Startup => 3,
+            Race::ThirdSync => 50,
             Race::Trigger => 20,
-            Race::Progress => 5,
+            Race::Readiness | Race::Progress => 5,
         }
     }
 }
