@@ -67,7 +67,9 @@ impl Pod {
         if result.has_acted || result.needs_resync {
             self.worker.note_news();
             self.prober
-                .replace_workers_that_quit(spec, || now + self.lags.rest_of_relist());
+                .replace_workers_that_quit(spec, self.status.containers(), || {
+                    now + self.lags.rest_of_relist()
+                });
         } else {
             result.is_looping = self.prober.keeps_syncs_coming(spec);
         }

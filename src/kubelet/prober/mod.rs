@@ -241,13 +241,20 @@ impl Prober {
 
     /// `AddPod` again, as in every sync. Each new worker probes at `first_tick`. If its container is
     /// still down, it caches Failure, which asks for another sync, and quits: a loop that goes round
-    /// once a relist.
-    pub fn replace_workers_that_quit(&mut self, spec: &PodSpec, first_tick: impl Fn() -> Time) {
+    /// once a relist. The new workers all read the sync's status before any result has changed it.
+    pub fn replace_workers_that_quit(
+        &mut self,
+        spec: &PodSpec,
+        statuses: &[Status],
+        first_tick: impl Fn() -> Time,
+    ) {
         for place in self.workers_to_replace(spec) {
             let worker = &mut self.workers[place];
             self.results[worker.container].set_has_quit(worker.rule.kind, false);
             worker.rule = ProbeWorker::new(worker.rule.kind);
             worker.ticker = Ticker::new(worker.ticker.period, first_tick());
+            let status = statuses[worker.container];
+            worker.stale_status = status.is_running().then(|| Box::new(status));
         }
     }
 
