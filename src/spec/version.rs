@@ -25,6 +25,9 @@ pub struct Traits {
     /// are down.
     pub job_success_policy: bool,
 
+    /// The event of an exec probe that times out says after how long.
+    pub exec_timeout_names_its_length: bool,
+
     /// A triggered readiness check starts the period afresh (PR 119089).
     pub trigger_resets_probe_ticker: bool,
     /// A startup worker that has passed waits for the next container (PR 121206).
@@ -135,6 +138,7 @@ impl Version {
         Traits {
             terminal_phase_hides_terminating: self >= V1_31,
             job_success_policy: self >= V1_31,
+            exec_timeout_names_its_length: self >= V1_31,
 
             trigger_resets_probe_ticker: self >= V1_32,
             startup_worker_holds_after_success: self >= V1_32,

@@ -97,6 +97,11 @@ impl ProbeCall<'_> {
             (_, ProbeFailure::Cancelled) => {
                 "rpc error: code = Canceled desc = context canceled".to_owned()
             }
+            (Handler::Exec { command }, ProbeFailure::TimedOut)
+                if !traits.exec_timeout_names_its_length =>
+            {
+                format!("command \"{}\" timed out", command.join(" "))
+            }
             (Handler::Exec { command }, _) => self.exec_output(command, failure),
             (_, ProbeFailure::Unrunnable) => "unexpected EOF".to_owned(),
             (Handler::HttpGet { scheme, path, .. }, _) => {

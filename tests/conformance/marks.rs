@@ -60,7 +60,7 @@ fn normal(message: &str) -> String {
             r"\d+\.\d+\.\d+\.\d+",
             r"[0-9a-f-]{36,}",
             r"(web|work)-[0-9a-z-]{5,}",
-            r#"timed out: "[^"]*""#,
+            r#"(command|timed out:) "[^"]*""#,
             r": failed to do request.*",
             r#"Chose "\w+""#,
         ];
