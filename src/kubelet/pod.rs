@@ -21,7 +21,7 @@ use super::timer::FirstTimer;
 use super::view::PodView;
 use super::{Context, Lags, Template, Timer};
 use crate::kernel::{Deadline, Draws, Time};
-use crate::spec::{Lag, ProbeKind};
+use crate::spec::{Lag, ProbeKind, Role};
 use crate::trace::{Cause, Conditions, Detail, PodRef, ProbeResult, Tally, What};
 
 /// What a pod gets from whoever makes it, besides its template.
@@ -126,20 +126,23 @@ impl Pod {
         self.api.gone && (self.api.node.is_none() || self.worker.stage() == Stage::Finished)
     }
 
-    /// When it finished, as the Job controller reads that from the API (`getFinishedTime`): when its
-    /// last container did if every regular one has run, or else when it last turned unready.
+    /// When it finished, as the Job controller reads that from the API (`getFinishedTime`): when the
+    /// last of its regular containers and sidecars did, or else when it last turned unready. Each of the
+    /// two groups counts only if all of its containers have exited.
     pub fn finished_at(&self) -> Option<Time> {
-        let pod = self.view();
-        if !pod
-            .regulars()
-            .all(|regular| regular.observed.exit().is_some())
-        {
-            return self.api.unready_since;
-        }
-        let exits = pod
-            .containers()
-            .filter_map(|container| container.observed.exit());
-        exits.map(|exit| self.lags.timestamp(exit.finished)).max()
+        let last_exit = |role| {
+            let group = self
+                .view()
+                .containers()
+                .filter(|container| container.spec.role == role);
+            let mut exits = group.map(|container| container.observed.exit());
+            exits.try_fold(None, |last: Option<Time>, exit| {
+                Some(last.max(Some(exit?.finished)))
+            })?
+        };
+        let last = last_exit(Role::Regular).max(last_exit(Role::Sidecar));
+        last.map(|last| self.lags.timestamp(last))
+            .or(self.api.unready_since)
     }
 
     /// Each container that the status shows as terminated, with its exit code. Regular ones come first.
