@@ -19,7 +19,7 @@ apps:
   app:
     faults: [{at: 60s, effect: hang}]
 traffic:
-  web: {rate: 10, from: 10s}
+  web: {rate: 10, from: 15s}
 expect:
   - {during: 5s..5m, pod: web, ready: 1/1, restarts: 0}
   - {at: 5m, service: web, failedRequests: 2400}
