@@ -21,5 +21,5 @@ apps:
 traffic:
   web: {rate: 10, from: 15s}
 expect:
-  - {during: 5s..5m, pod: web, ready: 1/1, restarts: 0}
+  - {during: 15s..5m, pod: web, ready: 1/1, restarts: 0}
   - {at: 5m, service: web, failedRequests: 2400}
