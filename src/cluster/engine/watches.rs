@@ -14,6 +14,8 @@ use crate::kubelet::{Context, Pod, Timer};
 use crate::spec::{ObjectId, Watched};
 use crate::trace::{Body, DependencyState, EndpointConditions};
 
+const HAS_PROXY: &str = "only a Service with a proxy has routes";
+
 impl Cluster<'_, '_> {
     /// Does something to a pod, and lets everyone see what came of it.
     pub fn with_pod(&mut self, id: PodId, change: impl FnOnce(&mut Pod, &mut Context<'_>)) {
@@ -194,36 +196,20 @@ impl Cluster<'_, '_> {
 
     /// Asks anew how a pod answers the Service's requests.
     pub fn assess_route(&mut self, service: ServiceId, id: PodId) {
-        let proxy = self
-            .proxies
-            .get_mut(&service)
-            .expect("only a proxy has routes");
+        let proxy = self.proxies.get_mut(&service).expect(HAS_PROXY);
         let pod = self.pods.get(id).map(|entry| &entry.pod);
-        proxy.assess(
-            id,
-            pod,
-            self.services.spec(service),
-            &mut self.queue,
-            &self.cx,
-        );
+        let spec = self.services.spec(service);
+        proxy.assess(id, pod, spec, &mut self.queue, &self.cx);
     }
 
     pub fn update_proxy(&mut self, service: ServiceId) {
-        let proxy = self
-            .proxies
-            .get_mut(&service)
-            .expect("only a proxy asks for this turn");
-        while let Some(id) = proxy.hear(self.cx.now) {
-            let pod = self.pods.get(id).map(|entry| &entry.pod);
-            proxy.assess(
-                id,
-                pod,
-                self.services.spec(service),
-                &mut self.queue,
-                &self.cx,
-            );
+        loop {
+            let proxy = self.proxies.get_mut(&service).expect(HAS_PROXY);
+            match proxy.hear(self.cx.now) {
+                Some(id) => self.assess_route(service, id),
+                None => return proxy.report(&mut self.cx),
+            }
         }
-        proxy.report(&mut self.cx);
     }
 
     pub fn assess_dependency(&mut self, id: DependencyId) {
