@@ -94,6 +94,7 @@ pub struct Filters<'c> {
     slot: Slot,
     /// The pod requests something, or the nodes hold only so many pods.
     may_lack_room: bool,
+    asks_nothing: bool,
     /// The pods that have one of its host ports.
     on_ports: Vec<&'c Census>,
     spread: Vec<Spread<'c>>,
@@ -114,6 +115,7 @@ impl<'c> Filters<'c> {
             may_lack_room: pod.requests != Resources::default()
                 || !pod.other_requests.is_empty()
                 || scheduler.pool.max_pods < u32::MAX,
+            asks_nothing: false,
             on_ports: pod
                 .placement
                 .host_ports
@@ -158,6 +160,12 @@ impl<'c> Filters<'c> {
                 avoid(group, Counted::Repelling, division, Objection::Repelled);
             }
         }
+        filters.asks_nothing = !matches!(entry.slot, Slot::Node(_))
+            && !pod.placement.selects_nodes()
+            && !filters.may_lack_room
+            && filters.on_ports.is_empty()
+            && filters.spread.is_empty()
+            && filters.avoided.is_empty();
         filters
     }
 
@@ -212,8 +220,14 @@ impl<'c> Filters<'c> {
         !placement.selects_nodes() || self.scheduler.pool.allows(placement, &node.labels)
     }
 
-    pub fn passes(&self, node: NodeId) -> bool {
-        self.objection(node).is_none()
+    /// Most pods ask nothing of a node, and then only its taints can rule it out.
+    #[inline(always)]
+    pub fn passes(&self, id: NodeId) -> bool {
+        if self.asks_nothing {
+            self.taint_objection(&self.scheduler.nodes[id]).is_none()
+        } else {
+            self.objection(id).is_none()
+        }
     }
 
     /// Those of the first filter that has any. Only the filter of resources can have several.
@@ -249,6 +263,7 @@ impl<'c> Filters<'c> {
             .or_else(|| self.avoided.iter().find_map(of_affinity))
     }
 
+    #[inline(always)]
     fn taint_objection(&self, node: &'c Node) -> Option<Objection<'c>> {
         let tolerates = |key| self.pod.tolerates(key, TaintEffect::NoSchedule);
         if node.is_cordoned && !tolerates(UNSCHEDULABLE) {
