@@ -14,7 +14,11 @@ const ROWS: [(&str, i64, i64); 5] = [
 /// The wait before the runs 10 and 11, and the life of each, in seconds.
 const PAIR: [f64; 4] = [319.0, 21.0, 0.0, 30.0];
 /// What `describe` showed at 2m49s.
-const DESCRIBED: [&str; 2] = ["19s (x15 over 2m39s)", "19s (x5 over 2m19s)"];
+const DESCRIBED: [&str; 3] = [
+    "19s (x15 over 2m39s)",
+    "19s (x5 over 2m19s)",
+    "successThreshold=1 failureThreshold=3",
+];
 
 fn main() -> Result<(), Error> {
     let lesson = Scenario::open("lesson")?;

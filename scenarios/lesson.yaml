@@ -2,6 +2,7 @@ description: nginx listens on 80, and its liveness probe asks 8080. The version 
 duration: 30m
 seed: 7161
 kubelet: {version: "1.36"}
+kubectl: "1.37"
 manifests:
   - apiVersion: v1
     kind: Pod

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{
     Budget, CustomObject, Dependency, Expectation, Interruption, ObjectId, PodSelection, Service,
-    Settings, Span, Traffic, WallClock, Workload, limits,
+    Settings, Span, Traffic, Version, WallClock, Workload, limits,
 };
 use super::{NodeId, NodePool};
 use crate::kernel::Time;
@@ -24,6 +24,8 @@ pub struct Scenario {
     /// The wall time of 0, which only CronJobs go by.
     pub start_time: WallClock,
     pub settings: Settings,
+    /// The version of kubectl, where that is not the cluster's.
+    pub kubectl: Option<Version>,
     pub max_events: u64,
     pub nodes: u32,
     pub pool: NodePool,
@@ -53,6 +55,7 @@ impl Default for Scenario {
             seed: 0,
             start_time: WallClock::default(),
             settings: Settings::default(),
+            kubectl: None,
             max_events: limits::DEFAULT_EVENTS,
             nodes: 1,
             pool: NodePool::default(),

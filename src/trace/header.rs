@@ -5,7 +5,9 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use crate::kernel::Time;
-use crate::spec::{Assumption, FORMAT, Scenario, Settings, Timing, Values, Workload, is_default};
+use crate::spec::{
+    Assumption, FORMAT, Scenario, Settings, Timing, Values, Version, Workload, is_default,
+};
 
 /// Raised when a rule or a lag changes, so that a golden mismatch can say why, and with each of
 /// the [`ADDITIONS`].
@@ -66,6 +68,9 @@ pub struct Header {
     pub seed: u64,
     pub duration: Option<Time>,
     pub settings: Settings,
+    /// The version of kubectl, where that is not the cluster's.
+    #[serde(skip_serializing_if = "is_default")]
+    pub kubectl: Option<Version>,
     /// How many there are. It is 0 where the trace does not say.
     pub nodes: u32,
     pub assumptions: Vec<Assumption>,
@@ -91,6 +96,7 @@ impl Header {
             seed: scenario.seed,
             duration: Some(scenario.duration),
             settings: scenario.settings,
+            kubectl: scenario.kubectl,
             nodes: scenario.nodes,
             assumptions: scenario.assumptions.clone(),
             specs: scenario.workloads.clone(),

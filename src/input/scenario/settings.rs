@@ -51,6 +51,7 @@ pub fn scenario(root: &Field<'_>) -> Scenario {
             .get("kubelet")
             .map(|kubelet| settings(&kubelet))
             .unwrap_or_default(),
+        kubectl: root.get("kubectl").and_then(|version| version.parse()),
         nodes,
         pool,
         warm: root.flag("warm"),

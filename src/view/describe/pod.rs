@@ -115,21 +115,12 @@ impl Described<'_> {
                 ("Startup", &it.startup_probe),
             ]
         });
+        let kubectl = self.header.kubectl.unwrap_or(self.header.settings.version);
+        let spelt_out = kubectl.traits().describe_spells_thresholds;
         for (name, probe) in probes {
-            probe.iter().for_each(|probe| {
-                page.field(
-                    2,
-                    name,
-                    describe_probe(
-                        probe,
-                        self.header
-                            .settings
-                            .version
-                            .traits()
-                            .describe_spells_thresholds,
-                    ),
-                )
-            });
+            if let Some(probe) = probe {
+                page.field(2, name, describe_probe(probe, spelt_out));
+            }
         }
     }
 }

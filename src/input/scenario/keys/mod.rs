@@ -69,6 +69,11 @@ pub const SCENARIO: Keys = &[
         "The kubelet's version and settings.",
     ),
     key(
+        "kubectl",
+        Either(&[Text, Number]),
+        "The version of kubectl, whose spelling `describe` has. Default: the kubelet's.",
+    ),
+    key(
         "nodes",
         Either(&[Integer, Object(NODES)]),
         "How many nodes there are, named node-1 and up, and how large each is. Default: as many as the manifests need, of any size.",
