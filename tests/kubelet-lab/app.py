@@ -6,6 +6,7 @@ Everything it sees (start, each check, SIGTERM, hooks) is appended to /lab/proce
 """
 import json
 import os
+import resource
 import signal
 import socket
 import sys
@@ -64,6 +65,28 @@ def answer(probe, path=None):
     return up and fault.get("effect") not in ("fail", "hang", "refuse"), fault
 
 
+def pause_left():
+    fault = active_fault(None, None)
+    return fault["left"] if fault.get("effect") == "pause" else 0
+
+
+def take_in(connection):
+    """Puts a request, or a check that is not served apart, in the workers' queue."""
+    from work import reply
+    try:
+        request = connection.recv(4096, socket.MSG_PEEK)
+    except OSError:
+        return connection.close()
+    if request and b"X-Probe" not in request:
+        connection.recv(4096)
+        if not work.admit(lambda: reply(connection, 200), is_request=True):
+            reply(connection, 503)
+    elif request and app.get("serves", {}).get("checks") != "apart":
+        work.admit(lambda: start_new_thread(respond, (connection,)), is_request=False)
+    else:
+        start_new_thread(respond, (connection,))
+
+
 def respond(connection):
     with connection:
         try:
@@ -82,14 +105,18 @@ def refusing():
 
 
 def serve(port):
-    time.sleep(app.get("startup", 0))
+    time.sleep(0 if work else app.get("startup", 0))
     while True:
-        with socket.create_server(("", port)) as server:
+        with socket.create_server(("", port), backlog=1024) as server:
             if any(fault["effect"] == "refuse" for fault in app.get("faults", [])):
                 server.settimeout(0.05)
             while not refusing():
                 try:
-                    start_new_thread(respond, (server.accept()[0],))
+                    connection = server.accept()[0]
+                    if work:
+                        take_in(connection)
+                    else:
+                        start_new_thread(respond, (connection,))
                 except TimeoutError:
                     pass
         while refusing():
@@ -115,6 +142,10 @@ def on_term(*_):
 def main():
     signal.signal(signal.SIGTERM, on_term)
     note("start")
+    if work:
+        most_files = resource.getrlimit(resource.RLIMIT_NOFILE)[1]
+        resource.setrlimit(resource.RLIMIT_NOFILE, (most_files, most_files))
+        work.start()
     for port in app.get("listen", json.loads(os.environ["LAB_PORTS"])):
         start_new_thread(serve, (port,))
     if app.get("exit"):
@@ -136,6 +167,11 @@ else:
     with open(STARTED_FILE) as mark:
         run, started = json.load(mark)
 app, zero = behaviour()
+work = None
+if mode == "main" and {"cpu", "memory", "serves"} & app.keys():
+    sys.path.append("/lab")
+    from work import Work
+    work = Work(app, started, pause_left)
 
 if mode == "main":
     main()

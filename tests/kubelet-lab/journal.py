@@ -26,6 +26,7 @@ class Journal:
                 ("/apis/apps/v1/daemonsets?", "application/json", self.workload),
                 ("/apis/policy/v1/poddisruptionbudgets?", "application/json", self.budget),
                 ("/apis/batch/v1/cronjobs?", "application/json", self.cron_job),
+                ("/apis/autoscaling/v2/horizontalpodautoscalers?", "application/json", self.autoscaler),
                 ("/apis/batch/v1/jobs?", "application/json", self.workload)):
             threading.Thread(target=self.watch, args=(path, accept, reader), daemon=True).start()
         for socket in sockets:
@@ -87,6 +88,12 @@ class Journal:
     def budget(self, item: dict) -> tuple[dict, dict]:
         _, entry = self.workload(item)
         return item, {**entry, "source": "budget"}
+
+    def autoscaler(self, item: dict) -> tuple[dict, dict]:
+        _, entry = self.workload(item)
+        readings = (each.get("resource") or each.get("containerResource") for each in item["status"].get("currentMetrics") or [])
+        metrics = [{"resource": each["name"], "utilization": each["current"].get("averageUtilization")} for each in readings if each]
+        return item, {**entry, "source": "autoscaler", "metrics": metrics}
 
     def cron_job(self, item: dict) -> tuple[dict, dict]:
         _, entry = self.workload(item)

@@ -7,8 +7,18 @@ APP = ["/usr/bin/python3", "-SI", "/lab/app.py"]
 UNITS = {"ms": 0.001, "s": 1, "m": 60, "h": 3600}
 
 
+def bytes_of(amount: str) -> float:
+    """Of a growth such as 10Mi/1m, it gives the bytes of one second."""
+    size, _, period = amount.partition("/")
+    return float(size[:-2]) * {"Ki": 1 << 10, "Mi": 1 << 20}[size[-2:]] / in_seconds(period or "1s")
+
+
 def in_seconds(value, key=None):
-    """The same value with every duration as a number and every range of counts as [first, last]."""
+    """The same value with every duration and quantity as a number, and every range of counts as [first, last]."""
+    if key == "memory" and isinstance(value, dict):
+        return {name: bytes_of(amount) for name, amount in value.items()}
+    if key == "idle":
+        return int(value.removesuffix("m")) / 1000
     if isinstance(value, dict):
         return {name: in_seconds(item, name) for name, item in value.items()}
     if isinstance(value, list):

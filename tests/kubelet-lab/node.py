@@ -42,7 +42,7 @@ class Node:
     def __init__(self, state: Path, number: int, kubelet_config: dict[str, Any]) -> None:
         self.number, self.name, self.kubelet_config = number, f"node-{number}", kubelet_config
         self.folder, self.run = state / self.name, Path("/run") / self.name
-        self.socket = f"{self.run}/containerd.sock"
+        self.socket, self.port = f"{self.run}/containerd.sock", 10260 + number
 
     def set_up(self, images: list[str]) -> None:
         if self.number > 1:
@@ -77,7 +77,7 @@ cni = {{ bin_dir = "/usr/lib/cni", conf_dir = "{self.folder}/cni" }}
             self.kubelet_config["failCgroupV1"] = False  # or it refuses to start on cgroup v1
         (self.folder / "kubelet.json").write_text(json.dumps({
             "apiVersion": "kubelet.config.k8s.io/v1beta1", "kind": "KubeletConfiguration",
-            "address": "127.0.0.1", "port": 10260 + self.number, "healthzPort": 0, "containerRuntimeEndpoint": f"unix://{self.socket}",
+            "address": "127.0.0.1", "port": self.port, "healthzPort": 0, "containerRuntimeEndpoint": f"unix://{self.socket}",
             "authentication": {"webhook": {"enabled": False}}, "authorization": {"mode": "AlwaysAllow"},
             "cgroupsPerQOS": False, "enforceNodeAllocatable": [], "failSwapOn": False, "oomScoreAdj": 0,
             "makeIPTablesUtilChains": False, "resolvConf": "", "maxPods": 240, "maxOpenFiles": 1024,
