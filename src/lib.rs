@@ -68,9 +68,10 @@ pub mod records {
     pub use crate::trace::{
         ActionTaken, Age, Awaited, Body, BudgetStatus, ByName, Cause, Conditions, ContainerState,
         ContainerStatus, Counts, CronStatus, DependencyState, EndpointConditions, Endpoints, Event,
-        EventReason, EventType, FaultSpell, Fraction, Health, LastState, Loss, NodeChange,
-        NodeStep, ObjectCondition, ObjectRef, ObjectStatus, Obstacle, Phase, PodRef, ProbeAttempt,
-        ProbeResult, Process, Record, Restarts, Row, ServiceRef, TrafficMix, What, WorkloadStatus,
+        EventReason, EventType, FaultSpell, Follows, Fraction, Health, LastState, Level, Loss,
+        NodeChange, NodeStep, ObjectCondition, ObjectRef, ObjectStatus, Obstacle, Phase, PodRef,
+        ProbeAttempt, ProbeResult, Process, Record, Restarts, Row, ServiceLoad, ServiceRef,
+        TrafficMix, Usage, What, WorkloadStatus,
     };
 }
 

@@ -15,7 +15,7 @@ pub struct Agenda {
     edges: Vec<(Time, usize)>,
     /// Those that have begun and are undecided, by the object or the owner that they are about.
     open: BTreeMap<ObjectId, BTreeSet<usize>>,
-    /// Those of them that are about failed requests, whose count changes between records.
+    /// Those of them that are about an amount which changes between records.
     drifting: BTreeSet<usize>,
     touched: BTreeSet<usize>,
 }
@@ -28,10 +28,14 @@ fn about(expectation: &Expectation) -> &ObjectId {
 }
 
 pub fn drifts(expectation: &Expectation) -> bool {
-    expectation
-        .claims
-        .iter()
-        .any(|claim| claim.field == Field::FailedRequests)
+    use Field::{Backlog, Cpu, FailedRequests, Latency, Memory};
+    let mut claims = expectation.claims.iter();
+    claims.any(|claim| {
+        matches!(
+            claim.field,
+            FailedRequests | Latency | Cpu | Memory | Backlog
+        )
+    })
 }
 
 impl Agenda {

@@ -36,6 +36,8 @@ pub enum Mismatch {
         field: String,
         wanted: String,
         seen: String,
+        /// It is an amount, and too small.
+        is_below: bool,
     },
 }
 
@@ -46,6 +48,15 @@ struct Standing {
     is_final: bool,
     /// What was wrong at the last look, and when that was.
     failure: Option<(Time, Mismatch)>,
+}
+
+impl Standing {
+    fn is_below(&self) -> bool {
+        matches!(
+            self.failure,
+            Some((_, Mismatch::Differs { is_below: true, .. }))
+        )
+    }
 }
 
 struct Judge<'a> {
@@ -144,7 +155,14 @@ impl Judge<'_> {
             let tally = self.tallies.get_mut(&index).expect("it is open");
             tally.note(
                 row,
-                test_pod(&expectation.claims, row, container.as_deref()).is_ok(),
+                test_pod(
+                    &expectation.claims,
+                    row,
+                    container.as_deref(),
+                    &self.settled,
+                    self.settled.since,
+                )
+                .is_ok(),
             );
             let is_undecided = matches!(expectation.moment, Moment::During(_));
             tally.all_pass() != Some(is_undecided)
@@ -161,13 +179,13 @@ impl Judge<'_> {
             {
                 let mut verdict = self.verdict(expectation, overlap.min);
                 if !verdict.is_final && drifts(expectation) {
-                    verdict = self.verdict(expectation, overlap.max);
+                    verdict = self.verdict_after_drift(expectation, overlap, verdict);
                 }
                 let is_open = !verdict.is_final && span.max > held.max;
                 self.agenda.set_open(index, expectation, is_open);
                 if !is_open {
                     self.tallies.remove(&index);
-                } else if !self.tallies.contains_key(&index) {
+                } else if !drifts(expectation) && !self.tallies.contains_key(&index) {
                     self.tallies.insert(index, self.tally(expectation));
                 }
                 self.verdicts[index] = verdict;
@@ -181,7 +199,14 @@ impl Judge<'_> {
             for row in self.settled.state.rows_of(pods, &self.scenario.workloads) {
                 tally.note(
                     row,
-                    test_pod(&expectation.claims, row, container.as_deref()).is_ok(),
+                    test_pod(
+                        &expectation.claims,
+                        row,
+                        container.as_deref(),
+                        &self.settled,
+                        self.settled.since,
+                    )
+                    .is_ok(),
                 );
             }
         }
@@ -200,6 +225,28 @@ impl Judge<'_> {
         }
     }
 
+    /// An amount moves one way through the span, so it may pass through its range between the ends.
+    fn verdict_after_drift(
+        &self,
+        expectation: &Expectation,
+        mut span: Span,
+        first: Standing,
+    ) -> Standing {
+        let last = self.verdict(expectation, span.max);
+        while !last.is_final
+            && first.is_below() != last.is_below()
+            && span.max - span.min > Time::MILLISECOND
+        {
+            let middle = span.min + (span.max - span.min) / 2;
+            match self.verdict(expectation, middle) {
+                verdict if verdict.is_final => return verdict,
+                verdict if verdict.is_below() == first.is_below() => span.min = middle,
+                _ => span.max = middle,
+            }
+        }
+        last
+    }
+
     /// Once the run is over.
     fn failure(&self, expectation: &Expectation, verdict: &Standing) -> Option<(Time, Mismatch)> {
         let end = self.scenario.duration;
@@ -211,6 +258,7 @@ impl Judge<'_> {
                     field: "end".into(),
                     wanted: format!("{}..", span.min),
                     seen: end.to_string(),
+                    is_below: true,
                 };
                 Some((span.min, too_short))
             }
@@ -236,7 +284,9 @@ impl Judge<'_> {
                 }
                 None => hold_absent(claims, id.qualified()),
             },
-            Subject::Pods { pods, container } => self.test_pods(claims, pods, container.as_deref()),
+            Subject::Pods { pods, container } => {
+                self.test_pods(claims, pods, container.as_deref(), now)
+            }
             Subject::Run {
                 pods,
                 container,
@@ -250,13 +300,14 @@ impl Judge<'_> {
         claims: &[Claim],
         pods: &PodSelection,
         container: Option<&str>,
+        now: Time,
     ) -> Result<(), Mismatch> {
         let rows = self.settled.state.selected(pods, &self.scenario.workloads);
         if rows.is_empty() {
             return hold_absent(claims, pods.to_string());
         }
         rows.into_iter()
-            .try_for_each(|row| test_pod(claims, row, container))
+            .try_for_each(|row| test_pod(claims, row, container, &self.settled, now))
     }
 
     /// Pods that are gone count only when there is no other.
@@ -289,20 +340,29 @@ impl Judge<'_> {
     }
 }
 
-fn test_pod(claims: &[Claim], row: &Row, container: Option<&str>) -> Result<(), Mismatch> {
-    let pod = &row.pod.name;
-    let Some(name) = container else {
-        return hold(
-            claims,
-            || format!("pod/{pod}"),
-            |claim| fields::of_pod(row, claim),
-        );
+fn test_pod(
+    claims: &[Claim],
+    row: &Row,
+    container: Option<&str>,
+    settled: &Settled,
+    now: Time,
+) -> Result<(), Mismatch> {
+    let read = |claim: &Claim| {
+        let all = settled.state.usage_of(&row.pod, now);
+        let own = all.filter(|(usage, _)| container.is_none_or(|name| *usage.container == *name));
+        fields::of_usage(own.map(|(_, used)| used), claim).unwrap_or_else(|| {
+            match container.map(|name| row.containers.get(name)) {
+                None => fields::of_pod(row, claim),
+                Some(Some(status)) => fields::of_container(status, claim),
+                Some(None) => Reading::Nothing,
+            }
+        })
     };
-    let read = |claim: &Claim| match row.containers.get(name) {
-        Some(status) => fields::of_container(status, claim),
-        None => Reading::Nothing,
+    let subject = || match container {
+        Some(name) => format!("{name} of pod/{}", row.pod.name),
+        None => format!("pod/{}", row.pod.name),
     };
-    hold(claims, || format!("{name} of pod/{pod}"), read)
+    hold(claims, subject, read)
 }
 
 /// Of what is not there, only `exists: false` holds.
@@ -338,6 +398,7 @@ fn hold(
                 },
                 wanted: claim.wanted.to_string(),
                 seen: seen.to_string(),
+                is_below: seen.is_below(&claim.wanted),
             });
         }
     }

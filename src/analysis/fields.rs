@@ -3,9 +3,9 @@
 
 use std::fmt;
 
-use crate::kernel::Time;
-use crate::spec::{Claim, Condition, Field, ObjectId, Reason, Wanted};
-use crate::trace::{BudgetStatus, NodeStatus, Requests};
+use crate::kernel::{Line, Time};
+use crate::spec::{Claim, Condition, Field, ObjectId, Quantity, Reason, Wanted};
+use crate::trace::{BudgetStatus, NodeStatus, Requests, Used};
 use crate::trace::{
     ClusterState, Conditions, ContainerStatus, Endpoints, ObjectStatus, Row, Run, WorkloadStatus,
 };
@@ -16,6 +16,7 @@ pub enum Reading {
     Text(String),
     Count(u64),
     Time(Time),
+    Quantity(Quantity),
     Condition(Condition),
     Nothing,
 }
@@ -27,10 +28,21 @@ impl Reading {
             (Reading::Text(seen), Wanted::Text(wanted)) => seen == wanted,
             (Reading::Count(seen), Wanted::Count(wanted)) => wanted.contains(*seen),
             (Reading::Time(seen), Wanted::Span(wanted)) => wanted.contains(*seen),
+            (Reading::Quantity(seen), Wanted::Quantity(wanted)) => wanted.contains(*seen),
             (Reading::Condition(seen), Wanted::Condition(wanted)) => {
                 seen.status == wanted.status
                     && (wanted.reason.is_none() || seen.reason == wanted.reason)
             }
+            _ => false,
+        }
+    }
+
+    /// Whether it is an amount that falls short of the range.
+    pub fn is_below(&self, wanted: &Wanted) -> bool {
+        match (self, wanted) {
+            (Reading::Count(seen), Wanted::Count(wanted)) => *seen < wanted.min,
+            (Reading::Time(seen), Wanted::Span(wanted)) => *seen < wanted.min,
+            (Reading::Quantity(seen), Wanted::Quantity(wanted)) => *seen < wanted.min,
             _ => false,
         }
     }
@@ -43,6 +55,7 @@ impl fmt::Display for Reading {
             Reading::Text(text) => text.fmt(f),
             Reading::Count(count) => count.fmt(f),
             Reading::Time(time) => time.fmt(f),
+            Reading::Quantity(amount) => amount.fmt(f),
             Reading::Condition(condition) => condition.value().fmt(f),
             Reading::Nothing => f.write_str("none"),
         }
@@ -99,6 +112,17 @@ pub fn of_container(status: &ContainerStatus, claim: &Claim) -> Reading {
     }
 }
 
+/// `None` for a field that is not of what a pod uses. A container that is not running uses nothing.
+pub fn of_usage(all: impl Iterator<Item = Used>, claim: &Claim) -> Option<Reading> {
+    let sum = |of: fn(Used) -> f64| all.map(of).sum::<f64>();
+    Some(match claim.field {
+        Field::Cpu => Reading::Quantity(Quantity::near(sum(|used| used.cpu))),
+        Field::Memory => Reading::Quantity(Quantity::near(sum(|used| used.memory).round())),
+        Field::Backlog => Reading::Count(sum(|used| used.backlog).round() as u64),
+        _ => return None,
+    })
+}
+
 pub fn of_run(run: &Run, claim: &Claim) -> Reading {
     match claim.field {
         Field::Waited => run.waited.map_or(Reading::Nothing, Reading::Time),
@@ -115,6 +139,7 @@ pub enum Object<'a> {
     Service {
         endpoints: &'a Endpoints,
         requests: Option<&'a Requests>,
+        latency: Option<Line>,
     },
     OfOperator(&'a ObjectStatus),
     Budget(&'a BudgetStatus),
@@ -125,9 +150,11 @@ impl<'a> Object<'a> {
     pub fn find(state: &'a ClusterState, id: &ObjectId) -> Option<Object<'a>> {
         if let Some(endpoints) = state.endpoints.get(id) {
             let requests = state.requests.get(id);
+            let load = state.loads.get(id);
             return Some(Object::Service {
                 endpoints,
                 requests,
+                latency: load.map(|(since, load)| load.latency.since(*since)),
             });
         }
         if let Some(budget) = state.budgets.get(id) {
@@ -162,7 +189,9 @@ impl<'a> Object<'a> {
             Object::Service {
                 endpoints,
                 requests,
+                latency,
             } => match claim.field {
+                Field::Latency => Reading::Time(Time::near(latency.unwrap_or_default().at(now))),
                 Field::ReadyEndpoints => count(endpoints.ready),
                 Field::ServingEndpoints => count(endpoints.serving),
                 Field::TerminatingEndpoints => count(endpoints.terminating),

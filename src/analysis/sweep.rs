@@ -77,6 +77,8 @@ pub struct Spread {
     pub time_unready: Percentiles<Time>,
     /// The requests of the scenario's `traffic` that failed.
     pub failed_requests: Percentiles<u64>,
+    /// The longest that any Service's slowest pod took to answer, where pods have a load.
+    pub peak_latency: Option<Percentiles<Time>>,
     /// The time of the slowest workload's last rollout, where any run has one. `None` is never.
     pub rollout_time: Option<Percentiles<Option<Time>>>,
     /// Until the last Job had finished, where there is one. `None` is never.
@@ -94,6 +96,7 @@ struct Outcome {
     ready_at: Time,
     unready: Time,
     failed_requests: u64,
+    peak_latency: Option<Time>,
     /// These two are [`Time::NEVER`] for what has not ended, and `None` where there is none.
     rollout: Option<Time>,
     jobs: Option<Time>,
@@ -120,7 +123,9 @@ impl Outcome {
             .max();
         let rollouts = owners.iter().filter_map(|owner| owner.rollouts.last());
         let jobs = owners.iter().filter(|owner| owner.is_job);
+        let loads = summary.services.values().filter_map(|it| it.load.as_ref());
         Ok(Outcome {
+            peak_latency: loads.map(|load| load.longest_latency).max(),
             rollout: rollouts
                 .map(|rollout| rollout.took().unwrap_or(Time::NEVER))
                 .max(),
@@ -194,6 +199,8 @@ pub fn sweep(
         job_time: where_any(|run| run.jobs),
         time_unready: percentiles(&outcomes, |run| run.unready),
         failed_requests: percentiles(&outcomes, |run| run.failed_requests),
+        peak_latency: where_any(|run| run.peak_latency)
+            .map(|all| all.map(Option::unwrap_or_default)),
         worst_seed: worst.expect("there is a first run").seed,
         has_traffic: !scenario.traffic.is_empty(),
     })

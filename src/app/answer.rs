@@ -171,7 +171,7 @@ impl Process {
         }
 
         let mut answer = Answer {
-            after: self.latency,
+            after: request.probe.map_or(Time::ZERO, |_| self.latency),
             ..at_once(Reply::Pass)
         };
         match fault {

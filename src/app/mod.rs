@@ -4,9 +4,13 @@ mod answer;
 mod calendar;
 mod fault;
 mod process;
+mod queue;
+mod strain;
 
 pub use answer::{Answer, Reply, Request};
 pub use process::{Apps, Ending, HookPlan, Identity, Process, PullPlan, Script};
+pub use queue::Queue;
+pub use strain::Strain;
 
 use crate::kernel::Time;
 

@@ -6,10 +6,11 @@ use std::sync::Arc;
 
 use super::DependencyLatency;
 use super::calendar::Calendar;
+use super::strain::Strained;
 use crate::kernel::{Draws, Time};
 use crate::spec::{
-    App, AppValue, Behaviour, Draining, Fault, Handler, HookRun, Need, OnTerm, Override, Pull,
-    Reason, Span, Stream, When, Workload,
+    App, AppValue, Behaviour, Costs, Draining, Fault, Handler, HookRun, Need, OnTerm, Override,
+    Pull, Reason, Span, Stream, When, Workload,
 };
 
 /// Which run this is: what `overrides` choose by and draws are keyed by.
@@ -49,6 +50,8 @@ pub struct Apps {
     calendars: BTreeMap<(usize, usize), Calendar>,
     /// The containers that have a `listen`, in any layer.
     pub listeners: Vec<usize>,
+    /// See [`Workload::has_costs`].
+    pub has_costs: bool,
 }
 
 impl Apps {
@@ -73,6 +76,7 @@ impl Apps {
             }
         }
         Apps {
+            has_costs: workload.has_costs(),
             workload,
             calendars,
             listeners,
@@ -155,6 +159,24 @@ impl Script {
         )
     }
 
+    /// `None` where no app of the pod says what it spends or can serve.
+    pub fn costs(&self) -> Option<Costs> {
+        self.apps.has_costs.then(|| Costs {
+            cpu: self.key(|layer| layer.cpu),
+            memory: self.key(|layer| layer.memory),
+            serves: self.key(|layer| layer.serves).unwrap_or_default(),
+            limits: self.apps.workload.pod.containers[self.identity.container].limits,
+        })
+    }
+
+    /// How long the CPU time of its start takes, under the container's limit.
+    pub fn time_for_start_cpu(&self) -> Time {
+        let Some(costs @ Costs { cpu: Some(cpu), .. }) = self.costs() else {
+            return Time::ZERO;
+        };
+        costs.time_for(self.draw(AppValue::StartCpu, 0, cpu.start))
+    }
+
     /// `None` where the image is on the node.
     pub fn pull(&self) -> Option<PullPlan> {
         let Pull { takes, fails } = self.key(|layer| layer.pull)?;
@@ -208,6 +230,10 @@ impl Ending {
         never_ran: false,
         unseen: false,
     };
+    pub const OUT_OF_MEMORY: Ending = Ending {
+        oom: true,
+        ..Ending::KILLED
+    };
     pub const UNSEEN: Ending = Ending {
         code: 255,
         oom: false,
@@ -250,13 +276,15 @@ pub struct Process {
     /// From when no restart has happened: this run's start or, for the first, the pod's creation.
     pub(super) unbroken_since: Time,
     /// It began before the scenario did.
-    pub(super) warm: bool,
-    pub(super) up_at: Time,
+    pub warm: bool,
+    pub up_at: Time,
     /// It is past `up_at`, and has reached all that its start depends on.
     pub(super) connected: bool,
     pub(super) draining: Draining,
     pub exits_at: Time,
     pub ending: Ending,
+    /// Only a process whose load has told on it has one.
+    pub(super) strained: Option<Box<Strained>>,
 }
 
 impl Process {
@@ -266,7 +294,9 @@ impl Process {
         let needs = script
             .key(|layer| layer.depends_on.as_deref())
             .unwrap_or_default();
+        let cpu_time = script.time_for_start_cpu();
         Process {
+            strained: None,
             latency: draw(AppValue::Latency, script.key(|layer| layer.latency)),
             started: now,
             late_by: Time::ZERO,
@@ -276,11 +306,14 @@ impl Process {
                 now + Time::MILLISECOND
             },
             warm: false,
-            up_at: now + draw(AppValue::Startup, script.key(|layer| layer.startup)),
+            up_at: now + draw(AppValue::Startup, script.key(|layer| layer.startup)).max(cpu_time),
             connected: needs.is_empty(),
             draining: Draining::Pass,
             exits_at: exit.map_or(Time::NEVER, |exit| {
-                now + draw(AppValue::Exit, Some(exit.after))
+                // Work that succeeds is not done before its CPU time is spent.
+                let succeeds = exit.code == 0 && !exit.oom;
+                let least = if succeeds { cpu_time } else { Time::ZERO };
+                now + draw(AppValue::Exit, Some(exit.after)).max(least)
             }),
             ending: exit.map_or_else(Ending::default, |exit| Ending {
                 code: if exit.oom { 137 } else { exit.code },
@@ -405,6 +438,9 @@ impl Process {
 
     /// Brings the exit forward, unless it comes sooner anyway.
     pub fn exit_by(&mut self, time: Time, ending: Ending) {
+        if let Some(strained) = &mut self.strained {
+            strained.plan_exit_by(time, ending);
+        }
         if time < self.exits_at {
             (self.exits_at, self.ending) = (time, ending);
         }

@@ -62,9 +62,8 @@ fn with_traffic(tester: &Tester<'_>, service: &Service) -> Experiment {
         service: service.id.clone(),
         rate: REQUESTS_A_SECOND * 1000,
         proxy_lag: PROXY_LAG,
-        port: None,
         path: "/".to_owned(),
-        from: Time::ZERO,
+        ..Traffic::default()
     };
     Experiment {
         traffic: Some(traffic),

@@ -38,10 +38,14 @@ pub enum Turn {
     Drain(NodeId),
     /// An upgrade comes to this node.
     NextDrain(NodeId),
-    /// How a pod answers a Service's requests changes.
-    Serve { service: ServiceId, pod: PodId },
+    /// How a pod answers requests changes, or what it uses.
+    Serve(PodId),
     /// The proxies hear of endpoints, and requests are counted anew.
     Proxy(ServiceId),
+    /// The same, since the clients send at another rate.
+    Clients(ServiceId),
+    /// The trace gets what containers use.
+    Usage,
     /// An operator writes its object's status.
     Reconcile(OperatorId),
 }

@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use super::assumptions::load::of_traffic;
 use super::assumptions::{apps, cluster, warnings};
 use super::batches::{Batches, batches};
 use super::catalog::Catalog;
@@ -13,8 +14,8 @@ use super::manifest::{budget, config, service, workload};
 use super::only::pick;
 use super::patch::{Level, Patch, flag_value};
 use super::required;
-use super::scenario::world::{self, Dependencies};
-use super::scenario::{actions, app, expect, objects, settings};
+use super::scenario::world::Dependencies;
+use super::scenario::{actions, app, expect, objects, settings, traffic};
 use super::written::Written;
 use super::{Diagnostic, Diagnostics, ErrorKind, Files, Options};
 use crate::spec::{Assumption, HelmHook, Manifests, Masker, Scenario, Values, limits};
@@ -121,7 +122,7 @@ fn assemble(files: &mut Files, options: &Options, log: &Diagnostics) -> Result<L
     scenario.missing = config::missing(&root, &scenario);
     warnings::check_selectors(&scenario, log);
 
-    scenario.traffic = world::traffic(&root, &scenario.services, &catalog);
+    scenario.traffic = traffic::traffic(&root, &scenario.services, &catalog);
     let mut dependencies = Dependencies::new(&root, &catalog);
     let described = app::attach(
         &mut scenario.workloads,
@@ -179,8 +180,9 @@ fn assemble(files: &mut Files, options: &Options, log: &Diagnostics) -> Result<L
     scenario
         .assumptions
         .extend(config::assumed_to_exist(&scenario));
-    let of_cluster = cluster::list(&scenario, has_own_nodes, log);
+    let of_cluster = cluster::list(&scenario, has_own_nodes);
     scenario.assumptions.extend(of_cluster);
+    scenario.assumptions.extend(of_traffic(&scenario));
     if let Some(late) = scenario
         .actions
         .iter()

@@ -3,6 +3,7 @@
 mod deadline;
 mod draws;
 mod id;
+mod line;
 mod queue;
 mod time;
 
@@ -10,5 +11,6 @@ pub use deadline::Deadline;
 pub use draws::{Draws, Fingerprint, PagedDraws};
 pub use id::Id;
 pub(crate) use id::id;
+pub use line::Line;
 pub use queue::{Due, Queue};
-pub use time::Time;
+pub use time::{Time, exact_duration};

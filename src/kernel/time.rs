@@ -44,6 +44,11 @@ impl Time {
         self.0 as f64 / 1000.0
     }
 
+    /// The nearest to so many seconds.
+    pub(crate) fn near(seconds: f64) -> Time {
+        Time((seconds * 1000.0).round() as i64)
+    }
+
     pub(crate) fn floor(self, step: Time) -> Time {
         self - Time(self.0.rem_euclid(step.0))
     }
@@ -150,24 +155,27 @@ impl fmt::Display for Time {
     }
 }
 
-/// A bare number is seconds. What is finer than a millisecond is rounded.
+/// Reads a duration to the nanosecond. A bare number is seconds.
+pub fn exact_duration(text: &str) -> Result<Duration, String> {
+    let text = text.trim();
+    let seconds = text.strip_suffix('s').unwrap_or(text).parse::<f64>().ok();
+    let duration = match seconds {
+        Some(seconds) => Duration::try_from_secs_f64(seconds).ok(),
+        // To humantime `5M` is five months, which nobody who types it here means.
+        None if text.contains('M') => None,
+        None => humantime::parse_duration(text).ok(),
+    };
+    duration
+        .ok_or_else(|| format!("`{text}` is not a duration such as 1500ms, 45s, 2m30s, 1h or 7d"))
+}
+
+/// What is finer than a millisecond is rounded.
 impl FromStr for Time {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Time, String> {
-        let text = text.trim();
-        let seconds = text.strip_suffix('s').unwrap_or(text).parse::<f64>().ok();
-        let duration = match seconds {
-            Some(seconds) => Duration::try_from_secs_f64(seconds).ok(),
-            // To humantime `5M` is five months, which nobody who types it here means.
-            None if text.contains('M') => None,
-            None => humantime::parse_duration(text).ok(),
-        };
-        let rounded =
-            duration.map(|exact| Time::from(exact.saturating_add(Duration::from_micros(500))));
-        rounded.ok_or_else(|| {
-            format!("`{text}` is not a duration such as 1500ms, 45s, 2m30s, 1h or 7d")
-        })
+        let half = Duration::from_micros(500);
+        Ok(Time::from(exact_duration(text)?.saturating_add(half)))
     }
 }
 
@@ -183,7 +191,7 @@ impl Serialize for Time {
 
 impl<'de> Deserialize<'de> for Time {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Time, D::Error> {
-        f64::deserialize(deserializer).map(|seconds| Time((seconds * 1000.0).round() as i64))
+        f64::deserialize(deserializer).map(Time::near)
     }
 }
 

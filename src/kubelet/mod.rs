@@ -80,8 +80,7 @@ pub use lags::{Clocks, Lags};
 pub use pod::{NewPod, Pod};
 pub use pod_worker::RESYNC_INTERVAL;
 pub use prober::TicksPassed;
-use template::ContainerId;
-pub use template::Template;
+pub use template::{ContainerId, Template};
 pub use timer::{ProbeId, Timer};
 pub use warm::SETTLED_FOR;
 

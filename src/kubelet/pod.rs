@@ -20,6 +20,7 @@ use super::template::{ContainerId, Image};
 use super::timer::FirstTimer;
 use super::view::PodView;
 use super::{Context, Lags, Template, Timer};
+use crate::app::Strain;
 use crate::kernel::{Deadline, Draws, Time};
 use crate::spec::{Lag, ProbeKind, Role};
 use crate::trace::{Cause, Conditions, Detail, PodRef, ProbeResult, Tally, What};
@@ -202,6 +203,14 @@ impl Pod {
                 }
             }
         }
+    }
+
+    /// Tells a running container what its load does to it. Only its probes and its exit go by that.
+    pub fn set_strain(&mut self, id: ContainerId, strain: Strain, cx: &Context<'_>) {
+        let process = self.runtime.process_mut(id);
+        process.expect("it is running").set_strain(strain);
+        let target = Target::new(&self.runtime, &self.status, &self.lags);
+        self.prober.note_process_change(id, target, cx);
     }
 
     /// A dependency has come, gone or changed its pace.

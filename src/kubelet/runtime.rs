@@ -231,12 +231,12 @@ impl Runtime {
         others.find(claims).unwrap_or(usual)
     }
 
-    /// The process, if it is running, that gets a user's request. A port that no container declares
-    /// is taken for the first regular container's.
-    pub fn serving(&self, port: Option<u16>) -> Option<&Process> {
+    /// The container that gets a user's request. A port that no container declares is taken for the
+    /// first regular container's.
+    pub fn serving(&self, port: Option<u16>) -> ContainerId {
         let first_regular = ContainerId::new(self.pod_spec().init_count());
         let Some(port) = port else {
-            return self.process(first_regular);
+            return first_regular;
         };
         let declares = |id: &ContainerId| {
             self.spec(*id)
@@ -249,6 +249,6 @@ impl Runtime {
             .container_ids()
             .find(declares)
             .unwrap_or(first_regular);
-        self.process(self.listener(usual, port))
+        self.listener(usual, port)
     }
 }

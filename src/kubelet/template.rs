@@ -59,6 +59,15 @@ impl Template {
         &self.workload.pod
     }
 
+    /// See [`Workload::has_costs`].
+    pub fn has_costs(&self) -> bool {
+        self.apps.has_costs
+    }
+
+    pub fn container_name(&self, id: ContainerId) -> Arc<str> {
+        self.names[id.index()].clone()
+    }
+
     pub fn container_ids(&self) -> impl DoubleEndedIterator<Item = ContainerId> + Clone + use<> {
         ContainerId::all(self.names.len())
     }

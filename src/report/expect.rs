@@ -31,6 +31,7 @@ fn mismatch(unmet: &Unmet) -> String {
             field,
             wanted,
             seen,
+            ..
         } => format!("{subject} has {field} {seen}, not {wanted}"),
     };
     let line = format!("{}: {when}, {what} (seed {})", unmet.origin, unmet.seed);

@@ -2,7 +2,7 @@
 
 use serde::{Serialize, Serializer};
 
-use super::{Count, ProbeKind, Span, is_default, words};
+use super::{Count, Cpu, Memory, ProbeKind, Serves, Span, is_default, words};
 use crate::kernel::Time;
 
 /// How long a plain init container or a Job's container runs when nothing says otherwise.
@@ -77,6 +77,12 @@ pub struct Behaviour {
     pub start_error: Option<Option<String>>,
     #[serde(skip_serializing_if = "is_default")]
     pub depends_on: Option<Vec<Need>>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub cpu: Option<Cpu>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub memory: Option<Memory>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub serves: Option<Serves>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]

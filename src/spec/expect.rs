@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::{Condition, Count, ObjectId, Origin, Span, words};
+use super::{Condition, Count, ObjectId, Origin, Quantity, Range, Span, words};
 
 /// One item of `expect`.
 #[derive(Clone, Debug, PartialEq)]
@@ -67,6 +67,7 @@ pub enum Wanted {
     Text(String),
     Count(Count),
     Span(Span),
+    Quantity(Range<Quantity>),
     /// With no reason, any reason will do.
     Condition(Condition),
 }
@@ -78,6 +79,7 @@ impl fmt::Display for Wanted {
             Wanted::Text(text) => text.fmt(f),
             Wanted::Count(count) => count.fmt(f),
             Wanted::Span(span) => span.fmt(f),
+            Wanted::Quantity(range) => range.fmt(f),
             Wanted::Condition(condition) => condition.value().fmt(f),
         }
     }
@@ -93,6 +95,7 @@ pub enum FieldType {
     Phase,
     Count,
     Span,
+    Quantity,
     Conditions,
 }
 
@@ -144,14 +147,18 @@ fields! {
     Waited = "waited", Span, [Run], "From the exit of the run before to this run's start.";
     Lived = "lived", Span, [Run], "From the run's start to its exit.";
     ExitCode = "exitCode", Count, [Run, Container], "The run's exit code.";
-    ReadyEndpoints = "readyEndpoints", Count, [Service], "Of a Service.";
-    ServingEndpoints = "servingEndpoints", Count, [Service], "Of a Service.";
-    TerminatingEndpoints = "terminatingEndpoints", Count, [Service], "Of a Service.";
-    FailedRequests = "failedRequests", Count, [Service], "Of a Service's traffic, so far.";
-    Replicas = "replicas", Count, [Workload], "Of a workload.";
-    ReadyReplicas = "readyReplicas", Count, [Workload], "Of a workload.";
-    AvailableReplicas = "availableReplicas", Count, [Workload], "Of a workload.";
-    UpdatedReplicas = "updatedReplicas", Count, [Workload], "Of a workload.";
+    Cpu = "cpu", Quantity, [Pod, Container], "The CPU that a pod or a container uses, as in ..500m.";
+    Memory = "memory", Quantity, [Pod, Container], "The memory that a pod or a container uses, as in ..512Mi.";
+    Backlog = "backlog", Count, [Pod, Container], "The requests that wait in a pod or a container.";
+    ReadyEndpoints = "readyEndpoints", Count, [Service], "A Service's endpoints that get new requests.";
+    ServingEndpoints = "servingEndpoints", Count, [Service], "A Service's endpoints that are Ready.";
+    TerminatingEndpoints = "terminatingEndpoints", Count, [Service], "A Service's endpoints that are being deleted.";
+    FailedRequests = "failedRequests", Count, [Service], "The requests to a Service that have failed so far.";
+    Latency = "latency", Span, [Service], "How long the slowest pod of a Service takes to answer.";
+    Replicas = "replicas", Count, [Workload], "A workload's pods that are neither finished nor being deleted.";
+    ReadyReplicas = "readyReplicas", Count, [Workload], "A workload's pods that are Ready.";
+    AvailableReplicas = "availableReplicas", Count, [Workload], "A workload's pods that have been Ready for minReadySeconds.";
+    UpdatedReplicas = "updatedReplicas", Count, [Workload], "A workload's pods that have its current template.";
     Active = "active", Count, [Job, CronJob], "A Job's pods, or a CronJob's Jobs.";
     Succeeded = "succeeded", Count, [Job, CronJob], "A Job's pods, or a CronJob's Jobs.";
     Failed = "failed", Count, [Job, CronJob], "A Job's pods, or a CronJob's Jobs.";
@@ -163,8 +170,8 @@ fields! {
     ExpectedPods = "expectedPods", Count, [Budget], "The number that its percentages are of.";
     Drained = "drained", Flag, [Node], "The node's latest drain has finished. It stays true after an uncordon.";
     Cordoned = "cordoned", Flag, [Node], "The node takes no new pods.";
-    Generation = "generation", Count, [Object], "Of an operator's object.";
-    ObservedGeneration = "observedGeneration", Count, [Workload, Object], "Of a workload or an operator's object.";
+    Generation = "generation", Count, [Object], "How often an operator's object has been made or edited.";
+    ObservedGeneration = "observedGeneration", Count, [Workload, Object], "The generation that a controller or an operator has seen.";
     Conditions = "conditions", Conditions, [Pod, Workload, Job, CronJob, Budget, Object], "By type: true, false, or a status and a reason.";
     Exists = "exists", Flag, [Pod, Run, Service, Workload, Job, CronJob, Budget, Object], "Whether the object is there.";
 }

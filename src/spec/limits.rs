@@ -12,6 +12,8 @@ pub const WRITTEN_NODES: u64 = 6_000_000;
 pub const ALIASED_NODES: u64 = 1_000_000;
 pub const CONTAINERS_IN_A_POD: usize = 200;
 pub const FAULTS_IN_A_LIST: usize = 1000;
+/// Of one request, by a client of `traffic`.
+pub const RETRIES: i64 = 100;
 pub const NODES: u32 = 5000;
 /// What the manifests and actions may ask for. A rollout may double it for a while.
 pub const LIVE_PODS: u64 = 200_000;

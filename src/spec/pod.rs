@@ -8,8 +8,8 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Amounts, ConfigRef, ConfigVolume, Origin, Placement, Protocol, Resources, Service, TaintEffect,
-    Toleration, Traits, is_default, words,
+    Amounts, ByResource, ConfigRef, ConfigVolume, Origin, Placement, Protocol, Resources, Service,
+    TaintEffect, Toleration, Traits, is_default, words,
 };
 use crate::kernel::{Fingerprint, Time};
 
@@ -48,9 +48,9 @@ pub struct PodSpec {
     /// What it requests besides CPU and memory, such as GPUs.
     #[serde(skip)]
     pub other_requests: Amounts,
-    /// It or one of its containers has a limit on CPU or memory.
+    /// What the pod itself requests, where the version lets it.
     #[serde(skip)]
-    pub has_limits: bool,
+    pub own_requests: ByResource,
     #[serde(skip)]
     pub placement: Placement,
     #[serde(skip)]
@@ -173,6 +173,12 @@ pub struct Container {
     /// It has a command, arguments, mounts or `envFrom`, any of which may turn on a port by no number.
     #[serde(skip)]
     pub is_configured: bool,
+    /// A limit stands in for a request that is missing.
+    #[serde(skip)]
+    pub requests: ByResource,
+    /// The pod's own stands in for one that is missing.
+    #[serde(skip)]
+    pub limits: ByResource,
     /// Its memory limit, where that is too small for any process to start.
     #[serde(skip)]
     pub useless_memory_limit: Option<Origin>,
@@ -302,6 +308,30 @@ impl Probe {
             fields_origin: Origin::default(),
         }
     }
+
+    /// Whether its check is a request to the app.
+    pub fn calls_the_app(&self) -> bool {
+        match self.unmasked.as_deref().unwrap_or(&self.handler) {
+            Handler::Exec { command } => is_request(command),
+            handler => !handler.is_tcp(),
+        }
+    }
+}
+
+/// A command is taken for a request to the app if it names a client or the loopback.
+pub fn is_request(command: &[impl AsRef<str>]) -> bool {
+    const SIGNS: [&str; 8] = [
+        "curl",
+        "wget",
+        "grpc",
+        "://",
+        "localhost",
+        "127.0.0.1",
+        "-cli",
+        "ping",
+    ];
+    let mut words = command.iter().map(AsRef::as_ref);
+    words.any(|word| SIGNS.iter().any(|sign| word.contains(sign)))
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -1,6 +1,7 @@
 //! Amounts of CPU and memory, as manifests write them (apimachinery `resource.Quantity`).
 
 use std::collections::BTreeMap;
+use std::fmt;
 use std::str::FromStr;
 
 /// In thousandths, rounded up, which is as far as the API server goes.
@@ -36,6 +37,16 @@ impl Quantity {
         self.0.checked_rem(unit.0) == Some(0)
     }
 
+    /// In cores or bytes.
+    pub fn whole(self) -> f64 {
+        self.0 as f64 / 1000.0
+    }
+
+    /// The nearest to so many cores or bytes.
+    pub fn near(whole: f64) -> Quantity {
+        Quantity((whole * 1000.0).round() as i128)
+    }
+
     /// `ParseQuantity`, in integers, so that 8.3G is exactly 8300M.
     fn parse(text: &str) -> Option<Quantity> {
         let unsigned = text.strip_prefix(['+', '-']).unwrap_or(text);
@@ -68,6 +79,23 @@ impl Quantity {
         // The API server caps a quantity at the largest int64.
         let size = thousandths.min(Resources::UNLIMITED.0.unsigned_abs()) as i128;
         Some(Quantity(if text.starts_with('-') { -size } else { size }))
+    }
+}
+
+/// As a manifest would have it: `250m`, `2` or `512Mi`. Any other size of memory gets one decimal.
+impl fmt::Display for Quantity {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut units = [("Gi", 30), ("Mi", 20), ("Ki", 10)].into_iter();
+        let exact =
+            units.find(|(_, twos)| self.0 > 0 && self.is_multiple_of(Quantity(1000 << twos)));
+        match exact {
+            Some((unit, twos)) if twos > 10 || self.0 < 1000 << 20 => {
+                write!(f, "{}{unit}", self.0 / (1000 << twos))
+            }
+            _ if self.0 >= 1000 << 20 => write!(f, "{:.1}Mi", self.whole() / f64::from(1 << 20)),
+            _ if self.0 % 1000 == 0 => write!(f, "{}", self.0 / 1000),
+            _ => write!(f, "{}m", self.0),
+        }
     }
 }
 

@@ -5,6 +5,7 @@ use std::str::FromStr;
 
 use serde::{Serialize, Serializer};
 
+use super::{Quantity, Resources};
 use crate::kernel::Time;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -35,6 +36,13 @@ impl Bound for u64 {
         text.trim().parse().map_err(|_| {
             format!("`{text}` is not a whole number or a range such as 4, 0..3 or 4..")
         })
+    }
+}
+
+impl Bound for Quantity {
+    const OPEN: Quantity = Resources::UNLIMITED;
+    fn parse(text: &str) -> Result<Quantity, String> {
+        text.parse()
     }
 }
 

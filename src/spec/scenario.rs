@@ -39,6 +39,8 @@ pub struct Scenario {
     pub budgets: Vec<Budget>,
     pub applied: Manifests,
     pub traffic: Vec<Traffic>,
+    /// The requests a second that each pod keeps free. With it, `capacity` allows for chance.
+    pub spare_capacity: f64,
     pub dependencies: Vec<Dependency>,
     pub objects: Vec<CustomObject>,
     /// In the order of their times.
@@ -67,6 +69,7 @@ impl Default for Scenario {
             budgets: Vec::new(),
             applied: Manifests::default(),
             traffic: Vec::new(),
+            spare_capacity: 0.0,
             dependencies: Vec::new(),
             objects: Vec::new(),
             actions: Vec::new(),

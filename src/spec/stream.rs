@@ -61,6 +61,7 @@ pub enum AppValue {
     FaultPhase = 75,
     /// How long such a fault lasts each time after the first.
     FaultLastsAgain = 76,
+    StartCpu = 77,
 }
 
 impl From<Stream> for u64 {

@@ -32,6 +32,18 @@ pub fn plural(count: impl Into<u64>, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
+/// A rate or a count that need not be whole: to three digits, or all of its whole ones.
+pub fn about(number: f64) -> String {
+    let decimals = match number {
+        ..1.0 => 3,
+        ..10.0 => 2,
+        ..100.0 => 1,
+        _ => return format!("{number:.0}"),
+    };
+    let text = format!("{number:.decimals$}");
+    text.trim_end_matches('0').trim_end_matches('.').to_owned()
+}
+
 /// As `a, b and c`, with `and` or `or` as `last`.
 pub fn in_prose(items: &[impl AsRef<str>], last: &str) -> String {
     let items: Vec<&str> = items.iter().map(AsRef::as_ref).collect();

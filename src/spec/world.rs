@@ -1,19 +1,7 @@
-//! What surrounds the pods: traffic, dependencies and operators' objects.
+//! What surrounds the pods: dependencies and operators' objects.
 
-use super::{Count, ObjectId, Port};
+use super::{Count, ObjectId};
 use crate::kernel::Time;
-
-#[derive(Clone, Debug, PartialEq)]
-pub struct Traffic {
-    pub service: ObjectId,
-    /// Requests in 1,000 s.
-    pub rate: u64,
-    pub proxy_lag: Time,
-    /// One of the Service's, by number or name. `None` is its first.
-    pub port: Option<Port>,
-    pub path: String,
-    pub from: Time,
-}
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Dependency {

@@ -139,6 +139,11 @@ pub enum Obstacle {
         /// The probe's `timeoutSeconds`.
         timeout: Time,
     },
+    /// No answer came in time, since the check waited behind requests.
+    Backlog {
+        /// The probe's `timeoutSeconds`.
+        timeout: Time,
+    },
     /// The app answered with an error.
     Status {
         /// The HTTP status.

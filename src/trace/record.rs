@@ -6,7 +6,9 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::{BudgetStatus, Cause, NodeChange, ProbeAttempt, Process, Row, WorkloadStatus};
+use super::{
+    BudgetStatus, Cause, NodeChange, ProbeAttempt, Process, Row, ServiceLoad, Usage, WorkloadStatus,
+};
 use crate::kernel::Time;
 use crate::spec::{
     Condition, ConditionStatus, ConditionType, DEFAULT_NAMESPACE, ObjectId, Reason, is_default,
@@ -57,6 +59,10 @@ pub enum Body {
     Node(NodeChange),
     /// A change of a PodDisruptionBudget.
     Budget(BudgetStatus),
+    /// A change of the load on a Service's pods.
+    Load(ServiceLoad),
+    /// A change in what a container uses.
+    Usage(Box<Usage>),
     /// A source that a later podsim wrote.
     #[serde(other)]
     Unknown,
@@ -240,7 +246,7 @@ words!(
     #[non_exhaustive]
     Loss {
     Starting = "starting", Failing = "failing", Hung = "hung", Stopped = "stopped", Unreachable = "unreachable",
-    NoEndpoint = "noEndpoint",
+    NoEndpoint = "noEndpoint", TimedOut = "timedOut", QueueFull = "queueFull",
 });
 
 /// How a Service's requests fare from now until its next such record. Rates are requests in 1,000 s.
@@ -250,9 +256,9 @@ pub struct TrafficMix {
     /// The Service.
     #[serde(flatten)]
     pub service: Arc<ServiceRef>,
-    /// All that are sent.
+    /// All that users send, their retries aside.
     pub rate: u64,
-    /// Those that fail, by reason.
+    /// Those that fail for good, by the reason of their last attempt.
     pub failing: BTreeMap<Loss, u64>,
 }
 

@@ -6,7 +6,8 @@ use std::sync::Arc;
 use super::{
     Body, BudgetStatus, Endpoints, Health, ObjectStatus, PodRef, Record, Row, WorkloadStatus,
 };
-use super::{NodeStatus, Requests};
+use super::{NodeStatus, Requests, ServiceLoad, Usage, Used, What};
+use crate::kernel::Time;
 use crate::spec::{ConditionType, ObjectId, PodSelection, Workload};
 
 /// A pod's name begins with at least this much of its owner's, however long that is.
@@ -25,6 +26,9 @@ pub struct ClusterState {
     /// Those to which something has happened.
     pub nodes: BTreeMap<ObjectId, NodeStatus>,
     pub budgets: BTreeMap<ObjectId, BudgetStatus>,
+    /// These two have the time of each record, from which its levels count.
+    pub loads: BTreeMap<ObjectId, (Time, ServiceLoad)>,
+    usage: BTreeMap<Arc<PodRef>, Vec<(Time, Usage)>>,
 }
 
 impl ClusterState {
@@ -72,6 +76,15 @@ impl ClusterState {
                 let requests = self.requests.entry(mix.service.id()).or_default();
                 requests.change(now, mix);
             }
+            Body::Load(load) => _ = self.loads.insert(load.service.id(), (now, load)),
+            Body::Usage(usage) => {
+                self.forget_usage(&usage.pod, &usage.container);
+                let of_pod = self.usage.entry(usage.pod.clone()).or_default();
+                of_pod.push((now, *usage));
+            }
+            Body::Process(process) if matches!(process.what, What::Exit { .. }) => {
+                self.forget_usage(&process.pod, &process.container);
+            }
             Body::Budget(budget) if budget.gone => {
                 self.budgets.remove(&budget.about.id());
             }
@@ -88,6 +101,24 @@ impl ClusterState {
             }
             _ => {}
         }
+    }
+
+    fn forget_usage(&mut self, pod: &PodRef, container: &str) {
+        if let Some(of_pod) = self.usage.get_mut(pod) {
+            of_pod.retain(|(_, usage)| *usage.container != *container);
+            if of_pod.is_empty() {
+                self.usage.remove(pod);
+            }
+        }
+    }
+
+    /// Each running container of the pod whose app says what it spends, with what it uses.
+    pub fn usage_of(&self, pod: &PodRef, now: Time) -> impl Iterator<Item = (&Usage, Used)> {
+        let running = self.usage.get(pod).into_iter().flatten();
+        running.map(move |(recorded, usage)| {
+            let load = usage.followed().and_then(|it| self.loads.get(&it.id()));
+            (usage, usage.at(*recorded, now, load.map(|(_, load)| load)))
+        })
     }
 
     /// Pods that are being deleted count only when there is no other.

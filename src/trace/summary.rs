@@ -7,8 +7,8 @@ use std::sync::Arc;
 use foldhash::HashMap;
 
 use super::{
-    ActionTaken, Body, Cause, Detail, Disruptions, Endpoints, Fraction, PodRef, Record, Requests,
-    Row, ServiceRef, Sink, Standing, Tally, Text, What, WorkloadStatus,
+    ActionTaken, Body, Cause, Detail, Disruptions, Endpoints, Fraction, LoadTally, PodRef, Record,
+    Requests, Row, ServiceRef, Sink, Standing, Tally, Text, What, WorkloadStatus,
 };
 use crate::kernel::Time;
 use crate::spec::{ConditionType, Controller, ObjectId, Workload};
@@ -129,6 +129,7 @@ pub struct ServiceTally {
     /// After the first was ready.
     pub with_none: Time,
     pub requests: Option<Requests>,
+    pub load: Option<LoadTally>,
 }
 
 impl ServiceTally {
@@ -198,6 +199,13 @@ impl<'a> Summary<'a> {
                     .get_or_insert_default()
                     .change(record.t, mix.clone());
             }
+            Body::Load(load) => {
+                let service = self.services.entry(load.service.clone()).or_default();
+                service
+                    .load
+                    .get_or_insert_default()
+                    .change(record.t, load.clone());
+            }
             Body::Node(_) | Body::Budget(_) => self.disruptions.note(record),
             Body::Action(action) => self.note_action(record.t, action),
             _ => {}
@@ -234,6 +242,9 @@ impl<'a> Summary<'a> {
         }
         for service in self.services.values_mut() {
             service.change(end, service.ready);
+            if let Some(load) = &mut service.load {
+                load.count_until(end);
+            }
         }
     }
 

@@ -1,6 +1,6 @@
 //! The event log: Kubernetes' events and what lies behind them, each with its cause.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 use std::io::{self, Write};
 use std::sync::Arc;
 
@@ -9,18 +9,31 @@ use super::table::{Columns, Tint};
 use super::watch::pod_columns;
 use super::{Stream, drains};
 use crate::kernel::Time;
+use crate::spec::{ObjectId, about, plural};
 use crate::trace::{
-    Body, Cause, EventType, Fraction, Header, PodRef, ProbeResult, Process, Record, Row, What,
+    Body, Cause, EventType, Fraction, Header, Loss, PodRef, ProbeResult, Process, Record, Row,
+    ServiceLoad, TrafficMix, What,
 };
 
 /// The TYPE of a line that no cluster would show as an event.
 const UNSEEN: &str = "-";
+/// Under load the rates change all the time. With no new reason of failure they get a line this often.
+const RATES_EVERY: Time = Time::secs(10);
 
 pub struct Log {
     columns: Columns,
     colour: bool,
     has_headings: bool,
     ready: HashMap<Arc<PodRef>, (Fraction, bool)>,
+    loads: BTreeMap<ObjectId, Logged>,
+}
+
+/// What the log last said of a Service that has a load.
+#[derive(Default)]
+struct Logged {
+    is_over_capacity: bool,
+    /// When it last gave the rates, and the reasons of failure that those had.
+    rates: Option<(Time, Vec<Loss>)>,
 }
 
 /// The type, the reason, the object and the message.
@@ -57,6 +70,15 @@ fn process_line(process: &Process, now: Time) -> Option<Line> {
     ))
 }
 
+fn load_in_words(load: &ServiceLoad) -> String {
+    let capacity = load.capacity.map_or("any number".to_owned(), about);
+    format!(
+        "{} attempts/s go to {}, with capacity for {capacity}",
+        about(load.attempts),
+        plural(load.endpoints, "endpoint")
+    )
+}
+
 impl Log {
     pub fn new(header: &Header, colour: bool) -> Log {
         let object = 4 + pod_columns(header)
@@ -69,6 +91,7 @@ impl Log {
             colour,
             has_headings: false,
             ready: HashMap::new(),
+            loads: BTreeMap::new(),
         }
     }
 
@@ -103,6 +126,30 @@ impl Log {
             object,
             caused(text + &causes.collect::<String>(), row.cause, now),
         ))
+    }
+
+    fn traffic_line(&mut self, mix: &TrafficMix, now: Time) -> Option<Line> {
+        if let Some(logged) = self.loads.get_mut(&mix.service.id()) {
+            let reasons: Vec<Loss> = mix.failing.keys().copied().collect();
+            let is_recent = |(at, old): &(Time, _)| *old == reasons && now - *at < RATES_EVERY;
+            if logged.rates.as_ref().is_some_and(is_recent) {
+                return None;
+            }
+            logged.rates = Some((now, reasons));
+        }
+        let rate = |rate: u64| Time::ms(rate.try_into().unwrap_or(i64::MAX)).decimal();
+        let losses: Vec<String> = mix
+            .failing
+            .iter()
+            .map(|(loss, lost)| format!("{}/s {loss}", rate(*lost)))
+            .collect();
+        let losses = if losses.is_empty() {
+            "none".into()
+        } else {
+            losses.join(", ")
+        };
+        let text = format!("of {} requests/s, failing: {losses}", rate(mix.rate));
+        Some((UNSEEN, "traffic".into(), mix.service.id().to_string(), text))
     }
 
     fn line(&mut self, record: &Record) -> Option<Line> {
@@ -148,23 +195,19 @@ impl Log {
                     text,
                 )
             }
-            Body::Traffic(mix) => {
-                let rate = |rate: u64| Time::ms(rate.try_into().unwrap_or(i64::MAX)).decimal();
-                let losses: Vec<String> = mix
-                    .failing
-                    .iter()
-                    .map(|(loss, lost)| format!("{}/s {loss}", rate(*lost)))
-                    .collect();
-                let text = format!(
-                    "of {} requests/s, failing: {}",
-                    rate(mix.rate),
-                    if losses.is_empty() {
-                        "none".into()
-                    } else {
-                        losses.join(", ")
-                    }
-                );
-                (UNSEEN, "traffic".into(), mix.service.id().to_string(), text)
+            Body::Traffic(mix) => self.traffic_line(mix, now)?,
+            Body::Load(load) => {
+                let logged = self.loads.entry(load.service.id()).or_default();
+                let is_over = load.is_over_capacity();
+                if std::mem::replace(&mut logged.is_over_capacity, is_over) == is_over {
+                    return None;
+                }
+                (
+                    UNSEEN,
+                    "load".into(),
+                    load.service.id().to_string(),
+                    load_in_words(load),
+                )
             }
             Body::Dependency(change) => (
                 UNSEEN,
@@ -286,6 +329,11 @@ pub fn in_words(record: &Record) -> String {
         }) => {
             format!("a {probe} check reaches {container} in pod/{}", pod.name)
         }
+        Body::Load(load) => format!("{}: {}", load.service.id(), load_in_words(load)),
+        Body::Usage(usage) => format!(
+            "what {} in pod/{} uses changes",
+            usage.container, usage.pod.name
+        ),
         Body::Workload(status) | Body::Controller(status) => {
             let counts = status.counts;
             let numbers = if status.about.object.contains("job/") {

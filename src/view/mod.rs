@@ -17,7 +17,7 @@ pub mod log;
 pub mod markdown;
 pub mod page;
 pub mod plot;
-mod prose;
+pub mod prose;
 mod story;
 pub mod summary;
 pub mod table;

@@ -134,6 +134,11 @@ pub fn failing(obstacle: Obstacle, startup: Time, waits_for: Option<&str>) -> St
         Obstacle::TimedOut { timeout } => {
             format!("no answer comes within its timeout of {timeout}")
         }
+        Obstacle::Backlog { timeout } => {
+            format!(
+                "it waits behind the backlog of requests for longer than its timeout of {timeout}"
+            )
+        }
         Obstacle::Status { status } => format!("the app answers with HTTP {status}"),
         Obstacle::NotServing => "the app answers NOT_SERVING".into(),
         Obstacle::CommandFailed { starting: true } => {
@@ -168,4 +173,13 @@ pub fn misbehaves(fault: &FaultSpell) -> String {
         (None, _) => String::new(),
     };
     format!("{what}{only}{lasts}")
+}
+
+/// A latency, which may be far under the tenth of a second that other times are rounded to.
+pub fn latency(time: Time) -> String {
+    if time < Time::SECOND {
+        format!("{}ms", time.millis())
+    } else {
+        time.rounded().to_string()
+    }
 }

@@ -1,10 +1,13 @@
 //! The few lines that end a run.
 
 use super::get::job_status;
+use super::prose::latency;
 use crate::kernel::Time;
-use crate::spec::{ConditionStatus, ConditionType, Controller, Reason, plural, printable};
+use crate::spec::{
+    ConditionStatus, ConditionType, Controller, Reason, SPARE_REQUESTS, about, plural, printable,
+};
 use crate::trace::Rollout;
-use crate::trace::{CronStatus, Header, Loss, OwnerTally, ServiceTally, Summary};
+use crate::trace::{CronStatus, Header, LoadTally, Loss, OwnerTally, ServiceTally, Summary};
 
 pub fn why_lost(loss: Loss) -> &'static str {
     match loss {
@@ -13,6 +16,8 @@ pub fn why_lost(loss: Loss) -> &'static str {
         Loss::Hung => "sent to a pod that was hung",
         Loss::Stopped => "sent to a pod that had already stopped",
         Loss::Unreachable => "sent to a pod on a lost node",
+        Loss::TimedOut => "got no answer within the client's timeout",
+        Loss::QueueFull => "found a pod's queue full",
         Loss::NoEndpoint => "had no endpoint to go to",
     }
 }
@@ -149,7 +154,35 @@ fn service_lines(name: &str, service: &ServiceTally, end: Time) -> Vec<String> {
             it.last.rounded()
         )
     });
-    std::iter::once(line).chain(reasons).collect()
+    let load = service.load.iter().flat_map(load_lines);
+    std::iter::once(line).chain(reasons).chain(load).collect()
+}
+
+fn load_lines(load: &LoadTally) -> Vec<String> {
+    let mut line = format!("  at most {} attempts a second", about(load.most_attempts));
+    if let Some(capacity) = load.most_capacity {
+        line += &format!(", and capacity for at most {}", about(capacity));
+    }
+    if load.over_capacity > Time::ZERO {
+        line += &format!("; over capacity for {}", load.over_capacity.rounded());
+    }
+    if load.longest_latency > Time::ZERO {
+        line += &format!("; latency up to {}", latency(load.longest_latency));
+    }
+    let timeout = latency(load.shortest_timeout.unwrap_or_default());
+    let doubt = if load.is_ruled_by_chance() {
+        format!(
+            "the model cannot tell how this goes: a pod serves at most {SPARE_REQUESTS} requests in a timeout of {timeout}, so chance decides"
+        )
+    } else if load.near_capacity > Time::ZERO {
+        format!(
+            "for {} a pod had under {SPARE_REQUESTS} requests to spare in a timeout of {timeout}, so chance may fail more than is shown",
+            load.near_capacity.rounded()
+        )
+    } else {
+        return vec![line];
+    };
+    vec![line, format!("  {doubt}")]
 }
 
 pub fn outcomes(summary: &Summary<'_>, end: Time) -> Vec<String> {

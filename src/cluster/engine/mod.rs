@@ -6,6 +6,7 @@ mod controller_manager;
 mod disruption;
 mod drain;
 mod eviction;
+mod load;
 mod node_lifecycle;
 mod rollouts;
 mod scheduling;
@@ -26,6 +27,7 @@ use super::store::budgets::Budgets;
 use super::store::dependencies::Dependencies;
 use super::store::nodes::Nodes;
 use super::store::pods::Pods;
+use super::store::servers::Servers;
 use super::store::services::Services;
 use super::store::workloads::Workloads;
 use super::turn::{Furthest, PodTurn, Turn};
@@ -62,6 +64,9 @@ struct Cluster<'a, 's> {
     services: Services<'a>,
     budgets: Budgets<'a>,
     proxies: BTreeMap<ServiceId, Proxy<'a>>,
+    servers: Servers,
+    /// The scenario has traffic, or an app that says what it spends.
+    has_load: bool,
     dependencies: Dependencies<'a>,
     operators: Operators<'a>,
 }
@@ -102,6 +107,9 @@ impl<'a, 's> Cluster<'a, 's> {
             services,
             budgets: Budgets::new(scenario),
             proxies: BTreeMap::new(),
+            servers: Servers::new(scenario),
+            has_load: !scenario.traffic.is_empty()
+                || scenario.workloads.iter().any(|it| it.has_costs()),
             dependencies,
             operators: Operators::new(&scenario.objects),
         }
@@ -113,7 +121,12 @@ impl<'a, 's> Cluster<'a, 's> {
         self.cx.missing = self.scenario.missing.clone();
         for traffic in &self.scenario.traffic {
             if let Some(service) = self.services.find(&traffic.service) {
-                let proxy = Proxy::new(service, self.services.about(service), traffic);
+                let proxy = Proxy::new(
+                    service,
+                    self.services.about(service),
+                    traffic,
+                    self.scenario,
+                );
                 self.proxies.insert(service, proxy);
                 self.queue.add(traffic.from, Turn::Proxy(service));
             }
@@ -181,8 +194,9 @@ impl<'a, 's> Cluster<'a, 's> {
             Turn::Budget(budget) => self.sync_budget(budget),
             Turn::Drain(node) => self.advance_drain(node),
             Turn::NextDrain(node) => self.begin_drain(node, Afterwards::NextNode),
-            Turn::Serve { service, pod } => self.assess_route(service, pod),
-            Turn::Proxy(service) => self.update_proxy(service),
+            Turn::Serve(pod) => self.assess_pod(pod, None),
+            Turn::Proxy(service) | Turn::Clients(service) => self.update_proxy(service),
+            Turn::Usage => self.write_usage(),
             Turn::Reconcile(operator) => self.reconcile(operator),
         }
         Ok(())

@@ -14,8 +14,6 @@ use crate::kubelet::{Context, Pod, Timer};
 use crate::spec::{ObjectId, Watched};
 use crate::trace::{Body, DependencyState, EndpointConditions};
 
-const HAS_PROXY: &str = "only a Service with a proxy has routes";
-
 impl Cluster<'_, '_> {
     /// Does something to a pod, and lets everyone see what came of it.
     pub fn with_pod(&mut self, id: PodId, change: impl FnOnce(&mut Pod, &mut Context<'_>)) {
@@ -29,14 +27,14 @@ impl Cluster<'_, '_> {
 
         self.queue.set_pod_timer(id, entry.pod.next(self.cx.now));
         let processes_changed = entry.pod.take_process_change();
-        let has_load_or_proxies = entry.load.is_some() || !self.proxies.is_empty();
+        let is_watched = entry.load.is_some() || self.has_load;
         let is_forgotten = entry.pod.is_forgotten();
         if let Some(summary) = entry.pod.take_new_summary()
             && summary != entry.counted.summary
         {
             self.note_summary(id);
         }
-        if processes_changed && has_load_or_proxies {
+        if processes_changed && is_watched {
             self.note_processes(id);
         }
         if is_forgotten {
@@ -72,6 +70,7 @@ impl Cluster<'_, '_> {
         if entry.load.is_some() {
             self.dependencies.release(id);
         }
+        self.servers.pods.remove(&(entry.owner, id));
     }
 
     /// Tells the pod's owner what has become of it.
@@ -186,30 +185,7 @@ impl Cluster<'_, '_> {
             self.dependencies
                 .count_load(&entry.pod, load, self.cx.now, &mut self.queue);
         }
-        for service in self.services.of_pod(&entry.pod) {
-            if let Some(proxy) = self.proxies.get_mut(&service) {
-                let spec = self.services.spec(service);
-                proxy.assess(id, Some(&entry.pod), spec, &mut self.queue, &self.cx);
-            }
-        }
-    }
-
-    /// Asks anew how a pod answers the Service's requests.
-    pub fn assess_route(&mut self, service: ServiceId, id: PodId) {
-        let proxy = self.proxies.get_mut(&service).expect(HAS_PROXY);
-        let pod = self.pods.get(id).map(|entry| &entry.pod);
-        let spec = self.services.spec(service);
-        proxy.assess(id, pod, spec, &mut self.queue, &self.cx);
-    }
-
-    pub fn update_proxy(&mut self, service: ServiceId) {
-        loop {
-            let proxy = self.proxies.get_mut(&service).expect(HAS_PROXY);
-            match proxy.hear(self.cx.now) {
-                Some(id) => self.assess_route(service, id),
-                None => return proxy.report(&mut self.cx),
-            }
-        }
+        self.assess_pod(id, None);
     }
 
     pub fn assess_dependency(&mut self, id: DependencyId) {

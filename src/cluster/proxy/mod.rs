@@ -1,85 +1,30 @@
 //! Requests to a Service, as rates over intervals. No single request is simulated.
 
+mod clients;
+mod fate;
+mod losses;
+mod routes;
+
 use std::collections::{BTreeMap, VecDeque};
 use std::sync::Arc;
 
 use super::ids::{PodId, ServiceId};
+use super::store::server::{Backlog, Intake};
 use super::turn::Turn;
 use super::work_queue::WorkQueue;
-use crate::app::{Answer, Reply, Request};
-use crate::kernel::{Deadline, Time};
+use crate::kernel::{Deadline, Line, Time};
 use crate::kubelet::{Context, Pod};
-use crate::spec::{CERTAIN, Effect, Port, Service, Traffic, Word};
-use crate::trace::{Body, EndpointConditions, Loss, ServiceRef, TrafficMix};
+use crate::spec::{Port, Scenario, Service, Traffic, Word};
+use crate::trace::{
+    Body, EndpointConditions, Level, Loss, ServiceLoad, ServiceRef, TrafficMix, tidy,
+};
+use clients::Clients;
+pub use fate::Answers;
+use losses::is_silent;
+use routes::{Route, Routes, Tier};
 
-/// For each [`Loss`], the share of one pod's requests, or the sum of such shares.
-#[derive(Clone, Copy, Default)]
-struct Losses([u64; Loss::ALL.len()]);
-
-impl Losses {
-    fn total(loss: Loss) -> Losses {
-        let mut losses = Losses::default();
-        losses.add(loss, CERTAIN.into());
-        losses
-    }
-
-    fn get(&self, loss: Loss) -> u64 {
-        self.0[loss as usize]
-    }
-
-    fn add(&mut self, loss: Loss, share: u64) {
-        self.0[loss as usize] += share;
-    }
-}
-
-/// Proxies use ready endpoints. With none of those they fall back on serving ones that are terminating.
-#[derive(Clone, Copy)]
-enum Tier {
-    Ready,
-    Fallback,
-}
-
-impl Tier {
-    fn of(endpoint: EndpointConditions) -> Option<Tier> {
-        if endpoint.ready {
-            Some(Tier::Ready)
-        } else if endpoint.serving && endpoint.terminating {
-            Some(Tier::Fallback)
-        } else {
-            None
-        }
-    }
-}
-
-/// A pod that the proxies may send to.
-#[derive(Clone, Copy)]
-struct Route {
-    tier: Tier,
-    losses: Losses,
-}
-
-/// The routes of one tier, summed.
-#[derive(Default)]
-struct TierTotal {
-    routes: u64,
-    losses: Losses,
-}
-
-impl TierTotal {
-    fn add(&mut self, losses: Losses) {
-        self.routes += 1;
-        for (sum, share) in self.losses.0.iter_mut().zip(losses.0) {
-            *sum += share;
-        }
-    }
-
-    fn remove(&mut self, losses: Losses) {
-        self.routes -= 1;
-        for (sum, share) in self.losses.0.iter_mut().zip(losses.0) {
-            *sum -= share;
-        }
-    }
-}
+/// The load follows the endpoints in so many steps over one `connectionLife`.
+const STEPS_IN_A_LIFE: i64 = 20;
 
 /// A change of an endpoint that is on its way to the proxies.
 struct News {
@@ -93,23 +38,42 @@ pub struct Proxy<'a> {
     service: ServiceId,
     about: Arc<ServiceRef>,
     traffic: &'a Traffic,
+    /// The trace gets its load too, and not only its failures.
+    has_load: bool,
+    shortest_timeout: Option<Time>,
     news: VecDeque<News>,
-    routes: BTreeMap<PodId, Route>,
-    /// By [`Tier`].
-    totals: [TierTotal; 2],
-    written: Option<BTreeMap<Loss, u64>>,
+    routes: Routes,
+    clients: Clients<'a>,
+    next_fade: Deadline,
+    /// When something changes by itself, news aside.
+    due: Deadline,
+    written_mix: Option<TrafficMix>,
+    written_load: Option<(ServiceLoad, Line)>,
 }
 
 impl<'a> Proxy<'a> {
-    pub fn new(service: ServiceId, about: Arc<ServiceRef>, traffic: &'a Traffic) -> Self {
+    pub fn new(
+        service: ServiceId,
+        about: Arc<ServiceRef>,
+        traffic: &'a Traffic,
+        scenario: &Scenario,
+    ) -> Self {
+        let has_load = scenario.has_load(traffic);
         Proxy {
             service,
             about,
             traffic,
+            has_load,
+            shortest_timeout: has_load
+                .then(|| scenario.shortest_timeout(traffic))
+                .flatten(),
             news: VecDeque::new(),
-            routes: BTreeMap::new(),
-            totals: Default::default(),
-            written: None,
+            routes: Routes::default(),
+            clients: Clients::new(traffic),
+            next_fade: Deadline::UNSET,
+            due: Deadline::UNSET,
+            written_mix: None,
+            written_load: None,
         }
     }
 
@@ -138,124 +102,198 @@ impl<'a> Proxy<'a> {
         queue.add(arrives, Turn::Proxy(self.service));
     }
 
-    /// Takes in one change that has arrived. Its pod is then to be given to [`Proxy::assess`].
-    pub fn hear(&mut self, now: Time) -> Option<PodId> {
-        let News { pod, tier, .. } = self.news.pop_front_if(|news| news.arrives <= now)?;
-        self.set_route(
-            pod,
-            tier.map(|tier| Route {
-                tier,
-                losses: Losses::default(),
-            }),
-        );
-        Some(pod)
+    /// Whether clients hold connections that a change of endpoints does not move.
+    fn has_connections(&self, now: Time) -> bool {
+        self.traffic.connection_life > Time::ZERO && now > self.traffic.from
     }
 
-    /// Asks how the pod would answer, if it has a route. A route may outlive its pod and its Service.
-    pub fn assess(
+    /// Takes in the changes that have arrived. Returns the pods that are to be assessed anew.
+    pub fn hear(&mut self, now: Time) -> Vec<PodId> {
+        let mut moved = Vec::new();
+        if self.next_fade.has_come(now) {
+            self.next_fade = Deadline::UNSET;
+            moved = self.routes.fade(now, self.traffic.connection_life);
+        }
+        let in_use = self.routes.tier_in_use();
+        while let Some(News { pod, tier, .. }) = self.news.pop_front_if(|news| news.arrives <= now)
+        {
+            let old = self.routes.get(pod).unwrap_or_default();
+            let new = Route { tier, ..old };
+            if self.has_connections(now) {
+                let is_connected = old.run.is_some();
+                let share = f64::from(is_connected) * self.routes.share(old);
+                self.routes.hold_share(pod, new, share, now);
+            } else {
+                self.routes.set(pod, new);
+            }
+            moved.push(pod);
+        }
+        if self.has_load && self.routes.tier_in_use() != in_use {
+            moved.extend(self.routes.pods());
+        }
+        moved
+    }
+
+    /// Asks how the pod would answer, if it has a route. Clients of a run that has exited connect anew.
+    pub fn ask(
         &mut self,
         id: PodId,
         pod: Option<&Pod>,
         spec: Option<&Service>,
-        queue: &mut WorkQueue,
         cx: &Context<'_>,
-    ) {
-        let Some(&Route { tier, .. }) = self.routes.get(&id) else {
-            return;
-        };
-        let (losses, changes) = self.losses(pod, spec, cx);
-        self.set_route(id, Some(Route { tier, losses }));
-        queue.add_if_set(
-            changes,
-            Turn::Serve {
-                service: self.service,
-                pod: id,
-            },
-        );
-        queue.add(cx.now, Turn::Proxy(self.service));
-    }
-
-    /// What becomes of the requests that go to a pod, and when that changes by itself.
-    fn losses(
-        &self,
-        pod: Option<&Pod>,
-        spec: Option<&Service>,
-        cx: &Context<'_>,
-    ) -> (Losses, Deadline) {
-        let Some(runtime) = pod.map(Pod::runtime) else {
-            return (Losses::total(Loss::Stopped), Deadline::UNSET);
-        };
-        if runtime.is_node_down {
-            return (Losses::total(Loss::Unreachable), Deadline::UNSET);
-        }
-        let target = spec
-            .and_then(|spec| spec.port(self.port()))
-            .map(|port| &port.target);
-        let port = target.and_then(|target| runtime.pod_spec().find_port(target, cx.traits));
-        let Some(process) = runtime.serving(port) else {
-            return (Losses::total(Loss::Stopped), Deadline::UNSET);
-        };
-        let request = Request {
-            probe: None,
-            port,
-            path: Some(&self.traffic.path),
-            only_connects: false,
-        };
-        let mut losses = Losses::default();
-        let changes = process.shares(request, cx.now, &cx.dependency_latency, |answer, share| {
-            if let Some(loss) = loss_of(answer) {
-                losses.add(loss, share.into());
+    ) -> Option<Answers> {
+        let route = self.routes.get(id)?;
+        let answers = Answers::of(pod, spec, self.traffic, cx);
+        let run = answers.server.map(|(_, run)| run);
+        let is_cut_off = pod.is_some_and(|pod| pod.runtime().is_node_down);
+        if run != route.run && !is_cut_off {
+            if route.run.is_some() && self.has_connections(cx.now) {
+                self.routes
+                    .hold_share(id, Route { run, ..route }, 0.0, cx.now);
+            } else {
+                self.routes.set(id, Route { run, ..route });
             }
-        });
-        (losses, Deadline::at(changes))
+        }
+        Some(answers)
     }
 
-    fn set_route(&mut self, pod: PodId, route: Option<Route>) {
-        if let Some(old) = self.routes.remove(&pod) {
-            self.totals[old.tier as usize].remove(old.losses);
-        }
-        if let Some(new) = route {
-            self.totals[new.tier as usize].add(new.losses);
-            self.routes.insert(pod, new);
-        }
+    /// What the pod's process has to work on, if anything can come to it.
+    pub fn intake(&self, id: PodId, answers: &Answers) -> Option<Intake> {
+        let route = self.routes.get(id)?;
+        let (container, _) = answers.server?;
+        let is_in_use = self.routes.is_in_use(route);
+        let admitted = answers.admitted();
+        (admitted > 0.0 && (is_in_use || route.extra > 0)).then(|| Intake {
+            service: self.service,
+            container,
+            admitted,
+            attempts: self.clients.attempts() / 1000.0 * self.routes.share(route),
+            extra: (is_in_use && route.extra <= 0).then(|| route.extra_share()),
+        })
     }
 
-    /// Writes the rates of failure to the trace, if they have changed.
-    pub fn report(&mut self, cx: &mut Context<'_>) {
-        let failing = self.failing();
-        if cx.now >= self.traffic.from && self.written.as_ref() != Some(&failing) {
-            self.written = Some(failing.clone());
-            cx.emit(Body::Traffic(TrafficMix {
-                service: self.about.clone(),
-                rate: self.traffic.rate,
-                failing,
-            }));
+    /// Takes the backlog that the pod's attempts meet, if they come to its process. Gives the rest of
+    /// what [`Answers::fate`] does.
+    pub fn settle(
+        &mut self,
+        id: PodId,
+        answers: &Answers,
+        backlog: Option<Backlog>,
+        now: Time,
+    ) -> (f64, Time) {
+        let met = backlog.unwrap_or(Backlog::NONE);
+        let (mut fate, answered, changes) = answers.fate(met, self.traffic.timeout, now);
+        fate.latency = fate.latency.filter(|_| self.has_load && backlog.is_some());
+        if let Some(route) = self.routes.get(id) {
+            let headroom = met.headroom;
+            self.routes.set(
+                id,
+                Route {
+                    fate,
+                    headroom,
+                    ..route
+                },
+            );
         }
+        (answered, changes)
     }
 
-    fn failing(&self) -> BTreeMap<Loss, u64> {
-        let rate = self.traffic.rate;
-        let Some(total) = self.totals.iter().find(|total| total.routes > 0) else {
-            return [(Loss::NoEndpoint, rate)].into();
+    /// An exit has failed so many requests that were waiting.
+    pub fn cut_off(&mut self, requests: f64, now: Time) {
+        self.clients.cut_off(requests, now);
+    }
+
+    /// The shares of attempts that fail at once, and in silence.
+    fn errors_and_silences(&self) -> (f64, f64) {
+        let sum = |silent: bool| {
+            let losses = Loss::ALL.iter().filter(|&&loss| is_silent(loss) == silent);
+            let shares = losses.map(|&loss| self.routes.failing(loss));
+            shares.map(|(part, whole)| part as f64 / whole as f64).sum()
         };
-        let whole = u128::from(total.routes * u64::from(CERTAIN));
-        let rates = Loss::ALL.iter().map(|&loss| {
-            let lost = u128::from(rate) * u128::from(total.losses.get(loss)) / whole;
-            (loss, lost as u64)
-        });
-        rates.filter(|&(_, lost)| lost > 0).collect()
+        match self.traffic.retries {
+            0 => (0.0, 0.0),
+            _ => (sum(false), sum(true)),
+        }
     }
-}
 
-/// A slow answer is no loss.
-fn loss_of(answer: Answer) -> Option<Loss> {
-    if answer.starting {
-        return Some(Loss::Starting);
+    /// Lets the clients send. Returns the attempts a second of each endpoint, and of all together.
+    pub fn send(&mut self, now: Time) -> (f64, f64) {
+        let (errors, _) = self.errors_and_silences();
+        self.clients.send(now, self.traffic.rate_at(now).0, errors);
+        let all = self.clients.attempts() / 1000.0;
+        (all * self.routes.even_share(), all)
     }
-    match (answer.reply, answer.effect) {
-        (Reply::Refused, _) => Some(Loss::Failing),
-        (_, Some(Effect::Hang | Effect::Pause)) => Some(Loss::Hung),
-        (Reply::Pass, _) => None,
-        (Reply::Fail(_) | Reply::Error, _) => Some(Loss::Failing),
+
+    /// The pods that are to be assessed anew when each endpoint comes to get so many attempts a second.
+    pub fn past_headroom(&self, each: f64) -> Vec<PodId> {
+        self.routes.past_headroom(each).collect()
+    }
+
+    /// Writes what has changed to the trace, and sets when to look again.
+    pub fn report(&mut self, queue: &mut WorkQueue, cx: &mut Context<'_>) {
+        let now = cx.now;
+        let (users, mut due) = self.traffic.rate_at(now);
+        let (errors, silences) = self.errors_and_silences();
+        due = due.min(self.clients.plan_retries(now, errors, silences));
+        if self.routes.is_fading() && !self.next_fade.is_set() {
+            let step = (self.traffic.connection_life / STEPS_IN_A_LIFE).max(Time::MILLISECOND);
+            self.next_fade = Deadline::at(now + step);
+        }
+        if now >= self.traffic.from {
+            self.report_mix(users, cx);
+            if self.has_load {
+                due = due.min(self.report_load(cx));
+            }
+        }
+        let due = self.next_fade.min(Deadline::at(due));
+        queue.reschedule(&mut self.due, due, Turn::Clients(self.service));
+    }
+
+    fn report_mix(&mut self, users: f64, cx: &mut Context<'_>) {
+        let lost = |loss: Loss| {
+            // A client with no timeout never gives up on a silent pod, and so never tries again.
+            let attempts = if is_silent(loss) && self.traffic.timeout.is_none() {
+                self.clients.attempts()
+            } else {
+                self.clients.last_attempts()
+            };
+            let (part, whole) = self.routes.failing(loss);
+            let cut_off = f64::from(loss == Loss::Stopped) * self.clients.last_attempts_cut_off();
+            (attempts.round() as i128 * part / whole) as u64 + cut_off.round() as u64
+        };
+        let rates = Loss::ALL.iter().map(|&loss| (loss, lost(loss)));
+        let failing: BTreeMap<Loss, u64> = rates.filter(|&(_, lost)| lost > 0).collect();
+        let mix = TrafficMix {
+            service: self.about.clone(),
+            rate: users.round() as u64,
+            failing,
+        };
+        if self.written_mix.as_ref() != Some(&mix) {
+            self.written_mix = Some(mix.clone());
+            cx.emit(Body::Traffic(mix));
+        }
+    }
+
+    /// Returns when another pod becomes the slowest.
+    fn report_load(&mut self, cx: &mut Context<'_>) -> Time {
+        let (latency, overtaken) = self.routes.latency(cx.now);
+        let attempts = self.clients.attempts() / 1000.0;
+        let load = ServiceLoad {
+            service: self.about.clone(),
+            attempts: tidy(attempts),
+            endpoints: self.routes.endpoints(),
+            each: tidy(attempts * self.routes.even_share()),
+            capacity: self.routes.capacity(),
+            latency: Level::default(),
+            shortest_timeout: self.shortest_timeout,
+        };
+        let is_written =
+            |(old, line): &(ServiceLoad, Line)| *old == load && latency.continues(*line);
+        if !self.written_load.as_ref().is_some_and(is_written) {
+            self.written_load = Some((load.clone(), latency));
+            let latency = Level::of(latency, cx.now);
+            cx.emit(Body::Load(ServiceLoad { latency, ..load }));
+        }
+        overtaken
     }
 }

@@ -3,9 +3,12 @@
 pub mod budgets;
 pub mod dependencies;
 pub mod held;
+pub mod meter;
 pub mod names;
 pub mod nodes;
 pub mod pods;
 pub mod replica_counts;
+pub mod server;
+pub mod servers;
 pub mod services;
 pub mod workloads;

@@ -27,6 +27,13 @@ impl NamedContainer<'_> {
         key(&self.app.base).is_some()
     }
 
+    pub fn has_start_cpu(&self) -> bool {
+        self.app
+            .base
+            .cpu
+            .is_some_and(|cpu| cpu.start != Span::default())
+    }
+
     /// A probed port that no container of the pod declares.
     fn undeclared_port(&self) -> Option<u16> {
         let declared = |number: u16| {
@@ -136,6 +143,7 @@ pub fn assume(
         .collect();
     let assumptions = list(&subjects, !scenario.actions.is_empty());
     warn_of_idle_keys(&subjects, scenario, log);
+    super::load::warn_of_limits(&subjects, log);
     note_gates(scenario, log);
 
     let mut listed = BTreeSet::new();
@@ -200,7 +208,7 @@ fn list(subjects: &[NamedContainer<'_>], has_actions: bool) -> Vec<Assumption> {
     });
     add(&|it| {
         say(
-            serves(it) && it.is_described && !it.says(|app| &app.startup),
+            serves(it) && it.is_described && !it.says(|app| &app.startup) && !it.has_start_cpu(),
             "up as soon as it starts",
             "startup=40s",
         )
@@ -251,7 +259,7 @@ fn list(subjects: &[NamedContainer<'_>], has_actions: bool) -> Vec<Assumption> {
     add(&|it| {
         say(
             it.container.useless_memory_limit.is_some() && !it.says(|app| &app.start_error),
-            "cannot start, since its memory limit is under 1Mi",
+            "cannot start, since its memory limit is 2Mi or less",
             "resources.limits.memory=512Mi",
         )
     });
@@ -282,6 +290,9 @@ fn list(subjects: &[NamedContainer<'_>], has_actions: bool) -> Vec<Assumption> {
             "onTerm=ignore",
         )
     });
+    for about in super::load::OF_CONTAINERS {
+        add(about);
+    }
     let interrupted = format!("exits {INTERRUPTED_TASK_CODE} at once on SIGTERM");
     add(&|it| {
         say(

@@ -1,22 +1,19 @@
-//! What podsim takes for granted about the nodes, the scheduler, the clock and load.
+//! What podsim takes for granted about the nodes, the scheduler and the clock.
 
 use std::collections::BTreeSet;
 
-use crate::input::{Diagnostic, Diagnostics};
 use crate::kernel::{Id, Time};
 use crate::spec::{Assumption, Controller, NodeId, Placement, Scenario, WallClock, ZONE, plural};
 
 const MOST_NAMED: usize = 3;
 
 /// `has_own_nodes` is whether the scenario says which nodes there are.
-pub fn list(scenario: &Scenario, has_own_nodes: bool, log: &Diagnostics) -> Vec<Assumption> {
+pub fn list(scenario: &Scenario, has_own_nodes: bool) -> Vec<Assumption> {
     let all = [
         node_count(scenario).filter(|_| !has_own_nodes),
         labels(scenario),
         domains(scenario),
         left_out(scenario),
-        limits(scenario, log),
-        capacity(scenario),
     ];
     all.into_iter().flatten().collect()
 }
@@ -40,7 +37,7 @@ pub fn assume_start_time(scenario: &mut Scenario) {
     }
 }
 
-fn assumed(text: String, flag: String) -> Option<Assumption> {
+pub fn assumed(text: String, flag: String) -> Option<Assumption> {
     Some(Assumption {
         text,
         flag,
@@ -49,7 +46,7 @@ fn assumed(text: String, flag: String) -> Option<Assumption> {
 }
 
 /// The first few, and how many more there are. `None` if there is none.
-fn some_of(all: BTreeSet<impl AsRef<str>>) -> Option<String> {
+pub fn some_of(all: BTreeSet<impl AsRef<str>>) -> Option<String> {
     let named: Vec<&str> = all.iter().map(AsRef::as_ref).take(MOST_NAMED).collect();
     match all.len() {
         0 => None,
@@ -157,35 +154,6 @@ fn left_out(scenario: &Scenario) -> Option<Assumption> {
             "the scheduler: it leaves out {}",
             Vec::from_iter(left_out).join("; ")
         ),
-        String::new(),
-    )
-}
-
-fn limits(scenario: &Scenario, log: &Diagnostics) -> Option<Assumption> {
-    let limited = scenario
-        .workloads
-        .iter()
-        .filter(|workload| workload.pod.has_limits);
-    let names = some_of(limited.map(|workload| workload.id.qualified()).collect())?;
-    log.add(Diagnostic::warning(format!(
-        "{names}: limits on CPU and memory bear on the lifecycle, and podsim does not model them"
-    )));
-    let text = format!(
-        "{names}: limits on CPU and memory never slow or kill a process, since they are not modelled"
-    );
-    Some(Assumption::of_manifests(text, ""))
-}
-
-fn capacity(scenario: &Scenario) -> Option<Assumption> {
-    let names = some_of(
-        scenario
-            .traffic
-            .iter()
-            .map(|traffic| traffic.service.qualified())
-            .collect(),
-    )?;
-    assumed(
-        format!("{names}: each pod has unlimited capacity, so no rate of requests slows it"),
         String::new(),
     )
 }

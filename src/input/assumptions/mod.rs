@@ -2,4 +2,5 @@
 
 pub mod apps;
 pub mod cluster;
+pub mod load;
 pub mod warnings;

@@ -4,7 +4,7 @@ use super::names::Syntax;
 use std::collections::BTreeSet;
 
 use super::pod::PodContext;
-use super::resources::useless_memory_limit;
+use super::resources::{limits_of, requests_of, useless_memory_limit};
 use super::{config, handler, known};
 use crate::input::document::field::Field;
 use crate::input::document::yaml::Node;
@@ -91,6 +91,8 @@ pub fn container(field: &Field<'_>, is_init: bool, grace: Time, context: PodCont
             .iter()
             .filter_map(|key| field.node.get(key))
             .any(|list| !list.items().is_empty()),
+        requests: requests_of(field.node),
+        limits: limits_of(field.node),
         useless_memory_limit: useless_memory_limit(field.node),
         origin: field.node.origin.clone(),
         ports,

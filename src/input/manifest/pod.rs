@@ -1,6 +1,6 @@
 //! A pod spec.
 
-use super::resources::{has_limits, pod_requests};
+use super::resources::{limits_of, own_requests, pod_requests};
 use super::tolerations::tolerations;
 use std::collections::BTreeSet;
 
@@ -10,7 +10,7 @@ use super::{config, known};
 use crate::input::document::field::Field;
 use crate::input::document::yaml::Node;
 use crate::kernel::{Fingerprint, Time};
-use crate::spec::{Placement, PodSpec, Resources, Version, Word, limits};
+use crate::spec::{Container, Placement, PodSpec, Resources, Version, Word, limits};
 
 #[derive(Clone, Copy)]
 pub struct PodContext {
@@ -73,10 +73,16 @@ pub fn pod_spec(field: &Field<'_>, context: PodContext) -> PodSpec {
     let mut requests = pod_requests(field.node, context.version.traits());
     let gates = field.list("readinessGates");
     let modelled: Vec<&str> = known::POD.modelled().collect();
+    let mut containers: Vec<Container> = all()
+        .map(|(field, is_init)| container(field, is_init, grace, context))
+        .collect();
+    if context.version.traits().pod_level_resources {
+        for container in &mut containers {
+            container.limits = container.limits.or(limits_of(field.node));
+        }
+    }
     PodSpec {
-        containers: all()
-            .map(|(field, is_init)| container(field, is_init, grace, context))
-            .collect(),
+        containers,
         restart_policy: field.word_at("restartPolicy").unwrap_or_default(),
         termination_grace_period_seconds: grace,
         active_deadline_seconds: field
@@ -98,7 +104,7 @@ pub fn pod_spec(field: &Field<'_>, context: PodContext) -> PodSpec {
             memory: requests.remove("memory").unwrap_or_default(),
         },
         other_requests: requests,
-        has_limits: has_limits(field.node),
+        own_requests: own_requests(field.node, context.version.traits()),
         placement: Placement::default(),
         config_volumes: config::of_volumes(field.node),
         rest: all().fold(fingerprint(field.node, &modelled), |rest, (field, _)| {

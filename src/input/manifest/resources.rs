@@ -3,7 +3,7 @@
 use super::names::check_key;
 use crate::input::document::field::Field;
 use crate::input::document::yaml::Node;
-use crate::spec::{Amounts, Origin, Quantity, Traits};
+use crate::spec::{Amounts, ByResource, Origin, Quantity, Traits};
 
 const HUGE_PAGES: &str = "hugepages-";
 const ONE: Quantity = Quantity(1000);
@@ -187,24 +187,47 @@ pub fn pod_requests(pod: &Node, traits: Traits) -> Amounts {
     combined(requests, amounts(pod.get("overhead")), i128::saturating_add)
 }
 
-/// Whether the pod or one of its containers has a limit on CPU or memory.
-pub fn has_limits(pod: &Node) -> bool {
-    let mut holders = items(pod, "initContainers")
-        .iter()
-        .chain(items(pod, "containers"))
-        .chain([pod]);
-    holders.any(|holder| {
-        ["cpu", "memory"]
-            .iter()
-            .any(|name| holder.at(&["resources", "limits", name]).is_some())
-    })
+/// The CPU and the memory among the `requests` or the `limits` of a container or a pod.
+fn by_resource(holder: &Node, list: &str) -> ByResource {
+    let thousandths = |name| {
+        let given = amount(holder.at(&["resources", list, name])?)?;
+        Some(given.0.max(0).unsigned_abs())
+    };
+    let capped = |amount: u128| u64::try_from(amount).unwrap_or(u64::MAX);
+    ByResource {
+        cpu: thousandths("cpu").map(capped),
+        memory: thousandths("memory").map(|amount| capped(amount.div_ceil(1000))),
+    }
 }
 
-/// Where a container's memory limit is written, if it is under 1Mi, as `512m` is for `512Mi`. The
+/// A limit of 0 is none.
+pub fn limits_of(holder: &Node) -> ByResource {
+    let ByResource { cpu, memory } = by_resource(holder, "limits");
+    ByResource {
+        cpu: cpu.filter(|&limit| limit > 0),
+        memory: memory.filter(|&limit| limit > 0),
+    }
+}
+
+/// The API server makes a missing request the same as its limit.
+pub fn requests_of(holder: &Node) -> ByResource {
+    by_resource(holder, "requests").or(by_resource(holder, "limits"))
+}
+
+/// Those that a pod has of its own, which count from Kubernetes 1.34.
+pub fn own_requests(pod: &Node, traits: Traits) -> ByResource {
+    if traits.pod_level_resources {
+        by_resource(pod, "requests")
+    } else {
+        ByResource::default()
+    }
+}
+
+/// Where a container's memory limit is written, if it is 2Mi or less, as `512m` is for `512Mi`. The
 /// runtime's own process does not fit in that. A limit of 0 is none.
 pub fn useless_memory_limit(container: &Node) -> Option<Origin> {
     let limit = container.at(&["resources", "limits", "memory"])?;
-    (1..ONE.0 << 20)
+    (1..=ONE.0 << 21)
         .contains(&amount(limit)?.0)
         .then(|| limit.origin.clone())
 }

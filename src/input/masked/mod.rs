@@ -12,7 +12,7 @@ pub use flags::{mask_action, mask_scenario_key, mask_setting};
 use shapes::Shape;
 pub use versions::Versions;
 
-use crate::spec::{MASK, Masker, mask_command};
+use crate::spec::{MASK, Masker, is_request, mask_command};
 
 /// What a variable is called in place of its name.
 const VARIABLE: &str = "MASKED";
@@ -59,7 +59,14 @@ impl Documents {
                     .iter()
                     .map(|word| word.as_str().unwrap_or(MASK))
                     .collect();
-                Some(json!(mask_command(&words)))
+                let mut masked = mask_command(&words);
+                if is_request(&words)
+                    && !is_request(&masked)
+                    && let Some(last) = masked.last_mut()
+                {
+                    last.push_str("://");
+                }
+                Some(json!(masked))
             }
             (_, Value::Array(items)) => Some(
                 items

@@ -3,8 +3,8 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-use super::keys;
 use super::world::Dependencies;
+use super::{costs, keys};
 use crate::input::Diagnostic;
 use crate::input::catalog::Catalog;
 use crate::input::document::field::Field;
@@ -115,6 +115,9 @@ fn overlay(app: &mut App, entry: &App, has_overrides: bool) {
         faults: new.faults.or(base.faults.take()),
         start_error: new.start_error.or(base.start_error.take()),
         depends_on: new.depends_on.or(base.depends_on.take()),
+        cpu: new.cpu.or(base.cpu),
+        memory: new.memory.or(base.memory),
+        serves: new.serves.or(base.serves),
     };
     if has_overrides {
         app.overrides.clone_from(&entry.overrides);
@@ -186,6 +189,9 @@ fn behaviour(field: &Field<'_>, dependencies: &mut Dependencies<'_>) -> Behaviou
         faults: field
             .entry("faults")
             .map(|faults| faults.few().iter().filter_map(fault).collect()),
+        cpu: field.entry("cpu").map(|field| costs::cpu(&field)),
+        memory: field.entry("memory").map(|field| costs::memory(&field)),
+        serves: field.entry("serves").map(|field| costs::serves(&field)),
         start_error: field.entry("startError").map(|field| start_error(&field)),
         depends_on: field.entry("dependsOn").map(|needs| {
             needs

@@ -11,8 +11,8 @@ use crate::input::document::field::Field;
 use crate::input::manifest::bundle::Kind;
 use crate::kernel::Time;
 use crate::spec::{
-    self, BUDGET, Claim, Condition, Expectation, FieldType, Moment, Scenario, Span, Subject,
-    SubjectKind, Wanted, Word,
+    self, BUDGET, Behaviour, Claim, Condition, Expectation, FieldType, Moment, ObjectId, Scenario,
+    Span, Subject, SubjectKind, Wanted, Word,
 };
 
 const SUBJECTS: [&str; 11] = [
@@ -154,12 +154,6 @@ fn claims(item: &Field<'_>, kind: SubjectKind, entry: &Entry, scenario: &Scenari
             .collect::<Vec<_>>()
             .join(" ")
     };
-    let has_traffic = || {
-        scenario
-            .traffic
-            .iter()
-            .any(|traffic| traffic.service == entry.id)
-    };
     let mut claims = Vec::new();
     for (key, value) in item.entries() {
         let Some(field) = spec::Field::named(key) else {
@@ -170,11 +164,8 @@ fn claims(item: &Field<'_>, kind: SubjectKind, entry: &Entry, scenario: &Scenari
                 "does not apply here",
                 format!("this subject has: {}", allowed()),
             );
-        } else if field == spec::Field::FailedRequests && !has_traffic() {
-            value.error_with(
-                "this Service gets no requests",
-                format!("add `traffic: {{{}: {{rate: 100}}}}`", entry.id.name),
-            );
+        } else if let Some((problem, help)) = never_changes(field, &entry.id, scenario) {
+            value.error_with(problem, help);
         } else {
             let values = wanted(field, &value, entry, scenario).unwrap_or_default();
             claims.extend(values.into_iter().map(|wanted| Claim { field, wanted }));
@@ -184,6 +175,44 @@ fn claims(item: &Field<'_>, kind: SubjectKind, entry: &Entry, scenario: &Scenari
         item.error_with("expects nothing", format!("add one of: {}", allowed()));
     }
     claims
+}
+
+/// Why the scenario gives a field nothing to go by, and what would. An expectation of it could not fail.
+fn never_changes(
+    field: spec::Field,
+    id: &ObjectId,
+    scenario: &Scenario,
+) -> Option<(&'static str, String)> {
+    use spec::Field::{Backlog, Cpu, FailedRequests, Latency, Memory};
+    let traffic = || scenario.traffic.iter().find(|it| it.service == *id);
+    let says = |has: fn(&Behaviour) -> bool| {
+        let versions = scenario.workloads.iter().filter(|it| it.id == *id);
+        let apps = versions.flat_map(|it| &it.apps);
+        apps.flat_map(|app| app.layers()).any(has)
+    };
+    let add = |key: &str| format!("add `{key}` to its entry of `apps`");
+    Some(match field {
+        FailedRequests | Latency if traffic().is_none() => (
+            "this Service gets no requests",
+            format!("add `traffic: {{{}: {{rate: 100}}}}`", id.name),
+        ),
+        Latency if !scenario.has_load(traffic()?) => (
+            "nothing says how long its pods take",
+            add("serves: {workers: 8, takes: 40ms}"),
+        ),
+        Cpu if !says(|app| app.cpu.is_some()) => {
+            ("nothing says what CPU it uses", add("cpu: {idle: 10m}"))
+        }
+        Memory if !says(|app| app.memory.is_some()) => (
+            "nothing says what memory it uses",
+            add("memory: {start: 300Mi}"),
+        ),
+        Backlog if !says(|app| app.serves.is_some() || app.cpu.is_some()) => (
+            "nothing says how much it can serve",
+            add("serves: {rate: 100}"),
+        ),
+        _ => return None,
+    })
 }
 
 /// One value, but for `conditions`, which has one for each type.
@@ -211,6 +240,7 @@ fn wanted(
         FieldType::Text => Wanted::Text(value.text()?.to_owned()),
         FieldType::Phase => Wanted::Text(value.one_of(keys::PHASES)?.to_owned()),
         FieldType::Span => Wanted::Span(value.parse()?),
+        FieldType::Quantity => Wanted::Quantity(value.parse()?),
         FieldType::Count => Wanted::Count(value.count()?),
         FieldType::Conditions => {
             let entries = value.entries().into_iter();

@@ -1,7 +1,6 @@
-//! A scenario's `traffic` and `dependencies`.
+//! A scenario's `dependencies`.
 
-use crate::input::manifest::handler;
-use crate::spec::{Dependency, ObjectId, Overload, Port, Service, Spell, Traffic, limits};
+use crate::spec::{Dependency, ObjectId, Overload, Spell, limits};
 use std::collections::BTreeMap;
 
 use super::keys;
@@ -21,7 +20,7 @@ pub fn key_node(name: &str, field: &Field<'_>) -> Node {
     }
 }
 
-fn service_named(name: &str, field: &Field<'_>, catalog: &Catalog) -> Option<ObjectId> {
+pub fn service_named(name: &str, field: &Field<'_>, catalog: &Catalog) -> Option<ObjectId> {
     let key = key_node(name, field);
     catalog
         .find(
@@ -51,55 +50,6 @@ pub fn few_entries<'a>(root: &Field<'a>, key: &str) -> Vec<(&'a str, Field<'a>)>
             .unwrap_or_default();
     }
     entries
-}
-
-pub fn traffic(root: &Field<'_>, services: &[Service], catalog: &Catalog) -> Vec<Traffic> {
-    let entries = root
-        .get("traffic")
-        .map(|traffic| traffic.entries())
-        .unwrap_or_default();
-    let each = entries.iter().filter_map(|(name, field)| {
-        let rate = field.check_keys(keys::TRAFFIC).require("rate")?;
-        let per_second = rate
-            .node
-            .number()
-            .filter(|rate| (0.001..=1e9).contains(rate));
-        let service = service_named(name, field, catalog)?;
-        Some(Traffic {
-            port: field
-                .get("port")
-                .and_then(|port| service_port(&port, &service, services)),
-            proxy_lag: field.time_at("proxyLag").unwrap_or(Time::SECOND),
-            path: field
-                .get("path")
-                .and_then(|path| path.text())
-                .unwrap_or("/")
-                .to_owned(),
-            from: field.time_at("from").unwrap_or_default(),
-            service,
-            rate: (per_second.or_else(|| {
-                rate.invalid("must be a number of requests a second, from 0.001 to 1e9")
-            })? * 1000.0)
-                .round() as u64,
-        })
-    });
-    each.collect()
-}
-
-fn service_port(field: &Field<'_>, service: &ObjectId, all: &[Service]) -> Option<Port> {
-    let port = handler::port(field)?;
-    let versions = || all.iter().filter(|each| each.id == *service);
-    if versions().all(|each| each.port(Some(&port)).is_none()) {
-        let known: Vec<String> = versions()
-            .flat_map(|each| &each.ports)
-            .map(|own| own.port.to_string())
-            .collect();
-        field.error_with(
-            format!("{service} has no port {port}"),
-            format!("it has {}", known.join(", ")),
-        );
-    }
-    Some(port)
 }
 
 /// Those that are declared, and each Service that an app has named as one.

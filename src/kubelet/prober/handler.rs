@@ -11,6 +11,8 @@ use crate::trace::ProbeFailure;
 pub struct Outcome {
     /// `None` is a pass.
     pub failure: Option<ProbeFailure>,
+    /// It is late only because it waits behind requests.
+    pub is_held_up: bool,
     pub takes: Time,
     /// The container whose process was asked.
     pub server: ContainerId,
@@ -38,6 +40,7 @@ pub fn run_probe(worker: &Worker, target: Target<'_>, at: Time, cx: &Context<'_>
     let handler = &probe.handler;
     let unheard = |failure| Outcome {
         failure: Some(failure),
+        is_held_up: false,
         takes: Time::ZERO,
         server: id,
         effect: None,
@@ -95,7 +98,12 @@ pub fn run_probe(worker: &Worker, target: Target<'_>, at: Time, cx: &Context<'_>
         Reply::Fail(status) => Some(ProbeFailure::Answered(status)),
         Reply::Pass => None,
     };
-    let takes = answer.after + start_of_command(worker, target);
+    let (wait, wait_holds_until) = match answer.reply {
+        Reply::Refused => (Time::ZERO, Time::NEVER),
+        _ if handler.is_tcp() => (Time::ZERO, Time::NEVER),
+        _ => process.wait_of_check(at, || probe.calls_the_app()),
+    };
+    let takes = answer.after + wait + start_of_command(worker, target);
     let is_late = takes >= probe.timeout_seconds;
     Outcome {
         failure: if is_late {
@@ -103,6 +111,7 @@ pub fn run_probe(worker: &Worker, target: Target<'_>, at: Time, cx: &Context<'_>
         } else {
             failure
         },
+        is_held_up: is_late && takes - wait < probe.timeout_seconds,
         takes: takes.min(probe.timeout_seconds),
         server,
         effect: Some(if handler.is_tcp() {
@@ -110,6 +119,6 @@ pub fn run_probe(worker: &Worker, target: Target<'_>, at: Time, cx: &Context<'_>
         } else {
             answer.effect_name()
         }),
-        holds_until: answer.holds_until,
+        holds_until: answer.holds_until.min(wait_holds_until),
     }
 }

@@ -495,6 +495,7 @@ fn send(
         began: cx.now,
         server: outcome.server,
         failure: outcome.failure,
+        is_held_up: outcome.is_held_up,
     };
     // A check takes a moment, which shows only where it ends a spell of being unready.
     let least = if std::mem::take(&mut worker.is_successor) {

@@ -132,6 +132,9 @@ fn obstacle(worker: &Worker, check: InFlightProbe, target: Target<'_>) -> Option
             Handler::Grpc { .. } => Obstacle::NotServing,
             _ => Obstacle::CommandFailed { starting },
         },
+        ProbeFailure::TimedOut if check.is_held_up => Obstacle::Backlog {
+            timeout: probe.timeout_seconds,
+        },
         ProbeFailure::TimedOut => Obstacle::TimedOut {
             timeout: probe.timeout_seconds,
         },

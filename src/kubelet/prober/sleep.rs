@@ -118,6 +118,7 @@ pub fn wake(worker: &mut Worker, cx: &Context<'_>) {
                 began,
                 server,
                 failure: None,
+                is_held_up: false,
             },
             takes,
         );

@@ -17,6 +17,8 @@ pub struct InFlightProbe {
     pub server: ContainerId,
     /// `None` is a pass.
     pub failure: Option<ProbeFailure>,
+    /// It is late only because it waits behind requests.
+    pub is_held_up: bool,
 }
 
 /// What a worker's `due` is the end of.

@@ -5,12 +5,14 @@ use serde_json::{Value, json};
 use crate::analysis::sweep::{Percentiles, Spread};
 use crate::kernel::Time;
 use crate::spec::words;
+use crate::view::prose::latency;
 
 words!(Measure {
     Restarts = "restarts",
     TimeToReady = "timeToReady",
     TimeUnready = "timeUnready",
     FailedRequests = "failedRequests",
+    PeakLatency = "peakLatency",
     RolloutTime = "rolloutTime",
     JobTime = "jobTime",
 });
@@ -22,6 +24,7 @@ impl Measure {
             Measure::TimeToReady => "time to Ready",
             Measure::TimeUnready => "time unready",
             Measure::FailedRequests => "failed requests",
+            Measure::PeakLatency => "peak latency",
             Measure::RolloutTime => "rollout time",
             Measure::JobTime => "job time",
         }
@@ -35,6 +38,7 @@ impl Measure {
             None => spread.restarts.map(|_| Some(0)),
         };
         match self {
+            Measure::PeakLatency => of_times(spread.peak_latency.map(|all| all.map(Some))),
             Measure::RolloutTime => of_times(spread.rollout_time),
             Measure::JobTime => of_times(spread.job_time),
             Measure::Restarts => spread.restarts.map(Some),
@@ -48,6 +52,7 @@ impl Measure {
     pub fn applies_to(self, spread: &Spread) -> bool {
         match self {
             Measure::FailedRequests => spread.has_traffic,
+            Measure::PeakLatency => spread.peak_latency.is_some(),
             Measure::RolloutTime => spread.rollout_time.is_some(),
             Measure::JobTime => spread.job_time.is_some(),
             _ => true,
@@ -61,6 +66,7 @@ impl Measure {
     pub fn spoken(self, value: Option<u64>) -> String {
         match value {
             None => "never".to_owned(),
+            Some(millis) if self == Measure::PeakLatency => latency(Time::ms(millis as i64)),
             Some(millis) if self.is_time() => Time::ms(millis as i64).rounded().to_string(),
             Some(count) => count.to_string(),
         }

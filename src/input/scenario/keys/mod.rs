@@ -1,10 +1,12 @@
 //! The keys of a scenario file. The parser and the JSON Schema both go by these tables.
 
 mod actions;
+mod load;
 mod objects;
 mod unknown;
 
 pub use actions::*;
+pub use load::*;
 pub use objects::*;
 
 use crate::spec::{Field, FieldType, Word};
@@ -154,12 +156,12 @@ pub const NODES: Keys = &[
     key("count", Integer, "How many there are. Default: 1."),
     key(
         "cpu",
-        Either(&[Number, Text]),
+        QUANTITY,
         "The CPU that each has for pods. Default: no limit.",
     ),
     key(
         "memory",
-        Either(&[Number, Text]),
+        QUANTITY,
         "The memory that each has for pods. Default: no limit.",
     ),
     key(
@@ -169,7 +171,7 @@ pub const NODES: Keys = &[
     ),
     key(
         "resources",
-        Named(&Either(&[Number, Text])),
+        Named(&QUANTITY),
         "What else each has for pods, such as nvidia.com/gpu.",
     ),
     key(
@@ -263,6 +265,9 @@ macro_rules! behaviour_and {
                 Named(&List(&Text)),
                 "For a dependency or service/NAME, what needs it: start, paths, or all.",
             ),
+            key("cpu", Object(CPU), "The CPU that it uses."),
+            key("memory", Object(MEMORY), "The memory that it uses."),
+            key("serves", Object(SERVES), "How many requests it can serve."),
             $last,
         ]
     };
@@ -349,21 +354,6 @@ pub const FAULT: Keys = &[
     key("onTerm", ON_TERM_SHAPE, "What SIGTERM does meanwhile."),
 ];
 
-pub const TRAFFIC: Keys = &[
-    key("rate", Number, "Requests a second."),
-    key(
-        "proxyLag",
-        Duration,
-        "How long proxies take to learn of a change of endpoints. Default: 1s.",
-    ),
-    key(
-        "port",
-        Either(&[Integer, Text]),
-        "The Service's port, by number or name. Default: its first.",
-    ),
-    key("path", Text, "What the requests ask for. Default: /."),
-    key("from", Duration, "When they begin. Default: 0."),
-];
 pub const DEPENDENCY: Keys = &[
     key("outages", List(&Object(OUTAGE)), "When it is down."),
     key("slow", List(&Object(SLOW)), "When it answers late."),
@@ -441,6 +431,7 @@ pub fn expect() -> Vec<Key> {
             FieldType::Phase => Words(PHASES),
             FieldType::Count => Count,
             FieldType::Span => Span,
+            FieldType::Quantity => QUANTITY,
             FieldType::Conditions => Named(&Either(&[Boolean, Text])),
         };
         key(field.name(), shape, field.about())

@@ -1,0 +1,204 @@
+//! Carries requests from the proxies to the pods, and what becomes of them back.
+//!
+//! A pod is *assessed* when its processes, its routes or its share change: its servers take their
+//! attempts, its processes learn of the strain, and its routes learn how the attempts fare.
+
+use super::Cluster;
+use crate::app::Strain;
+use crate::cluster::ids::{PodId, ServiceId};
+use crate::cluster::proxy::Answers;
+use crate::cluster::store::meter::Attempts;
+use crate::cluster::store::server::{Backlog, Intake, Server};
+use crate::cluster::turn::Turn;
+use crate::kernel::{Deadline, Time};
+use crate::kubelet::ContainerId;
+use crate::trace::{Body, Detail, Follows, Level, Usage, tidy};
+
+const HAS_PROXY: &str = "only a Service with a proxy has routes";
+
+/// One of a pod's routes.
+struct Asked {
+    service: ServiceId,
+    answers: Answers,
+    intake: Option<Intake>,
+}
+
+impl Cluster<'_, '_> {
+    pub fn update_proxy(&mut self, service: ServiceId) {
+        let now = self.cx.now;
+        for pod in self.proxies.get_mut(&service).expect(HAS_PROXY).hear(now) {
+            self.assess_pod(pod, Some(service));
+        }
+        let proxy = self.proxies.get_mut(&service).expect(HAS_PROXY);
+        let (each, all) = proxy.send(now);
+        if self.servers.meters[service].set(now, Attempts { each, all }) {
+            for pod in proxy.past_headroom(each) {
+                self.assess_pod(pod, Some(service));
+            }
+        }
+        let proxy = self.proxies.get_mut(&service).expect(HAS_PROXY);
+        proxy.report(&mut self.queue, &mut self.cx);
+    }
+
+    /// `updating` is the Service whose proxy is having its turn, if one is.
+    pub fn assess_pod(&mut self, id: PodId, updating: Option<ServiceId>) {
+        let now = self.cx.now;
+        let routes = self.ask_routes(id, updating);
+        let entry = self.pods.get(id);
+        let key = entry
+            .filter(|entry| entry.pod.template().has_costs())
+            .map(|entry| (entry.owner, id));
+        let (mut strains, mut changes) = (Vec::new(), Time::NEVER);
+        if key.is_some() {
+            self.replace_servers(id);
+            (strains, changes) = self.update_servers(id, &routes);
+        }
+        let mut servers = key.and_then(|key| self.servers.pods.get_mut(&key));
+        for route in routes {
+            let mut running = servers.iter_mut().flat_map(|it| &mut it.running);
+            let container = route.intake.map(|intake| intake.container);
+            let server = running.find(|server| Some(server.container) == container);
+            let backlog = server.as_ref().map_or(Backlog::NONE, |it| it.backlog);
+            let proxy = self.proxies.get_mut(&route.service).expect(HAS_PROXY);
+            let (answered, until) =
+                proxy.settle(id, &route.answers, container.map(|_| backlog), now);
+            if let Some(server) = server {
+                server.count_as_answered(answered);
+            }
+            changes = changes.min(until);
+            if updating != Some(route.service) {
+                self.queue.add(now, Turn::Proxy(route.service));
+            }
+        }
+        match servers {
+            Some(it) => self
+                .queue
+                .reschedule(&mut it.due, Deadline::at(changes), Turn::Serve(id)),
+            None => self.queue.add(changes, Turn::Serve(id)),
+        }
+        for (container, strain) in strains {
+            self.with_pod(id, |pod, cx| pod.set_strain(container, strain, cx));
+        }
+    }
+
+    fn ask_routes(&mut self, id: PodId, updating: Option<ServiceId>) -> Vec<Asked> {
+        let pod = self.pods.get(id).map(|entry| &entry.pod);
+        let selecting = pod.into_iter().flat_map(|pod| self.services.of_pod(pod));
+        let mut routes: Vec<Asked> = Vec::new();
+        for service in selecting.chain(updating) {
+            if routes.iter().all(|route| route.service != service)
+                && let Some(proxy) = self.proxies.get_mut(&service)
+                && let Some(answers) = proxy.ask(id, pod, self.services.spec(service), &self.cx)
+            {
+                routes.push(Asked {
+                    service,
+                    intake: proxy.intake(id, &answers),
+                    answers,
+                });
+            }
+        }
+        routes
+    }
+
+    /// Gives each run of the pod a server. That of a run which has exited fails its backlog.
+    fn replace_servers(&mut self, id: PodId) {
+        let (now, entry) = (self.cx.now, &self.pods[id]);
+        let runtime = entry.pod.runtime();
+        let running = &mut self
+            .servers
+            .pods
+            .entry((entry.owner, id))
+            .or_default()
+            .running;
+        let has_exited = |server: &mut Server| {
+            runtime.process(server.container).is_none()
+                || runtime.run(server.container) != server.run
+        };
+        for (service, lost) in running
+            .extract_if(.., has_exited)
+            .filter_map(|it| it.exit(now))
+        {
+            self.proxies
+                .get_mut(&service)
+                .expect(HAS_PROXY)
+                .cut_off(lost, now);
+            self.queue.add(now, Turn::Proxy(service));
+        }
+        for container in entry.pod.template().container_ids() {
+            if let Some(process) = runtime.process(container)
+                && running.iter().all(|server| server.container != container)
+            {
+                running.push(Server::new(container, process, now));
+            }
+        }
+    }
+
+    /// Returns what the pod's processes have to be told, and when a server changes by itself.
+    fn update_servers(
+        &mut self,
+        id: PodId,
+        routes: &[Asked],
+    ) -> (Vec<(ContainerId, Strain)>, Time) {
+        let (now, entry) = (self.cx.now, &self.pods[id]);
+        let (mut strains, mut changes) = (Vec::new(), Time::NEVER);
+        let servers = self.servers.pods.get_mut(&(entry.owner, id));
+        for server in &mut servers.expect("they have just been replaced").running {
+            let container = server.container;
+            let process = entry
+                .pod
+                .runtime()
+                .process(container)
+                .expect("it is running");
+            let intakes = routes.iter().filter_map(|route| route.intake);
+            let intakes: Vec<Intake> = intakes.filter(|it| it.container == container).collect();
+            let spare = self.scenario.spare_capacity;
+            let (strain, until) =
+                server.update(now, process, &intakes, &self.servers.meters, spare);
+            changes = changes.min(until);
+            if !strain.continues(server.strain) {
+                server.strain = strain;
+                strains.push((container, strain));
+            }
+        }
+        if self.cx.detail >= Detail::Counts {
+            self.servers.unwritten.insert(id);
+            self.queue.add(now, Turn::Usage);
+        }
+        (strains, changes)
+    }
+
+    /// Writes what has changed in the use of containers, once the rates of this instant have settled.
+    pub fn write_usage(&mut self) {
+        let now = self.cx.now;
+        for id in std::mem::take(&mut self.servers.unwritten) {
+            let Some(entry) = self.pods.get(id) else {
+                continue;
+            };
+            let servers = self.servers.pods.get_mut(&(entry.owner, id));
+            for server in servers.into_iter().flat_map(|it| &mut it.running) {
+                let (levels, costs) = (server.levels, server.costs);
+                let has_none =
+                    costs.cpu.is_none() && costs.memory.is_none() && costs.capacity().is_none();
+                if has_none || server.written.is_some_and(|old| levels.continues(&old)) {
+                    continue;
+                }
+                server.written = Some(levels);
+                self.cx.emit(Body::Usage(Box::new(Usage {
+                    pod: entry.pod.id().clone(),
+                    container: entry.pod.template().container_name(server.container),
+                    cpu: costs.cpu.map(|_| tidy(levels.cpu)),
+                    cpu_limit: costs.cpu_limit(),
+                    memory: costs.memory.map(|_| Level::of(levels.memory, now).whole()),
+                    memory_limit: costs.limits.memory,
+                    backlog: Level::of(levels.backlog, now),
+                    follows: levels.following.map(|it| Follows {
+                        service: self.services.name(it.service).name,
+                        extra: (it.extra * 1e9).round() / 1e9,
+                        cpu: (it.cpu * 1e9).round() / 1e9,
+                        memory: it.memory.round(),
+                    }),
+                })));
+            }
+        }
+    }
+}
