@@ -64,14 +64,14 @@ pub use spec::{FindingName, Pins, Timing, Values, Version};
 
 /// The records of a trace. `docs/trace.md` describes their JSON form.
 pub mod records {
-    pub use crate::spec::{Condition, ConditionStatus, ConditionType, ProbeKind, Reason};
+    pub use crate::spec::{Condition, ConditionStatus, ConditionType, ProbeKind, Reason, Resource};
     pub use crate::trace::{
-        ActionTaken, Age, Awaited, Body, BudgetStatus, ByName, Cause, Conditions, ContainerState,
-        ContainerStatus, Counts, CronStatus, DependencyState, EndpointConditions, Endpoints, Event,
-        EventReason, EventType, FaultSpell, Follows, Fraction, Health, LastState, Level, Loss,
-        NodeChange, NodeStep, ObjectCondition, ObjectRef, ObjectStatus, Obstacle, Phase, PodRef,
-        ProbeAttempt, ProbeResult, Process, Record, Restarts, Row, ServiceLoad, ServiceRef,
-        TrafficMix, Usage, What, WorkloadStatus,
+        ActionTaken, Age, AutoscalerStatus, Awaited, Body, BudgetStatus, ByName, Cause, Conditions,
+        ContainerState, ContainerStatus, Counts, CronStatus, DependencyState, EndpointConditions,
+        Endpoints, Event, EventReason, EventType, FaultSpell, Follows, Fraction, Health, LastState,
+        Level, Loss, MetricStatus, NodeChange, NodeStep, ObjectCondition, ObjectRef, ObjectStatus,
+        Obstacle, Phase, PodRef, ProbeAttempt, ProbeResult, Process, Record, Restarts, Row,
+        ServiceLoad, ServiceRef, TrafficMix, Usage, What, WorkloadStatus,
     };
 }
 

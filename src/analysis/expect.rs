@@ -132,6 +132,7 @@ impl Judge<'_> {
             Body::Endpoints(endpoints) => endpoints.service.id(),
             Body::Object(object) => object.about.id(),
             Body::Budget(budget) => budget.about.id(),
+            Body::Autoscaler(autoscaler) => autoscaler.about.id(),
             Body::Node(change) => change.id(),
             _ => return,
         };

@@ -5,7 +5,7 @@ use std::fmt;
 
 use crate::kernel::{Line, Time};
 use crate::spec::{Claim, Condition, Field, ObjectId, Quantity, Reason, Wanted};
-use crate::trace::{BudgetStatus, NodeStatus, Requests, Used};
+use crate::trace::{AutoscalerStatus, BudgetStatus, NodeStatus, Requests, Used};
 use crate::trace::{
     ClusterState, Conditions, ContainerStatus, Endpoints, ObjectStatus, Row, Run, WorkloadStatus,
 };
@@ -143,6 +143,7 @@ pub enum Object<'a> {
     },
     OfOperator(&'a ObjectStatus),
     Budget(&'a BudgetStatus),
+    Autoscaler(&'a AutoscalerStatus),
     Node(&'a NodeStatus),
 }
 
@@ -159,6 +160,9 @@ impl<'a> Object<'a> {
         }
         if let Some(budget) = state.budgets.get(id) {
             return Some(Object::Budget(budget));
+        }
+        if let Some(autoscaler) = state.autoscalers.get(id) {
+            return Some(Object::Autoscaler(autoscaler));
         }
         if id.kind == "node" && !state.objects.contains_key(id) {
             return Some(Object::Node(
@@ -206,6 +210,13 @@ impl<'a> Object<'a> {
                 Field::DesiredHealthy => count(budget.desired_healthy),
                 Field::ExpectedPods => count(budget.expected_pods),
                 Field::Conditions => condition(&budget.conditions, claim),
+                _ => Reading::Nothing,
+            },
+            Object::Autoscaler(autoscaler) => match claim.field {
+                Field::CurrentReplicas => count(autoscaler.current_replicas),
+                Field::DesiredReplicas => count(autoscaler.desired_replicas),
+                Field::Utilization => autoscaler.utilization().map_or(Reading::Nothing, count),
+                Field::Conditions => condition(&autoscaler.conditions, claim),
                 _ => Reading::Nothing,
             },
             Object::Node(node) => match claim.field {

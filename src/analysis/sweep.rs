@@ -79,6 +79,8 @@ pub struct Spread {
     pub failed_requests: Percentiles<u64>,
     /// The longest that any Service's slowest pod took to answer, where pods have a load.
     pub peak_latency: Option<Percentiles<Time>>,
+    /// The most replicas that each autoscaler had, summed, where there is one.
+    pub peak_replicas: Option<Percentiles<u64>>,
     /// The time of the slowest workload's last rollout, where any run has one. `None` is never.
     pub rollout_time: Option<Percentiles<Option<Time>>>,
     /// Until the last Job had finished, where there is one. `None` is never.
@@ -97,6 +99,7 @@ struct Outcome {
     unready: Time,
     failed_requests: u64,
     peak_latency: Option<Time>,
+    peak_replicas: u64,
     /// These two are [`Time::NEVER`] for what has not ended, and `None` where there is none.
     rollout: Option<Time>,
     jobs: Option<Time>,
@@ -124,7 +127,9 @@ impl Outcome {
         let rollouts = owners.iter().filter_map(|owner| owner.rollouts.last());
         let jobs = owners.iter().filter(|owner| owner.is_job);
         let loads = summary.services.values().filter_map(|it| it.load.as_ref());
+        let sizes = summary.autoscalers.values().filter_map(|it| it.sizes);
         Ok(Outcome {
+            peak_replicas: sizes.map(|(_, most)| u64::from(most)).sum(),
             peak_latency: loads.map(|load| load.longest_latency).max(),
             rollout: rollouts
                 .map(|rollout| rollout.took().unwrap_or(Time::NEVER))
@@ -201,6 +206,8 @@ pub fn sweep(
         failed_requests: percentiles(&outcomes, |run| run.failed_requests),
         peak_latency: where_any(|run| run.peak_latency)
             .map(|all| all.map(Option::unwrap_or_default)),
+        peak_replicas: (!scenario.autoscalers.is_empty())
+            .then(|| percentiles(&outcomes, |run| run.peak_replicas)),
         worst_seed: worst.expect("there is a first run").seed,
         has_traffic: !scenario.traffic.is_empty(),
     })

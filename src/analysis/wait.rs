@@ -149,6 +149,11 @@ impl<'a> Wait<'a> {
                 objects.push((id.to_string(), self.shown(&budget.conditions)));
             }
         }
+        for (id, autoscaler) in &state.autoscalers {
+            if self.of.includes(id) {
+                objects.push((id.to_string(), self.shown(&autoscaler.conditions)));
+            }
+        }
         for (id, object) in &state.objects {
             if self.of.includes(id) {
                 objects.push((id.to_string(), self.shown_by_operator(object)));

@@ -174,6 +174,7 @@ fn check_known(of: &Of, header: &Header, state: &ClusterState) -> Result<(), Err
     known.extend(state.endpoints.keys().cloned());
     known.extend(state.objects.keys().cloned());
     known.extend(state.budgets.keys().cloned());
+    known.extend(state.autoscalers.keys().cloned());
     known.extend(state.workloads.keys().cloned());
     known.extend(specs.map(|id| ObjectId::new("pod", &id.namespace, &id.name)));
     if *of == Of::kind("pod") || known.iter().any(|id| of.includes(id)) {

@@ -83,7 +83,7 @@ impl Drainer<'_> {
     /// A drain passes over a DaemonSet, and a Job's pods go by themselves.
     pub fn applies(&self) -> bool {
         self.workload.has_replicas()
-            && self.workload.first_replicas() > 0
+            && self.workload.settled_replicas() > 0
             && !self.around.budgets.is_empty()
     }
 
@@ -208,7 +208,7 @@ impl Drainer<'_> {
             .companions
             .iter()
             .map(|other| other.size(1))
-            .fold(self.workload.first_replicas(), u32::max);
+            .fold(self.workload.settled_replicas(), u32::max);
         let best = self.experiment(
             Pace::quickest(),
             most_pods.clamp(2, limits::NODES),
@@ -242,7 +242,7 @@ impl Drainer<'_> {
             .iter()
             .map(|other| other.size(1))
             .sum::<u32>()
-            + self.workload.first_replicas();
+            + self.workload.settled_replicas();
         experiment.duration = (PATIENCE + each * (2 * i64::from(pods))).min(limits::DURATION);
         let watcher = self.run(&experiment, None);
         let spans: Option<Vec<(Time, Time)>> = watcher

@@ -32,7 +32,7 @@ fn is_ready_at_once(pod: &PodSpec) -> bool {
 /// Whether its one pod never has another beside it. While that starts, requests fail with a
 /// readiness probe too.
 fn is_always_alone(workload: &Workload) -> bool {
-    workload.first_replicas() == 1
+    workload.settled_replicas() == 1
         && matches!(
             workload.controller,
             Controller::StatefulSet { .. }
@@ -52,7 +52,7 @@ fn replicas_in_service(workload: &Workload) -> Option<u32> {
     else {
         return None;
     };
-    let replicas = workload.first_replicas();
+    let replicas = workload.settled_replicas();
     let stays_up = replicas > 1 || replicas == 1 && strategy.max_unavailable.is_zero();
     stays_up.then_some(replicas.min(MOST_REPLICAS))
 }

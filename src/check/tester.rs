@@ -172,7 +172,7 @@ impl<'a> Tester<'a> {
                 }
             }
         }
-        if own.first_replicas() > 1 || !scenario.actions.is_empty() {
+        if own.settled_replicas() > 1 || !scenario.actions.is_empty() {
             scenario.nodes = scenario.nodes_needed();
         }
     }

@@ -40,3 +40,8 @@ id!(
     /// A place in the scenario's `objects`.
     OperatorId
 );
+
+id!(
+    /// An autoscaler's name, over all the versions of it that are applied.
+    AutoscalerId
+);

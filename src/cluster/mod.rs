@@ -6,9 +6,10 @@
 //! |---|---|
 //! | `ids`, `turn`, `work_queue` | what is due when, and in which order |
 //! | `store` | the objects that exist, with running counts |
-//! | `controllers`, `scheduler`, `operators`, `proxy` | decide from the store, and know nothing of one another |
+//! | `controllers`, `autoscaler`, `scheduler`, `operators`, `proxy` | decide from the store, and know nothing of one another |
 //! | `engine` | owns all of these, carries their decisions out, and tells each what the others have changed |
 
+mod autoscaler;
 mod controllers;
 mod engine;
 mod exceeded;

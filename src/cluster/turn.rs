@@ -1,6 +1,6 @@
 //! The order in which things happen at one instant. Goldens depend on it.
 
-use super::ids::{BudgetId, DependencyId, OperatorId, PodId, ServiceId, WorkloadId};
+use super::ids::{AutoscalerId, BudgetId, DependencyId, OperatorId, PodId, ServiceId, WorkloadId};
 use crate::kubelet::{TicksPassed, Timer};
 use crate::spec::NodeId;
 
@@ -46,6 +46,8 @@ pub enum Turn {
     Clients(ServiceId),
     /// The trace gets what containers use.
     Usage,
+    /// An autoscaler syncs, or its pods are sampled.
+    Autoscaler(AutoscalerId),
     /// An operator writes its object's status.
     Reconcile(OperatorId),
 }

@@ -5,16 +5,16 @@ use std::path::Path;
 
 use super::document::field::Field;
 use super::document::yaml::Node;
-use super::manifest::autoscaler::Autoscalers;
 use super::manifest::bundle::{Bundle, Draft, Kind};
 use super::manifest::names::Syntax;
+use super::manifest::scaled_object::ScaledObjects;
 use super::{Diagnostic, Diagnostics, Files};
 use crate::spec::{Assumption, DEFAULT_NAMESPACE, ObjectId};
 
 pub struct Batches {
     pub drafts: Vec<Vec<Draft>>,
     pub configs: Vec<Vec<ObjectId>>,
-    pub autoscalers: Autoscalers,
+    pub scaled_objects: ScaledObjects,
     pub assumptions: Vec<Assumption>,
 }
 
@@ -87,7 +87,7 @@ pub fn batches(
     Batches {
         drafts,
         configs,
-        autoscalers: bundle.autoscalers,
+        scaled_objects: bundle.scaled_objects,
         assumptions: bundle.assumptions,
     }
 }
@@ -119,7 +119,12 @@ fn shared_namespace<'a>(documents: impl Iterator<Item = &'a Node>) -> (String, O
     documents.for_each(|document| bundle.collect(document, None, &mut drafts));
     let mut ids: BTreeSet<&ObjectId> = drafts.iter().map(|draft| &draft.id).collect();
     let unplaced: Vec<&ObjectId> = ids.extract_if(.., |id| id.namespace.is_empty()).collect();
-    let targets = || bundle.autoscalers.targets().map(|id| id.namespace.as_str());
+    let targets = || {
+        bundle
+            .scaled_objects
+            .targets()
+            .map(|id| id.namespace.as_str())
+    };
     let mut named: BTreeSet<&str> = ids
         .iter()
         .map(|id| id.namespace.as_str())

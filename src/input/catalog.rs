@@ -127,9 +127,10 @@ impl Catalog {
     ) -> Option<&Entry> {
         let text = field.text()?;
         let mut found = self.matching(text, &accept);
-        // A budget as a rule has its workload's name, which by itself means the workload.
-        if found.iter().any(|entry| entry.kind != Some(Kind::Budget)) {
-            found.retain(|entry| entry.kind != Some(Kind::Budget));
+        // A budget or an autoscaler as a rule has its workload's name, which by itself means the workload.
+        let is_main = |entry: &&Entry| !matches!(entry.kind, Some(Kind::Budget | Kind::Autoscaler));
+        if found.iter().any(is_main) {
+            found.retain(is_main);
         }
         if found.len() > 1 && found.iter().any(|entry| entry.picked) {
             found.retain(|entry| entry.picked);

@@ -4,13 +4,13 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use super::assumptions::load::of_traffic;
-use super::assumptions::{apps, cluster, warnings};
+use super::assumptions::{apps, autoscalers, cluster, warnings};
 use super::batches::{Batches, batches};
 use super::catalog::Catalog;
 use super::document::field::Field;
 use super::document::yaml::{Node, Value};
 use super::manifest::bundle::{Draft, Kind, trouble_in_status};
-use super::manifest::{budget, config, service, workload};
+use super::manifest::{autoscaler, budget, config, service, workload};
 use super::only::pick;
 use super::patch::{Level, Patch, flag_value};
 use super::required;
@@ -92,7 +92,7 @@ fn assemble(files: &mut Files, options: &Options, log: &Diagnostics) -> Result<L
     let Batches {
         drafts: mut batches,
         configs,
-        autoscalers,
+        scaled_objects,
         assumptions: of_reading,
     } = batches(files, &root, &action_fields, &folder);
     scenario.assumptions.extend(of_reading);
@@ -117,7 +117,7 @@ fn assemble(files: &mut Files, options: &Options, log: &Diagnostics) -> Result<L
         })
         .collect();
     scenario.applied = applied.remove(0);
-    autoscalers.apply(&mut scenario);
+    scaled_objects.apply(&mut scenario);
     required::require(&mut scenario.workloads, &options.required, &catalog)?;
     scenario.missing = config::missing(&root, &scenario);
     warnings::check_selectors(&scenario, log);
@@ -131,6 +131,7 @@ fn assemble(files: &mut Files, options: &Options, log: &Diagnostics) -> Result<L
         &catalog,
         &mut dependencies,
     );
+    autoscalers::attach(&mut scenario, log);
     scenario.objects = objects::objects(&root, &mut dependencies);
     scenario.dependencies = dependencies.all;
     // An action may name one of the nodes, and may call for more of them.
@@ -202,7 +203,7 @@ fn assemble(files: &mut Files, options: &Options, log: &Diagnostics) -> Result<L
             .collect(),
         batches,
         configs,
-        autoscalers: autoscalers.documents,
+        scaled_objects: scaled_objects.documents,
         version: scenario.settings.version,
         app_settings: of_apps.map(|patch| patch.text.clone()).collect(),
     };
@@ -296,7 +297,7 @@ fn refuse_empty(batches: &[Vec<Draft>], root: &Field<'_>) -> Result<(), Stopped>
 
 fn lower(batch: &[Draft], scenario: &mut Scenario, log: &Diagnostics) -> Manifests {
     let (workloads, services) = (scenario.workloads.len(), scenario.services.len());
-    let budgets = scenario.budgets.len();
+    let (budgets, autoscalers) = (scenario.budgets.len(), scenario.autoscalers.len());
     for draft in batch.iter().filter(|draft| draft.picked) {
         let id = draft.id.qualified();
         let logged = log.len();
@@ -307,6 +308,10 @@ fn lower(batch: &[Draft], scenario: &mut Scenario, log: &Diagnostics) -> Manifes
                 log,
             )),
             Kind::Budget => scenario.budgets.push(budget::budget(draft, log)),
+            Kind::Autoscaler => {
+                let autoscaler = autoscaler::autoscaler(draft, scenario.settings.version, log);
+                scenario.autoscalers.extend(autoscaler);
+            }
             _ => {
                 let workload = workload::workload(draft, scenario.settings.version, log);
                 scenario.workloads.extend(workload.map(Arc::new));
@@ -347,6 +352,7 @@ fn lower(batch: &[Draft], scenario: &mut Scenario, log: &Diagnostics) -> Manifes
         workloads: workloads..scenario.workloads.len(),
         services: services..scenario.services.len(),
         budgets: budgets..scenario.budgets.len(),
+        autoscalers: autoscalers..scenario.autoscalers.len(),
         configs: Vec::new(),
     }
 }

@@ -6,12 +6,13 @@ use super::Diagnostic;
 use super::catalog::{Catalog, Entry};
 use super::document::diagnostic::Diagnostics;
 use super::document::field::Field;
+use super::manifest::autoscaler::scale_target;
 use super::manifest::budget::budget;
 use super::manifest::bundle::{Draft, Kind};
 use crate::spec::{Generated, Labels, ObjectId, PodLabels, Selector};
 
 /// Applies the scenario's `only` and the flag `--only`. A Service or a budget stays if the scenario
-/// names it, or if its selector fits a workload that stays.
+/// names it, or if its selector fits a workload that stays. An autoscaler stays with its target.
 pub fn pick(
     batches: &mut [Vec<Draft>],
     root: &Field<'_>,
@@ -59,7 +60,9 @@ pub fn pick(
     for draft in batches.iter_mut().flatten() {
         draft.picked = picked.contains(&draft.id)
             || draft.kind == Kind::Service && serves(draft)
-            || draft.kind == Kind::Budget && protects(draft);
+            || draft.kind == Kind::Budget && protects(draft)
+            || draft.kind == Kind::Autoscaler
+                && picked.contains(&scale_target(&draft.node, &draft.id.namespace));
         catalog.add_draft(draft);
     }
     Ok(catalog)

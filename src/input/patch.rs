@@ -7,11 +7,12 @@ use std::sync::Arc;
 use super::catalog::Catalog;
 use super::document::diagnostic::suggest;
 use super::document::yaml::{self, Node, Value};
+use super::manifest::autoscaler::scale_target;
 use super::manifest::bundle::{Draft, Kind};
 use super::manifest::known;
 use super::scenario::keys;
 use super::{Diagnostic, Diagnostics};
-use crate::spec::{Origin, Source};
+use crate::spec::{ObjectId, Origin, Source};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Level {
@@ -19,6 +20,7 @@ pub enum Level {
     Container,
     Pod,
     Workload,
+    Autoscaler,
 }
 
 pub struct Patch {
@@ -40,12 +42,14 @@ fn fields() -> impl Iterator<Item = (&'static str, Level)> {
         .filter(|name| !["name", "restartPolicy"].contains(name))
         .map(|name| (name, Level::Container));
     let pod = known::POD.legal().map(|name| (name, Level::Pod));
-    app.chain(container).chain(pod).chain(
-        known::WORKLOAD_SPECS
-            .iter()
-            .flat_map(|spec| spec.legal())
-            .map(|name| (name, Level::Workload)),
-    )
+    let of_workloads = known::WORKLOAD_SPECS.iter().flat_map(|spec| spec.legal());
+    let of_autoscalers = known::AUTOSCALER
+        .legal()
+        .chain(known::AUTOSCALER_V1.legal());
+    app.chain(container)
+        .chain(pod)
+        .chain(of_workloads.map(|name| (name, Level::Workload)))
+        .chain(of_autoscalers.map(|name| (name, Level::Autoscaler)))
 }
 
 pub fn level_of(name: &str) -> Option<Level> {
@@ -105,7 +109,7 @@ impl Patch {
         let Some(level) = level_of(&path[0]).filter(|_| has_target || scope.is_empty()) else {
             let help = suggest(&path[0], &fields().map(|field| field.0).collect::<Vec<_>>());
             return Err(Diagnostic::error(format!(
-                "`{}` is no app key, and no field of a container, a pod or a workload",
+                "`{}` is no app key, and no field of a container, a pod, a workload or an autoscaler",
                 path[0]
             ))
             .at(&origin)
@@ -125,6 +129,28 @@ impl Patch {
         self.path.iter().map(String::as_str).collect()
     }
 
+    fn apply_to_autoscalers<'a>(
+        &self,
+        drafts: impl Iterator<Item = &'a mut Draft>,
+        targets: BTreeSet<ObjectId>,
+    ) -> Result<(), Diagnostic> {
+        let path = [vec!["spec"], self.steps()].concat();
+        let mut has_any = false;
+        for draft in drafts.filter(|draft| draft.kind == Kind::Autoscaler) {
+            if targets.contains(&scale_target(&draft.node, &draft.id.namespace)) {
+                draft.node = draft.node.with(&path, &self.value);
+                has_any = true;
+            }
+        }
+        let message = format!(
+            "`{}` is a field of an autoscaler, and that workload has none",
+            self.path[0]
+        );
+        has_any
+            .then_some(())
+            .ok_or(Diagnostic::error(message).at(&self.origin))
+    }
+
     /// Patches the workloads that it targets, and each later version of them that leaves the field as it was.
     pub fn apply<'a>(
         &self,
@@ -138,6 +164,10 @@ impl Patch {
             .into_iter()
             .map(|(entry, container)| (entry.id.clone(), container))
             .collect();
+        if self.level == Level::Autoscaler {
+            return self
+                .apply_to_autoscalers(drafts, found.into_iter().map(|(id, _)| id).collect());
+        }
         let mut originals = BTreeMap::new();
         for draft in drafts {
             let containers = draft

@@ -18,7 +18,7 @@ pub struct Written {
     /// What is applied at 0 and by each action, as `--set` has left it.
     pub batches: Vec<Vec<Draft>>,
     pub configs: Vec<Vec<ObjectId>>,
-    pub autoscalers: Vec<Node>,
+    pub scaled_objects: Vec<Node>,
     /// The settings that change an app, and so are in no manifest.
     pub app_settings: Vec<String>,
     /// The version that they were read for.
@@ -66,7 +66,7 @@ impl Written {
             .filter(|draft| draft.kind == Kind::StaticPod);
         let statics: Vec<Value> = statics.map(|draft| manifest(&draft.node)).collect();
         let mut manifests = self.batch(0, |draft| draft.kind != Kind::StaticPod);
-        manifests.extend(self.autoscalers.iter().map(manifest));
+        manifests.extend(self.scaled_objects.iter().map(manifest));
         let mut actions: Vec<Value> = self.actions.iter().map(to_json).collect();
         for (place, action) in actions.iter_mut().enumerate() {
             if let Some(applied) = action.get_mut("apply") {

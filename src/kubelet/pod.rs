@@ -7,7 +7,7 @@ use std::net::Ipv4Addr;
 use std::rc::Rc;
 use std::sync::Arc;
 
-use super::api::{ApiPod, PodSummary};
+use super::api::{ApiPod, PodSummary, ReadySince};
 use super::kill::{Host, KillProgress, Kills};
 use super::pleg::Pleg;
 use super::pod_worker::{PodWorker, Stage};
@@ -144,6 +144,21 @@ impl Pod {
         let last = last_exit(Role::Regular).max(last_exit(Role::Sidecar));
         last.map(|last| self.lags.timestamp(last))
             .or(self.api.unready_since)
+    }
+
+    /// When the kubelet took it up, and when its Ready condition last changed. `None` until the first.
+    pub fn start_and_last_transition(&self) -> Option<(Time, Time)> {
+        let start = if self.api.created < Time::ZERO {
+            self.api.created
+        } else {
+            self.lags.timestamp(self.status.pod.start_time?)
+        };
+        let transition = match self.api.summary().ready_since {
+            Some(ReadySince::At(since)) => since,
+            Some(ReadySince::LongAgo) => start,
+            None => self.api.unready_since.unwrap_or(start),
+        };
+        Some((start, transition))
     }
 
     /// Each container that the status shows as terminated, with its exit code. Regular ones come first.

@@ -10,6 +10,7 @@ open_words!(
         Failed,
         Suspended,
         DisruptionAllowed,
+        AbleToScale, ScalingActive, ScalingLimited,
     }
 );
 
@@ -47,6 +48,10 @@ open_words!(
         DeploymentPaused, DeploymentResumed,
         // The reasons of a budget's condition.
 SufficientPods, InsufficientPods, SyncFailed,
+        // The reasons of an autoscaler's conditions.
+        SucceededGetScale, FailedGetScale, ReadyForNewScale, ScaleUpStabilized, ScaleDownStabilized, SucceededRescale,
+        ValidMetricFound, ScalingDisabled, AmbiguousSelector, FailedGetResourceMetric, FailedGetContainerResourceMetric,
+        DesiredWithinRange, ScaleUpLimit, ScaleDownLimit, TooManyReplicas, TooFewReplicas,
         // The reasons of a Job's conditions. The last is also that of a pod.
         CompletionsReached, BackoffLimitExceeded, MaxFailedIndexesExceeded, FailedIndexes, PodFailurePolicy,
         SuccessPolicy, JobSuspended, JobResumed, DeadlineExceeded,

@@ -110,6 +110,7 @@ pub enum SubjectKind {
     Job,
     CronJob,
     Budget,
+    Autoscaler,
     Node,
     /// An operator's.
     Object,
@@ -168,10 +169,13 @@ fields! {
     CurrentHealthy = "currentHealthy", Count, [Budget], "A budget's pods that are Ready and not being deleted.";
     DesiredHealthy = "desiredHealthy", Count, [Budget], "How many of those it demands.";
     ExpectedPods = "expectedPods", Count, [Budget], "The number that its percentages are of.";
+    CurrentReplicas = "currentReplicas", Count, [Autoscaler], "The replicas that an autoscaler found at its last sync.";
+    DesiredReplicas = "desiredReplicas", Count, [Autoscaler], "The replicas that it asked for then.";
+    Utilization = "utilization", Count, [Autoscaler], "The percentage of their requests that its pods use, by its first metric of that kind.";
     Drained = "drained", Flag, [Node], "The node's latest drain has finished. It stays true after an uncordon.";
     Cordoned = "cordoned", Flag, [Node], "The node takes no new pods.";
     Generation = "generation", Count, [Object], "How often an operator's object has been made or edited.";
     ObservedGeneration = "observedGeneration", Count, [Workload, Object], "The generation that a controller or an operator has seen.";
-    Conditions = "conditions", Conditions, [Pod, Workload, Job, CronJob, Budget, Object], "By type: true, false, or a status and a reason.";
-    Exists = "exists", Flag, [Pod, Run, Service, Workload, Job, CronJob, Budget, Object], "Whether the object is there.";
+    Conditions = "conditions", Conditions, [Pod, Workload, Job, CronJob, Budget, Autoscaler, Object], "By type: true, false, or a status and a reason.";
+    Exists = "exists", Flag, [Pod, Run, Service, Workload, Job, CronJob, Budget, Autoscaler, Object], "Whether the object is there.";
 }

@@ -1,6 +1,7 @@
 //! Validated plain types: what is deployed, how it behaves, and what is expected of it.
 
 mod app;
+mod autoscaler;
 mod budget;
 mod condition;
 mod config;
@@ -31,6 +32,7 @@ mod workload;
 mod world;
 
 pub use app::*;
+pub use autoscaler::*;
 pub use budget::*;
 pub use condition::*;
 pub use config::*;

@@ -7,8 +7,9 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Budget, CustomObject, Dependency, Expectation, Interruption, ObjectId, PodSelection, Service,
-    Settings, Span, Traffic, Version, WallClock, Workload, limits,
+    Autoscaler, Budget, CustomObject, DEFAULT_METRIC_RESOLUTION, Dependency, Expectation,
+    Interruption, ObjectId, PodSelection, Service, Settings, Span, Traffic, Version, WallClock,
+    Workload, limits,
 };
 use super::{NodeId, NodePool};
 use crate::kernel::Time;
@@ -33,10 +34,13 @@ pub struct Scenario {
     pub scheduling_delay: Span,
     /// The Secrets and ConfigMaps that do not exist until an action applies them.
     pub missing: BTreeSet<ObjectId>,
-    /// Every workload, Service and budget that is ever applied. `applied` and the actions say when.
+    /// Every workload, Service, budget and autoscaler that is ever applied. `applied` and the actions say when.
     pub workloads: Vec<Arc<Workload>>,
     pub services: Vec<Service>,
     pub budgets: Vec<Budget>,
+    pub autoscalers: Vec<Autoscaler>,
+    /// How often metrics-server scrapes.
+    pub metric_resolution: Time,
     pub applied: Manifests,
     pub traffic: Vec<Traffic>,
     /// The requests a second that each pod keeps free. With it, `capacity` allows for chance.
@@ -67,6 +71,8 @@ impl Default for Scenario {
             workloads: Vec::new(),
             services: Vec::new(),
             budgets: Vec::new(),
+            autoscalers: Vec::new(),
+            metric_resolution: DEFAULT_METRIC_RESOLUTION,
             applied: Manifests::default(),
             traffic: Vec::new(),
             spare_capacity: 0.0,
@@ -121,6 +127,7 @@ pub struct Manifests {
     pub workloads: std::ops::Range<usize>,
     pub services: std::ops::Range<usize>,
     pub budgets: std::ops::Range<usize>,
+    pub autoscalers: std::ops::Range<usize>,
     /// Secrets and ConfigMaps, of which only the names count.
     pub configs: Vec<ObjectId>,
 }

@@ -31,6 +31,9 @@ pub enum Stream {
         probe: ProbeKind,
     },
     SchedulingDelay,
+    /// The phases of an autoscaler's loops, and then how late each sample of its metrics comes.
+    MetricsPhase,
+    MetricsJitter,
     /// Which of the kills of one sync goes first.
     KillOrder,
     Race {
@@ -85,6 +88,8 @@ impl From<Stream> for u64 {
             Stream::SuccessorProbePhase { container, probe } => {
                 numbered(133, container << 8 | probe as usize)
             }
+            Stream::MetricsPhase => numbered(134, 0),
+            Stream::MetricsJitter => numbered(135, 0),
             Stream::TemplateHash => 0,
             Stream::NameSuffix => 1,
             Stream::UidAndIp => 2,

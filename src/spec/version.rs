@@ -111,6 +111,10 @@ pub struct Traits {
     pub pod_level_resources: bool,
     /// The API server refuses a `restartPolicy` on any container but a sidecar. Later it drops one.
     pub refuses_container_restart_policy: bool,
+    /// An autoscaler's `behavior` may set a `tolerance`.
+    pub autoscaler_configurable_tolerance: bool,
+    /// The API server refuses an autoscaler whose target has no API group.
+    pub scale_target_needs_group: bool,
     /// A Service's name may begin with a digit.
     pub relaxed_service_name_validation: bool,
     /// A Job's `managedBy` counts.
@@ -193,6 +197,8 @@ impl Version {
             pod_level_resources: self >= V1_34,
             refuses_container_restart_policy: self < V1_34,
             relaxed_service_name_validation: self >= V1_36,
+            autoscaler_configurable_tolerance: self >= V1_35,
+            scale_target_needs_group: self >= V1_34,
             job_managed_by: self >= V1_32,
             job_status_is_refused_in_back_off: (V1_32..V1_37).contains(&self),
             grpc_probe_fails_fast: self >= V1_38,

@@ -1,6 +1,7 @@
 //! Pods and the controllers that make them.
 
 use std::fmt;
+use std::ops::RangeInclusive;
 
 use serde::{Deserialize, Serialize};
 
@@ -70,7 +71,7 @@ impl fmt::Display for ObjectId {
 }
 
 /// The kinds that podsim knows, each with its short name.
-const KINDS: [(&str, &str); 11] = [
+const KINDS: [(&str, &str); 12] = [
     ("Pod", "po"),
     ("Deployment", "deploy"),
     ("ReplicaSet", "rs"),
@@ -82,6 +83,7 @@ const KINDS: [(&str, &str); 11] = [
     ("Service", "svc"),
     ("Node", "no"),
     ("PodDisruptionBudget", "pdb"),
+    ("HorizontalPodAutoscaler", "hpa"),
 ];
 
 /// A kind as a user may type it (`deploy`, `Deployments`, `deployment.apps`), as podsim names it.
@@ -114,9 +116,12 @@ pub struct Workload {
     /// a number.
     #[serde(skip_serializing_if = "is_default")]
     pub replicas: Option<u32>,
-    /// Its autoscaler's `minReplicas`, which is the size where `replicas` is absent.
+    /// The least size of an autoscaler that has no load to go by. It is the size where `replicas` is absent.
     #[serde(skip_serializing_if = "is_default")]
     pub min_replicas: Option<u32>,
+    /// The sizes that its autoscaler may give it in this scenario.
+    #[serde(skip)]
+    pub autoscaled: Option<RangeInclusive<u32>>,
     #[serde(skip_serializing_if = "is_default")]
     pub min_ready_seconds: Time,
     /// Only a Deployment can be paused.
@@ -172,13 +177,24 @@ impl Workload {
             Controller::Pod { .. } => 1,
             Controller::DaemonSet { .. } => nodes,
             Controller::Job(job) => job.parallelism.min(job.completions.unwrap_or(u32::MAX)),
-            _ => self.first_replicas(),
+            _ => {
+                let most = self.autoscaled.as_ref().map_or(0, |sizes| *sizes.end());
+                self.first_replicas().max(most)
+            }
         }
     }
 
     /// The replicas that it is created with.
     pub fn first_replicas(&self) -> u32 {
         self.replicas.or(self.min_replicas).unwrap_or(1)
+    }
+
+    /// Those that it has once its autoscaler has brought it within its bounds. That leaves 0 alone.
+    pub fn settled_replicas(&self) -> u32 {
+        match (self.first_replicas(), &self.autoscaled) {
+            (replicas @ 1.., Some(sizes)) => replicas.clamp(*sizes.start(), *sizes.end()),
+            (replicas, _) => replicas,
+        }
     }
 
     /// Whether it is of a kind that can be scaled.

@@ -21,6 +21,14 @@ impl Conditions {
         self.get(&kind).is_some_and(Condition::is_true)
     }
 
+    /// Replaces the condition of the same type, or else comes last.
+    pub(crate) fn set(&mut self, condition: Condition) {
+        match self.0.iter_mut().find(|own| own.kind == condition.kind) {
+            Some(own) => *own = condition,
+            None => self.0.push(condition),
+        }
+    }
+
     /// All of them.
     pub fn iter(&self) -> impl ExactSizeIterator<Item = &Condition> {
         self.0.iter()

@@ -11,7 +11,7 @@ use crate::spec::{
 
 /// Raised when a rule or a lag changes, so that a golden mismatch can say why, and with each of
 /// the [`ADDITIONS`].
-pub const MODEL: u32 = 6;
+pub const MODEL: u32 = 7;
 
 /// What traces have had only since some model.
 pub struct Addition {
@@ -52,6 +52,10 @@ pub const ADDITIONS: &[Addition] = &[
     Addition::new(4, "event", Part::Reason("CalculateExpectedPodCountFailed")),
     Addition::new(4, "event", Part::Reason("MultiplePodDisruptionBudgets")),
     Addition::new(5, "probe", Part::Field("waitsFor")),
+    Addition::new(7, "autoscaler", Part::EveryLine),
+    Addition::new(7, "event", Part::Reason("FailedGetResourceMetric")),
+    Addition::new(7, "event", Part::Reason("FailedGetContainerResourceMetric")),
+    Addition::new(7, "event", Part::Reason("FailedComputeMetricsReplicas")),
 ];
 
 /// A recording has no header, and gets the default one.

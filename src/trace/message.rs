@@ -100,6 +100,8 @@ pub enum Message<'a> {
     JobResumed,
     OfCronJob(CronMessage<'a>),
     OfBudget(BudgetMessage<'a>),
+    /// The autoscaler's events repeat the text of its conditions, so they come as text.
+    OfAutoscaler(EventReason, String),
     Cordon {
         node: &'a str,
         is_cordoned: bool,
@@ -301,6 +303,10 @@ impl Message<'_> {
             Message::JobResumed => normal(EventReason::Resumed, "Job resumed".into()),
             Message::OfCronJob(ref message) => message.render(),
             Message::OfBudget(message) => message.render(),
+            Message::OfAutoscaler(ref reason, ref text) => match reason {
+                EventReason::SuccessfulRescale => normal(reason.clone(), text.clone()),
+                _ => warning(reason.clone(), text.clone()),
+            },
             Message::Cordon { node, is_cordoned } => {
                 let reason = if is_cordoned {
                     EventReason::NodeNotSchedulable

@@ -1,5 +1,6 @@
 //! Typed records, their JSON form, kubectl's cells and ages, and the state at any moment.
 
+mod autoscaler;
 mod back_off;
 mod blame;
 mod budget;
@@ -35,6 +36,7 @@ mod timeline;
 mod waiting;
 mod workload;
 
+pub use autoscaler::*;
 pub use back_off::BackOff;
 pub use budget::*;
 pub use by_name::*;

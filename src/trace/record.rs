@@ -7,7 +7,8 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    BudgetStatus, Cause, NodeChange, ProbeAttempt, Process, Row, ServiceLoad, Usage, WorkloadStatus,
+    AutoscalerStatus, BudgetStatus, Cause, NodeChange, ProbeAttempt, Process, Row, ServiceLoad,
+    Usage, WorkloadStatus,
 };
 use crate::kernel::Time;
 use crate::spec::{
@@ -63,6 +64,8 @@ pub enum Body {
     Load(ServiceLoad),
     /// A change in what a container uses.
     Usage(Box<Usage>),
+    /// A change of a HorizontalPodAutoscaler.
+    Autoscaler(Box<AutoscalerStatus>),
     /// A source that a later podsim wrote.
     #[serde(other)]
     Unknown,
@@ -165,6 +168,8 @@ open_words!(
         Completed, BackoffLimitExceeded, SandboxChanged, FailedMount,
         MaxFailedIndexesExceeded, FailedIndexes, PodFailurePolicy, Suspended, Resumed,
         SawCompletedJob, MissingJob, JobAlreadyActive, TooManyMissedTimes,NodeNotSchedulable, NodeSchedulable,NoPods, UnmanagedPods, CalculateExpectedPodCountFailed, MultiplePodDisruptionBudgets,
+        SuccessfulRescale, FailedGetScale, FailedGetResourceMetric, FailedGetContainerResourceMetric,
+        FailedComputeMetricsReplicas, AmbiguousSelector,
     }
 );
 

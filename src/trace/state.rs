@@ -3,10 +3,10 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use super::{AutoscalerStatus, NodeStatus, Requests, ServiceLoad, Usage, Used, What};
 use super::{
     Body, BudgetStatus, Endpoints, Health, ObjectStatus, PodRef, Record, Row, WorkloadStatus,
 };
-use super::{NodeStatus, Requests, ServiceLoad, Usage, Used, What};
 use crate::kernel::Time;
 use crate::spec::{ConditionType, ObjectId, PodSelection, Workload};
 
@@ -26,6 +26,7 @@ pub struct ClusterState {
     /// Those to which something has happened.
     pub nodes: BTreeMap<ObjectId, NodeStatus>,
     pub budgets: BTreeMap<ObjectId, BudgetStatus>,
+    pub autoscalers: BTreeMap<ObjectId, AutoscalerStatus>,
     /// These two have the time of each record, from which its levels count.
     pub loads: BTreeMap<ObjectId, (Time, ServiceLoad)>,
     usage: BTreeMap<Arc<PodRef>, Vec<(Time, Usage)>>,
@@ -76,6 +77,10 @@ impl ClusterState {
                 let requests = self.requests.entry(mix.service.id()).or_default();
                 requests.change(now, mix);
             }
+            Body::Autoscaler(status) if status.gone => {
+                _ = self.autoscalers.remove(&status.about.id())
+            }
+            Body::Autoscaler(status) => _ = self.autoscalers.insert(status.about.id(), *status),
             Body::Load(load) => _ = self.loads.insert(load.service.id(), (now, load)),
             Body::Usage(usage) => {
                 self.forget_usage(&usage.pod, &usage.container);

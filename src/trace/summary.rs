@@ -7,8 +7,8 @@ use std::sync::Arc;
 use foldhash::HashMap;
 
 use super::{
-    ActionTaken, Body, Cause, Detail, Disruptions, Endpoints, Fraction, LoadTally, PodRef, Record,
-    Requests, Row, ServiceRef, Sink, Standing, Tally, Text, What, WorkloadStatus,
+    ActionTaken, AutoscalerTally, Body, Cause, Detail, Disruptions, Endpoints, Fraction, LoadTally,
+    PodRef, Record, Requests, Row, ServiceRef, Sink, Standing, Tally, Text, What, WorkloadStatus,
 };
 use crate::kernel::Time;
 use crate::spec::{ConditionType, Controller, ObjectId, Workload};
@@ -23,6 +23,7 @@ pub struct Summary<'a> {
     has_acted: bool,
     pub owners: Vec<OwnerTally>,
     pub services: BTreeMap<Arc<ServiceRef>, ServiceTally>,
+    pub autoscalers: BTreeMap<ObjectId, AutoscalerTally>,
     pub refused: Vec<(Time, ActionTaken)>,
     pub disruptions: Disruptions,
 }
@@ -166,6 +167,7 @@ impl<'a> Summary<'a> {
             has_acted: false,
             owners: Vec::new(),
             services: BTreeMap::new(),
+            autoscalers: BTreeMap::new(),
             refused: Vec::new(),
             disruptions: Disruptions::default(),
         }
@@ -198,6 +200,12 @@ impl<'a> Summary<'a> {
                     .requests
                     .get_or_insert_default()
                     .change(record.t, mix.clone());
+            }
+            Body::Autoscaler(status) => {
+                let entry = self.autoscalers.entry(status.about.id());
+                entry
+                    .or_insert_with(|| AutoscalerTally::new(status))
+                    .note(record.t, status);
             }
             Body::Load(load) => {
                 let service = self.services.entry(load.service.clone()).or_default();

@@ -1,6 +1,6 @@
 //! One object's events as the API server would have them (client-go tools/record/events_cache.go).
 
-use crate::spec::{PodSpec, Traits};
+use crate::spec::{AUTOSCALER, PodSpec, Traits};
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
@@ -48,6 +48,7 @@ fn source(object: &str, reason: &EventReason) -> String {
         ("pod", EventReason::MultiplePodDisruptionBudgets) | ("poddisruptionbudget", _) => {
             "controllermanager".to_owned()
         }
+        (AUTOSCALER, _) => "horizontal-pod-autoscaler".to_owned(),
         ("pod" | "node", _) => "kubelet".to_owned(),
         (kind, _) => format!("{kind}-controller"),
     }

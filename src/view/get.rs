@@ -6,7 +6,9 @@ use super::live::{Live, Part, all_at, since, text};
 use super::table::{Columns, aligned};
 use crate::kernel::Time;
 use crate::spec::{ConditionType, Controller, ObjectId};
-use crate::trace::{Age, BudgetStatus, ClusterState, CronStatus, Header, Of, Row, WorkloadStatus};
+use crate::trace::{
+    Age, AutoscalerStatus, BudgetStatus, ClusterState, CronStatus, Header, Of, Row, WorkloadStatus,
+};
 
 pub const POD_COLUMNS: [&str; 5] = ["NAME", "READY", "STATUS", "RESTARTS", "AGE"];
 
@@ -130,6 +132,18 @@ fn budget_cells(budget: &BudgetStatus) -> Vec<(&'static str, Live)> {
     ]
 }
 
+/// `printHorizontalPodAutoscaler`.
+fn autoscaler_cells(status: &AutoscalerStatus) -> Vec<(&'static str, Live)> {
+    vec![
+        ("REFERENCE", text(&status.reference)),
+        ("TARGETS", text(super::autoscaler::targets(status))),
+        ("MINPODS", text(status.min_replicas)),
+        ("MAXPODS", text(status.max_replicas)),
+        ("REPLICAS", text(status.current_replicas)),
+        ("AGE", since(status.created_at.unwrap_or_default())),
+    ]
+}
+
 fn workload_cells(
     kind: &str,
     status: &WorkloadStatus,
@@ -216,6 +230,9 @@ pub fn others(state: &ClusterState, header: &Header, of: &Of) -> Vec<Table> {
     }
     for (id, budget) in &state.budgets {
         add(id, budget_cells(budget));
+    }
+    for (id, autoscaler) in &state.autoscalers {
+        add(id, autoscaler_cells(autoscaler));
     }
     for (id, node) in of.nodes(state, header) {
         add(&id, vec![("STATUS", text(node.cell()))]);

@@ -329,6 +329,12 @@ pub fn in_words(record: &Record) -> String {
         }) => {
             format!("a {probe} check reaches {container} in pod/{}", pod.name)
         }
+        Body::Autoscaler(status) => format!(
+            "{} reads {}, and wants {}",
+            status.about.object,
+            super::autoscaler::targets(status),
+            plural(status.desired_replicas, "replica")
+        ),
         Body::Load(load) => format!("{}: {}", load.service.id(), load_in_words(load)),
         Body::Usage(usage) => format!(
             "what {} in pod/{} uses changes",

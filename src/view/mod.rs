@@ -1,5 +1,6 @@
 //! One trace as tables, describe, explanations, CSV, plots and the page.
 
+mod autoscaler;
 pub mod canvas;
 pub mod chart;
 

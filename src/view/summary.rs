@@ -198,8 +198,13 @@ pub fn outcomes(summary: &Summary<'_>, end: Time) -> Vec<String> {
         .refused
         .iter()
         .map(|(at, action)| format!("at {at}, {action}"));
+    let autoscalers = summary
+        .autoscalers
+        .iter()
+        .map(|(id, tally)| format!("{}: {}", id.qualified(), super::autoscaler::summary(tally)));
     owners
         .chain(services)
+        .chain(autoscalers)
         .chain(super::drains::summary(&summary.disruptions))
         .chain(refusals)
         .collect()

@@ -42,7 +42,7 @@ impl Report<'_> {
         }
         if let Some(replicas) = experiment
             .replicas
-            .filter(|&replicas| replicas != workload.first_replicas())
+            .filter(|&replicas| replicas != workload.settled_replicas())
         {
             flag("set", format!("replicas={replicas}"));
         }

@@ -42,6 +42,7 @@ impl Request {
 
 impl Cluster<'_, '_> {
     pub fn act(&mut self, change: &Change) -> Result<(), Exceeded> {
+        self.wake_all_autoscalers();
         match change {
             Change::Apply(manifests) => self.apply(manifests, Applied::ByAction)?,
             Change::Delete(name) => self.delete(name),
@@ -163,6 +164,10 @@ impl Cluster<'_, '_> {
         }
         for place in manifests.workloads.clone() {
             self.apply_workload(place, applied)?;
+        }
+        for place in manifests.autoscalers.clone() {
+            self.announce_apply(&self.scenario.autoscalers[place].id, applied, &Ok(()));
+            self.apply_autoscaler(place);
         }
         Ok(())
     }
@@ -293,6 +298,9 @@ impl Cluster<'_, '_> {
             self.accept(request);
             self.delete_budget(budget);
             self.notify_operators(name);
+        } else if let Some(autoscaler) = self.autoscalers.find(name) {
+            self.accept(request);
+            self.delete_autoscaler(autoscaler);
         } else if let Some(object) = self.operators.find(name) {
             self.operators.delete(object, &mut self.cx);
             self.notify_operators(name);

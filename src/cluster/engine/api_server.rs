@@ -35,7 +35,11 @@ impl Cluster<'_, '_> {
         }
         entry.spec = spec.clone();
         entry.owner = owner;
-        entry.replicas = spec.first_replicas();
+        entry.replicas = if self.is_warming {
+            spec.settled_replicas()
+        } else {
+            spec.first_replicas()
+        };
         entry.generation = 1;
         entry.is_paused = spec.paused;
         entry.adopt(template);

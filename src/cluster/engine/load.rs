@@ -35,6 +35,7 @@ impl Cluster<'_, '_> {
             for pod in proxy.past_headroom(each) {
                 self.assess_pod(pod, Some(service));
             }
+            self.wake_all_autoscalers();
         }
         let proxy = self.proxies.get_mut(&service).expect(HAS_PROXY);
         proxy.report(&mut self.queue, &mut self.cx);
@@ -49,7 +50,8 @@ impl Cluster<'_, '_> {
             .filter(|entry| entry.pod.template().has_costs())
             .map(|entry| (entry.owner, id));
         let (mut strains, mut changes) = (Vec::new(), Time::NEVER);
-        if key.is_some() {
+        if let Some((owner, _)) = key {
+            self.wake_autoscalers_of(owner);
             self.replace_servers(id);
             (strains, changes) = self.update_servers(id, &routes);
         }

@@ -2,6 +2,7 @@
 
 mod actions;
 mod api_server;
+mod autoscaling;
 mod controller_manager;
 mod disruption;
 mod drain;
@@ -37,6 +38,7 @@ use crate::kubelet::{Context, Lags, Pod};
 use crate::spec::{NodeId, Scenario, Settings};
 use crate::trace::{Detail, Sink};
 use actions::Applied;
+use autoscaling::Autoscalers;
 use controller_manager::ControllerSlot;
 use drain::{Afterwards, Drain};
 use unschedulable::Unschedulable;
@@ -65,6 +67,7 @@ struct Cluster<'a, 's> {
     budgets: Budgets<'a>,
     proxies: BTreeMap<ServiceId, Proxy<'a>>,
     servers: Servers,
+    autoscalers: Autoscalers<'a>,
     /// The scenario has traffic, or an app that says what it spends.
     has_load: bool,
     dependencies: Dependencies<'a>,
@@ -108,6 +111,7 @@ impl<'a, 's> Cluster<'a, 's> {
             budgets: Budgets::new(scenario),
             proxies: BTreeMap::new(),
             servers: Servers::new(scenario),
+            autoscalers: Autoscalers::new(scenario),
             has_load: !scenario.traffic.is_empty()
                 || scenario.workloads.iter().any(|it| it.has_costs()),
             dependencies,
@@ -179,7 +183,10 @@ impl<'a, 's> Cluster<'a, 's> {
             Turn::Pods => unreachable!("pods' timers have a queue of their own"),
             Turn::Action(index) => self.act(&self.scenario.actions[index].change)?,
             Turn::Dependency(dependency) => self.assess_dependency(dependency),
-            Turn::KubeletStarted(node) => self.report_again(node, Pod::kubelet_started),
+            Turn::KubeletStarted(node) => {
+                self.wake_all_autoscalers();
+                self.report_again(node, Pod::kubelet_started);
+            }
             Turn::NodeNotReady(node) => self.mark_not_ready(node),
             Turn::RetryScheduling => self.retry_scheduling(),
             Turn::FlushUnschedulable => self.flush_unschedulable(),
@@ -197,6 +204,7 @@ impl<'a, 's> Cluster<'a, 's> {
             Turn::Serve(pod) => self.assess_pod(pod, None),
             Turn::Proxy(service) | Turn::Clients(service) => self.update_proxy(service),
             Turn::Usage => self.write_usage(),
+            Turn::Autoscaler(autoscaler) => self.run_autoscaler(autoscaler),
             Turn::Reconcile(operator) => self.reconcile(operator),
         }
         Ok(())

@@ -45,6 +45,7 @@ impl Cluster<'_, '_> {
     /// What controllers and Services go by has changed.
     fn note_summary(&mut self, id: PodId) {
         self.recount(id);
+        self.wake_autoscalers_of(self.pods[id].owner);
         if !self.scenario.services.is_empty() {
             self.relist(id);
         }

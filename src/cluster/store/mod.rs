@@ -8,6 +8,7 @@ pub mod names;
 pub mod nodes;
 pub mod pods;
 pub mod replica_counts;
+pub mod samples;
 pub mod server;
 pub mod servers;
 pub mod services;

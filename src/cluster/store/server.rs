@@ -1,6 +1,7 @@
 //! One run of a container under load: its queue, its CPU and its memory.
 
 use super::meter::Meter;
+use super::samples::{Sample, Samples};
 use crate::app::{Process, Queue, Strain};
 use crate::cluster::ids::ServiceId;
 use crate::kernel::{Line, Time};
@@ -74,12 +75,13 @@ pub struct Server {
     pub container: ContainerId,
     pub run: u32,
     pub levels: Levels,
+    pub samples: Samples,
     /// The CPU seconds that it had used at `since`, and the attempts of the meter that it follows.
     cpu_used: f64,
     metered: f64,
     since: Time,
     /// Time 0 for a run that began before the scenario did.
-    pub started: Time,
+    started: Time,
     start_cpu_ends: Time,
     pub costs: Costs,
     /// Only one that has a capacity has a queue.
@@ -104,6 +106,7 @@ impl Server {
             container,
             run: process.script.identity.run,
             levels: Levels::default(),
+            samples: Samples::new(process.started()),
             cpu_used: 0.0,
             metered: 0.0,
             since: now,
@@ -118,8 +121,16 @@ impl Server {
         }
     }
 
-    /// The CPU seconds that it has used, as cAdvisor would read them.
-    pub fn cpu_used(&self, now: Time, meters: &[Meter]) -> f64 {
+    /// What cAdvisor would read.
+    pub fn sample(&self, now: Time, meters: &[Meter]) -> Sample {
+        Sample {
+            at: now,
+            cpu: self.cpu_used(now, meters),
+            memory: self.in_use(now, meters).1,
+        }
+    }
+
+    fn cpu_used(&self, now: Time, meters: &[Meter]) -> f64 {
         let of_requests = self.levels.following.map_or(0.0, |it| {
             it.cpu * (meters[it.service].total(now).with_extra(it.extra) - self.metered).max(0.0)
         });

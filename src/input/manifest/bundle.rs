@@ -2,10 +2,10 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::autoscaler::Autoscalers;
 use super::canonical::as_written;
 use super::container::UNNAMED;
 use super::custom;
+use super::scaled_object::ScaledObjects;
 use crate::input::document::diagnostic::misspelling;
 use crate::input::document::field::Field;
 use crate::input::document::yaml::Node;
@@ -26,15 +26,16 @@ pub enum Kind {
     Custom,
     Service,
     Budget,
+    Autoscaler,
 }
 
 impl Kind {
     pub fn makes_pods(self) -> bool {
-        !matches!(self, Kind::Service | Kind::Budget)
+        !matches!(self, Kind::Service | Kind::Budget | Kind::Autoscaler)
     }
 }
 
-const KINDS: [(&str, Kind); 10] = [
+const KINDS: [(&str, Kind); 11] = [
     ("Pod", Kind::Pod),
     ("Deployment", Kind::Deployment),
     ("ReplicaSet", Kind::ReplicaSet),
@@ -45,6 +46,7 @@ const KINDS: [(&str, Kind); 10] = [
     ("CronJob", Kind::CronJob),
     ("Service", Kind::Service),
     ("PodDisruptionBudget", Kind::Budget),
+    ("HorizontalPodAutoscaler", Kind::Autoscaler),
 ];
 
 /// An object that has been recognised, and is yet to be patched and validated.
@@ -117,7 +119,7 @@ pub struct Bundle<'a> {
     pub assumptions: Vec<Assumption>,
     /// The Secrets and ConfigMaps since this was last taken.
     pub configs: Vec<ObjectId>,
-    pub autoscalers: Autoscalers,
+    pub scaled_objects: ScaledObjects,
 }
 
 impl<'a> Bundle<'a> {
@@ -128,7 +130,7 @@ impl<'a> Bundle<'a> {
             log,
             passed_over: BTreeMap::new(),
             configs: Vec::new(),
-            autoscalers: Autoscalers::default(),
+            scaled_objects: ScaledObjects::default(),
         }
     }
 
@@ -246,8 +248,8 @@ impl<'a> Bundle<'a> {
         if is_built_in && ["Secret", "ConfigMap"].contains(&name) {
             self.configs.push(ObjectId::new(name, namespace, own_name));
         }
-        if self.autoscalers.note(name, namespace, node) {
-            return;
+        if name == "ScaledObject" {
+            return self.scaled_objects.note(namespace, node);
         }
         let kind = match KINDS.iter().find(|kind| is_built_in && kind.0 == name) {
             Some(kind) => kind.1,

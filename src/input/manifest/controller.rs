@@ -12,7 +12,7 @@ pub fn controller(kind: Kind, spec: &Field<'_>, min_ready: Time, version: Versio
         Kind::Pod | Kind::StaticPod => Controller::Pod {
             is_static: kind == Kind::StaticPod,
         },
-        Kind::Custom | Kind::Service | Kind::Budget => Controller::ReplicaSet,
+        Kind::Custom | Kind::Service | Kind::Budget | Kind::Autoscaler => Controller::ReplicaSet,
         Kind::ReplicaSet => {
             known::REPLICA_SET.check(spec);
             Controller::ReplicaSet

@@ -166,9 +166,41 @@ pub const BUDGET: Type = api(
     "",
     "",
 );
+pub const AUTOSCALER: Type = api(
+    "the spec of an autoscaler of autoscaling/v2",
+    "scaleTargetRef minReplicas maxReplicas metrics behavior",
+    "",
+    "",
+);
+pub const AUTOSCALER_V1: Type = api(
+    "the spec of an autoscaler of autoscaling/v1",
+    "scaleTargetRef minReplicas maxReplicas targetCPUUtilizationPercentage",
+    "",
+    "",
+);
+pub const METRIC: Type = api(
+    "a metric",
+    "type resource containerResource pods object external",
+    "",
+    "",
+);
+pub const METRIC_TARGET: Type = api(
+    "a metric's target",
+    "type averageUtilization averageValue value",
+    "",
+    "",
+);
+pub const BEHAVIOR: Type = api("an autoscaler's behavior", "scaleUp scaleDown", "", "");
+pub const SCALING_RULES: Type = api(
+    "scaleUp or scaleDown",
+    "stabilizationWindowSeconds selectPolicy policies tolerance",
+    "",
+    "",
+);
+pub const SCALING_POLICY: Type = api("a scaling policy", "type value periodSeconds", "", "");
 pub const WORKLOAD_SPECS: [&Type; 5] = [&DEPLOYMENT, &STATEFUL_SET, &JOB, &DAEMON_SET, &CRON_JOB];
 /// Where a stray field is looked for, the likeliest home first.
-const HOMES: [&Type; 13] = [
+const HOMES: [&Type; 16] = [
     &POD,
     &CONTAINER,
     &PROBE,
@@ -182,6 +214,9 @@ const HOMES: [&Type; 13] = [
     &ROLLING_UPDATE,
     &PARTITIONED_UPDATE,
     &STRATEGY,
+    &AUTOSCALER,
+    &AUTOSCALER_V1,
+    &SCALING_RULES,
 ];
 /// Fields behind a feature gate that is off on every version, each with the place of its type.
 const ALPHA: [(&str, &str); 3] = [

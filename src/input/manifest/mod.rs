@@ -18,6 +18,7 @@ pub mod placement;
 pub mod pod;
 pub mod pod_rules;
 pub mod resources;
+pub mod scaled_object;
 pub mod selector;
 pub mod service;
 pub mod tolerations;

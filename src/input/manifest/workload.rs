@@ -95,6 +95,7 @@ pub fn workload(draft: &Draft, version: Version, log: &Diagnostics) -> Option<Wo
         cron,
         replicas: None,
         min_replicas: None,
+        autoscaled: None,
         min_ready_seconds,
         paused: draft.kind == Kind::Deployment && spec.flag("paused"),
         keeps_no_history: history_limit == Some(0),

@@ -152,13 +152,35 @@ const SERVICE_SPEC: Shape = Fields(
         ("externalName", Present("\"masked.invalid\"")),
     ],
 );
+/// The name and the selector of another kind of metric may hold a query.
+const OTHER_METRIC: Shape = Present("{}");
 const AUTOSCALER_SPEC: Shape = Fields(
-    "minReplicas maxReplicas minReplicaCount",
-    &[("scaleTargetRef", Fields("apiVersion kind name", &[]))],
+    "minReplicas maxReplicas minReplicaCount targetCPUUtilizationPercentage behavior",
+    &[
+        ("scaleTargetRef", Fields("apiVersion kind name", &[])),
+        (
+            "metrics",
+            Fields(
+                "type resource containerResource",
+                &[
+                    ("pods", OTHER_METRIC),
+                    ("object", OTHER_METRIC),
+                    ("external", OTHER_METRIC),
+                ],
+            ),
+        ),
+    ],
 );
 
 /// Where `--set` looks for a field.
-pub const SETTABLE: [Shape; 5] = [CONTAINER, POD, CONTROLLER_SPEC, JOB_SPEC, CRON_SPEC];
+pub const SETTABLE: [Shape; 6] = [
+    CONTAINER,
+    POD,
+    CONTROLLER_SPEC,
+    JOB_SPEC,
+    CRON_SPEC,
+    AUTOSCALER_SPEC,
+];
 
 /// The shapes of an object's `metadata` and `spec`. Of another controller's object podsim knows only
 /// the pod template and the count.

@@ -11,11 +11,11 @@ use crate::input::document::field::Field;
 use crate::input::manifest::bundle::Kind;
 use crate::kernel::Time;
 use crate::spec::{
-    self, BUDGET, Behaviour, Claim, Condition, Expectation, FieldType, Moment, ObjectId, Scenario,
-    Span, Subject, SubjectKind, Wanted, Word,
+    self, Behaviour, Claim, Condition, Expectation, FieldType, Metric, MetricTarget, Moment,
+    ObjectId, Scenario, Span, Subject, SubjectKind, Wanted, Word,
 };
 
-const SUBJECTS: [&str; 11] = [
+const SUBJECTS: [&str; 12] = [
     "pod",
     "service",
     "deployment",
@@ -25,6 +25,7 @@ const SUBJECTS: [&str; 11] = [
     "job",
     "cronjob",
     "pdb",
+    "hpa",
     "node",
     "object",
 ];
@@ -64,8 +65,6 @@ pub fn expectation(
                 containers: BTreeSet::new(),
             };
             &of_node
-        } else if kind == "pdb" {
-            catalog.of_kind(&name, BUDGET)?
         } else if kind == "object" {
             catalog.find(&name, kind, |entry| entry.id.kind != "pod")?
         } else {
@@ -137,6 +136,7 @@ fn subject_kind(subject: &Subject, entry: &Entry) -> SubjectKind {
         (Subject::Pods { .. }, _) => SubjectKind::Pod,
         (_, Some(Kind::Service)) => SubjectKind::Service,
         (_, Some(Kind::Budget)) => SubjectKind::Budget,
+        (_, Some(Kind::Autoscaler)) => SubjectKind::Autoscaler,
         (_, Some(Kind::Job)) => SubjectKind::Job,
         (_, Some(Kind::CronJob)) => SubjectKind::CronJob,
         (_, Some(_)) => SubjectKind::Workload,
@@ -200,6 +200,10 @@ fn never_changes(
             "nothing says how long its pods take",
             add("serves: {workers: 8, takes: 40ms}"),
         ),
+        spec::Field::Utilization if !has_utilization(id, scenario) => (
+            "this autoscaler has no utilization to go by",
+            "give it a target of the type Utilization, and its app `cpu` or `memory`".to_owned(),
+        ),
         Cpu if !says(|app| app.cpu.is_some()) => {
             ("nothing says what CPU it uses", add("cpu: {idle: 10m}"))
         }
@@ -212,6 +216,20 @@ fn never_changes(
             add("serves: {rate: 100}"),
         ),
         _ => return None,
+    })
+}
+
+fn has_utilization(id: &ObjectId, scenario: &Scenario) -> bool {
+    let mut versions = scenario.autoscalers.iter().filter(|it| it.id == *id);
+    versions.any(|autoscaler| {
+        let mut targets = scenario
+            .workloads
+            .iter()
+            .filter(|it| it.id == autoscaler.target);
+        let is_utilization =
+            |metric: &&Metric| matches!(metric.target, MetricTarget::Utilization(_));
+        let metrics = || autoscaler.metrics.iter().filter(is_utilization);
+        targets.any(|target| metrics().any(|metric| metric.has_load(target)))
     })
 }
 

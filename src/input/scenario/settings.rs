@@ -52,11 +52,24 @@ pub fn scenario(root: &Field<'_>) -> Scenario {
             .map(|kubelet| settings(&kubelet))
             .unwrap_or_default(),
         kubectl: root.get("kubectl").and_then(|version| version.parse()),
+        metric_resolution: root
+            .get("metrics")
+            .and_then(|metrics| metric_resolution(&metrics))
+            .unwrap_or(defaults.metric_resolution),
         nodes,
         pool,
         warm: root.flag("warm"),
         scheduling_delay: root.span_at("schedulingDelay").unwrap_or_default(),
         ..defaults
+    }
+}
+
+/// metrics-server does not start with a shorter one.
+fn metric_resolution(metrics: &Field<'_>) -> Option<Time> {
+    let field = metrics.check_keys(keys::METRICS).get("resolution")?;
+    match field.time()? {
+        time if (Time::secs(10)..=Time::secs(3600)).contains(&time) => Some(time),
+        _ => field.invalid("must be from 10s to 1h"),
     }
 }
 

@@ -13,6 +13,7 @@ words!(Measure {
     TimeUnready = "timeUnready",
     FailedRequests = "failedRequests",
     PeakLatency = "peakLatency",
+    PeakReplicas = "peakReplicas",
     RolloutTime = "rolloutTime",
     JobTime = "jobTime",
 });
@@ -25,6 +26,7 @@ impl Measure {
             Measure::TimeUnready => "time unready",
             Measure::FailedRequests => "failed requests",
             Measure::PeakLatency => "peak latency",
+            Measure::PeakReplicas => "peak replicas",
             Measure::RolloutTime => "rollout time",
             Measure::JobTime => "job time",
         }
@@ -39,6 +41,10 @@ impl Measure {
         };
         match self {
             Measure::PeakLatency => of_times(spread.peak_latency.map(|all| all.map(Some))),
+            Measure::PeakReplicas => spread
+                .peak_replicas
+                .unwrap_or(spread.restarts.map(|_| 0))
+                .map(Some),
             Measure::RolloutTime => of_times(spread.rollout_time),
             Measure::JobTime => of_times(spread.job_time),
             Measure::Restarts => spread.restarts.map(Some),
@@ -53,6 +59,7 @@ impl Measure {
         match self {
             Measure::FailedRequests => spread.has_traffic,
             Measure::PeakLatency => spread.peak_latency.is_some(),
+            Measure::PeakReplicas => spread.peak_replicas.is_some(),
             Measure::RolloutTime => spread.rollout_time.is_some(),
             Measure::JobTime => spread.job_time.is_some(),
             _ => true,
@@ -60,7 +67,10 @@ impl Measure {
     }
 
     fn is_time(self) -> bool {
-        !matches!(self, Measure::Restarts | Measure::FailedRequests)
+        !matches!(
+            self,
+            Measure::Restarts | Measure::FailedRequests | Measure::PeakReplicas
+        )
     }
 
     pub fn spoken(self, value: Option<u64>) -> String {

@@ -97,6 +97,9 @@ impl<'a> Described<'a> {
         for (id, budget) in state.budgets.iter().filter(|(id, _)| of.includes(id)) {
             pages.push(self.budget(id, budget, now));
         }
+        for (id, autoscaler) in state.autoscalers.iter().filter(|(id, _)| of.includes(id)) {
+            pages.push(self.autoscaler(id, autoscaler, now));
+        }
         for (id, node) in of.nodes(state, self.header) {
             pages.push(self.node(&id, node, now));
         }

@@ -4,7 +4,7 @@ use super::Described;
 use super::page::{Page, named};
 use crate::kernel::Time;
 use crate::spec::{ConditionType, ObjectId};
-use crate::trace::{Age, WorkloadStatus};
+use crate::trace::{Age, AutoscalerStatus, WorkloadStatus};
 use crate::trace::{BudgetStatus, CronStatus, NodeStatus};
 use crate::view::drains;
 use crate::view::summary::why_lost;
@@ -113,6 +113,41 @@ impl Described<'_> {
             .collect(),
             true,
         );
+        page
+    }
+
+    pub(super) fn autoscaler(&self, id: &ObjectId, status: &AutoscalerStatus, now: Time) -> Page {
+        let mut page = named(&id.name, &id.namespace);
+        page.field(0, "Reference", &status.reference);
+        page.field(0, "Metrics", "( current / target )");
+        for (name, value) in status
+            .metrics
+            .iter()
+            .map(crate::view::autoscaler::described)
+        {
+            page.field(1, &name, value);
+        }
+        page.field(0, "Min replicas", status.min_replicas);
+        page.field(0, "Max replicas", status.max_replicas);
+        let kind = status.reference.split('/').next().unwrap_or_default();
+        let (current, desired) = (status.current_replicas, status.desired_replicas);
+        page.field(
+            0,
+            &format!("{kind} pods"),
+            format!("{current} current / {desired} desired"),
+        );
+        let rows = status.conditions.iter().map(|it| {
+            let reason = it.reason.as_ref().map_or("", |reason| reason.as_str());
+            let message = status.messages.get(&it.kind).map_or("", |text| text);
+            strings([it.kind.as_str(), &it.status.to_string(), reason, message])
+        });
+        let headings = strings(["Type", "Status", "Reason", "Message"]);
+        page.table(
+            "Conditions",
+            std::iter::once(headings).chain(rows).collect(),
+            true,
+        );
+        self.events(&mut page, &(id.into(), String::new()), None, now);
         page
     }
 

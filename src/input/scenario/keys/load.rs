@@ -126,3 +126,9 @@ pub const RATE_CHANGE: Keys = &[
         "How long it takes to get there. Default: 0.",
     ),
 ];
+
+pub const METRICS: Keys = &[key(
+    "resolution",
+    Duration,
+    "How often it scrapes, from 10s. Default: 15s.",
+)];

@@ -131,6 +131,11 @@ pub const SCENARIO: Keys = &[
         "Requests, by the name of the Service that gets them.",
     ),
     key(
+        "metrics",
+        Object(METRICS),
+        "The settings of metrics-server, which autoscalers go by.",
+    ),
+    key(
         "dependencies",
         Named(&Object(DEPENDENCY)),
         "Things outside the cluster that apps rely on, by name.",
@@ -411,6 +416,7 @@ const MOMENTS_AND_SUBJECTS: Keys = &[
     key("job", Text, "A Job, or the Job of a CronJob."),
     key("cronjob", Text, "A CronJob."),
     key("pdb", Text, "A PodDisruptionBudget."),
+    key("hpa", Text, "A HorizontalPodAutoscaler."),
     key("node", Text, "A node."),
     key(
         "object",
