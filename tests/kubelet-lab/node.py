@@ -83,8 +83,9 @@ cni = {{ bin_dir = "/usr/lib/cni", conf_dir = "{self.folder}/cni" }}
             "makeIPTablesUtilChains": False, "resolvConf": "", "maxPods": 240, "maxOpenFiles": 1024,
             "imageGCHighThresholdPercent": 100, "evictionHard": {"nodefs.available": "0%"},
             "volumePluginDir": f"{self.folder}/plugins", "podLogsDir": f"/var/log/{self.name}", **self.kubelet_config}))
+        # Without --containerd, cAdvisor knows no container, and the kubelet serves the runtime's counters with no delay.
         self.kubelet = spawn("kubelet", f"--config {self.folder}/kubelet.json --kubeconfig kubeconfig --hostname-override {self.name}"
-                             f" --node-ip 192.0.2.{self.number} --root-dir {self.folder}/kubelet -v 3", f"{self.folder}/kubelet")
+                             f" --node-ip 192.0.2.{self.number} --root-dir {self.folder}/kubelet --containerd {self.socket} -v 3", f"{self.folder}/kubelet")
 
     def stop_kubelet(self) -> None:
         self.kubelet.kill()
