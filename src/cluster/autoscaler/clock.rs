@@ -47,8 +47,12 @@ impl Clock {
         self.sync_after(time) - SYNC_PERIOD
     }
 
-    pub fn last_scrape(&self, time: Time) -> Time {
-        (time + Time::MILLISECOND).next_on(self.scrape_phase, self.resolution) - self.resolution
+    pub fn scrape_after(&self, time: Time) -> Time {
+        (time + Time::MILLISECOND).next_on(self.scrape_phase, self.resolution)
+    }
+
+    fn last_scrape(&self, time: Time) -> Time {
+        self.scrape_after(time) - self.resolution
     }
 
     /// The last sample up to this moment, and the first after it.

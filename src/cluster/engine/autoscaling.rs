@@ -29,8 +29,7 @@ struct Running<'a> {
     rest: Rest,
     next_sync: Time,
     next_sample: Time,
-    /// The last scrape that its pods' samples have had.
-    scraped: Time,
+    next_scrape: Time,
     due: Deadline,
     written: Option<AutoscalerStatus>,
     recorder: Recorder,
@@ -115,7 +114,7 @@ impl Cluster<'_, '_> {
                 },
                 next_sync: if is_warm { now } else { clock.sync_after(now) },
                 next_sample: clock.samples_around(now).1,
-                scraped: clock.last_scrape(now - Time::MILLISECOND),
+                next_scrape: clock.scrape_after(now - Time::MILLISECOND),
                 clock,
                 due: Deadline::UNSET,
                 written: None,
@@ -190,7 +189,7 @@ impl Cluster<'_, '_> {
         let running = self.autoscalers.running(id);
         let times = running.clock.samples_at(until);
         running.rest = Rest::Awake;
-        running.scraped = running.clock.last_scrape(until);
+        running.next_scrape = running.clock.scrape_after(until);
         running.next_sample = running.clock.samples_around(until).1;
         if let Some(target) = self.workloads.find(&running.controller.spec.target) {
             self.servers
@@ -200,7 +199,8 @@ impl Cluster<'_, '_> {
 
     fn schedule_autoscaler(&mut self, id: AutoscalerId) {
         let running = self.autoscalers.running(id);
-        let due = Deadline::at(running.next_sync.min(running.next_sample));
+        let next_metric = running.next_sample.min(running.next_scrape);
+        let due = Deadline::at(running.next_sync.min(next_metric));
         self.queue
             .reschedule(&mut running.due, due, Turn::Autoscaler(id));
     }
@@ -213,16 +213,7 @@ impl Cluster<'_, '_> {
             self.resume_sampling(id, now);
         }
         let target = self.target_of(id);
-        self.scrape(id, target, now - Time::MILLISECOND);
-        let running = self.autoscalers.running(id);
-        if running.next_sample <= now {
-            running.next_sample = running.clock.samples_around(now).1;
-            if let Some(target) = target {
-                self.servers
-                    .visit(target, |it, meters| it.samples.take(it.sample(now, meters)));
-            }
-        }
-        self.scrape(id, target, now);
+        self.gather_metrics(id, target);
         let running = self.autoscalers.running(id);
         let mut may_sleep = false;
         if running.next_sync <= now {
@@ -242,16 +233,25 @@ impl Cluster<'_, '_> {
         }
     }
 
-    /// Makes up for metrics-server's last scrape up to this moment, which has no turn of its own.
-    fn scrape(&mut self, id: AutoscalerId, target: Option<WorkloadId>, until: Time) {
-        let running = self.autoscalers.running(id);
-        let (at, resolution) = (running.clock.last_scrape(until), running.clock.resolution);
-        if at > running.scraped {
-            running.scraped = at;
-            if let Some(target) = target {
-                self.servers
-                    .visit(target, |server, _| server.samples.scrape(at, resolution));
-            }
+    /// Lets cAdvisor sample and metrics-server scrape, where each is due.
+    fn gather_metrics(&mut self, id: AutoscalerId, target: Option<WorkloadId>) {
+        let (now, running) = (self.cx.now, self.autoscalers.running(id));
+        let (clock, is_sampled) = (running.clock, running.next_sample <= now);
+        let is_scraped = running.next_scrape <= now;
+        if is_sampled {
+            running.next_sample = clock.samples_around(now).1;
+        }
+        running.next_scrape = clock.scrape_after(now);
+        if let Some(target) = target.filter(|_| is_sampled || is_scraped) {
+            self.servers.visit(target, |server, meters| {
+                let counters = server.sample(now, meters);
+                if is_sampled {
+                    server.samples.take(counters);
+                }
+                if is_scraped {
+                    server.samples.scrape(clock.resolution, counters);
+                }
+            });
         }
     }
 

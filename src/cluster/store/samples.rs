@@ -55,17 +55,20 @@ impl Samples {
         }
     }
 
-    /// `Store`. A scrape that finds no newer sample keeps the window that it had.
-    pub fn scrape(&mut self, at: Time, resolution: Time) {
-        if self.start.at > at {
-            return;
-        }
-        if (YOUNGEST..resolution).contains(&(self.newest.at - self.start.at)) {
+    /// `Store`. A scrape that finds no newer sample keeps the window that it had. Until cAdvisor has
+    /// a second sample, the kubelet serves the runtime's own `counters` (`ListPodCPUAndMemoryStats`).
+    pub fn scrape(&mut self, resolution: Time, counters: Sample) {
+        let served = if self.newest.at > self.start.at {
+            self.newest
+        } else {
+            counters
+        };
+        if (YOUNGEST..resolution).contains(&(served.at - self.start.at)) {
             self.previous = Some(self.start);
-        } else if self.last.is_some_and(|last| last.at < self.newest.at) {
+        } else if self.last.is_some_and(|last| last.at < served.at) {
             self.previous = self.last;
         }
-        self.last = Some(self.newest);
+        self.last = Some(served);
     }
 
     /// Whether metrics-server knows of it at all.
