@@ -14,6 +14,8 @@ pub const SPARE_REQUESTS: f64 = 10.0;
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Traffic {
     pub service: ObjectId,
+    /// The Service as the scenario names it.
+    pub key: String,
     /// Requests in 1,000 s, until the first change.
     pub rate: u64,
     /// In the order of their times. Each has ended before the next begins.
@@ -60,12 +62,6 @@ impl Traffic {
             _ => (rate_after(begun), next),
         }
     }
-
-    /// The most requests in 1,000 s.
-    pub fn peak(&self) -> u64 {
-        let rates = self.changes.iter().map(|change| change.rate);
-        rates.fold(self.rate, u64::max)
-    }
 }
 
 impl Workload {
@@ -100,6 +96,18 @@ impl Scenario {
             || !traffic.changes.is_empty()
             || self.workloads.iter().any(|workload| has_costs(workload))
                 && self.behind(traffic).into_iter().any(has_costs)
+    }
+
+    /// Whether any of the pods that get these requests can serve only so many.
+    pub fn has_capacity(&self, traffic: &Traffic) -> bool {
+        let layers = |workload: &Workload| {
+            let mut containers = workload.apps.iter().zip(&workload.pod.containers);
+            containers.any(|(app, it)| {
+                app.layers()
+                    .any(|layer| Costs::of(layer, it).capacity().is_some())
+            })
+        };
+        self.has_load(traffic) && self.behind(traffic).into_iter().any(layers)
     }
 
     /// The shortest wait in a pod's queue that fails something: a client, a check, or the queue itself.

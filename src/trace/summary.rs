@@ -11,7 +11,7 @@ use super::{
     PodRef, Record, Requests, Row, ServiceRef, Sink, Standing, Tally, Text, What, WorkloadStatus,
 };
 use crate::kernel::Time;
-use crate::spec::{ConditionType, Controller, ObjectId, Workload};
+use crate::spec::{ConditionType, Controller, ObjectId, Reason, Workload};
 
 /// A sink that keeps totals for each workload and Service, and no history.
 pub struct Summary<'a> {
@@ -124,7 +124,7 @@ pub struct ServiceTally {
     pub ready: u32,
     since: Time,
     most: u32,
-    /// The fewest ready endpoints, but for the first climb, which a fall or an action ends.
+    /// The fewest ready endpoints, but for the first climb, which a fall, an action or a rescale ends.
     pub fewest: Option<u32>,
     pub first_ready: Option<Time>,
     /// After the first was ready.
@@ -202,6 +202,9 @@ impl<'a> Summary<'a> {
                     .change(record.t, mix.clone());
             }
             Body::Autoscaler(status) => {
+                if status.has_reason(Reason::SucceededRescale) {
+                    self.end_first_climbs();
+                }
                 let entry = self.autoscalers.entry(status.about.id());
                 entry
                     .or_insert_with(|| AutoscalerTally::new(status))
@@ -226,12 +229,13 @@ impl<'a> Summary<'a> {
         }
         if !self.has_acted {
             self.has_acted = true;
-            let serving = self
-                .services
-                .values_mut()
-                .filter(|service| service.ready > 0);
-            serving.for_each(ServiceTally::note_level);
+            self.end_first_climbs();
         }
+    }
+
+    fn end_first_climbs(&mut self) {
+        let serving = self.services.values_mut().filter(|it| it.ready > 0);
+        serving.for_each(ServiceTally::note_level);
     }
 
     /// Closes what is still open at `end`.

@@ -9,6 +9,8 @@ use crate::spec::Traffic;
 /// Retries change only on a grid, or each pod's edges would breed more. A short timeout gets a finer one.
 const COARSEST_GRID: Time = Time::ms(100);
 const FINEST_GRID: Time = Time::ms(10);
+/// The requests that an exit fails at once are counted as a rate over this long.
+const BURST: Time = Time::SECOND;
 /// A feedback loop has settled once it changes a rate by less than this share.
 const SETTLED: f64 = 1e-4;
 
@@ -52,7 +54,7 @@ impl Returning {
     }
 }
 
-/// A backlog that an exit has failed, spread over one step of the grid.
+/// A backlog that an exit has failed.
 struct Burst {
     until: Time,
     /// By generation.
@@ -107,7 +109,7 @@ impl<'a> Clients<'a> {
 
     /// So many requests have failed at once. They are taken to be of the generations that are being sent.
     pub fn cut_off(&mut self, requests: f64, now: Time) {
-        let rate = 1000.0 * requests / self.grid.as_secs_f64();
+        let rate = 1000.0 * requests / BURST.as_secs_f64();
         let attempts = self.attempts();
         let mut rates = self.generations.clone();
         if attempts > 0.0 {
@@ -115,7 +117,7 @@ impl<'a> Clients<'a> {
         } else {
             rates[0] = rate;
         }
-        let until = now + self.grid;
+        let until = now + BURST;
         self.bursts.push(Burst { until, rates });
     }
 

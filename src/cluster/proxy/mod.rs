@@ -40,6 +40,7 @@ pub struct Proxy<'a> {
     traffic: &'a Traffic,
     /// The trace gets its load too, and not only its failures.
     has_load: bool,
+    has_capacity: bool,
     shortest_timeout: Option<Time>,
     news: VecDeque<News>,
     routes: Routes,
@@ -64,6 +65,7 @@ impl<'a> Proxy<'a> {
             about,
             traffic,
             has_load,
+            has_capacity: scenario.has_capacity(traffic),
             shortest_timeout: has_load
                 .then(|| scenario.shortest_timeout(traffic))
                 .flatten(),
@@ -283,7 +285,7 @@ impl<'a> Proxy<'a> {
             attempts: tidy(attempts),
             endpoints: self.routes.endpoints(),
             each: tidy(attempts * self.routes.even_share()),
-            capacity: self.routes.capacity(),
+            capacity: self.routes.capacity().filter(|_| self.has_capacity),
             latency: Level::default(),
             shortest_timeout: self.shortest_timeout,
         };

@@ -107,20 +107,12 @@ pub fn warn_of_limits(subjects: &[NamedContainer<'_>], log: &Diagnostics) {
     }
 }
 
-fn has_capacity(scenario: &Scenario, traffic: &Traffic) -> bool {
-    let mut costs = scenario
-        .behind(traffic)
-        .into_iter()
-        .flat_map(|it| it.costs());
-    scenario.has_load(traffic) && costs.any(|costs| costs.capacity().is_some())
-}
-
 /// What is assumed of each Service that has traffic.
 pub fn of_traffic(scenario: &Scenario) -> Vec<Assumption> {
     let (limited, unlimited): (Vec<&Traffic>, Vec<&Traffic>) = scenario
         .traffic
         .iter()
-        .partition(|it| has_capacity(scenario, it));
+        .partition(|it| scenario.has_capacity(it));
     let mut assumptions = Vec::new();
     let mut add = |all: &[&Traffic], applies: fn(&Traffic) -> bool, text: &str, flag: &str| {
         let matching: Vec<&&Traffic> = all.iter().filter(|it| applies(it)).collect();

@@ -39,6 +39,7 @@ pub fn traffic(root: &Field<'_>, services: &[Service], catalog: &Catalog) -> Vec
             retry_after: time("retryAfter"),
             connection_life: time("connectionLife"),
             service,
+            key: (*name).to_owned(),
             changes,
             rate: in_1000_seconds(requests_a_second(&rate, least)?),
         })
