@@ -17,6 +17,8 @@ use crate::spec::{FindingName, Requirements, Version};
 pub struct CheckOptions {
     /// A start this slow must always survive.
     pub startup: Option<Time>,
+    /// So must a start that needs this much CPU time, under the container's limit.
+    pub startup_cpu: Option<Time>,
     /// A pause this long must never cause a restart.
     pub stall: Option<Time>,
     /// A hung process must always be restarted this soon.
@@ -71,6 +73,7 @@ impl Files {
         }
         let required = Requirements {
             startup: against.startup,
+            startup_cpu: against.startup_cpu,
             stall: against.stall,
             restart_within: against.restart_within,
         };

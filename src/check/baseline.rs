@@ -71,7 +71,10 @@ impl Checked {
                 });
             }
         }
-        let were_unmet = shortfalls(&baseline.figures, self.required);
+        let were_unmet = shortfalls(
+            &baseline.figures,
+            self.asked.under_limits_of(baseline.container()),
+        );
         for shortfall in &mut self.shortfalls {
             shortfall.is_new = !were_unmet
                 .iter()

@@ -2,9 +2,9 @@
 
 use super::surroundings::Surroundings;
 use super::tester::Tester;
-use super::{Experiment, Figures, probe_findings, rollout_findings};
+use super::{Experiment, Figures, Pace, probe_findings, rollout_findings};
 use crate::kernel::Time;
-use crate::spec::{Demand, FindingName, Origin, ProbeKind, Span};
+use crate::spec::{Demand, FindingName, Origin, ProbeKind, Resource, Span};
 
 /// One mistake, with the run that shows it.
 pub struct Finding {
@@ -33,6 +33,11 @@ pub enum Evidence {
     },
     MemoryLimit {
         limit: String,
+    },
+    NoRequest {
+        autoscaler: String,
+        resource: Resource,
+        container: String,
     },
     KillsFirst {
         liveness: Span,
@@ -88,6 +93,7 @@ impl Finding {
             Evidence::NeverRuns { .. } => FindingName::ProbeNeverRuns,
             Evidence::PortUndeclared { .. } => FindingName::ProbePortUndeclared,
             Evidence::MemoryLimit { .. } => FindingName::MemoryLimitTooLow,
+            Evidence::NoRequest { .. } => FindingName::AutoscalerWithoutRequest,
             Evidence::KillsFirst { .. } => FindingName::LivenessBeforeReadiness,
             Evidence::SingleFailure { .. } => FindingName::LivenessSingleFailure,
             Evidence::UsesGrace { .. } => FindingName::PreStopUsesGrace,
@@ -141,6 +147,7 @@ fn of_pod(tester: &mut Tester<'_>, around: &Surroundings<'_>) -> Vec<Finding> {
     if tester.workload.is_job() || tester.workload.helm_hook.is_some() {
         return findings;
     }
+    findings.extend(no_request(tester, around));
     for (service, port) in &around.unresolved {
         findings.extend(rollout_findings::port_unresolved(tester, service, port));
     }
@@ -156,4 +163,25 @@ fn of_pod(tester: &mut Tester<'_>, around: &Surroundings<'_>) -> Vec<Finding> {
         ..finding
     }));
     findings
+}
+
+/// Its replay is the manifests as they stand, in which the autoscaler's events say so.
+fn no_request(tester: &Tester<'_>, around: &Surroundings<'_>) -> Option<Finding> {
+    let workload = tester.workload;
+    around.autoscalers.iter().find_map(|autoscaler| {
+        let mut metrics = autoscaler.metrics.iter();
+        let (resource, name) =
+            metrics.find_map(|it| Some((it.resource, it.missing_request(workload)?)))?;
+        let evidence = Evidence::NoRequest {
+            autoscaler: autoscaler.id.name.clone(),
+            resource,
+            container: name.to_owned(),
+        };
+        let experiment = Experiment {
+            replicas: None,
+            ..tester.experiment(Pace::ideal())
+        };
+        let container = &workload.pod.containers[workload.container(name)?];
+        Some(Finding::new(evidence, &container.origin, experiment))
+    })
 }

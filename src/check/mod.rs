@@ -1,5 +1,5 @@
 //! `check`: what each container's probes tolerate and how fast they react, found by experiment on
-//! the simulator.
+//! the simulator. `report` puts that into words, and `guards` makes the suite of `init` of it.
 
 mod baseline;
 mod drains;
@@ -38,8 +38,8 @@ use tester::Tester;
 
 use crate::analysis::parallel;
 use crate::spec::{
-    Assumption, Container, FindingName, HelmHook, Requirements, Role, Scenario, Settings, Version,
-    Workload,
+    Assumption, Container, FindingName, HelmHook, Quantity, Requirements, Role, Scenario, Settings,
+    Version, Workload,
 };
 
 /// One container that is meant to keep running.
@@ -51,7 +51,8 @@ pub struct Checked {
     pub findings: Vec<Finding>,
     /// How long a drain takes. Only the first container of a workload with a budget has it.
     pub drain: Option<DrainTimes>,
-    pub required: Requirements,
+    /// As they were given, before the container's limit made a start of its CPU time.
+    asked: Requirements,
     pub shortfalls: Vec<Shortfall>,
     /// Where there are shortfalls.
     pub fix: Option<Result<Fix, Conflict>>,
@@ -63,6 +64,22 @@ pub struct Checked {
 impl Checked {
     pub fn container(&self) -> &Container {
         &self.workload.pod.containers[self.index]
+    }
+
+    /// Where a required start comes from CPU time, how.
+    fn time_of_start_cpu(&self) -> Option<Assumption> {
+        let container = self.container();
+        let takes = self.asked.time_for_startup_cpu(container)?;
+        let under = match container.limits.cpu.filter(|&limit| limit < 1000) {
+            Some(limit) => format!("under its limit of {}", Quantity(limit.into())),
+            None => "on one core".to_owned(),
+        };
+        let (id, name) = (self.workload.id.qualified(), &container.name);
+        let text = format!(
+            "{id}: the {} of CPU that {name} needs to start take {takes} {under}",
+            self.asked.startup_cpu?
+        );
+        Some(Assumption::of_manifests(text, ""))
     }
 }
 
@@ -109,7 +126,8 @@ pub fn check(scenario: &Scenario, required: Requirements, ignored: &[FindingName
             !ignored.contains(&finding.name)
                 && !workload.silences(finding.name, &workload.pod.containers[index])
         });
-        let required = workload.requirements[index].or(required);
+        let asked = workload.requirements[index].or(required);
+        let required = asked.under_limits_of(&workload.pod.containers[index]);
         let shortfalls = requirements::shortfalls(&figures, required);
         let fix = (!shortfalls.is_empty()).then(|| fix::fix(&mut tester, required, &shortfalls));
         Checked {
@@ -118,24 +136,21 @@ pub fn check(scenario: &Scenario, required: Requirements, ignored: &[FindingName
             figures,
             findings,
             drain,
-            required,
+            asked,
             shortfalls,
             fix,
             shifts: Vec::new(),
             is_added: false,
         }
     });
+    let of_manifests = scenario.assumptions.iter().filter(|it| it.is_of_manifests);
+    let of_starts = containers.iter().filter_map(Checked::time_of_start_cpu);
     Check {
+        assumptions: of_starts.chain(of_manifests.cloned()).collect(),
         containers,
         version: scenario.settings.version,
         baseline_version: None,
         removed: Vec::new(),
-        assumptions: scenario
-            .assumptions
-            .iter()
-            .filter(|each| each.is_of_manifests)
-            .cloned()
-            .collect(),
     }
 }
 

@@ -8,14 +8,16 @@ use crate::spec::{ProbeKind, Requirements, Span, Word, words};
 words!(
     /// Something that a container can be held to, named as its flag.
     #[non_exhaustive]
-    Requirement { Startup = "startup", Stall = "stall", RestartWithin = "restart-within" }
+    Requirement { Startup = "startup", Stall = "stall", RestartWithin = "restart-within", StartupCpu = "startup-cpu" }
 );
 
 impl Requirement {
     /// The figures that must meet it.
     pub(super) fn figures(self) -> &'static [Figure] {
         match self {
-            Requirement::Startup => &[Figure::SlowestStart, Figure::SlowestRestart],
+            Requirement::Startup | Requirement::StartupCpu => {
+                &[Figure::SlowestStart, Figure::SlowestRestart]
+            }
             Requirement::Stall => &[Figure::LongestStall],
             Requirement::RestartWithin => &[Figure::HangToRestart],
         }
@@ -26,6 +28,7 @@ impl Requirement {
         let mut required = Requirements::default();
         match self {
             Requirement::Startup => required.startup = time.or(Some(Time::ZERO)),
+            Requirement::StartupCpu => required.startup_cpu = time.or(Some(Time::ZERO)),
             Requirement::Stall => required.stall = time.or(Some(Time::ZERO)),
             Requirement::RestartWithin => required.restart_within = time.or(Some(Time::NEVER)),
         }
@@ -36,6 +39,8 @@ impl Requirement {
     pub(super) fn of(self, required: Requirements) -> Option<Time> {
         match self {
             Requirement::Startup => required.startup,
+            // It has been made a part of `startup`.
+            Requirement::StartupCpu => None,
             Requirement::Stall => required.stall,
             Requirement::RestartWithin => {
                 required.restart_within.filter(|&time| time != Time::NEVER)

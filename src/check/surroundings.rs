@@ -1,8 +1,11 @@
 //! What else in the manifests bears on a workload.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use crate::spec::{Budget, Scenario, SelectorIndex, Service, ServiceIndex, ServicePort, Workload};
+use crate::spec::{
+    Autoscaler, Budget, Scenario, SelectorIndex, Service, ServiceIndex, ServicePort, Workload,
+};
 
 /// Names that charts give to a Service or a port that is only there to be scraped.
 const WORDS_FOR_METRICS: [&str; 3] = ["metrics", "exporter", "telemetry"];
@@ -15,6 +18,8 @@ pub struct Surroundings<'a> {
     pub unresolved: Vec<(&'a Service, &'a ServicePort)>,
     /// Those that select it.
     pub budgets: Vec<&'a Budget>,
+    /// Those that scale it.
+    pub autoscalers: Vec<&'a Autoscaler>,
     /// The other workloads that those select, whose pods count towards them too.
     pub companions: Vec<&'a Arc<Workload>>,
 }
@@ -44,6 +49,16 @@ impl<'a> Surroundings<'a> {
             }
         }
         add_budgets(scenario, &mut all);
+        let mut by_target: BTreeMap<_, Vec<&Autoscaler>> = BTreeMap::new();
+        for autoscaler in &scenario.autoscalers {
+            by_target
+                .entry(&autoscaler.target)
+                .or_default()
+                .push(autoscaler);
+        }
+        for (workload, around) in scenario.workloads.iter().zip(&mut all) {
+            around.autoscalers = by_target.get(&workload.id).cloned().unwrap_or_default();
+        }
         all
     }
 

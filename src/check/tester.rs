@@ -60,6 +60,7 @@ impl<'a> Tester<'a> {
     pub fn new(settings: Settings, workload: &'a Workload, index: usize) -> Self {
         let mut own = workload.clone();
         own.paused = false;
+        own.autoscaled = None;
         if let Some(cron) = &mut own.cron {
             cron.schedule = RARE_SCHEDULE.to_owned();
             cron.suspend = false;
@@ -155,7 +156,9 @@ impl<'a> Tester<'a> {
         scenario.applied.services = 0..scenario.services.len();
 
         let own = Arc::make_mut(&mut scenario.workloads[0]);
-        own.replicas = experiment.replicas.or(self.workload.replicas);
+        own.replicas = experiment
+            .replicas
+            .or(Some(self.workload.settled_replicas()));
         own.apps.clear();
         for (index, container) in own.pod.containers.iter_mut().enumerate() {
             let usual = &self.workload.apps[index];

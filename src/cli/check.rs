@@ -22,6 +22,9 @@ pub struct Args {
     /// Require that a start this slow always survives. web=2m is for one workload or container, and web=none waives it
     #[arg(long, value_name = "[TARGET=]DURATION", value_parser = required)]
     startup: Vec<Required>,
+    /// Require that a start which needs this much CPU time survives under the container's limit
+    #[arg(long, value_name = "[TARGET=]DURATION", value_parser = required)]
+    startup_cpu: Vec<Required>,
     /// Require that a pause this long never causes a restart
     #[arg(long, value_name = "[TARGET=]DURATION", value_parser = required)]
     stall: Vec<Required>,
@@ -99,6 +102,7 @@ impl Args {
             |values: &[Required]| values.iter().rfind(|value| value.target.is_none())?.time;
         let mut against = CheckOptions::default();
         against.startup = for_all(&self.startup);
+        against.startup_cpu = for_all(&self.startup_cpu);
         against.stall = for_all(&self.stall);
         against.restart_within = for_all(&self.restart_within);
         against.ignore.clone_from(&self.ignore);
@@ -109,6 +113,7 @@ impl Args {
         }
         for (requirement, values) in [
             (Requirement::Startup, &self.startup),
+            (Requirement::StartupCpu, &self.startup_cpu),
             (Requirement::Stall, &self.stall),
             (Requirement::RestartWithin, &self.restart_within),
         ] {

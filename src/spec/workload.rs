@@ -6,8 +6,8 @@ use std::ops::RangeInclusive;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    App, Container, CronSpec, Generated, JobPolicies, JobSpec, Labels, Origin, PodLabels, PodSpec,
-    Role, is_default,
+    App, Container, Costs, CronSpec, Generated, JobPolicies, JobSpec, Labels, Origin, PodLabels,
+    PodSpec, Role, is_default,
 };
 use crate::kernel::{Fingerprint, Time};
 
@@ -337,6 +337,8 @@ impl fmt::Display for Amount {
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Requirements {
     pub startup: Option<Time>,
+    /// The CPU time of a start, which the container's limit makes a requirement on `startup`.
+    pub startup_cpu: Option<Time>,
     pub stall: Option<Time>,
     /// [`Time::NEVER`] waives it.
     pub restart_within: Option<Time>,
@@ -346,8 +348,28 @@ impl Requirements {
     pub fn or(self, other: Requirements) -> Requirements {
         Requirements {
             startup: self.startup.or(other.startup),
+            startup_cpu: self.startup_cpu.or(other.startup_cpu),
             stall: self.stall.or(other.stall),
             restart_within: self.restart_within.or(other.restart_within),
+        }
+    }
+
+    /// How long the start's CPU takes in this container, if any is required.
+    pub fn time_for_startup_cpu(self, container: &Container) -> Option<Time> {
+        let costs = Costs {
+            limits: container.limits,
+            ..Costs::default()
+        };
+        // A start is seldom spread over cores, so a higher limit is not counted on.
+        let cpu_time = self.startup_cpu.filter(|&time| time > Time::ZERO)?;
+        Some(costs.time_for(cpu_time).max(cpu_time))
+    }
+
+    /// The same, with that time in `startup`.
+    pub fn under_limits_of(self, container: &Container) -> Requirements {
+        Requirements {
+            startup: self.startup.max(self.time_for_startup_cpu(container)),
+            ..self
         }
     }
 }
@@ -367,4 +389,5 @@ super::words!(
     ServicePortUnresolved = "service-port-unresolved",
     BudgetBlocksDrain = "budget-blocks-drain",
     MemoryLimitTooLow = "memory-limit-too-low",
+    AutoscalerWithoutRequest = "autoscaler-without-request",
 });

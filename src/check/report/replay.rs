@@ -42,9 +42,15 @@ impl Report<'_> {
         }
         if let Some(replicas) = experiment
             .replicas
-            .filter(|&replicas| replicas != workload.settled_replicas())
+            .filter(|&it| it != workload.first_replicas())
         {
             flag("set", format!("replicas={replicas}"));
+        }
+        // An autoscaler would undo the experiment's size.
+        if let Some((replicas, sizes)) = experiment.replicas.zip(workload.autoscaled.as_ref())
+            && replicas < *sizes.start()
+        {
+            flag("set", format!("minReplicas={replicas}"));
         }
         if let Some(cron) = &workload.cron {
             flag("set", format!("schedule={RARE_SCHEDULE}"));

@@ -99,6 +99,10 @@ pub fn advice(name: FindingName) -> (&'static str, &'static str) {
             "A memory limit is too small for any process",
             "Write Mi or Gi: `m` is a thousandth of a byte, and a plain number is bytes.",
         ),
+        FindingName::AutoscalerWithoutRequest => (
+            "An autoscaler has no request to go by",
+            "Give every container of the pod a request, unless a LimitRange does.",
+        ),
         FindingName::BudgetBlocksDrain => (
             "A budget blocks every drain",
             "Give each pod one budget, which leaves a replica to spare.",
@@ -168,9 +172,19 @@ pub fn evidence(evidence: &Evidence) -> (String, Value) {
         ),
         Evidence::MemoryLimit { limit } => (
             format!(
-                "The memory limit {limit} is under 1Mi, so the runtime cannot start the container."
+                "The memory limit {limit} is 2Mi or less, so the runtime cannot start the container."
             ),
             json!({}),
+        ),
+        Evidence::NoRequest {
+            autoscaler,
+            resource,
+            container,
+        } => (
+            format!(
+                "The autoscaler {autoscaler} goes by the {resource} that pods request, and {container} requests none, so that metric never scales it."
+            ),
+            json!({"autoscaler": autoscaler, "resource": resource, "container": container}),
         ),
         Evidence::SingleFailure { stall } => (
             format!(
@@ -263,7 +277,7 @@ pub fn evidence(evidence: &Evidence) -> (String, Value) {
 pub fn shortfall(it: &Shortfall) -> String {
     let (required, figure) = (it.required, it.figure);
     match (it.worst.as_ref().map(|worst| worst.value), it.requirement) {
-        (Err(why), Requirement::Startup | Requirement::Stall) => {
+        (Err(why), Requirement::Startup | Requirement::StartupCpu | Requirement::Stall) => {
             let what = if it.requirement == Requirement::Startup {
                 "start"
             } else {
@@ -280,7 +294,7 @@ pub fn shortfall(it: &Shortfall) -> String {
                 reason(*why)
             )
         }
-        (Ok(worst), Requirement::Startup) => {
+        (Ok(worst), Requirement::Startup | Requirement::StartupCpu) => {
             format!(
                 "A start of {required} must survive, but at worst only {worst} does ({figure})."
             )

@@ -6,10 +6,11 @@ use crate::input::document::field::Field;
 use crate::kernel::Time;
 use crate::spec::{FindingName, Word, Workload};
 
-/// `podsim/startup`, `podsim/stall` and `podsim/restart-within`, each with an optional `.CONTAINER`; and `podsim/ignore`.
+/// `podsim/startup`, `podsim/startup-cpu`, `podsim/stall` and `podsim/restart-within`, each with an optional `.CONTAINER`; and `podsim/ignore`.
 pub fn annotate(workload: &mut Workload, annotations: &Field<'_>) {
-    const NAMES: [&str; 4] = [
+    const NAMES: [&str; 5] = [
         "podsim/startup",
+        "podsim/startup-cpu",
         "podsim/stall",
         "podsim/restart-within",
         "podsim/ignore",
@@ -82,6 +83,7 @@ pub fn annotate(workload: &mut Workload, annotations: &Field<'_>) {
                 .filter(|(_, each)| container.is_none_or(|it| it == **each));
             chosen.for_each(|(requirements, _)| match name {
                 "podsim/startup" => requirements.startup = time,
+                "podsim/startup-cpu" => requirements.startup_cpu = time,
                 "podsim/stall" => requirements.stall = time,
                 _ => requirements.restart_within = time,
             });
