@@ -4,8 +4,8 @@ use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
 
 use super::{
-    ActionTaken, Body, Health, NodeStatus, ObjectStatus, PodLine, PodRef, ProbeResult, Record,
-    Requests, Row, Sink, Steps,
+    ActionTaken, Body, Health, LoadHistory, NodeStatus, ObjectStatus, PodLine, PodRef, ProbeResult,
+    Record, Requests, Row, Sink, Steps,
 };
 use crate::kernel::Time;
 use crate::spec::{ConditionStatus, ConditionType, ObjectId, words};
@@ -58,6 +58,7 @@ pub struct Timeline {
     pub allowed: BTreeMap<ObjectId, Steps<u32>>,
     pub active_jobs: BTreeMap<ObjectId, Steps<u32>>,
     pub actions: Vec<(Time, ActionTaken)>,
+    pub load: LoadHistory,
     /// Places in `pods`. In a recording, a pod takes over from an earlier one of its name.
     latest: HashMap<Arc<PodRef>, usize>,
 }
@@ -66,6 +67,7 @@ impl Timeline {
     /// A stored trace may speak of a pod before its first row. That is passed over.
     pub fn note(&mut self, record: &Record) {
         let now = record.t;
+        self.load.note(record);
         match &record.body {
             Body::Row(row) => self.note_row(now, row),
             Body::Process(process) => {

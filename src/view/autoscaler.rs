@@ -7,14 +7,13 @@ const UNKNOWN: &str = "<unknown>";
 /// `get` names so many metrics, and counts the rest.
 const MOST_NAMED: usize = 2;
 
-/// kubectl prints what pods use of memory in bytes, and a target as it was written.
+/// The kernel counts memory in pages, so kubectl shows it in Ki or more.
 fn used(metric: &MetricStatus) -> Option<String> {
-    let amount = Quantity::near(metric.value?);
-    Some(match metric.resource {
-        Resource::Memory if amount.0 % 1000 == 0 => (amount.0 / 1000).to_string(),
-        Resource::Memory => format!("{}m", amount.0),
-        Resource::Cpu => amount.to_string(),
-    })
+    let unit = match metric.resource {
+        Resource::Memory => 1024.0,
+        Resource::Cpu => 0.001,
+    };
+    Some(Quantity::near((metric.value? / unit).round() * unit).to_string())
 }
 
 fn current_and_target(metric: &MetricStatus) -> (String, String) {

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use super::chain::Chain;
 use super::drains;
 use super::get::pod_cells;
 use super::live::all_at;
@@ -24,6 +25,7 @@ pub struct Explain<'a> {
     of: &'a Of,
     at: Option<Time>,
     story: Story,
+    chain: Chain,
     state: ClusterState,
     /// The pods at the moment, once it has passed, each with its story.
     moment: Option<Vec<(Row, usize, Why)>>,
@@ -37,6 +39,7 @@ impl Sink for Explain<'_> {
             self.capture();
         }
         self.story.note(&record);
+        self.chain.note(&record);
         self.state.apply(record);
     }
 }
@@ -48,6 +51,7 @@ impl<'a> Explain<'a> {
             of,
             at,
             story: Story::new(header),
+            chain: Chain::default(),
             state: ClusterState::default(),
             moment: None,
             waits: Vec::new(),
@@ -74,7 +78,7 @@ impl<'a> Explain<'a> {
         self.story.finish(end);
         let body = match self.at {
             Some(at) => self.moment(at, end),
-            None => self.whole(),
+            None => self.chain.text() + &self.whole(),
         };
         format!(
             "{body}({})\n{}",

@@ -2,6 +2,7 @@
 
 mod autoscaler;
 pub mod canvas;
+mod chain;
 pub mod chart;
 
 pub mod csv;

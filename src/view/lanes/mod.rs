@@ -1,6 +1,7 @@
 //! A timeline as lanes on one time axis. The plots and the page both draw these.
 
 mod containers;
+mod load;
 
 use std::collections::BTreeMap;
 
@@ -16,7 +17,7 @@ const COLUMNS: i64 = 240;
 const MOST_OF_A_KIND: usize = 6;
 const MOST_NODES: usize = 24;
 
-words!(Ink { Sky = "sky", Yellow = "yellow", Green = "green", Vermilion = "vermilion", Indigo = "indigo", Grey = "grey", Orange = "orange" });
+words!(Ink { Sky = "sky", Yellow = "yellow", Green = "green", Vermilion = "vermilion", Indigo = "indigo", Grey = "grey", Orange = "orange", Pale = "pale" });
 
 impl Ink {
     /// From the palettes of Okabe and Ito and of Tol, which also differ in lightness.
@@ -29,6 +30,7 @@ impl Ink {
             Ink::Indigo => [68, 52, 160],
             Ink::Grey => [200, 200, 200],
             Ink::Orange => [230, 159, 0],
+            Ink::Pale => [204, 221, 170],
         }
     }
 
@@ -149,6 +151,9 @@ impl Lanes<'_> {
                 format!("{} ready endpoints", id.name),
                 &sum(changes(steps, |ready| (*ready).into())),
             );
+            if let Some(loads) = timeline.load.services.get(id) {
+                self.service_load(id, loads);
+            }
             if let Some(failing) = timeline.failing.get(id) {
                 let most = failing
                     .changes()
@@ -164,6 +169,8 @@ impl Lanes<'_> {
                 );
             }
         }
+        self.autoscalers(&timeline.load);
+        self.usage(timeline, header);
         self.disruptions(timeline, header);
         for (name, steps) in self.first_few(timeline.dependencies.iter().collect(), "dependencies")
         {

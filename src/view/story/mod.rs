@@ -9,10 +9,10 @@ use super::drains;
 use super::trouble::Troubles;
 use super::why::Why;
 use crate::kernel::{Fingerprint, Time};
-use crate::spec::Workload;
+use crate::spec::{Reason, Workload};
 use crate::trace::{
     Body, EventReason, Fraction, Header, Health, NodeStep, Phase, PodRef, ProbeAttempt, Process,
-    Record, Row,
+    Record, Row, Usage,
 };
 
 /// One sentence of a story, at its time.
@@ -33,6 +33,8 @@ pub struct PodStory {
     pub troubles: Troubles,
     last: Option<(Fraction, bool, Phase)>,
     is_evicted: bool,
+    /// By container: what it last used.
+    usage: BTreeMap<Arc<str>, Usage>,
     workload: Option<Arc<Workload>>,
     /// Beats that no record will bring, each with its container.
     foreseen: Vec<(Arc<str>, Beat)>,
@@ -103,6 +105,7 @@ impl Story {
                     troubles: Troubles::default(),
                     last: None,
                     is_evicted: false,
+                    usage: BTreeMap::new(),
                     workload: row.spec.and_then(|spec| self.specs.get(spec)).cloned(),
                     foreseen: Vec::new(),
                 });
@@ -111,6 +114,7 @@ impl Story {
             Body::Process(Process { pod, .. }) | Body::Probe(ProbeAttempt { pod, .. }) => {
                 self.story_of(pod)
             }
+            Body::Usage(usage) => self.story_of(&usage.pod),
             Body::Event(event) => event.pod().and_then(|pod| self.story_of(&pod)),
             _ => None,
         };
@@ -151,6 +155,19 @@ impl Story {
                     })
                     .for_each(say);
             }
+            Body::Autoscaler(status) => {
+                let stuck = status.failure().or_else(|| {
+                    let is_at_most = status.has_reason(Reason::TooManyReplicas);
+                    is_at_most.then_some("it wants more than its maxReplicas")
+                });
+                let key = (status.about.object.clone(), String::new());
+                let old = self
+                    .conditions
+                    .insert(key, stuck.unwrap_or_default().to_owned());
+                if let Some(why) = stuck.filter(|why| old.as_deref() != Some(why)) {
+                    say(format!("{} cannot scale: {why}.", status.about.object));
+                }
+            }
             Body::Object(object) if object.gone => say(format!("{} is gone.", object.about.object)),
             Body::Object(object) => {
                 let value = |it: &crate::trace::ObjectCondition| match it.observed_generation
@@ -189,7 +206,12 @@ impl Story {
                     text,
                 ));
             }
-            Body::Event(event) if event.reason == EventReason::ScalingReplicaSet => {
+            Body::Event(event)
+                if matches!(
+                    event.reason,
+                    EventReason::ScalingReplicaSet | EventReason::SuccessfulRescale
+                ) =>
+            {
                 say(format!("{}: {}.", event.about.object, event.message))
             }
             _ => {}

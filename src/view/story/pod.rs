@@ -2,9 +2,9 @@
 
 use super::{Beat, PodStory, beat};
 use crate::kernel::Time;
-use crate::spec::{Container, Role};
+use crate::spec::{Container, Quantity, Role, about};
 use crate::trace::{
-    Body, Cause, Event, EventReason, ProbeAttempt, ProbeResult, Process, Record, Row, What,
+    Body, Cause, Event, EventReason, ProbeAttempt, ProbeResult, Process, Record, Row, Usage, What,
 };
 use crate::view::prose::{because, failing, misbehaves, with_grace};
 use crate::view::why::ProbeFacts;
@@ -16,6 +16,7 @@ impl PodStory {
         let before = match &record.body {
             Body::Event(event) => self.event_beat(event, now),
             Body::Probe(result) => self.probe_beat(result, now),
+            Body::Usage(usage) => self.usage_beat(usage, now),
             _ => None,
         };
         self.why.note(record);
@@ -24,6 +25,9 @@ impl PodStory {
             Body::Process(process) => {
                 self.beats.extend(self.process_beat(process, now));
                 self.foresee(process, now);
+                if let What::Exit { .. } = process.what {
+                    self.usage.remove(&process.container);
+                }
             }
             Body::Row(row) => self.row_beats(row, now),
             _ => self.beats.extend(before),
@@ -118,7 +122,17 @@ impl PodStory {
                 format!("{name} ends with its node."),
             ),
             (What::Exit { code, oom }, None) => {
-                let how = if *oom {
+                let limit = self
+                    .usage
+                    .get(name)
+                    .filter(|it| it.memory.is_some())
+                    .and_then(|it| it.memory_limit);
+                let how = if let Some(limit) = limit.filter(|_| *oom) {
+                    format!(
+                        "reaches its memory limit of {} and is OOM-killed (137)",
+                        Quantity::near(limit as f64)
+                    )
+                } else if *oom {
                     "runs out of memory and is OOM-killed (137)".to_owned()
                 } else {
                     format!("exits with {code}")
@@ -154,6 +168,37 @@ impl PodStory {
             ),
             _ => return None,
         })
+    }
+
+    /// Only a start that is throttled, and a backlog that begins, are news.
+    fn usage_beat(&mut self, usage: &Usage, now: Time) -> Option<Beat> {
+        let name = &usage.container;
+        let before = self.usage.insert(name.clone(), usage.clone());
+        let startup = self
+            .why
+            .0
+            .get(name)
+            .map_or(Time::ZERO, |facts| facts.startup);
+        let limit = usage
+            .cpu_limit
+            .filter(|_| usage.is_throttled())
+            .map(Quantity::near);
+        if let Some(limit) = limit.filter(|_| before.is_none() && startup > Time::ZERO) {
+            let text = format!(
+                "{name} is throttled to its CPU limit of {limit}, and needs {} to start.",
+                startup.rounded()
+            );
+            return Some(beat(now, &[name, "throttled"], text));
+        }
+        let grows = usage.backlog.value == 0.0 && usage.backlog.per_second > 0.0;
+        let held = limit
+            .map(|limit| format!(", at its CPU limit of {limit}"))
+            .unwrap_or_default();
+        let text = format!(
+            "{name} falls behind by {} requests a second{held}.",
+            about(usage.backlog.per_second)
+        );
+        grows.then(|| beat(now, &[name, "behind"], text))
     }
 
     fn event_beat(&self, event: &Event, now: Time) -> Option<Beat> {
