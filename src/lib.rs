@@ -25,6 +25,7 @@
 mod analysis;
 mod api;
 mod app;
+mod capacity;
 mod check;
 #[cfg(feature = "cli")]
 #[doc(hidden)]
@@ -51,6 +52,7 @@ pub use api::{
     built_in_scenarios, schema,
 };
 pub use api::{PlotFormat, plot};
+pub use capacity::{CapacityReport, RateRange, ServiceCapacity};
 pub use check::report::TextStyle;
 pub use check::report::edits::Edit;
 pub use check::{Figure, Requirement, Trend};

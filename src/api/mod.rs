@@ -1,5 +1,6 @@
 //! The public interface, which the commands call too. What the user docs show of it is promised to stay.
 
+mod capacity;
 mod check;
 mod diagnose;
 mod error;

@@ -2,6 +2,7 @@
 //!
 //! This module is public only so that the binary can call it. It is no part of the library's interface.
 
+mod capacity;
 mod check;
 mod completions;
 mod describe;
@@ -61,6 +62,8 @@ enum Command {
     Test(test::Args),
     /// Find what these probes tolerate and how fast they react
     Check(check::Args),
+    /// Find how much load a Service holds, what gives way first, and what cures it
+    Capacity(capacity::Args),
     /// Run many seeds, and print the spread of outcomes
     Sweep(sweep::Args),
     /// Tell when a condition is met, as `kubectl wait`
@@ -99,6 +102,7 @@ pub fn main() -> ExitCode {
         Command::Plot(args) => args.run(),
         Command::Test(args) => args.run(out),
         Command::Check(args) => args.run(out),
+        Command::Capacity(args) => args.run(out),
         Command::Sweep(args) => args.run(out),
         Command::Wait(args) => args.run(out),
         Command::List(args) => args.run(out),
