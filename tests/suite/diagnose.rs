@@ -419,3 +419,37 @@ fn only_the_declared_port_cures_a_wrong_one() {
     assert_eq!(with(3000).says(0, &["; 0 restarts"]).err, "");
     with(3002).says(0, &["probe kills"]);
 }
+
+fn explanations(text: &str) -> Vec<String> {
+    let all = problems(text)[0]["explanations"]
+        .as_array()
+        .unwrap()
+        .clone();
+    all.iter()
+        .map(|it| it["name"].as_str().unwrap().to_owned())
+        .collect()
+}
+
+#[test]
+fn a_slow_start_may_be_throttled_only_under_a_low_limit() {
+    let under = |limit: &str| {
+        let limits = format!("    Limits:\n      cpu:  {limit}\n    Liveness:");
+        explanations(&read("incidents/slow-start/describe.txt").replace("    Liveness:", &limits))
+    };
+    assert_eq!(under("200m")[..2], ["slow-start", "throttled"]);
+    assert!(!under("2").contains(&"throttled".to_owned()));
+}
+
+#[test]
+fn too_many_requests_and_replicas_that_time_out_together_may_be_overloaded() {
+    let is_overloaded = |text: &str| explanations(text).contains(&"overloaded".to_owned());
+    let outage = read("incidents/outage/describe.txt");
+    assert!(!is_overloaded(&outage));
+    assert!(is_overloaded(
+        &outage.replace("statuscode: 503", "statuscode: 429")
+    ));
+    assert!(is_overloaded(
+        &podsim("describe overload-spiral --at 5m").out
+    ));
+    assert!(!is_overloaded(&read("incidents/slow-start/describe.txt")));
+}

@@ -193,7 +193,9 @@ fn times(
         | Explanation::WrongPath
         | Explanation::ProbeBroken
         | Explanation::Unreachable => vec![(Time::ZERO, None)],
-        Explanation::SlowAnswers => vec![(probe.timeout_seconds * 2, Some(probe.timeout_seconds))],
+        Explanation::SlowAnswers | Explanation::Throttled | Explanation::Overloaded => {
+            vec![(probe.timeout_seconds * 2, Some(probe.timeout_seconds))]
+        }
         Explanation::SlowStart => {
             let allowed = never_up(failing, base, stop).allowed.into_iter().max();
             let least = allowed

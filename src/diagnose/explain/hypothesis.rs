@@ -369,7 +369,7 @@ impl Failing<'_> {
                     answer.or(Some(NOT_FOUND)),
                 )]);
             }
-            Explanation::SlowAnswers => {
+            Explanation::SlowAnswers | Explanation::Throttled | Explanation::Overloaded => {
                 let slow = fault_for(self.container, self.kind, Some(Symptom::TimedOut));
                 behaviour.faults = Some(vec![Fault {
                     effect: Effect::Slow,

@@ -2,12 +2,13 @@
 //!
 //! `rule_out.rs` drops the explanations that a fact excludes, and `prefer.rs` finds a fact that
 //! speaks for one. `hypothesis.rs` makes an app of each that is left, `fit.rs` holds its simulation to
-//! the facts, and `fix.rs` tries a change of the manifest on it.
+//! the facts, and `fix.rs` tries a change of the manifest on it. `load.rs` adds why an app may be slow.
 
 mod failing;
 mod fit;
 mod fix;
 mod hypothesis;
+mod load;
 mod model;
 mod prefer;
 mod rule_out;
@@ -30,6 +31,7 @@ words!(
         SlowStart = "slow-start", WrongPort = "wrong-port", WrongPath = "wrong-path",
         SlowAnswers = "slow-answers", StopsAnswering = "stops-answering", Outage = "outage",
         ProbeBroken = "probe-broken", Unreachable = "unreachable",
+        Throttled = "throttled", Overloaded = "overloaded",
     }
 );
 
@@ -66,7 +68,7 @@ pub fn explain(group: &Group) -> Explained {
             .filter(|_| is_steady)
             .map(|best| base.with(best.hypothesis.clone())),
         fix: fix::fix(&failing, &base, &fitting),
-        fitting,
+        fitting: failing.with_causes_of_slowness(fitting.clone()),
         ruled_out,
     }
 }

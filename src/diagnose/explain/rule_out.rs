@@ -33,6 +33,8 @@ impl Failing<'_> {
         // A flaw lasts, so one check that shows it is enough.
         let is_broken = has(|symptom| matches!(symptom, Symptom::Broken(_))) && passed.is_none();
         match explanation {
+            // These are not simulated by themselves.
+            Explanation::Throttled | Explanation::Overloaded => Some(Exclusion::NotInQuestion),
             Explanation::ProbeBroken => (!is_broken).then_some(Exclusion::NotInQuestion),
             Explanation::Unreachable => {
                 let is_suggested =

@@ -2,7 +2,7 @@
 
 use super::{Clock, EventEvidence, Labels, Lines, Said, When};
 use crate::kernel::Time;
-use crate::spec::{Container, Resources, RestartPolicy, Role};
+use crate::spec::{Container, Quantity, Resources, RestartPolicy, Role};
 
 /// A run that has ended.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -72,6 +72,12 @@ pub struct ContainerEvidence {
 }
 
 impl ContainerEvidence {
+    /// What is no quantity says nothing.
+    pub fn note_cpu_limit(&mut self, text: &str) {
+        let limit = text.parse::<Quantity>().ok();
+        self.spec.limits.cpu = limit.and_then(|limit| limit.0.try_into().ok());
+    }
+
     /// The latest run that has ended.
     pub fn ended(&self) -> Option<&Ended> {
         match &self.state {

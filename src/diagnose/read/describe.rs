@@ -449,6 +449,7 @@ impl Described {
         let container = self.pod.containers.last_mut()?;
         match (under, key) {
             (Under::Limits, "memory") => container.memory_limit = name_of(first_word(value)),
+            (Under::Limits, "cpu") => container.note_cpu_limit(first_word(value)),
             (Under::Requests, "cpu" | "memory") if container.spec.role == Role::Regular => {
                 let amount = value.parse().unwrap_or_default();
                 let requests = if key == "cpu" {

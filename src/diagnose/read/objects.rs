@@ -315,6 +315,8 @@ fn read_container(json: &Value, container: &mut ContainerEvidence) {
     };
     container.has_spec = true;
     container.memory_limit = name(&json["resources"]["limits"]["memory"]);
+    let cpu_limit = json["resources"]["limits"]["cpu"].to_string();
+    container.note_cpu_limit(cpu_limit.trim_matches('"'));
     let spec = &mut container.spec;
     if spec.role == Role::Init && json["restartPolicy"] == "Always" {
         spec.role = Role::Sidecar;

@@ -106,6 +106,7 @@ fn supply_container(own: &mut ContainerEvidence, given: &ContainerEvidence) {
     if !own.has_spec {
         own.spec.name.clone_from(&given.spec.name);
         own.spec.ports.clone_from(&given.spec.ports);
+        own.spec.limits = own.spec.limits.or(given.spec.limits);
         own.memory_limit = own.memory_limit.take().or(given.memory_limit.clone());
     }
     own.spec.role = given.spec.role;

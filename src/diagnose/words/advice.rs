@@ -162,7 +162,14 @@ impl Teller<'_> {
             (Explanation::SlowAnswers, _) => {
                 "Make the check quicker, give the container more CPU, or raise the probe's `timeoutSeconds`."
             }
-            (Explanation::SlowStart | Explanation::StopsAnswering | Explanation::Outage, _) => {
+            (
+                Explanation::SlowStart
+                | Explanation::StopsAnswering
+                | Explanation::Outage
+                | Explanation::Throttled
+                | Explanation::Overloaded,
+                _,
+            ) => {
                 return None;
             }
         })

@@ -163,6 +163,11 @@ impl Teller<'_> {
                 (format!("time {request}"), "this is answered, but late")
             }
             (Explanation::SlowAnswers, None) => (top(), "the container is short of CPU"),
+            (Explanation::Throttled, _) => (top(), "the container uses all of its CPU limit"),
+            (Explanation::Overloaded, _) => (
+                self.in_namespace("top pod --containers"),
+                "the pods that are left are far busier than usual",
+            ),
             (Explanation::StopsAnswering, _) => (
                 format!("{} --timestamps --tail=20", self.log_command()),
                 "the log falls silent",

@@ -6,6 +6,7 @@ use crate::diagnose::explain::{Exclusion, Fact, Fitted, Passed, Preference};
 use crate::diagnose::facts::{Flaw, Symptom};
 use crate::diagnose::{Cause, Explanation};
 use crate::kernel::Time;
+use crate::spec::Quantity;
 
 impl Teller<'_> {
     pub fn explanations(self) -> Vec<Fitting> {
@@ -101,6 +102,14 @@ impl Teller<'_> {
                 "something that it needs was down for a while".to_owned()
             }
             (Explanation::Outage, None) => "something that it needs is down".to_owned(),
+            (Explanation::Throttled, _) => {
+                let limit = self.case.container().spec.limits.cpu.unwrap_or_default();
+                format!(
+                    "it is slow because of its CPU limit of {}",
+                    Quantity(limit.into())
+                )
+            }
+            (Explanation::Overloaded, _) => "it gets more requests than it can serve".to_owned(),
             (Explanation::Unreachable, _) => "the node cannot reach the pod".to_owned(),
             (Explanation::ProbeBroken, _) => format!(
                 "the probe cannot pass as it is written, since {}",
