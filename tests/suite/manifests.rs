@@ -68,6 +68,27 @@ fn each_kind_is_validated_as_by_the_api_server() {
     }
 }
 
+#[test]
+fn an_autoscaler_is_validated_as_by_the_api_server() {
+    let folder = "tests/validation/autoscaling";
+    let verdicts = std::fs::read_to_string(root().join(folder).join("verdicts.tsv")).unwrap();
+    for line in verdicts.lines().skip(1) {
+        let (file, verdict) = line.split_once('\t').unwrap();
+        let output = Folder::new().pipe(
+            &workload("Deployment", "", ""),
+            &format!(
+                "run - {}/{folder}/{file} -o summary --kubernetes 1.34",
+                root().display()
+            ),
+        );
+        if verdict.starts_with("accepted") {
+            output.says(0, &[]);
+        } else {
+            output.says(2, &[&format!("{file}:")]);
+        }
+    }
+}
+
 /// The verdicts on 1.33 and 1.34 are a real API server's.
 #[test]
 fn what_is_valid_depends_on_the_version() {
