@@ -44,13 +44,15 @@ fn container() -> impl Strategy<Value = String> {
         "imagePullPolicy: Always",
         "envFrom: [{secretRef: {name: key}}]",
     ]);
-    (
-        probe("startup"),
-        probe("liveness"),
-        probe("readiness"),
-        more,
-    )
-        .prop_map(|(one, two, three, more)| format!("image: 'app:v1', {one}{two}{three}{more}"))
+    let resources = one_of(&[
+        "",
+        "resources: {limits: {cpu: 200m, memory: 64Mi}},",
+        "resources: {requests: {cpu: 100m, memory: 32Mi}},",
+    ]);
+    let probes = (probe("startup"), probe("liveness"), probe("readiness"));
+    (probes, resources, more).prop_map(|((one, two, three), resources, more)| {
+        format!("image: 'app:v1', {one}{two}{three}{resources}{more}")
+    })
 }
 
 fn fault() -> impl Strategy<Value = String> {
@@ -108,10 +110,20 @@ fn app() -> impl Strategy<Value = String> {
         "overrides: [{when: {runs: 1..3}, startError: true}],",
         "overrides: [{when: {image: 'app:v2'}, pull: {fails: true}}],",
     ]);
+    let costs = one_of(&[
+        "",
+        "",
+        "",
+        "serves: {workers: 2, takes: 25ms},",
+        "serves: {rate: 60, queue: 90, checks: apart}, memory: {start: 10Mi, perRequest: 1Mi},",
+        "serves: {rate: 150, warmup: {for: 30s, slower: 4}}, cpu: {idle: 30m},",
+        "cpu: {start: 1s..3s, idle: 5m, perRequest: 2ms},",
+        "cpu: {perRequest: 1ms}, memory: {start: 20Mi, growth: 10Mi/1m},",
+    ]);
     let faults = proptest::collection::vec(fault(), 0..3);
-    (0..15, exit, on_term, more, faults).prop_map(|(startup, exit, on_term, more, faults)| {
+    (0..15, exit, on_term, more, costs, faults).prop_map(|(startup, exit, on_term, more, costs, faults)| {
         let faults = faults.join(", ");
-        format!("{{startup: {startup}, {exit} {more} onTerm: {on_term}, faults: [{faults}]}}")
+        format!("{{startup: {startup}, {exit} {more} {costs} onTerm: {on_term}, faults: [{faults}]}}")
     })
 }
 
@@ -219,6 +231,24 @@ fn workload() -> impl Strategy<Value = (String, String)> {
     })
 }
 
+/// The clients' keys, and the fields of an autoscaler.
+fn load() -> impl Strategy<Value = (&'static str, &'static str)> {
+    let clients = one_of(&[
+        "",
+        "",
+        "timeout: 2s, retries: 2",
+        "timeout: 1s, retries: 1, retryAfter: 500ms, changes: [{at: 2m, rate: 250, over: 30s}, {at: 14m, rate: 20}]",
+        "connectionLife: 1m, changes: [{at: 15m, rate: 200}]",
+    ]);
+    let autoscaler = one_of(&[
+        "",
+        "maxReplicas: 4",
+        "maxReplicas: 5, minReplicas: 3, behavior: {scaleDown: {stabilizationWindowSeconds: 30}}",
+        "maxReplicas: 4, metrics: [{type: Resource, resource: {name: memory, target: {type: AverageValue, averageValue: 30Mi}}}]",
+    ]);
+    (clients, autoscaler)
+}
+
 fn scenario() -> impl Strategy<Value = String> {
     let kubelet = one_of(&[
         "",
@@ -240,8 +270,13 @@ fn scenario() -> impl Strategy<Value = String> {
         any::<bool>(),
         one_of(&["", "", "secret/key"]),
     );
-    (settings, workload(), rules, app(), app()).prop_map(
-        |((minor, kubelet, seed, warm, missing), (manifest, actions), rules, app, other)| {
+    (settings, workload(), rules, app(), app(), load()).prop_map(
+        |((minor, kubelet, seed, warm, missing), (manifest, actions), rules, app, other, (clients, autoscaler))| {
+            let kind = ["Deployment", "StatefulSet"].into_iter().find(|kind| manifest.contains(kind));
+            let autoscaler = kind.filter(|_| !autoscaler.is_empty()).map_or(String::new(), |kind| {
+                let target = format!("{{apiVersion: apps/v1, kind: {kind}, name: web}}");
+                format!("- {{apiVersion: autoscaling/v2, kind: HorizontalPodAutoscaler, metadata: {{name: web}}, spec: {{scaleTargetRef: {target}, {autoscaler}}}}}")
+            });
             let manifest = manifest.replace("RULES", if minor >= 36 { rules } else { "" });
             let missing = if manifest.contains("name: key") { missing } else { "" };
             format!(
@@ -255,7 +290,8 @@ manifests:
 - {{metadata: {{name: web, labels: {{app: web}}}}, {manifest}}}
 - {{kind: Service, metadata: {{name: web}}, spec: {{selector: {{app: web}}, ports: [{{port: 80}}]}}}}
 - {{kind: PodDisruptionBudget, metadata: {{name: web}}, spec: {{minAvailable: 1, selector: {{matchLabels: {{app: web}}}}}}}}
-traffic: {{web: {{rate: 100}}}}
+{autoscaler}
+traffic: {{web: {{rate: 100, {clients}}}}}
 dependencies: {{db: {{outages: [{{at: 60s, for: 25s}}], slow: [{{at: 200s, for: 30s, latency: 700ms}}], overload: {{above: 1, for: 9s}}}}}}
 objects: {{platform/demo: {{conditions: {{Ready: [{{service: web, readyEndpoints: 1..}}]}}}}}}
 apps: {{'*': {other}, app: {app}}}
