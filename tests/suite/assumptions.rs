@@ -86,9 +86,14 @@ fn a_memory_limit_of_less_than_a_byte_starts_nothing() {
         .says(1, &["memory-limit-too-low"]);
     folder
         .run("run web.yaml")
-        .says(0, &["CrashLoopBackOff", "under 1Mi"]);
-    podsim("run tests/files/defaults/limits-unlisted.yaml -o summary")
-        .says(0, &["warning: pod/orders: limits", "never slow or kill"]);
+        .says(0, &["CrashLoopBackOff", "2Mi or less"]);
+    podsim("run tests/files/defaults/limits-unlisted.yaml -o summary").says(
+        0,
+        &[
+            "its CPU limit never slows it",
+            "stays within its memory limit",
+        ],
+    );
 }
 
 fn cron_job(schedule: &str) -> String {
@@ -203,7 +208,13 @@ fn an_autoscaler_gives_the_size_where_replicas_is_absent() {
     let inputs = "tests/manifests/api.yaml tests/manifests/pdb.yaml";
     podsim(&format!("run {inputs} -o summary --set replicas=null"))
         .says(0, &["4 x 1/1", "minReplicas of 4"]);
-    podsim(&format!("run {inputs} -o summary")).says(0, &["3 x 1/1", "whatever its autoscaler"]);
+    podsim(&format!("run {inputs} -o summary")).says(
+        0,
+        &[
+            "4 replicas, and 3 to 4 in the run",
+            "only keeps api within its bounds",
+        ],
+    );
     podsim(&format!(
         "check {inputs} --set replicas=null --set lifecycle=null"
     ))

@@ -1,6 +1,8 @@
 //! Tests through the public interface and the real binary, all in one program.
 
 mod assumptions;
+mod autoscaling;
+mod capacity;
 mod check;
 mod check_properties;
 mod commands;
@@ -21,6 +23,7 @@ mod jobs;
 mod kubelet_properties;
 mod lesson;
 mod library;
+mod load;
 mod manifests;
 mod masking;
 mod operators;
@@ -29,11 +32,13 @@ mod overwriting;
 mod pages;
 mod piped;
 mod pull_request;
+mod queues;
 mod releases;
 mod rollouts;
 mod rules;
 mod scenario_errors;
 mod scheduling;
+mod single_requests;
 mod stored_traces;
 mod support;
 mod test_command;

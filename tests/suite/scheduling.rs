@@ -291,10 +291,9 @@ fn limits_and_capacity_are_listed_as_assumed() {
     let scenario = scenario(&[&web, SERVICE], "traffic: {web: {rate: 3000000}}");
     let listed = scenario.assumptions().join("\n");
     assert!(
-        listed.contains("limits on CPU and memory") && listed.contains("unlimited capacity"),
+        listed.contains("its CPU limit never slows it") && listed.contains("unlimited capacity"),
         "{listed}"
     );
-    assert!(scenario.warnings()[0].message.contains("does not model"));
 }
 
 #[test]

@@ -103,7 +103,7 @@ fn the_readiness_race_is_pinned_only_by_its_name() {
 
 #[test]
 fn the_controllers_edge_cases_hold() {
-    podsim("test tests/faults --seeds 10").says(0, &["33 passed"]);
+    podsim("test tests/faults --seeds 10").says(0, &["34 passed"]);
 }
 
 #[test]
