@@ -49,6 +49,12 @@ const CASES: &[Case] = &[
     ("pods of a Deployment", 2000, ALL, |count| {
         rollout("Deployment", &format!("replicas: {count},"), 10)
     }),
+    ("pods in a rollout under load", 1000, SIMULATING, |count| {
+        let app = "cpu: {start: 5s, perRequest: 5ms}, serves: {warmup: {for: 30s, slower: 2}}";
+        let clients = format!("rate: {}, timeout: 2s, retries: 2", 90 * count);
+        rollout("Deployment", &format!("replicas: {count},"), 10)
+            + &format!("apps: {{app: {{{app}}}}}\ntraffic: {{web: {{{clients}}}}}\n")
+    }),
     ("pods of a StatefulSet", 500, ALL, |count| {
         rollout(
             "StatefulSet",

@@ -105,6 +105,26 @@ fn cron_job_each_minute(duration: &str) {
     )]);
 }
 
+/// The rate and the workers are so many times the scenario's.
+#[divan::bench(args = [1, 1_000_000], sample_count = 100)]
+fn spiral_at_a_rate(times: u32) {
+    podsim([&format!(
+        "run overload-spiral -o summary --with traffic.web.changes=null --with traffic.web.rate={} --set serves.workers={}",
+        340 * times,
+        4 * times
+    )]);
+}
+
+#[divan::bench(sample_count = 5)]
+fn day_under_load() {
+    podsim(["run benches/scenarios/day-under-load.yaml -o summary"]);
+}
+
+#[divan::bench(sample_count = 5)]
+fn capacity_of_twenty_replicas() {
+    podsim(["capacity overload-spiral --set replicas=20"]);
+}
+
 #[divan::bench(sample_count = 1)]
 fn crash_loop_year_as_jsonl() {
     podsim(["run crash-loop --duration 365d -o jsonl"]);
