@@ -20,10 +20,11 @@ fn every_command_prints_what_the_docs_show() {
 /// They write files, so each runs in a scratch folder, which trycmd takes from the page's name.
 #[test]
 fn every_tutorial_works_as_it_is_written() {
-    for name in ["tutorial-restarts", "tutorial-ci"] {
+    for name in ["tutorial-restarts", "tutorial-ci", "tutorial-peak"] {
         let kept = root().join(format!("docs/{name}.md"));
         let folder = Folder::with("page.md", std::fs::read(&kept).unwrap());
         for file in [
+            "examples/peak.yaml",
             "examples/web.yaml",
             "examples/web-edited.yaml",
             "tests/incidents/slow-start/dump.json",
@@ -50,6 +51,12 @@ fn the_readme_shows_its_manifest_as_it_is() {
 }
 
 #[test]
+fn the_tutorial_of_the_peak_shows_its_scenario_as_it_is() {
+    let tutorial = include_str!("../../docs/tutorial-peak.md");
+    assert!(tutorial.contains(include_str!("../../examples/peak.yaml")));
+}
+
+#[test]
 fn every_picture_is_current() {
     let pictures = [
         ("lesson", "lesson"),
@@ -63,6 +70,7 @@ fn every_picture_is_current() {
             "liveness-on-dependency --vs readiness-on-dependency",
         ),
         ("whole-life", "whole-life"),
+        ("spiral", "overload-spiral"),
         (
             "real-and-simulated",
             "tests/recordings/1.34/liveness-dead-port/take-1.jsonl --vs liveness-dead-port --kubernetes 1.34 --seed 1",
