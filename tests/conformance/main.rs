@@ -2,6 +2,7 @@
 
 mod judge;
 mod lags;
+mod load;
 mod marks;
 mod recording;
 
@@ -9,22 +10,30 @@ use std::collections::BTreeMap;
 use std::{env, fs};
 
 use lags::Samples;
-use recording::{Recording, known_faults, names, root};
+use recording::{Recording, known_faults, names, names_of_load, root};
+
+/// It rises to the point where chance decides, and is held to `capacity` and not to the seeds.
+const TIPPING_POINT: &str = "load/tipping-point";
 
 /// A recording with known faults must have just those, so that it cannot get worse unnoticed.
 /// `RECORDING=1.35/crash` picks those whose names begin so, and `FAULTS=overwrite` stores the faults.
 #[test]
 fn every_recording_matches() {
     let picked = env::var("RECORDING").unwrap_or_default();
-    let mut names = names();
-    names.retain(|name| name.starts_with(&picked));
+    let mut names = [names(), names_of_load()].concat();
+    names.retain(|name| name.starts_with(&picked) && name != TIPPING_POINT);
     assert!(
         !names.is_empty(),
         "no recording's name begins with {picked}"
     );
     let mut problems = Vec::new();
     for name in names {
-        let faults = Recording::open(&name).faults();
+        let recording = Recording::open(&name);
+        let faults = if name.starts_with("load/") {
+            load::faults(&recording)
+        } else {
+            recording.faults()
+        };
         let found: String = faults.iter().map(|fault| format!("{fault}\n")).collect();
         let file = known_faults(&name);
         if found == fs::read_to_string(&file).unwrap_or_default() {
@@ -184,5 +193,62 @@ fn a_wrong_rule_does_not() {
                 "{name}: no `{word}` in {faults:#?}"
             );
         }
+    }
+}
+
+#[test]
+fn a_wrong_cost_or_a_wrong_autoscaler_does_not_match() {
+    for (name, change, word) in [
+        ("start-throttled", "resources.limits.cpu=150m", "Ready"),
+        ("leak", "memory.growth=2.4Mi/1s", "life of"),
+        ("overload-spiral", "serves.checks=apart", "restarts"),
+        ("overload-cured", "serves.queue=null", "failed requests"),
+        (
+            "overload-retry-storm",
+            "serves.workers=6",
+            "failed requests",
+        ),
+        (
+            "overload-cold-start",
+            "serves.warmup=null",
+            "failed requests",
+        ),
+        ("hpa-behavior", "behavior=null", "desiredReplicas"),
+        (
+            "hpa-up-and-down",
+            "behavior.scaleDown.stabilizationWindowSeconds=200",
+            "desiredReplicas",
+        ),
+        ("hpa-limited", "cpu.perRequest=3ms", "utilization"),
+    ] {
+        let Recording { scenario, takes } = Recording::open(&format!("load/{name}"));
+        let scenario = scenario.set(change).unwrap();
+        let faults = load::faults(&Recording { scenario, takes });
+        assert!(
+            faults.iter().any(|it| it.contains(word)),
+            "{name}: no `{word}` in {faults:#?}"
+        );
+    }
+}
+
+#[test]
+fn a_real_service_tips_over_within_the_range_that_capacity_gives() {
+    let recording = Recording::open(TIPPING_POINT);
+    let holds = recording.scenario.capacity(None).unwrap().services[0].holds;
+    let end = recording.end() as usize;
+    for take in &recording.takes {
+        let totals = load::Totals::of(take, end);
+        let within = |from, seconds, name| totals.at(from + seconds, name) - totals.at(from, name);
+        let failed = |from, seconds| within(from, seconds, "failed requests");
+        let first = (20..end - 20).find(|&from| failed(from, 1) > 0.0).unwrap();
+        assert!(
+            failed(first, 20) > within(first, 20, "sent") / 2.0,
+            "it does not collapse"
+        );
+        let rate = within(first - 5, 1, "sent").round();
+        assert!(
+            (holds.min..=holds.max).contains(&rate),
+            "it tipped at {rate}, and holds {holds:?}"
+        );
     }
 }

@@ -11,7 +11,8 @@ use rayon::prelude::*;
 use crate::judge;
 use crate::marks::Run;
 
-const SEEDS: u64 = 200;
+pub const SEEDS: u64 = 200;
+const LOAD: &str = "load";
 /// The seeds run on for this share of the duration, so that what a take did just in time is there.
 const OVERTIME: f64 = 0.1;
 
@@ -36,7 +37,14 @@ pub fn names() -> Vec<String> {
         let folders = folders_in(&all.join(&version)).into_iter();
         folders.map(move |name| format!("{version}/{name}"))
     };
-    folders_in(&all).into_iter().flat_map(of_version).collect()
+    let versions = folders_in(&all).into_iter().filter(|name| name != LOAD);
+    versions.flat_map(of_version).collect()
+}
+
+/// Those of limits, load and autoscaling, which have a judge of their own.
+pub fn names_of_load() -> Vec<String> {
+    let folders = folders_in(&folder(LOAD)).into_iter();
+    folders.map(|name| format!("{LOAD}/{name}")).collect()
 }
 
 fn folder(name: &str) -> PathBuf {
@@ -58,7 +66,7 @@ impl Recording {
         let folder = folder(name);
         let scenario = Scenario::open(folder.join("scenario.yaml")).unwrap();
         assert!(
-            name.starts_with(&scenario.version().to_string()),
+            name.starts_with(LOAD) || name.starts_with(&scenario.version().to_string()),
             "{name} is of another version"
         );
         let paths = (1..).map(|take| folder.join(format!("take-{take}.jsonl")));

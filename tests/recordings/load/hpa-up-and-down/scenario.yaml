@@ -1,0 +1,52 @@
+description: A step up, and the default window of five minutes on the way down.
+duration: 9m
+kubelet: {version: '1.34'}
+manifests:
+- apiVersion: apps/v1
+  kind: Deployment
+  metadata: {name: web}
+  spec:
+    replicas: 1
+    selector:
+      matchLabels: {app: web}
+    template:
+      metadata:
+        labels: {app: web}
+      spec:
+        containers:
+        - name: app
+          image: app:v1
+          resources:
+            requests: {cpu: 40m}
+          readinessProbe:
+            httpGet: {path: /healthz, port: 8080}
+            periodSeconds: 5
+- apiVersion: v1
+  kind: Service
+  metadata: {name: web}
+  spec:
+    selector: {app: web}
+    ports:
+    - {port: 8080}
+- apiVersion: autoscaling/v2
+  kind: HorizontalPodAutoscaler
+  metadata: {name: web}
+  spec:
+    scaleTargetRef: {apiVersion: apps/v1, kind: Deployment, name: web}
+    minReplicas: 1
+    maxReplicas: 6
+    metrics:
+    - type: Resource
+      resource:
+        name: cpu
+        target: {type: Utilization, averageUtilization: 50}
+apps:
+  app:
+    cpu: {idle: 4m, perRequest: 2ms}
+traffic:
+  web:
+    rate: 5
+    from: 15s
+    changes:
+    - {at: 60s, rate: 28}
+    - {at: 150s, rate: 5}
