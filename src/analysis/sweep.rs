@@ -85,6 +85,8 @@ pub struct Spread {
     pub rollout_time: Option<Percentiles<Option<Time>>>,
     /// Until the last Job had finished, where there is one. `None` is never.
     pub job_time: Option<Percentiles<Option<Time>>>,
+    /// From the first cordon until the last node is drained and back, where there is a drain. `None` is never.
+    pub upgrade_time: Option<Percentiles<Option<Time>>>,
     /// Most restarts, then most failed requests, then longest unready, then lowest seed.
     pub worst_seed: u64,
     pub(crate) has_traffic: bool,
@@ -100,9 +102,10 @@ struct Outcome {
     failed_requests: u64,
     peak_latency: Option<Time>,
     peak_replicas: u64,
-    /// These two are [`Time::NEVER`] for what has not ended, and `None` where there is none.
+    /// These three are [`Time::NEVER`] for what has not ended, and `None` where there is none.
     rollout: Option<Time>,
     jobs: Option<Time>,
+    upgrade: Option<Time>,
 }
 
 impl Outcome {
@@ -135,6 +138,7 @@ impl Outcome {
                 .map(|rollout| rollout.took().unwrap_or(Time::NEVER))
                 .max(),
             jobs: jobs.map(|job| job.finished_at.unwrap_or(Time::NEVER)).max(),
+            upgrade: summary.disruptions.upgrade_time(),
             seed: scenario.seed,
             restarts: summary.restarts(),
             ready_at: ready_at.unwrap_or_default(),
@@ -202,6 +206,7 @@ pub fn sweep(
         time_to_ready: percentiles(&outcomes, |run| run.ready_at).map(unless_never),
         rollout_time: where_any(|run| run.rollout),
         job_time: where_any(|run| run.jobs),
+        upgrade_time: where_any(|run| run.upgrade),
         time_unready: percentiles(&outcomes, |run| run.unready),
         failed_requests: percentiles(&outcomes, |run| run.failed_requests),
         peak_latency: where_any(|run| run.peak_latency)

@@ -9,7 +9,7 @@ use crate::cluster::simulate;
 use crate::kernel::Time;
 use crate::spec::{
     Action, Amount, Budget, Change, Demand, Manifests, NodeId, OnTerm, Range, Role, Scenario,
-    Settings, Span, Workload, limits,
+    Settings, Span, Upgrade, Workload, limits,
 };
 use crate::trace::{Body, Detail, Disruptions, Drain, NodeStep, Record, Sink};
 
@@ -151,7 +151,7 @@ impl Drainer<'_> {
         let is_upgrade = scenario
             .actions
             .iter()
-            .any(|action| action.change == Change::DrainAll);
+            .any(|action| matches!(action.change, Change::Upgrade(_)));
         let mut watcher = Watcher {
             disruptions: Disruptions::default(),
             unfinished: if is_upgrade { scenario.nodes } else { 1 },
@@ -215,7 +215,7 @@ impl Drainer<'_> {
             Change::Drain(NodeId::FIRST),
         );
         // The first node's pods move to the second, which then has them all.
-        let mut worst = self.experiment(Pace::slowest(), 2, Change::DrainAll);
+        let mut worst = self.experiment(Pace::slowest(), 2, Change::Upgrade(Upgrade::IN_TURN));
         for (index, container) in self.workload.pod.containers.iter().enumerate() {
             if container.role != Role::Init {
                 worst.app_mut(index).base.on_term = Some(OnTerm::Ignore);

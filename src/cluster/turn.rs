@@ -36,8 +36,8 @@ pub enum Turn {
     Budget(BudgetId),
     /// kubectl tries an eviction again, or looks whether a pod has gone.
     Drain(NodeId),
-    /// An upgrade comes to this node.
-    NextDrain(NodeId),
+    /// The upgrade at this place comes to this node.
+    NextDrain(NodeId, usize),
     /// How a pod answers requests changes, or what it uses.
     Serve(PodId),
     /// The proxies hear of endpoints, and requests are counted anew.

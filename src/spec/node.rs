@@ -2,8 +2,8 @@
 
 use std::str::FromStr;
 
-use super::{DEFAULT_NAMESPACE, ObjectId, Word, words};
-use crate::kernel::{Id, id};
+use super::{Amount, DEFAULT_NAMESPACE, ObjectId, Word, words};
+use crate::kernel::{Id, Time, id};
 
 id!(
     /// A node's place among the scenario's.
@@ -37,6 +37,38 @@ words!(
         Reboot = "reboot",
     }
 );
+
+/// Each node is drained, is away for a while, and is uncordoned.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Upgrade {
+    /// `None` is all of them.
+    pub node: Option<NodeId>,
+    pub away: Time,
+    /// How many nodes are draining or away at a time.
+    pub at_once: Amount,
+    /// How many spare nodes there are meanwhile.
+    pub surge: Amount,
+}
+
+impl Upgrade {
+    /// `drain: all` and no more.
+    pub const IN_TURN: Upgrade = Upgrade {
+        node: None,
+        away: Time::ZERO,
+        at_once: Amount::Pods(1),
+        surge: Amount::Pods(0),
+    };
+
+    /// As `drain` names them.
+    pub fn nodes(self) -> String {
+        self.node.map_or("all".to_owned(), NodeId::name)
+    }
+
+    /// More than the cluster's own could hold nothing.
+    pub fn spare_nodes(self, nodes: u32) -> u32 {
+        self.surge.rounded_up(nodes).min(nodes)
+    }
+}
 
 /// The taint of a node that has stopped reporting.
 pub const UNREACHABLE: &str = "node.kubernetes.io/unreachable";

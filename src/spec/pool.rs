@@ -3,8 +3,8 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::{
-    Amounts, Controller, HostPort, LabelSelector, Labels, NodeId, Operator, Placement, Quantity,
-    Resources, Scenario, SelectorIndex, Taint, Workload, limits,
+    Amounts, Change, Controller, HostPort, LabelSelector, Labels, NodeId, Operator, Placement,
+    Quantity, Resources, Scenario, SelectorIndex, Taint, Workload, limits,
 };
 use crate::kernel::Id;
 
@@ -48,8 +48,8 @@ impl Default for NodePool {
 }
 
 impl NodePool {
-    /// The node's labels, with those that every kubelet sets.
-    pub fn labels_of(&self, node: NodeId) -> Labels {
+    /// The node's labels, with those that every kubelet sets. It has those that `model` was given.
+    fn labels_of(&self, node: NodeId, model: NodeId) -> Labels {
         let usual = [
             (HOSTNAME, node.name()),
             ("kubernetes.io/os", "linux".to_owned()),
@@ -65,7 +65,7 @@ impl NodePool {
         labels.extend(
             self.labels
                 .as_ref()
-                .and_then(|all| all.get(&node))
+                .and_then(|all| all.get(&model))
                 .cloned()
                 .unwrap_or_default(),
         );
@@ -149,6 +149,24 @@ enum Rivalry {
 }
 
 impl Scenario {
+    /// Its own nodes, and the spare ones of its largest upgrade.
+    pub fn most_nodes(&self) -> u32 {
+        let spares = self.actions.iter().map(|action| match action.change {
+            Change::Upgrade(plan) => plan.spare_nodes(self.nodes),
+            _ => 0,
+        });
+        self.nodes + spares.max().unwrap_or(0)
+    }
+
+    /// The node itself or, of a spare one, the node whose labels and taints it has.
+    pub fn model_of(&self, node: NodeId) -> NodeId {
+        NodeId::new(node.index() % self.nodes as usize)
+    }
+
+    pub fn labels_of(&self, node: NodeId) -> Labels {
+        self.pool.labels_of(node, self.model_of(node))
+    }
+
     /// The names of hosts that the nodes are assumed to have.
     fn hosts_asked_for(&self) -> BTreeSet<&String> {
         let placements = self

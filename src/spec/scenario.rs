@@ -11,7 +11,7 @@ use super::{
     Interruption, ObjectId, PodSelection, Service, Settings, Span, Traffic, Version, WallClock,
     Workload, limits,
 };
-use super::{NodeId, NodePool};
+use super::{NodeId, NodePool, Upgrade};
 use crate::kernel::Time;
 
 /// The version of the scenario and trace formats.
@@ -203,8 +203,7 @@ pub enum Change {
     Cordon(NodeId),
     Uncordon(NodeId),
     Drain(NodeId),
-    /// A pool's upgrade: each node in turn is drained, and then uncordoned.
-    DrainAll,
+    Upgrade(Upgrade),
     /// The named pod, or the workload's oldest.
     Evict(PodSelection),
     Interrupt {
@@ -224,7 +223,7 @@ impl Change {
                 | Change::Cordon(_)
                 | Change::Uncordon(_)
                 | Change::Drain(_)
-                | Change::DrainAll
+                | Change::Upgrade(_)
                 | Change::Interrupt { .. }
         )
     }

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::{Body, BudgetStatus, Drain, NodeStatus, NodeStep, Record};
+use crate::kernel::Time;
 use crate::spec::ObjectId;
 
 /// The drains so far, and how each budget stands.
@@ -30,6 +31,19 @@ impl Disruptions {
             Body::Budget(budget) => _ = self.budgets.insert(budget.about.id(), budget.clone()),
             _ => {}
         }
+    }
+
+    /// From the first cordon until the last node is empty or, if it went away, back. That is
+    /// [`Time::NEVER`] where one is not.
+    pub fn upgrade_time(&self) -> Option<Time> {
+        let drains = self.drains();
+        let ends = drains
+            .iter()
+            .map(|(_, it)| it.back.or(it.finished).unwrap_or(Time::NEVER));
+        Some(match ends.max()? {
+            Time::NEVER => Time::NEVER,
+            end => end - drains[0].1.began,
+        })
     }
 
     /// Each with its node's name, in the order in which they began.

@@ -24,6 +24,8 @@ words!(
         Rebooting = "rebooting",
         NotReady = "notReady",
         Up = "up",
+        Joined = "joined",
+        Removed = "removed",
     }
 );
 
@@ -67,6 +69,8 @@ impl NodeChange {
 pub struct Drain {
     pub began: Time,
     pub finished: Option<Time>,
+    /// Its node went away as it finished, and is back at this time. That is [`Time::NEVER`] until then.
+    pub back: Option<Time>,
     pub evicted: u32,
     /// Why it gave up.
     pub error: Option<String>,
@@ -79,6 +83,8 @@ pub struct Drain {
 pub struct NodeStatus {
     pub is_cordoned: bool,
     pub is_not_ready: bool,
+    /// It was a spare one of an upgrade that is over.
+    pub is_removed: bool,
     /// The step with which its kubelet went away, while it is away.
     pub absence: Option<NodeStep>,
     /// The latest.
@@ -89,12 +95,24 @@ impl NodeStatus {
     pub const UNTOUCHED: &NodeStatus = &NodeStatus {
         is_cordoned: false,
         is_not_ready: false,
+        is_removed: false,
         absence: None,
         drain: None,
     };
 
     pub fn note(&mut self, now: Time, change: &NodeChange) {
+        if let Some(drain) = &mut self.drain {
+            match change.what {
+                NodeStep::Rebooting if drain.finished == Some(now) => {
+                    drain.back = Some(Time::NEVER)
+                }
+                NodeStep::Up if drain.back == Some(Time::NEVER) => drain.back = Some(now),
+                _ => {}
+            }
+        }
         match change.what {
+            NodeStep::Joined => (self.is_removed, self.is_cordoned) = (false, false),
+            NodeStep::Removed => self.is_removed = true,
             NodeStep::Cordoned => self.is_cordoned = true,
             NodeStep::Uncordoned => self.is_cordoned = false,
             NodeStep::Down | NodeStep::KubeletStopped | NodeStep::Rebooting => {

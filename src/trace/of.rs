@@ -84,9 +84,12 @@ impl Of {
         let mut ids: Vec<ObjectId> = NodeId::all(header.nodes.min(limits::NODES) as usize)
             .map(NodeId::object)
             .collect();
-        if ids.is_empty() {
-            ids.extend(state.nodes.keys().cloned());
-        }
+        let is_spare = |id: &ObjectId| NodeId::named(&id.name, header.nodes).is_none();
+        let others = state
+            .nodes
+            .iter()
+            .filter(|(id, it)| is_spare(id) && !it.is_removed);
+        ids.extend(others.map(|(id, _)| id.clone()));
         let status = |id: &ObjectId| state.nodes.get(id).unwrap_or(NodeStatus::UNTOUCHED);
         ids.into_iter()
             .filter(|id| self.includes(id))

@@ -17,12 +17,13 @@ words!(
 
 words!(
     /// How a node is. Where several hold, it is the last of them.
-    NodeBand { Schedulable = "schedulable", Cordoned = "cordoned", Draining = "draining", Held = "held by a budget", Away = "kubelet away", NotReady = "NotReady" }
+    NodeBand { Schedulable = "schedulable", Cordoned = "cordoned", Draining = "draining", Held = "held by a budget", Away = "kubelet away", NotReady = "NotReady", Absent = "not in the cluster" }
 );
 
 impl NodeBand {
     fn of(node: &NodeStatus) -> NodeBand {
         match node.drain.as_ref().filter(|drain| drain.is_under_way()) {
+            _ if node.is_removed => NodeBand::Absent,
             _ if node.is_not_ready => NodeBand::NotReady,
             _ if node.absence.is_some() => NodeBand::Away,
             Some(drain) if drain.waits_for.values().any(Option::is_some) => NodeBand::Held,
@@ -107,12 +108,11 @@ impl Timeline {
                 steps.or_default().set(now, change.state);
             }
             Body::Node(change) => {
-                let untouched = || {
-                    (
-                        NodeStatus::default(),
-                        Steps::starting(Time::ZERO, NodeBand::Schedulable),
-                    )
+                let before = match change.what {
+                    NodeStep::Joined => NodeBand::Absent,
+                    _ => NodeBand::Schedulable,
                 };
+                let untouched = || (NodeStatus::default(), Steps::starting(Time::ZERO, before));
                 let (status, bands) = self
                     .nodes
                     .entry(change.node.clone())

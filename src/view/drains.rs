@@ -37,6 +37,8 @@ pub fn step(change: &NodeChange) -> String {
         NodeStep::Rebooting => format!("node/{node} goes down with all its processes"),
         NodeStep::NotReady => format!("node/{node} is NotReady"),
         NodeStep::Up => format!("the kubelet of node/{node} is back"),
+        NodeStep::Joined => format!("the spare node/{node} joins"),
+        NodeStep::Removed => format!("the spare node/{node} is removed"),
     }
 }
 
@@ -127,9 +129,14 @@ pub fn outcome(drain: &Drain) -> String {
             drain.began.rounded()
         ),
         (None, Some(end)) => format!(
-            "drained in {}, with {} evicted",
+            "drained in {}, with {} evicted{}",
             (end - drain.began).rounded(),
-            plural(drain.evicted, "pod")
+            plural(drain.evicted, "pod"),
+            match drain.back {
+                None => String::new(),
+                Some(Time::NEVER) => "; it is still away".to_owned(),
+                Some(back) => format!("; back {} later", (back - end).rounded()),
+            }
         ),
         (None, None) => format!(
             "the drain that began at {} has not finished",
@@ -171,6 +178,12 @@ pub fn summary(disruptions: &Disruptions) -> Vec<String> {
             "the other"
         };
         lines.push(format!("{all} {} drains: {} from the first cordon to the last pod's going; each took {least} to {most}", finished.len(), (end - began).rounded()));
+    }
+    if drains.len() > 1 && drains.iter().any(|(_, drain)| drain.back.is_some()) {
+        lines.push(match disruptions.upgrade_time() {
+            Some(Time::NEVER) | None => "the upgrade has not ended".to_owned(),
+            Some(took) => format!("the upgrade took {}", took.rounded()),
+        });
     }
     lines
 }

@@ -267,3 +267,96 @@ status: {{phase: Failed, conditions: [{conditions}], containerStatuses: [{{name:
         "evicted"
     );
 }
+
+fn upgrade(manifests: &[&str], nodes: &str, how: &str, expect: &str) {
+    holds(
+        manifests,
+        &format!(
+            "warm: true\nduration: 1h\nnodes: {nodes}\nactions: [{{at: 1m, {how}}}]\nexpect: [{expect}]"
+        ),
+    );
+}
+
+#[test]
+fn a_node_that_is_away_holds_up_the_next() {
+    let expect = "{at: 4m, node: node-1, ready: false, cordoned: true}, {during: 0s..5m, node: node-2, cordoned: false},
+      {at: 5m10s, node: node-1, ready: true, cordoned: false}, {at: 5m10s, node: node-2, cordoned: true}";
+    upgrade(&[&web(3)], "3", "drain: all, away: 4m", expect);
+    upgrade(
+        &[&web(3)],
+        "3",
+        "drain: node-2, away: 4m",
+        "{at: 4m, node: node-2, ready: false}, {node: node-2, cordoned: false},
+      {during: 0s..1h, node: node-3, cordoned: false}",
+    );
+}
+
+#[test]
+fn several_nodes_go_at_once() {
+    for at_once in ["2", "33%"] {
+        upgrade(&[&web(3)], "6", &format!("drain: all, away: 4m, atOnce: {at_once}"), "{at: 2m, node: node-2, cordoned: true},
+          {at: 2m, node: node-3, cordoned: false}, {at: 12m, node: node-6, cordoned: true}, {at: 14m, node: node-6, cordoned: false}");
+    }
+}
+
+#[test]
+fn a_spare_node_takes_the_pods_that_fit_nowhere_else() {
+    let full = workload(
+        "Deployment",
+        "replicas: 3,",
+        "resources: {requests: {cpu: 3}}",
+    );
+    let nodes = "{count: 3, cpu: 4, labels: {all: {pool: a}}}";
+    upgrade(
+        &[&full],
+        nodes,
+        "drain: all, away: 4m",
+        "{at: 3m, deployment: web, readyReplicas: 2}",
+    );
+    upgrade(
+        &[&full],
+        nodes,
+        "drain: all, away: 4m, surge: 1",
+        "{at: 3m, deployment: web, readyReplicas: 3}, {deployment: web, readyReplicas: 3}",
+    );
+}
+
+#[test]
+fn a_spare_node_is_there_only_during_the_upgrade() {
+    upgrade(&[&workload("DaemonSet", "", "")], "3", "drain: all, away: 4m, surge: 2", "{at: 59s, daemonset: web, replicas: 3},
+      {at: 70s, daemonset: web, replicas: 5}, {at: 20m, daemonset: web, replicas: 3, readyReplicas: 3}");
+}
+
+#[test]
+fn the_summary_and_a_sweep_give_the_time_of_an_upgrade() {
+    let text = format!(
+        "manifests: [{}, {SERVICE}]\nwarm: true\nnodes: 6\ntraffic: {{web: {{rate: 10}}}}\nactions: [{{at: 1m, drain: all, away: 4m, atOnce: 2}}]",
+        web(6)
+    );
+    let folder = Folder::with("a.yaml", text);
+    folder
+        .run("run a.yaml -o summary")
+        .says(0, &["back 4m1", "the upgrade took 12m"]);
+    folder
+        .run("run a.yaml -o summary --duration 10m")
+        .says(0, &["it is still away", "the upgrade has not ended"]);
+    folder
+        .run("sweep a.yaml --seeds 5")
+        .says(0, &["FAILED REQUESTS", "UPGRADE TIME", "12m"]);
+}
+
+#[test]
+fn a_mistake_in_an_upgrade_is_named() {
+    for (action, said) in [
+        ("drain: all, atOnce: 0", "at least 1"),
+        ("drain: all, surge: -1", "surge"),
+        ("drain: all, away: -1m", "away"),
+        ("drain: node-1, surge: 1", "goes with `drain: all`"),
+        ("cordon: node-1, away: 1m", "goes with `drain`"),
+    ] {
+        let text = format!("manifests: [{}]\nactions: [{{at: 1m, {action}}}]", web(1));
+        Folder::with("a.yaml", text)
+            .run("run a.yaml")
+            .says(2, &["a.yaml:2:", said]);
+    }
+}

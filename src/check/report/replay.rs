@@ -101,7 +101,7 @@ impl Report<'_> {
                     json!({"of": workload.id.to_string(), "container": container, "image": image}),
                 ),
                 Change::Drain(node) => ("drain", json!(node.name())),
-                Change::DrainAll => ("drain", json!("all")),
+                Change::Upgrade(_) => ("drain", json!("all")),
                 Change::Restart(_) => ("restart", json!(workload.id.to_string())),
                 _ => ("delete", json!(workload.id.to_string())),
             };

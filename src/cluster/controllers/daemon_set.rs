@@ -118,8 +118,7 @@ impl DaemonSetController {
         let now = Some((workload.generation, workload.current));
         if self.seen != now {
             self.seen = now;
-            self.nodes
-                .resize(client.nodes().count() as usize, OnNode::default());
+            self.nodes.resize(client.nodes().most(), OnNode::default());
             changed = NodeId::all(self.nodes.len()).collect();
             pods.extend(client.pods().map(|(pod, entry)| (pod, entry.slot)));
         }
@@ -217,13 +216,15 @@ fn take(step: Step, node: NodeId, client: &mut impl Client) -> Result<(), Exceed
     Ok(())
 }
 
-/// Whether the template names this node or none, selects it, and tolerates its own taints.
+/// Whether the node is there, and the template names it or none, selects it, and tolerates its own taints.
 fn is_wanted(id: NodeId, client: &impl Client) -> bool {
     let pod = client.workload().template().pod();
     let node = &client.nodes()[id];
-    pod.node_name
-        .as_ref()
-        .is_none_or(|name| client.nodes().named_or_first(name) == id)
+    id.index() < client.nodes().count() as usize
+        && pod
+            .node_name
+            .as_ref()
+            .is_none_or(|name| client.nodes().named_or_first(name) == id)
         && client.pool().allows(&pod.placement, &node.labels)
         && node.taint_against(pod).is_none()
 }

@@ -1,7 +1,6 @@
 //! What a user does to the cluster.
 
 use super::Cluster;
-use super::drain::Afterwards;
 use super::update_rules::{Refusal, validate_service_update, validate_update};
 use crate::cluster::Exceeded;
 use crate::cluster::ids::PodId;
@@ -82,11 +81,11 @@ impl Cluster<'_, '_> {
             }
             Change::Drain(node) => {
                 self.accept(Request::new("drain", node.name()));
-                self.begin_drain(*node, Afterwards::Nothing);
+                self.begin_drain(*node, None);
             }
-            Change::DrainAll => {
-                self.accept(Request::new("drain", "all".to_owned()));
-                self.begin_drain(NodeId::FIRST, Afterwards::NextNode);
+            Change::Upgrade(plan) => {
+                self.accept(Request::new("drain", plan.nodes()));
+                self.begin_upgrade(*plan);
             }
             Change::Evict(selection) => self.evict_selected(selection),
             Change::Interrupt { node, how, lasts } => {

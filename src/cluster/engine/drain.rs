@@ -10,25 +10,18 @@ use super::eviction::Denial;
 use super::update_rules::Refusal;
 use crate::cluster::ids::PodId;
 use crate::cluster::turn::Turn;
-use crate::kernel::{Deadline, Id, Time};
+use crate::kernel::{Deadline, Time};
 use crate::spec::{Controller, DEFAULT_NAMESPACE, NodeId};
 use crate::trace::{Body, Detail, NodeChange, NodeStep, PodRef};
 
 const RETRY_INTERVAL: Time = Time::secs(5);
 const POLL_INTERVAL: Time = Time::SECOND;
 
-/// What follows a drain that has finished.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Afterwards {
-    Nothing,
-    /// The node is uncordoned, and the next one is drained.
-    NextNode,
-}
-
 /// A drain that is under way.
 pub struct Drain {
     began: Time,
-    afterwards: Afterwards,
+    /// The place of the upgrade that it is a part of.
+    upgrade: Option<usize>,
     pods: Vec<Evictee>,
     /// kubectl reports these once every other pod has gone.
     errors: Vec<String>,
@@ -63,7 +56,7 @@ fn qualified(namespace: &str, name: &str) -> String {
 
 impl Cluster<'_, '_> {
     /// It takes the place of any drain of the node that is under way.
-    pub fn begin_drain(&mut self, node: NodeId, afterwards: Afterwards) {
+    pub fn begin_drain(&mut self, node: NodeId, upgrade: Option<usize>) {
         if let Some(mut earlier) = self.drains.remove(&node) {
             self.queue
                 .reschedule(&mut earlier.due, Deadline::UNSET, Turn::Drain(node));
@@ -74,7 +67,7 @@ impl Cluster<'_, '_> {
             Ok(pods) => {
                 let mut drain = Drain {
                     began: self.cx.now,
-                    afterwards,
+                    upgrade,
                     pods,
                     errors: Vec::new(),
                     due: Deadline::UNSET,
@@ -83,7 +76,7 @@ impl Cluster<'_, '_> {
                     .reschedule(&mut drain.due, Deadline::at(self.cx.now), Turn::Drain(node));
                 self.drains.insert(node, drain);
             }
-            Err(message) => self.fail_drain(node, message),
+            Err(message) => self.fail_drain(node, upgrade, message),
         }
     }
 
@@ -214,21 +207,21 @@ impl Cluster<'_, '_> {
     fn end_drain(&mut self, node: NodeId, drain: Drain) {
         match &drain.errors[..] {
             [] => self.report_node(node, NodeStep::Drained),
-            [only] => return self.fail_drain(node, only.clone()),
-            several => return self.fail_drain(node, format!("[{}]", several.join(", "))),
-        }
-        if drain.afterwards == Afterwards::NextNode {
-            self.set_cordon(node, false);
-            let next = node.index() + 1;
-            if next < self.nodes.count() as usize {
-                self.queue
-                    .add(self.cx.now, Turn::NextDrain(NodeId::new(next)));
+            [only] => return self.fail_drain(node, drain.upgrade, only.clone()),
+            several => {
+                return self.fail_drain(node, drain.upgrade, format!("[{}]", several.join(", ")));
             }
+        }
+        if let Some(upgrade) = drain.upgrade {
+            self.take_away(node, upgrade);
         }
     }
 
     /// The node stays cordoned, and an upgrade goes no further.
-    fn fail_drain(&mut self, node: NodeId, message: String) {
+    fn fail_drain(&mut self, node: NodeId, upgrade: Option<usize>, message: String) {
+        if let Some(upgrade) = upgrade {
+            self.halt_upgrade(upgrade);
+        }
         self.cx.emit(Body::Node(NodeChange {
             message,
             ..NodeChange::new(node.name(), NodeStep::DrainFailed)

@@ -13,6 +13,7 @@ mod rollouts;
 mod scheduling;
 mod unschedulable;
 mod update_rules;
+mod upgrade;
 mod watchdog;
 mod watches;
 
@@ -40,7 +41,7 @@ use crate::trace::{Detail, Sink};
 use actions::Applied;
 use autoscaling::Autoscalers;
 use controller_manager::ControllerSlot;
-use drain::{Afterwards, Drain};
+use drain::Drain;
 use unschedulable::Unschedulable;
 use watchdog::Watchdog;
 
@@ -61,6 +62,7 @@ struct Cluster<'a, 's> {
     controllers: Vec<ControllerSlot>,
     nodes: Nodes,
     drains: BTreeMap<NodeId, Drain>,
+    upgrades: Vec<upgrade::Progress>,
     topology: Topology<'a>,
     unschedulable: Unschedulable,
     services: Services<'a>,
@@ -105,6 +107,7 @@ impl<'a, 's> Cluster<'a, 's> {
             nodes: Nodes::new(scenario),
             controllers: Vec::new(),
             drains: BTreeMap::new(),
+            upgrades: Vec::new(),
             topology: Topology::new(scenario),
             unschedulable: Unschedulable::default(),
             services,
@@ -186,6 +189,9 @@ impl<'a, 's> Cluster<'a, 's> {
             Turn::KubeletStarted(node) => {
                 self.wake_all_autoscalers();
                 self.report_again(node, Pod::kubelet_started);
+                if let Some(upgrade) = self.nodes[node].upgrade.take() {
+                    self.bring_back(node, upgrade);
+                }
             }
             Turn::NodeNotReady(node) => self.mark_not_ready(node),
             Turn::RetryScheduling => self.retry_scheduling(),
@@ -200,7 +206,7 @@ impl<'a, 's> Cluster<'a, 's> {
             Turn::Sync(workload) => self.sync(workload)?,
             Turn::Budget(budget) => self.sync_budget(budget),
             Turn::Drain(node) => self.advance_drain(node),
-            Turn::NextDrain(node) => self.begin_drain(node, Afterwards::NextNode),
+            Turn::NextDrain(node, upgrade) => self.begin_drain(node, Some(upgrade)),
             Turn::Serve(pod) => self.assess_pod(pod, None),
             Turn::Proxy(service) | Turn::Clients(service) => self.update_proxy(service),
             Turn::Usage => self.write_usage(),

@@ -222,7 +222,7 @@ impl Cluster<'_, '_> {
         self.cx.emit(Body::Node(NodeChange::new(id.name(), what)));
     }
 
-    fn sync_daemon_sets(&mut self) {
+    pub fn sync_daemon_sets(&mut self) {
         for workload in self.workloads.ids() {
             if let Controller::DaemonSet { .. } = self.workloads[workload].spec.controller {
                 self.request_sync(workload);

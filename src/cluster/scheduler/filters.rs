@@ -177,7 +177,7 @@ impl<'c> Filters<'c> {
         let division = topology.division(&constraint.topology_key);
         let census_by = |division| topology.census(group?, Counted::Live, division);
         let domains = topology.domains(division);
-        let mut count = domains.count;
+        let mut count = domains.count(nodes.count());
         let mut own_census = None;
         let by_affinity = constraint.honours_affinity && self.pod.placement.selects_nodes();
         if let Some(by_host) = census_by(Division::BY_HOST)

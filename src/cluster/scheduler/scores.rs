@@ -92,7 +92,10 @@ fn crowding(feasible: &[NodeId], entry: &PodEntry, scheduler: Scheduler<'_>) -> 
     for (group, division, skew) in soft {
         let census = group.and_then(|group| topology.census(group, Counted::Live, division));
         let domains = topology.domains(division);
-        let weight = ln(feasible.len().min(domains.count as usize) + 2);
+        let weight = ln(feasible
+            .len()
+            .min(domains.count(scheduler.nodes.count()) as usize)
+            + 2);
         for (crowding, &node) in raw.iter_mut().zip(feasible) {
             if let Some(domain) = domains.of(node) {
                 *crowding += f64::from(census.map_or(0, |census| census.of(domain))) * weight

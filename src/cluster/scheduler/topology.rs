@@ -44,20 +44,27 @@ impl Division {
 pub struct Domains {
     /// `None` for a node that lacks the label.
     of_nodes: Vec<Option<NodeId>>,
-    pub count: u32,
+    /// In their order.
+    firsts: Vec<NodeId>,
 }
 
 impl Domains {
     fn by_label(key: &str, scenario: &Scenario) -> Domains {
         let mut firsts = HashMap::default();
-        let of_nodes = NodeId::all(scenario.nodes as usize).map(|node| {
-            let value = scenario.pool.labels_of(node).remove(key)?;
+        let of_nodes = NodeId::all(scenario.most_nodes() as usize).map(|node| {
+            let value = scenario.labels_of(node).remove(key)?;
             Some(*firsts.entry(value).or_insert(node))
         });
-        Domains {
-            of_nodes: of_nodes.collect(),
-            count: firsts.len() as u32,
-        }
+        let of_nodes = of_nodes.collect();
+        let mut firsts: Vec<NodeId> = firsts.into_values().collect();
+        firsts.sort_unstable();
+        Domains { of_nodes, firsts }
+    }
+
+    /// How many there are while the cluster has so many nodes.
+    pub fn count(&self, nodes: u32) -> u32 {
+        self.firsts
+            .partition_point(|first| first.index() < nodes as usize) as u32
     }
 
     pub fn of(&self, node: NodeId) -> Option<NodeId> {
@@ -116,14 +123,15 @@ pub struct Topology<'a> {
 
 impl<'a> Topology<'a> {
     pub fn new(scenario: &'a Scenario) -> Self {
+        let all = || NodeId::all(scenario.most_nodes() as usize);
         let by_host = Domains {
-            of_nodes: NodeId::all(scenario.nodes as usize).map(Some).collect(),
-            count: scenario.nodes,
+            of_nodes: all().map(Some).collect(),
+            firsts: all().collect(),
         };
         let mut topology = Topology {
             specs: &scenario.workloads,
             domains: vec![by_host],
-            is_needed: scenario.nodes > 1,
+            is_needed: scenario.most_nodes() > 1,
             ..Topology::default()
         };
         topology.divide(ZONE, scenario);

@@ -34,6 +34,8 @@ pub struct Node {
     pub is_not_ready: bool,
     /// When it will notice.
     pub not_ready_at: Deadline,
+    /// The place of the upgrade that it is away for.
+    pub upgrade: Option<usize>,
 }
 
 impl Node {
@@ -53,12 +55,15 @@ impl Node {
 
 /// All of the scenario's nodes.
 pub struct Nodes {
+    /// An upgrade's spare ones come last.
     nodes: Vec<Node>,
+    /// How many of them are in the cluster.
+    present: usize,
     /// How many are cordoned.
     pub cordoned: u32,
     /// How many pods have been placed.
     pub placements: usize,
-    /// A node is listed each time that it turns ready or not ready.
+    /// A node is listed each time that it turns ready or not ready, joins or is removed.
     pub readiness_changes: Vec<NodeId>,
     pub taints: Taints,
 }
@@ -67,7 +72,7 @@ impl Nodes {
     pub fn new(scenario: &Scenario) -> Nodes {
         let cluster = Draws::new(scenario.seed, Fingerprint::default());
         let pool = &scenario.pool;
-        let nodes = (0..scenario.nodes).map(|number| {
+        let nodes = (0..scenario.most_nodes()).map(|number| {
             let id = NodeId::new(number as usize);
             let key = Fingerprint::default().text("node").number(number.into());
             let draws = Draws::new(scenario.seed, key);
@@ -76,17 +81,23 @@ impl Nodes {
                 clocks: Clocks::new(draws, cluster),
                 pods: BTreeSet::new(),
                 held: Held::default(),
-                labels: pool.labels_of(id),
-                taints: pool.taints.get(&id).cloned().unwrap_or_default(),
+                labels: scenario.labels_of(id),
+                taints: pool
+                    .taints
+                    .get(&scenario.model_of(id))
+                    .cloned()
+                    .unwrap_or_default(),
                 is_cordoned: false,
                 recorder: Recorder::default(),
                 absence: None,
                 is_not_ready: false,
                 not_ready_at: Deadline::UNSET,
+                upgrade: None,
             }
         });
         Nodes {
             nodes: nodes.collect(),
+            present: scenario.nodes as usize,
             cordoned: 0,
             placements: 0,
             readiness_changes: Vec::new(),
@@ -95,7 +106,21 @@ impl Nodes {
     }
 
     pub fn count(&self) -> u32 {
-        self.nodes.len() as u32
+        self.present as u32
+    }
+
+    /// With the spare ones that are not there now.
+    pub fn most(&self) -> usize {
+        self.nodes.len()
+    }
+
+    /// Lets spare nodes join, or removes them. Each joins with no cordon.
+    pub fn resize(&mut self, size: usize) {
+        for place in self.present.min(size)..self.present.max(size) {
+            self.cordoned -= u32::from(std::mem::take(&mut self.nodes[place].is_cordoned));
+            self.readiness_changes.push(NodeId::new(place));
+        }
+        self.present = size;
     }
 
     /// A manifest may name a node of some real cluster, which the first one then stands for.
@@ -105,7 +130,7 @@ impl Nodes {
 
     /// All of them, from the one whose turn it is.
     pub fn in_turn(&self, turn: usize) -> impl Iterator<Item = NodeId> + use<> {
-        let count = self.nodes.len();
+        let count = self.present;
         let first = turn % count;
         (first..count).chain(0..first).map(NodeId::new)
     }

@@ -2,8 +2,10 @@
 
 use std::collections::BTreeSet;
 
-use crate::kernel::{Id, Time};
-use crate::spec::{Assumption, Controller, NodeId, Placement, Scenario, WallClock, ZONE, plural};
+use crate::kernel::Time;
+use crate::spec::{
+    Assumption, Change, Controller, NodeId, Placement, Scenario, WallClock, ZONE, plural,
+};
 
 const MOST_NAMED: usize = 3;
 
@@ -11,6 +13,7 @@ const MOST_NAMED: usize = 3;
 pub fn list(scenario: &Scenario, has_own_nodes: bool) -> Vec<Assumption> {
     let all = [
         node_count(scenario).filter(|_| !has_own_nodes),
+        upgrade(scenario),
         labels(scenario),
         domains(scenario),
         left_out(scenario),
@@ -66,6 +69,14 @@ fn placements(scenario: &Scenario) -> impl Iterator<Item = &Placement> {
         .map(|workload| &workload.pod.placement)
 }
 
+fn upgrade(scenario: &Scenario) -> Option<Assumption> {
+    let mut changes = scenario.actions.iter().map(|action| &action.change);
+    changes.find(|change| matches!(change, Change::Upgrade(plan) if plan.away == Time::ZERO))?;
+    let text =
+        "the upgrade: each node is back the moment that it is empty, unless its drain has `away`";
+    assumed(text.to_owned(), String::new())
+}
+
 /// One node is worth a mention only to a DaemonSet, or when something is done to it.
 fn node_count(scenario: &Scenario) -> Option<Assumption> {
     if scenario.nodes > 1 {
@@ -92,7 +103,7 @@ fn node_count(scenario: &Scenario) -> Option<Assumption> {
 
 fn labels(scenario: &Scenario) -> Option<Assumption> {
     let pool = &scenario.pool;
-    let usual = pool.labels_of(NodeId::new(0));
+    let usual = scenario.labels_of(NodeId::FIRST);
     let mut keys = BTreeSet::new();
     for selector in
         placements(scenario).flat_map(|it| it.node_affinity.iter().chain([&it.node_selector]))

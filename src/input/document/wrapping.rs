@@ -97,7 +97,22 @@ fn leading_lines(text: &str, is_passed_over: impl Fn(&str) -> bool) -> usize {
 
 /// A shell's prompt, or what Helm says as it fetches a chart or about its surroundings.
 fn is_noise(line: &str) -> bool {
-    const HELM: [&str; 3] = ["Pulled: ", "Digest: sha256:", "WARNING: "];
+    const HELM: [&str; 14] = [
+        "Pulled: ",
+        "Digest: sha256:",
+        "WARNING: ",
+        "Getting updates for unmanaged Helm",
+        "Hang tight while we grab",
+        "...Successfully got an update from",
+        "...Unable to get an update from",
+        "Update Complete. ",
+        "Saving ",
+        "Downloading ",
+        "Already downloaded ",
+        "Dependency ",
+        "Deleting outdated charts",
+        "Pulling ",
+    ];
     pattern!(
         PROMPT,
         r"^(?:[$%❯➜]|(?:\(\S+\) )?\[?[\w.-]+@[\w.-]+[^$#%]{0,80}[$#%]|~\S* ?[$%]|PS [^>]{0,200}>|[A-Z]:\\[^>]{0,200}>\S*)(?: |$)"

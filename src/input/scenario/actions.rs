@@ -6,7 +6,10 @@ use crate::input::catalog::{Catalog, Entry};
 use crate::input::document::diagnostic::suggest;
 use crate::input::document::field::Field;
 use crate::input::manifest::bundle::Kind;
-use crate::spec::{Action, Change, Interruption, Manifests, Scenario, canonical_kind, limits};
+use crate::input::manifest::controller::share;
+use crate::spec::{
+    Action, Change, Interruption, Manifests, NodeId, Scenario, Upgrade, canonical_kind, limits,
+};
 
 /// `applied` is what the action's `apply` holds, if it has one.
 pub fn action(
@@ -15,11 +18,21 @@ pub fn action(
     scenario: &Scenario,
     catalog: &Catalog,
 ) -> Option<Action> {
-    let verbs: Vec<&str> = keys::ACTION[1..].iter().map(|key| key.name).collect();
+    let names = keys::ACTION[1..].iter().map(|key| key.name);
+    let verbs: Vec<&str> = names
+        .filter(|name| !keys::OF_DRAIN.contains(name))
+        .collect();
     let (at, (verb, what)) = (
         field.check_keys(keys::ACTION).require("at"),
         field.choice(&verbs)?,
     );
+    for stray in keys::OF_DRAIN
+        .iter()
+        .filter(|_| verb != "drain")
+        .filter_map(|key| field.get(key))
+    {
+        stray.reject::<()>(format!("goes with `drain`, and not with `{verb}`"));
+    }
     let rolling = || {
         let rolls = |entry: &Entry| {
             matches!(
@@ -60,8 +73,8 @@ pub fn action(
         "nodeUp" => Change::NodeUp(node()?),
         "cordon" => Change::Cordon(node()?),
         "uncordon" => Change::Uncordon(node()?),
-        "drain" if what.text()? == "all" => Change::DrainAll,
-        "drain" => Change::Drain(node()?),
+        "drain" if what.text()? == "all" => upgrade_of_all(field)?,
+        "drain" => drain(field, node()?)?,
         "restartKubelet" => interruption(&what, Interruption::KubeletRestart, scenario.nodes)?,
         "reboot" => interruption(&what, Interruption::Reboot, scenario.nodes)?,
         "evict" => Change::Evict(catalog.pods(&what)?.0),
@@ -70,6 +83,36 @@ pub fn action(
     Some(Action {
         at: at?.time()?,
         change,
+    })
+}
+
+fn upgrade_of_all(action: &Field<'_>) -> Option<Change> {
+    let mut plan = Upgrade::IN_TURN;
+    plan.away = action.time_at("away").unwrap_or_default();
+    if let Some(at_once) = action.get("atOnce") {
+        plan.at_once = share(&at_once)?;
+        if plan.at_once.is_zero() {
+            return at_once.reject("must be at least 1, or no node is ever drained");
+        }
+    }
+    if let Some(surge) = action.get("surge") {
+        plan.surge = share(&surge)?;
+    }
+    Some(Change::Upgrade(plan))
+}
+
+/// With no `away` the node stays cordoned, as after kubectl's drain.
+fn drain(action: &Field<'_>, node: NodeId) -> Option<Change> {
+    if let Some(stray) = action.get("atOnce").or(action.get("surge")) {
+        return stray.reject("goes with `drain: all`, and not with one node");
+    }
+    Some(match action.time_at("away") {
+        Some(away) => Change::Upgrade(Upgrade {
+            node: Some(node),
+            away,
+            ..Upgrade::IN_TURN
+        }),
+        None => Change::Drain(node),
     })
 }
 

@@ -16,6 +16,7 @@ words!(Measure {
     PeakReplicas = "peakReplicas",
     RolloutTime = "rolloutTime",
     JobTime = "jobTime",
+    UpgradeTime = "upgradeTime",
 });
 
 impl Measure {
@@ -29,6 +30,7 @@ impl Measure {
             Measure::PeakReplicas => "peak replicas",
             Measure::RolloutTime => "rollout time",
             Measure::JobTime => "job time",
+            Measure::UpgradeTime => "upgrade time",
         }
     }
 
@@ -47,6 +49,7 @@ impl Measure {
                 .map(Some),
             Measure::RolloutTime => of_times(spread.rollout_time),
             Measure::JobTime => of_times(spread.job_time),
+            Measure::UpgradeTime => of_times(spread.upgrade_time),
             Measure::Restarts => spread.restarts.map(Some),
             Measure::TimeToReady => of_times(Some(spread.time_to_ready)),
             Measure::TimeUnready => spread.time_unready.map(|time| Some(millis(time))),
@@ -62,6 +65,7 @@ impl Measure {
             Measure::PeakReplicas => spread.peak_replicas.is_some(),
             Measure::RolloutTime => spread.rollout_time.is_some(),
             Measure::JobTime => spread.job_time.is_some(),
+            Measure::UpgradeTime => spread.upgrade_time.is_some(),
             _ => true,
         }
     }

@@ -41,7 +41,7 @@ impl Ink {
     fn of_node(band: NodeBand) -> Ink {
         match band {
             NodeBand::Schedulable => Ink::Green,
-            NodeBand::Cordoned => Ink::Grey,
+            NodeBand::Cordoned | NodeBand::Absent => Ink::Grey,
             NodeBand::Draining => Ink::Sky,
             NodeBand::Held => Ink::Orange,
             NodeBand::Away => Ink::Yellow,
@@ -242,6 +242,7 @@ impl Lanes<'_> {
                 .map_or(&untouched, |(_, bands)| bands);
             let spans = bands
                 .spans(self.end)
+                .filter(|(_, _, band)| **band != NodeBand::Absent)
                 .map(|(from, to, &band)| (from, to, Ink::of_node(band), band.name()));
             self.words(name, spans.collect());
         }

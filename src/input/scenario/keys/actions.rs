@@ -1,6 +1,6 @@
 //! The keys of `actions`.
 
-use super::Shape::{Boolean, Duration, Integer, List, Manifest, Object, Text};
+use super::Shape::{Boolean, Duration, Either, Integer, List, Manifest, Object, Text};
 use super::{Keys, key};
 
 pub const ACTION: Keys = &[
@@ -56,7 +56,26 @@ pub const ACTION: Keys = &[
         Object(INTERRUPTION),
         "Stops a node with no warning, and starts it again.",
     ),
+    key(
+        "away",
+        Duration,
+        "With drain: how long each node is gone once it is empty, before it is uncordoned.",
+    ),
+    key(
+        "atOnce",
+        NODES_OR_SHARE,
+        "With drain: all, how many nodes are draining or away at a time, as 2 or 25%. Default: 1.",
+    ),
+    key(
+        "surge",
+        NODES_OR_SHARE,
+        "With drain: all, how many spare nodes there are meanwhile, as 1 or 25%. Default: 0.",
+    ),
 ];
+/// The last of an action's keys, which go with `drain`.
+pub const OF_DRAIN: [&str; 3] = ["away", "atOnce", "surge"];
+const NODES_OR_SHARE: super::Shape = Either(&[Integer, Text]);
+
 pub const SET_IMAGE: Keys = &[
     key("of", Text, "KIND/NAME."),
     key("container", Text, "Needed where there is a choice."),
