@@ -1,5 +1,5 @@
-description: The load rises by two requests a second every 15 s, until the pods collapse.
-duration: 5m
+description: The load rises in long steps until two pods that serve 40 a second each collapse.
+duration: 9m
 kubelet: {version: '1.34'}
 manifests:
 - apiVersion: apps/v1
@@ -30,24 +30,13 @@ apps:
     serves: {workers: 4, takes: 100ms}
 traffic:
   web:
-    rate: 52
+    rate: 60
     from: 15s
     changes:
-    - {at: 30s, rate: 54}
-    - {at: 45s, rate: 56}
-    - {at: 60s, rate: 58}
-    - {at: 75s, rate: 60}
-    - {at: 90s, rate: 62}
-    - {at: 105s, rate: 64}
-    - {at: 120s, rate: 66}
-    - {at: 135s, rate: 68}
-    - {at: 150s, rate: 70}
-    - {at: 165s, rate: 72}
-    - {at: 180s, rate: 74}
-    - {at: 195s, rate: 76}
-    - {at: 210s, rate: 78}
-    - {at: 225s, rate: 80}
-    - {at: 240s, rate: 82}
-    - {at: 255s, rate: 84}
+    - {at: 2m, rate: 65}
+    - {at: 3m, rate: 70}
+    - {at: 4m, rate: 75}
+    - {at: 5m, rate: 80}
+    - {at: 8m, rate: 85}
     timeout: 1s
     retries: 2
