@@ -18,6 +18,7 @@ type Case = (
 );
 
 const ALL: &[&str] = &["run", "test", "check"];
+const GATE: &str = "check --baseline old.yaml --fail-on worse";
 const SIMULATING: &[&str] = &["run", "test"];
 
 const CASES: &[Case] = &[
@@ -46,6 +47,15 @@ const CASES: &[Case] = &[
         before_the_app(count, &format!("restartPolicy: Always, {PROBES}"))
     }),
     ("workloads", 200, ALL, workloads),
+    ("workloads of which one has changed", 50, &[GATE], |count| {
+        workloads(count).replacen("replicas: 2", "replicas: 3", 1)
+    }),
+    (
+        "workloads of which all have changed",
+        50,
+        &[GATE],
+        |count| workloads(count).replace("replicas: 2", "replicas: 3"),
+    ),
     ("pods of a Deployment", 2000, ALL, |count| {
         rollout("Deployment", &format!("replicas: {count},"), 10)
     }),
@@ -200,7 +210,13 @@ fn prepare(name: &str, command: &str, input: &str) -> PathBuf {
     let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join(name);
     std::fs::create_dir_all(&folder).expect("it can be made");
     std::fs::write(folder.join("input.yaml"), input).expect("it can be written");
-    if command == "test" {
+    if command == GATE {
+        std::fs::write(
+            folder.join("old.yaml"),
+            input.replace("replicas: 3", "replicas: 2"),
+        )
+        .expect("it can be written");
+    } else if command == "test" {
         time(&folder, &["test", "--update"]);
     }
     folder
@@ -233,7 +249,7 @@ fn best_times(command: &str, small: &str, large: &str) -> [Duration; 2] {
     let mut best = [Duration::MAX; 2];
     for _ in 0..TURNS {
         for (best, folder) in best.iter_mut().zip(&folders) {
-            *best = time(folder, &[command]).min(*best);
+            *best = time(folder, &Vec::from_iter(command.split(' '))).min(*best);
         }
     }
     best

@@ -47,15 +47,15 @@ pub use analysis::wait::{Shown, Until};
 pub use api::Suite;
 pub use api::{
     CheckOptions, CheckReport, CheckedContainer, Container, DiagnoseOptions, Diagnosis, Error,
-    Files, Finding, FittedScenario, Input, KubectlOutput, Listing, Playback, Pod, Printed, Problem,
-    RegressionSuite, RegressionTest, Run, Scenario, SweepOptions, Totals, Trace, Waited,
+    Files, Finding, FittedScenario, Harm, Input, KubectlOutput, Listing, Playback, Pod, Printed,
+    Problem, RegressionSuite, RegressionTest, Run, Scenario, SweepOptions, Totals, Trace, Waited,
     built_in_scenarios, schema,
 };
 pub use api::{PlotFormat, plot};
 pub use capacity::{CapacityReport, RateRange, ServiceCapacity};
 pub use check::report::TextStyle;
 pub use check::report::edits::Edit;
-pub use check::{Figure, Requirement, Trend};
+pub use check::{Figure, HarmName, Requirement, Trend};
 pub use diagnose::{Cause, Explanation};
 pub use input::{Diagnostic, ErrorKind, Options, Severity};
 pub use kernel::Time;

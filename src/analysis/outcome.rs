@@ -13,7 +13,6 @@ pub struct OwnerOutcome {
     pub ready_at: Option<Time>,
     /// How many pods are Ready at the end, where it keeps them running.
     pub ready: u32,
-    pub fewest_ready: Option<u32>,
     pub last_rollout: Option<Rollout>,
     pub finished_at: Option<Time>,
     pub failed_pods: u32,
@@ -45,7 +44,6 @@ impl Outcome {
                 restarts: owner.restarts,
                 ready_at: owner.ready_at,
                 ready: ready.map(|(_, pods)| pods).sum(),
-                fewest_ready: owner.fewest_ready,
                 last_rollout: owner.rollouts.last().copied(),
                 finished_at: owner.finished_at,
                 failed_pods: owner.status.map_or(0, |status| status.counts.failed),

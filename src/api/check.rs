@@ -6,8 +6,8 @@ use std::ops::RangeInclusive;
 use super::{Error, Files, Scenario};
 use crate::check::report::edits::{self, Edit};
 use crate::check::report::{Report, TextStyle, words};
-use crate::check::{Check, Checked, Figure, Requirement, Trend, check};
-use crate::input::{Diagnostic, Options};
+use crate::check::{Check, Checked, Figure, HarmName, Requirement, Trend, check};
+use crate::input::{Diagnostic, Options, Repository};
 use crate::kernel::Time;
 use crate::spec::{FindingName, Requirements, Version};
 
@@ -93,11 +93,12 @@ impl Files {
                 as_it_was.only.clone_from(&options.only);
             }
             let baseline = against.baseline.as_ref().unwrap_or(self);
-            let old = baseline.load(&as_it_was)?.loaded.scenario;
-            checked.compare_with(&check(&old, Requirements::default(), &against.ignore));
+            let old = baseline.load(&as_it_was)?.loaded;
+            let before = check(&old.scenario, Requirements::default(), &against.ignore);
+            checked.compare_with(&loaded, &before, &old);
             // What `only` leaves out has not been removed.
             if !options.only.is_empty() {
-                checked.removed.clear();
+                checked.comparison.removed.clear();
             }
         }
         let picks_by_name = !options.only.is_empty() || loaded.scenario.workloads.len() > 1;
@@ -152,9 +153,23 @@ impl CheckReport {
         self.check.has_new_findings()
     }
 
-    /// Whether the worst case of some figure is worse than the baseline's.
+    /// Whether it has any of the [`harms`](CheckReport::harms).
     pub fn has_worse(&self) -> bool {
-        self.check.shifts(Trend::Worse).next().is_some()
+        !self.check.comparison.harms.is_empty()
+    }
+
+    /// What the baseline guaranteed, and no longer holds.
+    pub fn harms(&self) -> Vec<Harm> {
+        let all = self.check.comparison.harms.iter().map(|harm| Harm {
+            name: harm.name,
+            object: harm.object.qualified(),
+            message: harm.text.clone(),
+            causes: harm.causes.iter().map(ToString::to_string).collect(),
+            file: harm.origin().source.name.clone(),
+            line: harm.origin().line,
+            replay: self.report().replay_of_harm(harm),
+        });
+        all.collect()
     }
 
     /// What `podsim check` prints.
@@ -172,9 +187,14 @@ impl CheckReport {
         self.report().markdown()
     }
 
-    /// What `podsim check -o sarif` prints.
+    /// What `podsim check -o sarif` prints. It points at the files of the repository that the
+    /// working folder is in, and looks there for a chart's templates.
     pub fn to_sarif(&self) -> String {
-        format!("{:#}\n", self.report().sarif())
+        let repository = Repository::of_working_folder();
+        format!(
+            "{:#}\n",
+            self.report().sarif(&|origin| repository.locate(origin))
+        )
     }
 }
 
@@ -270,6 +290,26 @@ impl<'a> CheckedContainer<'a> {
             &self.checked.fix.as_ref()?.as_ref().ok()?.container,
         )
     }
+}
+
+/// Something that the baseline guaranteed, and that no longer holds.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Harm {
+    /// Which kind it is.
+    pub name: HarmName,
+    /// The workload or the Service that suffers it.
+    pub object: String,
+    /// What it is, in a sentence.
+    pub message: String,
+    /// The edits that bear on it, a clause each.
+    pub causes: Vec<String>,
+    /// The file that the first of those is in.
+    pub file: String,
+    /// Its line there, from 1.
+    pub line: u32,
+    /// The command that shows it, where a run can.
+    pub replay: Option<String>,
 }
 
 /// A mistake in a manifest.

@@ -1,8 +1,8 @@
 //! The regression suite that `podsim init` writes.
 
 use super::Scenario;
-use crate::check::guards::{Guard, guards, starter};
-use crate::input;
+use crate::check::guards::{guards, starter};
+use crate::{input, spec};
 
 /// Scenarios that hold manifests to what they tolerate today.
 #[derive(Clone, Debug)]
@@ -27,17 +27,21 @@ pub struct RegressionTest {
 }
 
 impl Scenario {
+    /// A first scenario for these manifests, as `podsim init` writes it. It names them by `paths`.
+    pub fn starter(&self, paths: &[String]) -> String {
+        starter::starter(&self.loaded, paths, &|text| self.with_scenario(text))
+    }
+
+    /// These manifests under the scenario that a text has.
+    fn with_scenario(&self, text: &str) -> Option<spec::Scenario> {
+        let mut files = self.files.parsed.as_replacement();
+        files.add_text("<init>", text).ok()?;
+        Some(input::load(&files, &self.options).ok()?.scenario)
+    }
     /// The suite that `podsim init` writes for these manifests, which it names by `paths`. They
     /// must have been opened with no scenario among them.
     pub fn regression_suite(&self, paths: &[String]) -> RegressionSuite {
-        let load = |guard: &Guard| {
-            let mut files = self.files.parsed.as_replacement();
-            files
-                .add_text(&guard.name, &starter::guard(guard, &self.loaded, &[]))
-                .ok()?;
-            Some(input::load(&files, &self.options).ok()?.scenario)
-        };
-        let found = guards(&self.loaded, &load);
+        let found = guards(&self.loaded, &|text| self.with_scenario(text));
         let scenarios = found.guards.iter().map(|guard| RegressionTest {
             name: guard.name.clone(),
             description: guard.description.clone(),

@@ -19,7 +19,7 @@ mod suite;
 mod sweep;
 mod trace;
 
-pub use check::{CheckOptions, CheckReport, CheckedContainer, Finding};
+pub use check::{CheckOptions, CheckReport, CheckedContainer, Finding, Harm};
 pub use diagnose::{DiagnoseOptions, Diagnosis, KubectlOutput, Problem};
 pub use error::Error;
 pub use files::{Files, Input, built_in_scenarios, schema};

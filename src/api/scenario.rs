@@ -218,11 +218,6 @@ impl Scenario {
         });
         report::command(["run".to_owned()].into_iter().chain(words))
     }
-
-    /// The scenario that `podsim init` writes for these manifests, which it names by `paths`.
-    pub fn starter(&self, paths: &[String]) -> String {
-        crate::check::guards::starter::starter(&self.loaded, paths)
-    }
 }
 
 /// What a simulation came to, over all of its pods.

@@ -4,12 +4,13 @@ use std::sync::Arc;
 
 use super::experiment::{Experiment, Pace};
 use super::findings::{Evidence, Finding};
+use super::stage::Stage;
 use super::surroundings::Surroundings;
 use crate::cluster::simulate;
 use crate::kernel::Time;
 use crate::spec::{
-    Action, Amount, Budget, Change, Demand, Manifests, NodeId, OnTerm, Range, Role, Scenario,
-    Settings, Span, Upgrade, Workload, limits,
+    Action, Amount, Change, Demand, NodeId, OnTerm, Range, Role, Scenario, Settings, Span, Upgrade,
+    Workload, limits,
 };
 use crate::trace::{Body, Detail, Disruptions, Drain, NodeStep, Record, Sink};
 
@@ -87,23 +88,21 @@ impl Drainer<'_> {
             && !self.around.budgets.is_empty()
     }
 
-    /// The workload as the experiment has it, and then its companions.
-    fn workloads(&self, experiment: &Experiment) -> Vec<Arc<Workload>> {
-        let mut own = Workload::clone(self.workload);
-        for (index, app) in &experiment.apps {
-            own.apps[*index] = app.clone();
-        }
-        let companions = self.around.companions.iter().map(|&other| other.clone());
-        std::iter::once(Arc::new(own)).chain(companions).collect()
+    fn scenario(&self, experiment: &Experiment) -> Scenario {
+        let stage = Stage {
+            settings: self.settings,
+            workload: self.workload,
+            companions: self.around.companions.clone(),
+            service: None,
+            budgets: self.around.budgets.clone(),
+        };
+        stage.scenario(experiment)
     }
 
     /// On at least so many `nodes`, and on one more than the pods need to keep apart.
     fn experiment(&self, pace: Pace, nodes: u32, change: Change) -> Experiment {
-        let scenario = Scenario {
-            workloads: self.workloads(&Experiment::default()),
-            ..Scenario::default()
-        };
-        let nodes = nodes.max(scenario.nodes_needed() + 1).min(limits::NODES);
+        let needed = self.scenario(&Experiment::default()).nodes;
+        let nodes = nodes.max(needed + 1).min(limits::NODES);
         let mut experiment = Experiment {
             pace,
             duration: PATIENCE,
@@ -124,30 +123,10 @@ impl Drainer<'_> {
 
     /// With a `demand`, the one budget has that in place of its own.
     fn run(&self, experiment: &Experiment, demand: Option<Demand>) -> Watcher {
-        let workloads = self.workloads(experiment);
-        let budgets = self.around.budgets.iter().map(|&budget| Budget {
-            demand: demand.unwrap_or(budget.demand),
-            ..budget.clone()
-        });
-        let scenario = Scenario {
-            settings: Settings {
-                timing: experiment.pace.timing,
-                pin: experiment.pace.pins,
-                ..self.settings
-            },
-            duration: experiment.duration,
-            nodes: experiment.nodes.unwrap_or(1),
-            warm: true,
-            applied: Manifests {
-                workloads: 0..workloads.len(),
-                budgets: 0..budgets.len(),
-                ..Manifests::default()
-            },
-            workloads,
-            budgets: budgets.collect(),
-            actions: Vec::from_iter(experiment.action.clone()),
-            ..Scenario::default()
-        };
+        let mut scenario = self.scenario(experiment);
+        for budget in &mut scenario.budgets {
+            budget.demand = demand.unwrap_or(budget.demand);
+        }
         let is_upgrade = scenario
             .actions
             .iter()

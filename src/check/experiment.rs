@@ -2,8 +2,12 @@
 
 use std::collections::BTreeSet;
 
+use serde_json::{Value, json};
+
 use crate::kernel::Time;
-use crate::spec::{Action, App, Lag, ObjectId, Pins, PullPolicy, Race, Timing, Traffic, Workload};
+use crate::spec::{
+    Action, App, Change, Lag, ObjectId, Pins, PullPolicy, Race, Timing, Traffic, Workload,
+};
 
 /// How long the node takes over each step of an experiment.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -122,4 +126,43 @@ impl Experiment {
             .is_some_and(|app| app.base.pull.is_some())
             && workload.pod.containers[container].image_pull_policy == PullPolicy::Never
     }
+}
+
+/// An experiment's action as a scenario has it. `workload` is the name to call that by.
+pub fn action_keys(action: &Action, workload: &str) -> Value {
+    let mut keys = json!({"at": action.at.to_string()});
+    match &action.change {
+        Change::SetImage {
+            container, image, ..
+        } => {
+            keys["setImage"] = json!({"of": workload, "container": container, "image": image});
+        }
+        Change::Drain(node) => keys["drain"] = json!(node.name()),
+        Change::Upgrade(plan) => {
+            keys["drain"] = json!(plan.nodes());
+            if !plan.surge.is_zero() {
+                keys["atOnce"] = json!(plan.at_once.to_string());
+                keys["surge"] = json!(plan.surge.to_string());
+            }
+        }
+        Change::Restart(_) => keys["restart"] = json!(workload),
+        Change::DeletePod(_) if !workload.starts_with("pod/") => {
+            keys["delete"] = json!(format!("pod/{workload}"))
+        }
+        _ => keys["delete"] = json!(workload),
+    }
+    keys
+}
+
+/// The same for its requests.
+pub fn traffic_keys(traffic: &Traffic) -> Value {
+    let mut keys =
+        json!({"rate": Time::ms(traffic.rate as i64), "proxyLag": traffic.proxy_lag.to_string()});
+    if let Some(port) = &traffic.port {
+        keys["port"] = json!(port);
+    }
+    if traffic.from > Time::ZERO {
+        keys["from"] = json!(traffic.from.to_string());
+    }
+    keys
 }

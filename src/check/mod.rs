@@ -1,22 +1,26 @@
 //! `check`: what each container's probes tolerate and how fast they react, found by experiment on
-//! the simulator. `report` puts that into words, and `guards` makes the suite of `init` of it.
+//! the simulator. `gate` holds that to a baseline, `guards` makes the suite of `init` of it, and
+//! `report` puts it into words.
 
-mod baseline;
+mod disturbance;
 mod drains;
 mod experiment;
 mod extremes;
 mod figures;
 mod findings;
 mod fix;
+mod gate;
 pub mod guards;
 mod measure;
 mod observer;
+mod ports;
 mod probe_findings;
 mod reactions;
 pub mod report;
 mod requirements;
 mod rollout_findings;
 mod slow_start;
+mod stage;
 mod surroundings;
 mod tester;
 mod up_to_ready;
@@ -25,12 +29,12 @@ mod waits;
 use crate::kernel::Time;
 use std::sync::Arc;
 
-pub use baseline::{Shift, Trend};
 pub use drains::DrainTimes;
 pub use experiment::{Experiment, Pace};
 pub use figures::{Figure, Figures, Unbounded};
 pub use findings::{Evidence, Finding};
 pub use fix::{Conflict, Fix, add_startup_probe};
+pub use gate::{Comparison, Difference, Harm, HarmName, Replay, Shift, Trend};
 pub use requirements::{Requirement, Shortfall};
 pub use surroundings::Surroundings;
 pub use tester::RARE_SCHEDULE;
@@ -89,8 +93,8 @@ pub struct Check {
     pub version: Version,
     /// Where there is a baseline.
     pub baseline_version: Option<Version>,
-    /// Containers that only the baseline has, as `workload container`.
-    pub removed: Vec<String>,
+    /// Empty where there is no baseline.
+    pub comparison: Comparison,
     /// What was taken for granted in reading the manifests.
     pub assumptions: Vec<Assumption>,
 }
@@ -150,7 +154,7 @@ pub fn check(scenario: &Scenario, required: Requirements, ignored: &[FindingName
         containers,
         version: scenario.settings.version,
         baseline_version: None,
-        removed: Vec::new(),
+        comparison: Comparison::default(),
     }
 }
 

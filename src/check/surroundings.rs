@@ -105,12 +105,12 @@ fn add_budgets<'a>(scenario: &'a Scenario, all: &mut [Surroundings<'a>]) {
     }
 }
 
-fn is_for_metrics(name: &str) -> bool {
+pub fn is_for_metrics(name: &str) -> bool {
     WORDS_FOR_METRICS.iter().any(|word| name.contains(word))
 }
 
 /// Peers find each other through a headless Service, and nobody waits for a scrape of metrics.
-fn has_users(service: &Service) -> bool {
+pub fn has_users(service: &Service) -> bool {
     !service.headless
         && !service.publish_not_ready_addresses
         && !is_for_metrics(&service.id.name)

@@ -70,7 +70,7 @@ enum Format {
 
 #[derive(clap::ValueEnum, Clone, Copy, PartialEq)]
 enum FailOn {
-    /// A figure is worse than the baseline's
+    /// Something that the baseline guaranteed no longer holds
     Worse,
     /// There is a finding that is no mere note
     Findings,

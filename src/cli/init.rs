@@ -5,10 +5,10 @@ use std::fs::File;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use super::output::{ExitStatus, Outcome, print};
+use super::output::{ExitStatus, Outcome, deliver, print};
 use super::source::load;
 use crate::report::command;
-use crate::spec::plural;
+use crate::spec::{plural, printable};
 use crate::view::table::{aligned, hanging, strings};
 use crate::{Error, Files, Options, Values, Version};
 
@@ -26,6 +26,9 @@ pub struct Args {
     /// The namespace of objects that name none [default: the one that the others share]
     #[arg(short, long)]
     namespace: Option<String>,
+    /// Write the suite anew, over the one that is there. A starter that is there is kept
+    #[arg(long)]
+    force: bool,
     /// Quote the line of each warning. The scenarios hold no value of the manifests either way
     #[arg(long)]
     show_values: bool,
@@ -64,23 +67,39 @@ impl Args {
             return print(text, out);
         }
         let suite = scenario.regression_suite(&manifests);
-        let mut files = vec![(path.clone(), text)];
-        let mut rows = vec![strings([
-            &path.display().to_string(),
-            "A starter: say here how your app behaves.",
-        ])];
+        let (mut files, mut rows) = (Vec::new(), Vec::new());
+        if !(self.force && path.exists()) {
+            rows.push(strings([
+                &path.display().to_string(),
+                "A starter: say here how your app behaves.",
+            ]));
+            files.push((path.clone(), text));
+        }
+        let mark = mark(&path);
         for test in suite.scenarios {
             let path = folder.join(format!("{}.yaml", test.name));
             rows.push(strings([&path.display().to_string(), &test.description]));
-            files.push((path, test.yaml));
+            files.push((path, test.yaml + &mark));
         }
-        create_all(folder, &files)?;
+        let (old, new): (Vec<_>, Vec<_>) = files
+            .iter()
+            .cloned()
+            .partition(|(path, _)| self.force && path.exists());
+        create_all(folder, &new)?;
+        for (path, text) in &old {
+            deliver(Some(path), out, |file, _| {
+                Ok(file.write_all(text.as_bytes())?)
+            })?;
+        }
         write!(
             out,
             "Wrote {}:\n{}",
             plural(files.len() as u64, "scenario"),
             aligned(&rows, "  ")
         )?;
+        if self.force {
+            remove_outdated(folder, &mark, &files, out)?;
+        }
         if !suite.gaps.is_empty() {
             writeln!(
                 out,
@@ -90,11 +109,7 @@ impl Args {
                 write!(out, "{}", hanging("  ", gap))?;
             }
         }
-        writeln!(
-            out,
-            "Next, to store their goldens: {}",
-            self.next_command(folder)
-        )?;
+        writeln!(out, "Next, to run them: {}", self.next_command(folder))?;
         Ok(ExitStatus::Fine)
     }
 
@@ -104,12 +119,42 @@ impl Args {
             name => name,
         };
         if self.paths.iter().any(|path| path == Path::new("-")) {
-            let test = command(["test", &folder, "--manifests", "-", "--update"]);
+            let test = command(["test", &folder, "--manifests", "-"]);
             format!("pipe the manifests in again, now and at each test, to `{test}`")
         } else {
-            command(["test", &folder, "--update"])
+            command(["test", &folder])
         }
     }
+}
+
+/// The last line of each scenario of the suite that goes with this starter.
+fn mark(starter: &Path) -> String {
+    let name = printable(&starter.file_name().unwrap_or_default().to_string_lossy()).into_owned();
+    format!("# Of the suite beside {name}. `podsim init --force` writes it anew, or removes it.\n")
+}
+
+/// Those of the same suite that protect what the manifests no longer have.
+fn remove_outdated(
+    folder: &Path,
+    mark: &str,
+    kept: &[(PathBuf, String)],
+    out: &mut dyn Write,
+) -> Outcome<()> {
+    let mut names: Vec<_> = Path::new(".")
+        .join(folder)
+        .read_dir()?
+        .flatten()
+        .map(|it| it.file_name())
+        .collect();
+    names.sort();
+    for path in names.iter().map(|name| folder.join(name)) {
+        let is_marked = || std::fs::read_to_string(&path).is_ok_and(|text| text.ends_with(mark));
+        if kept.iter().all(|(own, _)| *own != path) && is_marked() {
+            std::fs::remove_file(&path)?;
+            writeln!(out, "Removed {}.", path.display())?;
+        }
+    }
+    Ok(())
 }
 
 /// Writes all of them or none, and none if one exists.
@@ -120,7 +165,7 @@ fn create_all(folder: &Path, files: &[(PathBuf, String)]) -> Outcome<()> {
         .find(|(path, _)| path.symlink_metadata().is_ok() || !names.insert(path));
     if let Some((path, _)) = taken {
         return Err(Error::invalid(format!(
-            "{} exists, and init never overwrites; choose another folder with --out FOLDER/NAME.yaml",
+            "{} exists; write the suite anew with --force, or choose another folder with --out FOLDER/NAME.yaml",
             path.display()
         )));
     }

@@ -23,5 +23,5 @@ mod store;
 mod turn;
 mod work_queue;
 
-pub use engine::simulate;
+pub use engine::{changed_immutable_field, simulate};
 pub use exceeded::Exceeded;

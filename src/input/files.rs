@@ -74,7 +74,7 @@ pub fn yaml_files(folder: &Path) -> Result<(Vec<PathBuf>, Vec<PathBuf>), Diagnos
 }
 
 /// The same in a folder and all its subfolders, of which each is read once however links lead to it.
-fn yaml_files_below(folder: &Path) -> Result<Vec<PathBuf>, Diagnostic> {
+pub fn yaml_files_below(folder: &Path) -> Result<Vec<PathBuf>, Diagnostic> {
     let (mut files, mut seen) = (Vec::new(), BTreeSet::new());
     let mut folders = vec![folder.to_owned()];
     while let Some(folder) = folders.pop() {

@@ -201,6 +201,11 @@ fn assemble(files: &mut Files, options: &Options, log: &Diagnostics) -> Result<L
             .iter()
             .map(|field| field.node.clone())
             .collect(),
+        places: batches[0]
+            .iter()
+            .map(|draft| draft.id.clone())
+            .zip(0..)
+            .collect(),
         batches,
         configs,
         scaled_objects: scaled_objects.documents,

@@ -8,7 +8,7 @@ use super::document::yaml::Node;
 use super::manifest::bundle::{Draft, Kind};
 use super::masked::{Documents, Versions};
 use super::options::Options;
-use crate::spec::{ObjectId, Values, Version};
+use crate::spec::{ObjectId, Origin, Values, Version};
 
 /// The documents that a scenario was made from, kept until someone asks for them.
 pub struct Written {
@@ -17,6 +17,8 @@ pub struct Written {
     pub actions: Vec<Node>,
     /// What is applied at 0 and by each action, as `--set` has left it.
     pub batches: Vec<Vec<Draft>>,
+    /// That of each object in the first of those.
+    pub places: BTreeMap<ObjectId, usize>,
     pub configs: Vec<Vec<ObjectId>>,
     pub scaled_objects: Vec<Node>,
     /// The settings that change an app, and so are in no manifest.
@@ -32,6 +34,16 @@ impl std::fmt::Debug for Written {
 }
 
 impl Written {
+    /// Where a field of an object that is applied at 0 is written.
+    pub fn origin_of(&self, id: &ObjectId, path: &[&str]) -> Option<&Origin> {
+        let place = *self.places.get(id)?;
+        let (last, above) = path.split_last()?;
+        let mut entries = self.batches[0][place].node.at(above)?.entries().iter();
+        entries
+            .rfind(|(key, _)| key.text() == Some(last))
+            .map(|(key, _)| &key.origin)
+    }
+
     /// A scenario that needs no other file and no flag.
     pub fn scenario(&self, options: &Options, values: Values) -> Value {
         let whole = self.whole(options);

@@ -101,6 +101,12 @@ impl Default for Fingerprint {
     }
 }
 
+impl std::fmt::Display for Fingerprint {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "{:016x}", self.0)
+    }
+}
+
 impl Fingerprint {
     pub fn text(self, text: &str) -> Fingerprint {
         self.bytes(text.as_bytes()).bytes(&[0xff])

@@ -4,8 +4,8 @@ use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
 
 use super::{
-    ActionTaken, Body, Health, LoadHistory, NodeStatus, ObjectStatus, PodLine, PodRef, ProbeResult,
-    Record, Requests, Row, Sink, Steps,
+    ActionTaken, Body, Health, LoadHistory, NodeStatus, NodeStep, ObjectStatus, PodLine, PodRef,
+    ProbeResult, Record, Requests, Row, Sink, Steps,
 };
 use crate::kernel::Time;
 use crate::spec::{ConditionStatus, ConditionType, ObjectId, words};

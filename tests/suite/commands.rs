@@ -214,7 +214,7 @@ fn init_writes_a_scenario_that_passes_and_never_overwrites() {
         .says(0, &["scenarios/web.yaml"]);
     folder.run("test").says(0, &[" passed, 0 failed"]);
     folder.write("scenarios/web.yaml", "mine");
-    folder.run("init k8s").says(2, &["never overwrites"]);
+    folder.run("init k8s").says(2, &["--force"]);
     assert_eq!(folder.read("scenarios/web.yaml"), "mine");
 }
 

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::support::Folder;
+use crate::support::{Folder, root};
 
 /// A sound workload with its Service, as JSON so that it is easy to edit.
 struct Sound {
@@ -226,4 +226,58 @@ fn what_fails_already_is_left_out_and_named() {
     folder
         .run("init web.yaml")
         .says(0, &["Left out", "never Ready"]);
+}
+
+fn case(name: &str) -> String {
+    std::fs::read_to_string(root().join(format!("tests/files/gate/{name}.yaml"))).unwrap()
+}
+
+#[test]
+fn the_cases_that_once_failed_on_a_seed_pass() {
+    for name in ["init-drain-seeds", "init-hang-seeds", "init-job-ttl"] {
+        let folder = Folder::with("a.yaml", case(name));
+        folder.run("init a.yaml").says(0, &[]);
+        folder.run("test --seeds 50").says(0, &[]);
+    }
+}
+
+#[test]
+fn a_namesake_in_another_namespace_breaks_no_suite() {
+    let prod = case("init-no-namespace");
+    let folder = Folder::with("k8s/prod.yaml", &prod);
+    folder.run("init k8s").says(0, &[]);
+    folder.write(
+        "k8s/staging.yaml",
+        prod.replace("namespace: prod", "namespace: staging"),
+    );
+    folder.run("test").says(0, &[]);
+}
+
+#[test]
+fn the_fixes_that_check_advises_pass_the_suite() {
+    let web = sound("Deployment", 3, http(), sleep(), 10);
+    for missing in ["APP/lifecycle", "APP/readinessProbe", "APP/startupProbe"] {
+        let folder = Folder::with("web.yaml", web.with(missing, Value::Null));
+        folder.run("init web.yaml").says(0, &[]);
+        folder.write("web.yaml", web.text());
+        folder.run("test --seeds 10").says(0, &[]);
+    }
+}
+
+#[test]
+fn force_writes_the_suite_anew_and_keeps_what_is_the_teams() {
+    let web = sound("Deployment", 2, http(), sleep(), 10);
+    let folder = Folder::with("web.yaml", web.text());
+    folder.run("init web.yaml").says(0, &[]);
+    let starter = folder.read("scenarios/web.yaml") + "# ours\n";
+    folder.write("scenarios/web.yaml", &starter);
+    folder.write("scenarios/web-own.yaml", &starter);
+    folder.write("web.yaml", web.with("APP/livenessProbe", Value::Null));
+    folder.run("test").says(1, &["has not been restarted"]);
+    folder.run("init web.yaml").says(2, &["--force"]);
+    folder
+        .run("init web.yaml --force")
+        .says(0, &["Removed scenarios/web-hang.yaml"]);
+    folder.run("test").says(0, &["web-own.yaml"]);
+    assert_eq!(folder.read("scenarios/web.yaml"), starter);
 }

@@ -51,7 +51,11 @@ fn a_comment_has_what_got_worse_first() {
         .lines()
         .filter_map(|line| line.strip_prefix("### "))
         .collect();
-    assert_eq!(headings, ["Got worse", "Findings", "Got better"]);
+    assert_eq!(headings, ["Got worse", "New findings"]);
+    assert!(
+        comment.starts_with("**podsim: this change does harm**"),
+        "{comment}"
+    );
 }
 
 #[test]
@@ -116,4 +120,72 @@ fn one_finding_on_ten_workloads_is_said_once() {
         assert_eq!(out.matches("no-readiness-probe").count(), 1, "{out}");
         assert_eq!(out.matches("- deployment/web").count(), 10, "{out}");
     }
+}
+
+#[test]
+fn no_comment_is_longer_than_github_takes() {
+    let many = |container: &str| -> String {
+        let one = format!(
+            "{}\n---\n{SERVICE}\n---\n",
+            workload("Deployment", "replicas: 2,", container)
+        );
+        (0..120)
+            .map(|number| one.replace("web", &format!("web{number}")))
+            .collect()
+    };
+    let folder = Folder::with("old.yaml", many(&format!("{STARTUP}{LIVENESS}")));
+    folder.write("new.yaml", many(LIVENESS));
+    let comment = folder
+        .run("check new.yaml --baseline old.yaml --startup 2m -o markdown")
+        .says(1, &["does harm", "leaves out"])
+        .out;
+    assert!(
+        (60_000..65_000).contains(&comment.len()),
+        "{}",
+        comment.len()
+    );
+    assert_eq!(comment.matches("```").count() % 2, 0);
+    assert_eq!(
+        comment.matches("<details>").count(),
+        comment.matches("</details>").count()
+    );
+}
+
+#[test]
+fn sarif_finds_the_chart_wherever_it_is_and_keeps_its_fingerprints() {
+    let rendered = include_str!("../files/gate/sarif.yaml");
+    let folder = Folder::with("deploy/store/Chart.yaml", "name: 'shop'\n");
+    folder.write(
+        "deploy/store/templates/deploy.yaml",
+        "kind: Deployment\n  livenessProbe: {{ .Values.probe }}\n",
+    );
+    folder.write("another/Chart.yaml", "name: another\n");
+    folder.write("another/templates/deploy.yaml", "");
+    let result =
+        |text: &str| folder.pipe(text, "check - -o sarif").json()["runs"][0]["results"][0].take();
+    let place = |text: &str| result(text)["locations"][0]["physicalLocation"].take();
+    assert_eq!(
+        place(rendered)["artifactLocation"]["uri"],
+        "deploy/store/templates/deploy.yaml"
+    );
+    assert_eq!(place(rendered)["region"]["startLine"], 2);
+    let of_dependency = rendered.replace("shop/templates", "shop/charts/db/templates");
+    assert_eq!(
+        place(&of_dependency)["artifactLocation"]["uri"],
+        "deploy/store/Chart.yaml"
+    );
+    assert!(place(&rendered.replace("Source", "From")).is_null());
+    let prints = [rendered, &format!("\n\n{rendered}")]
+        .map(|text| result(text)["partialFingerprints"].take());
+    assert!(prints[0].is_object() && prints[0] == prints[1]);
+    let rules =
+        folder.pipe(rendered, "check - -o sarif").json()["runs"][0]["tool"]["driver"]["rules"]
+            .take();
+    assert!(
+        rules
+            .as_array()
+            .unwrap()
+            .iter()
+            .all(|it| it["help"]["text"].is_string() && it["fullDescription"]["text"].is_string())
+    );
 }

@@ -3,15 +3,14 @@
 use serde_json::{Value, json};
 
 use super::Guard;
+use crate::check::ports::with_stand_ins;
 use crate::check::{self, Figure, Figures, Surroundings};
 use crate::input::Loaded;
 use crate::kernel::Time;
 use crate::spec::{
-    Container, Effect, Handler, ObjectId, ProbeKind, Role, Scenario, Service, Span, Workload,
+    Container, DEFAULT_NAMESPACE, Effect, ObjectId, ProbeKind, Role, Scenario, Service, Span,
+    Workload,
 };
-
-/// The timeout of a probe that stands in for a TCP one. A refusal comes that much sooner.
-pub const STAND_IN_TIMEOUT: Time = Time::SECOND;
 
 /// The workload that a suite protects.
 pub struct Guarded<'a> {
@@ -29,8 +28,10 @@ pub struct Guarded<'a> {
 
 pub struct Measured<'a> {
     pub spec: &'a Container,
+    /// Its place in the pod.
+    pub index: usize,
     /// Its key in `apps`.
-    pub target: &'a str,
+    pub target: String,
     figures: Figures,
 }
 
@@ -53,30 +54,34 @@ impl Measured<'_> {
     }
 }
 
-/// `check` tries hangs, which a TCP probe passes. An HTTP one with its timing stands in.
-fn with_stand_ins(workload: &Workload) -> Workload {
-    let mut workload = workload.clone();
-    for container in &mut workload.pod.containers {
-        for probe in [
-            &mut container.liveness_probe,
-            &mut container.readiness_probe,
-        ]
-        .into_iter()
-        .flatten()
-        {
-            if let Handler::TcpSocket { port } = &probe.handler {
-                probe.timeout_seconds = STAND_IN_TIMEOUT;
-                probe.handler = Handler::HttpGet {
-                    path: "/".to_owned(),
-                    port: port.clone(),
-                    host: String::new(),
-                    scheme: Default::default(),
-                    http_headers: Vec::new(),
-                };
-            }
-        }
+/// A container's key in `apps`. It names the workload and its namespace, so that it stays
+/// unambiguous as the manifests grow.
+pub fn target(scenario: &Scenario, id: &ObjectId, container: &str) -> String {
+    format!("{}/{container}", workload_name(scenario, id))
+}
+
+/// With its namespace, and with its kind where another workload there has the same name.
+pub fn workload_name(scenario: &Scenario, id: &ObjectId) -> String {
+    let mut namesakes = scenario
+        .workloads
+        .iter()
+        .map(|it| &it.id)
+        .filter(|it| it.name == id.name && *it != id)
+        .peekable();
+    if namesakes.peek().is_none() && id.namespace == DEFAULT_NAMESPACE {
+        id.name.clone()
+    } else if namesakes.any(|it| it.namespace == id.namespace) {
+        format!("{}/{}/{}", id.kind, id.namespace, id.name)
+    } else {
+        format!("{}/{}", id.namespace, id.name)
     }
-    workload
+}
+
+impl Guard {
+    pub fn set(&mut self, setting: String) {
+        let before = self.keys["set"].as_array().into_iter().flatten().cloned();
+        self.keys["set"] = before.chain([json!(setting)]).collect();
+    }
 }
 
 impl<'a> Guarded<'a> {
@@ -90,7 +95,8 @@ impl<'a> Guarded<'a> {
             if spec.role != Role::Init {
                 containers.push(Measured {
                     spec,
-                    target: &loaded.targets[place][index],
+                    index,
+                    target: target(scenario, &workload.id, &spec.name),
                     figures: check::figures(scenario.settings, &tried, index),
                 });
             }
@@ -122,8 +128,13 @@ impl<'a> Guarded<'a> {
         if all.any(|other| other.kind == id.kind && other.name == id.name && other != id) {
             format!("{}/{}/{}", id.kind, id.namespace, id.name)
         } else {
-            id.to_string()
+            id.qualified()
         }
+    }
+
+    /// What an item of `expect` calls the workload.
+    pub fn short_name(&self) -> String {
+        workload_name(self.scenario, &self.workload.id)
     }
 
     /// A scenario that has the workload and its Services, and nothing else yet.
@@ -142,7 +153,7 @@ impl<'a> Guarded<'a> {
     pub fn guard_of_one_pod(&self, topic: &str, description: String) -> Guard {
         let mut guard = self.guard(topic, description);
         if self.workload.has_replicas() {
-            guard.keys["set"] = json!(["replicas=1"]);
+            guard.set("replicas=1".to_owned());
         }
         guard
     }
@@ -155,6 +166,6 @@ impl<'a> Guarded<'a> {
         field: (&str, Value),
         harm: String,
     ) -> Value {
-        json!({"harm": harm, moment.0: moment.1, "pod": self.workload.id.name, "container": container.spec.name, field.0: field.1})
+        json!({"harm": harm, moment.0: moment.1, "pod": self.short_name(), "container": container.spec.name, field.0: field.1})
     }
 }

@@ -11,14 +11,14 @@ pub mod starter;
 
 use serde_json::{Value, json};
 
-use super::{Pace, Surroundings};
+use super::Surroundings;
+use super::disturbance::{Disturbance, runs};
 use crate::analysis::expect::judge;
 use crate::analysis::parallel;
 use crate::input::Loaded;
 use crate::kernel::Time;
-use crate::spec::{Lag, Pins, Scenario};
+use crate::spec::Scenario;
 use guarded::Guarded;
-use replacements::Replacement;
 
 /// The seeds that each scenario is tried on, besides the ends of the lags.
 const SEEDS: u64 = 8;
@@ -43,10 +43,13 @@ pub struct Guards {
     pub gaps: Vec<String>,
 }
 
-/// Makes a scenario of a guard and the manifests.
-pub type Load<'a> = &'a (dyn Fn(&Guard) -> Option<Scenario> + Sync);
+/// Makes a scenario of a text and the manifests.
+pub type LoadText<'a> = &'a (dyn Fn(&str) -> Option<Scenario> + Sync);
+/// The same of a guard.
+type Load<'a> = &'a (dyn Fn(&Guard) -> Option<Scenario> + Sync);
 
-pub fn guards(loaded: &Loaded, load: Load<'_>) -> Guards {
+pub fn guards(loaded: &Loaded, load_text: LoadText<'_>) -> Guards {
+    let load: Load<'_> = &|guard| load_text(&starter::guard(guard, loaded, &[]));
     let scenario = &loaded.scenario;
     let surroundings = Surroundings::of_each(scenario);
     let serving = (0..scenario.workloads.len()).filter(|&place| {
@@ -61,8 +64,8 @@ pub fn guards(loaded: &Loaded, load: Load<'_>) -> Guards {
         drafts.extend(probes::stall(&guarded));
         drafts.extend(probes::hang(&guarded));
         drafts.extend(serving::ports(&guarded));
-        drafts.extend(replacements::guard(&guarded, Replacement::Rollout, load));
-        drafts.extend(replacements::guard(&guarded, Replacement::Drain, load));
+        drafts.extend(replacements::guard(&guarded, Disturbance::Rollout, load));
+        drafts.extend(replacements::guard(&guarded, Disturbance::Drain, load));
         let mut own = Guards::default();
         for draft in drafts {
             own.keep_what_holds(draft, load);
@@ -84,13 +87,7 @@ impl Guards {
                 .gaps
                 .push(format!("{}: it cannot be simulated.", guard.name));
         };
-        let mut holds = vec![true; guard.expect.len()];
-        for run in runs(&scenario) {
-            match judge(&run) {
-                Ok(unmet) => unmet.iter().for_each(|unmet| holds[unmet.index] = false),
-                Err(_) => holds.fill(false),
-            }
-        }
+        let holds = what_holds(&scenario);
         for (expectation, holds) in std::mem::take(&mut guard.expect).into_iter().zip(holds) {
             if holds {
                 guard.expect.push(expectation);
@@ -105,26 +102,16 @@ impl Guards {
     }
 }
 
-/// The scenario on some seeds, and with the lags at their ends. Requests are lost between the
-/// controllers' lag and the kubelet's, so those are also set against each other.
-fn runs(scenario: &Scenario) -> impl Iterator<Item = Scenario> {
-    let ends = [
-        Pace::quickest(),
-        Pace::slowest(),
-        Pace::quickest().with_most(Lag::Controller),
-        Pace::slowest().with_least(Lag::Controller),
-    ];
-    let drawn = (0..SEEDS).map(|seed| (seed, Pins::default()));
-    drawn
-        .chain(ends.map(|pace| (0, pace.pins)))
-        .map(|(seed, pins)| {
-            let mut run = Scenario {
-                seed,
-                ..scenario.clone()
-            };
-            run.settings.pin = pins;
-            run
-        })
+/// For each expectation, whether it holds in every run.
+fn what_holds(scenario: &Scenario) -> Vec<bool> {
+    let mut holds = vec![true; scenario.expect.len()];
+    for run in runs(scenario, SEEDS) {
+        match judge(&run) {
+            Ok(unmet) => unmet.iter().for_each(|unmet| holds[unmet.index] = false),
+            Err(_) => holds.fill(false),
+        }
+    }
+    holds
 }
 
 /// A time as a scenario has it.

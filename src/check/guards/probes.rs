@@ -2,9 +2,10 @@
 
 use serde_json::json;
 
-use super::guarded::{Guarded, Measured, STAND_IN_TIMEOUT};
+use super::guarded::{Guarded, Measured};
 use super::{Guard, span, text, whole_minutes_up, whole_seconds_up};
 use crate::check::Figure;
+use crate::check::ports::STAND_IN_TIMEOUT;
 use crate::kernel::Time;
 use crate::spec::{Effect, ProbeKind, Role};
 
@@ -16,7 +17,7 @@ const STALLS: i64 = 5;
 const STATUS_LAG: Time = Time::secs(2);
 
 /// The slowest start that always survives, in whole seconds.
-pub fn slowest_start(container: &Measured<'_>) -> Option<Time> {
+fn slowest_start(container: &Measured<'_>) -> Option<Time> {
     Some(
         container
             .figure(Figure::SlowestStart)?
@@ -26,7 +27,7 @@ pub fn slowest_start(container: &Measured<'_>) -> Option<Time> {
 }
 
 /// A start of about this long that the container survives.
-pub fn start_of(about: Time, container: &Measured<'_>) -> Time {
+fn start_of(about: Time, container: &Measured<'_>) -> Time {
     slowest_start(container).map_or(about, |slowest| slowest.min(about))
 }
 
@@ -48,7 +49,7 @@ pub fn slow_start(guarded: &Guarded<'_>) -> Option<Guard> {
             .fold(guarded.settled, |end, (_, start)| end + *start),
     );
     for (container, start) in starts {
-        guard.keys["apps"][container.target]["startup"] = text(start);
+        guard.keys["apps"][&container.target]["startup"] = text(start);
         let harm = format!(
             "{} is killed before it is up, if it takes {start} to start.",
             container.spec.name
@@ -79,7 +80,7 @@ pub fn readiness(guarded: &Guarded<'_>) -> Option<Guard> {
         let holds_back =
             container.spec.role == Role::Sidecar && container.spec.startup_probe.is_some();
         if container.figure(Figure::UpToReady).is_some() && start >= STATUS_LAG && !holds_back {
-            guard.keys["apps"][container.target]["startup"] = text(start);
+            guard.keys["apps"][&container.target]["startup"] = text(start);
             let harm =
                 format!("{name} is Ready before its app is up, so requests go to it and fail.");
             guard.expect.push(guarded.claim(
@@ -91,7 +92,7 @@ pub fn readiness(guarded: &Guarded<'_>) -> Option<Guard> {
         }
         if let Some(stall) = container.readiness_stall() {
             let effect = container.effect_for(ProbeKind::Readiness, Effect::Fail);
-            guard.keys["apps"][container.target]["faults"] =
+            guard.keys["apps"][&container.target]["faults"] =
                 json!([{"at": text(onset), "effect": effect, "probe": "readiness"}]);
             let harm = format!("{name} never becomes Ready, though its app is up.");
             guard.expect.push(guarded.claim(
@@ -145,7 +146,7 @@ pub fn stall(guarded: &Guarded<'_>) -> Option<Guard> {
         // Between two stalls a check passes, which clears the count.
         let period = probe.period_seconds;
         let every = (lasts + period * 2).next_on(Time::ZERO, period) + period / STALLS;
-        guard.keys["apps"][container.target]["faults"] = json!([{"at": text(guarded.settled), "for": text(lasts), "every": text(every), "effect": effect}]);
+        guard.keys["apps"][&container.target]["faults"] = json!([{"at": text(guarded.settled), "for": text(lasts), "every": text(every), "effect": effect}]);
         end = end.max(guarded.settled + every * STALLS);
         stalled.push((container, lasts));
     }
@@ -170,6 +171,13 @@ pub fn hang(guarded: &Guarded<'_>) -> Option<Guard> {
         guarded.workload.id
     );
     let mut guard = guarded.guard_of_one_pod("hang", description);
+    // A longer time to stop in is no harm, though a wedged process takes all of it.
+    let grace = guarded
+        .workload
+        .pod
+        .termination_grace_period_seconds
+        .whole_secs();
+    guard.set(format!("terminationGracePeriodSeconds={grace}"));
     let mut onset = guarded.settled;
     let mut end = onset;
     for container in &guarded.containers {
@@ -178,7 +186,7 @@ pub fn hang(guarded: &Guarded<'_>) -> Option<Guard> {
             continue;
         };
         let effect = container.effect_for(ProbeKind::Liveness, Effect::Hang);
-        guard.keys["apps"][container.target]["faults"] =
+        guard.keys["apps"][&container.target]["faults"] =
             json!([{"at": text(onset), "until": "restart", "effect": effect, "onTerm": "ignore"}]);
         let is_noticed = container.effect_for(ProbeKind::Readiness, effect) == effect;
         if let Some(unready) = container

@@ -1,75 +1,28 @@
 //! Scenarios that protect a workload through the replacement of its pods: a rollout, and an
 //! upgrade of the nodes.
 
-use super::guarded::Guarded;
-use super::probes::start_of;
-use super::serving::{PROXY_LAG, REQUESTS_A_SECOND};
-use super::{Guard, Load, runs, span, text, whole_minutes_up};
-use crate::analysis::outcome::Outcome;
-use crate::cluster::simulate;
-use crate::kernel::Id;
-use crate::kernel::Time;
-use crate::spec::NodeId;
-use crate::spec::{Controller, Role, Scenario, Service, limits};
-use crate::trace::Summary;
 use serde_json::{Value, json};
 
-// What the scenarios assume. They stand in the files, where a team can put its own.
-const STARTUP: Time = Time::secs(10);
-const UNKNOWN_HOOK: Time = Time::secs(5);
-const NODES: u32 = 3;
+use super::guarded::Guarded;
+use super::{Guard, Load, SEEDS, span, text, whole_minutes_up};
+use crate::check::disturbance::{
+    BEGINS, Disturbance, LONGEST, REQUESTS_A_SECOND, rolls_out, runs, traffic,
+};
+use crate::check::experiment::{action_keys, traffic_keys};
+use crate::check::{Experiment, Figure};
+use crate::kernel::Time;
+use crate::spec::{NodeId, Service};
 
-const BEGINS: Time = Time::secs(10);
-/// It is measured in a run this long, and then given twice what it took.
-const LONGEST: Time = Time::secs(86_400);
-/// For a number of failed requests that depends on the lags: a tenth more than the most seen.
-const MARGIN_DIVISOR: u64 = 10;
+/// More replicas or a preStop hook take longer, so only what is stuck should miss the end.
+const TIMES_AS_LONG: i64 = 20;
+const LEAST_TIME: Time = Time::secs(3600);
 
-/// What replaces the pods.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Replacement {
-    Rollout,
-    /// A drain of every node in turn.
-    Drain,
-}
-
-impl Replacement {
-    /// As the subject of a sentence.
-    fn title(self) -> &'static str {
-        match self {
-            Replacement::Rollout => "A rollout",
-            Replacement::Drain => "An upgrade of the nodes",
-        }
-    }
-}
-
-/// Enough for the pods to keep apart while one node is drained.
-fn nodes(guarded: &Guarded<'_>) -> u32 {
-    NODES.max(guarded.scenario.nodes + 1).min(limits::NODES)
-}
-
-/// Whether a new template replaces all of its pods by itself.
-fn rolls_out(controller: Controller) -> bool {
-    matches!(
-        controller,
-        Controller::Deployment { .. }
-            | Controller::StatefulSet {
-                partition: Some(0),
-                ..
-            }
-            | Controller::DaemonSet {
-                rolling_update: Some(_)
-            }
-    )
-}
-
-pub fn guard(guarded: &Guarded<'_>, replacement: Replacement, load: Load<'_>) -> Option<Guard> {
-    let workload = guarded.workload;
-    let applies = match replacement {
-        Replacement::Rollout => rolls_out(workload.controller),
-        Replacement::Drain => workload.has_replicas() && !guarded.around.budgets.is_empty(),
+pub fn guard(guarded: &Guarded<'_>, disturbance: Disturbance, load: Load<'_>) -> Option<Guard> {
+    let (workload, title) = (guarded.workload, disturbance.title());
+    let applies = match disturbance {
+        Disturbance::Rollout => rolls_out(workload),
+        _ => workload.has_replicas() && !guarded.around.budgets.is_empty(),
     };
-    let title = replacement.title();
     if !applies {
         return None;
     }
@@ -80,23 +33,28 @@ pub fn guard(guarded: &Guarded<'_>, replacement: Replacement, load: Load<'_>) ->
             .is_some_and(|port| port.resolves(&workload.pod, traits))
     };
     let services: Vec<&Service> = guarded.services.iter().copied().filter(is_served).collect();
-    let mut guard = under_traffic(guarded, replacement, &services);
-    let Some(worst) = Worst::of(guarded, replacement, &services, &load(&guard)?) else {
-        guard.expect.push(ends(guarded, replacement, LONGEST));
+    let experiment = disturbance.experiment(workload, |index| {
+        let measured = guarded.containers.iter().find(|it| it.index == index)?;
+        Some(measured.figure(Figure::SlowestStart)?.min)
+    });
+    let mut guard = under_traffic(guarded, disturbance, &experiment, &services);
+    let worst = disturbance.worst(&workload.id, runs(&load(&guard)?, SEEDS));
+    let Some(worst) = worst.filter(|it| it.takes != Time::NEVER) else {
+        guard
+            .expect
+            .push(ends(guarded, disturbance, &experiment, LONGEST));
         return Some(guard);
     };
-    let end = whole_minutes_up(BEGINS + worst.takes * 2);
+    let end = whole_minutes_up(BEGINS + worst.takes * TIMES_AS_LONG).max(LEAST_TIME);
     guard.keys["duration"] = text(end);
-    if worst.fewest_ready > 0 {
+    if let fewest @ 1.. = worst.pods.fewest {
         let harm = format!(
-            "{title} loses capacity: fewer than {} of its pods are Ready at some moment.",
-            worst.fewest_ready
+            "{title} loses capacity: fewer than {fewest} of its pods are Ready at some moment."
         );
-        guard.expect.push(json!({"harm": harm, "during": span(BEGINS, end), &workload.id.kind: workload.id.name, "readyReplicas": format!("{}..", worst.fewest_ready)}));
+        guard.expect.push(json!({"harm": harm, "during": span(BEGINS, end), &workload.id.kind: guarded.short_name(), "readyReplicas": format!("{fewest}..")}));
     }
-    for (service, failed) in services.iter().zip(worst.failed_requests) {
-        let most = failed + failed.div_ceil(MARGIN_DIVISOR);
-        let (harm, allowed) = match most {
+    for service in services {
+        let (harm, allowed) = match worst.services.get(&service.id)?.failed {
             0 => (
                 format!(
                     "{title} drops requests to {}, where it dropped none.",
@@ -104,62 +62,75 @@ pub fn guard(guarded: &Guarded<'_>, replacement: Replacement, load: Load<'_>) ->
                 ),
                 json!(0),
             ),
-            _ => (
-                format!("{title} drops more requests to {} than it did.", service.id),
-                json!(format!("0..{most}")),
+            // How many fail where some do goes with the lags, and with the number of replicas.
+            failed => (
+                format!(
+                    "{title} drops far more requests to {} than it did.",
+                    service.id
+                ),
+                json!(format!("0..{}", 3 * failed + 3 * REQUESTS_A_SECOND)),
             ),
         };
         guard.expect.push(json!({"harm": harm, "service": guarded.name_of(&service.id), "failedRequests": allowed}));
     }
-    guard.expect.push(ends(guarded, replacement, end));
+    guard
+        .expect
+        .push(ends(guarded, disturbance, &experiment, end));
     Some(guard)
 }
 
-fn ends(guarded: &Guarded<'_>, replacement: Replacement, by: Time) -> Value {
-    if replacement == Replacement::Drain {
+fn ends(
+    guarded: &Guarded<'_>,
+    disturbance: Disturbance,
+    experiment: &Experiment,
+    by: Time,
+) -> Value {
+    if disturbance == Disturbance::Drain {
         let harm =
             format!("An upgrade of the nodes has not ended by {by}: a budget holds up a drain.");
-        return json!({"harm": harm, "node": NodeId::new(nodes(guarded) as usize - 1).name(), "drained": true});
+        return json!({"harm": harm, "node": NodeId::FIRST.name(), "drained": true});
     }
-    let id = &guarded.workload.id;
-    let pods = format!("{}..", guarded.workload.size(nodes(guarded)));
-    json!({"harm": format!("A rollout has not ended by {by}."), &id.kind: id.name, "updatedReplicas": pods, "availableReplicas": pods})
+    let workload = guarded.workload;
+    let pods = format!(
+        "{}..",
+        experiment.nodes.unwrap_or(workload.settled_replicas())
+    );
+    json!({"harm": format!("A rollout has not ended by {by}."), &workload.id.kind: guarded.short_name(), "updatedReplicas": pods, "availableReplicas": pods})
 }
 
-fn under_traffic(guarded: &Guarded<'_>, replacement: Replacement, services: &[&Service]) -> Guard {
-    let workload = guarded.workload;
-    let mut guard = match replacement {
-    Replacement::Rollout => guarded.guard("rollout", format!("A rollout of {} keeps its capacity, and fails no more requests than it does today.", workload.id)),
-    Replacement::Drain => guarded.guard("drain", format!("An upgrade of the nodes ends, and {} keeps its capacity and fails no more requests than it does today.", workload.id)),
-};
-    guard.keys["warm"] = json!(true);
-    if !workload.has_replicas() || replacement == Replacement::Drain {
-        guard.keys["nodes"] = json!(nodes(guarded));
+fn under_traffic(
+    guarded: &Guarded<'_>,
+    disturbance: Disturbance,
+    experiment: &Experiment,
+    services: &[&Service],
+) -> Guard {
+    let id = &guarded.workload.id;
+    let keeps = "keeps its capacity, and fails no more requests than it does today";
+    let mut guard = match disturbance {
+        Disturbance::Rollout => guarded.guard("rollout", format!("A rollout of {id} {keeps}.")),
+        _ => guarded.guard(
+            "drain",
+            format!("An upgrade of the nodes ends, and {id} {keeps}."),
+        ),
+    };
+    guard.keys["warm"] = json!(experiment.warm);
+    if let Some(nodes) = experiment.nodes {
+        guard.keys["nodes"] = json!(nodes);
     }
     for container in &guarded.containers {
-        if container.spec.role == Role::Regular {
-            guard.keys["apps"][container.target]["startup"] = text(start_of(STARTUP, container));
-        }
-        if container
-            .spec
-            .pre_stop
-            .as_ref()
-            .is_some_and(|hook| hook.handler.sleeps().is_none())
-        {
-            guard.keys["apps"][container.target]["preStop"] = json!({"takes": text(UNKNOWN_HOOK)});
+        if let Some(app) = experiment.app(container.index) {
+            guard.keys["apps"][&container.target] = json!(app);
         }
     }
     for service in services {
-        guard.keys["traffic"][guarded.name_of(&service.id)] =
-            json!({"rate": REQUESTS_A_SECOND, "proxyLag": text(PROXY_LAG)});
+        guard.keys["traffic"][guarded.name_of(&service.id)] = traffic_keys(&traffic(service));
     }
-    guard.keys["actions"] = match replacement {
-        Replacement::Rollout => {
-            json!([{"at": text(BEGINS), "restart": guarded.name_of(&workload.id)}])
-        }
-        Replacement::Drain => json!([{"at": text(BEGINS), "drain": "all"}]),
-    };
-    if replacement == Replacement::Drain
+    let action = experiment
+        .action
+        .iter()
+        .map(|it| action_keys(it, &guarded.name_of(id)));
+    guard.keys["actions"] = action.collect();
+    if disturbance == Disturbance::Drain
         && let Value::Array(only) = &mut guard.keys["only"]
     {
         only.extend(
@@ -170,54 +141,6 @@ fn under_traffic(guarded: &Guarded<'_>, replacement: Replacement, services: &[&S
                 .map(|other| json!(guarded.name_of(&other.id))),
         );
     }
-    guard.keys["duration"] = text(LONGEST);
+    guard.keys["duration"] = text(experiment.duration);
     guard
-}
-
-/// The worst that it does over all of its runs.
-struct Worst {
-    takes: Time,
-    fewest_ready: u32,
-    /// For each Service.
-    failed_requests: Vec<u64>,
-}
-
-impl Worst {
-    /// `None` if in some run it does not end.
-    fn of(
-        guarded: &Guarded<'_>,
-        replacement: Replacement,
-        services: &[&Service],
-        scenario: &Scenario,
-    ) -> Option<Worst> {
-        let mut worst = Worst {
-            takes: Time::ZERO,
-            fewest_ready: u32::MAX,
-            failed_requests: vec![0; services.len()],
-        };
-        for run in runs(scenario) {
-            let mut summary = Summary::new(&run.workloads);
-            simulate(&run, &mut summary).ok()?;
-            let drained_at = summary
-                .disruptions
-                .drains()
-                .last()
-                .and_then(|(_, drain)| drain.finished);
-            let outcome = Outcome::of(summary, run.duration);
-            let owner = outcome.owners.get(&guarded.workload.id)?;
-            worst.takes = worst.takes.max(match replacement {
-                Replacement::Rollout => owner.last_rollout?.took()?,
-                Replacement::Drain => drained_at? - BEGINS,
-            });
-            worst.fewest_ready = worst.fewest_ready.min(owner.fewest_ready?);
-            for (service, most) in services.iter().zip(&mut worst.failed_requests) {
-                *most = outcome
-                    .services
-                    .get(&service.id)?
-                    .failed_requests
-                    .max(*most);
-            }
-        }
-        Some(worst)
-    }
 }

@@ -1,48 +1,13 @@
 //! Scenarios that protect the way from a Service to the app.
 
-use std::collections::BTreeSet;
-
 use serde_json::json;
 
-use super::guarded::{Guarded, Measured};
+use super::guarded::Guarded;
 use super::{Guard, text, whole_minutes_up};
 use crate::check::Figure;
+use crate::check::disturbance::{PROXY_LAG, REQUESTS_A_SECOND};
+use crate::check::ports::open_ports;
 use crate::kernel::Time;
-use crate::spec::Port;
-
-// What the scenarios assume. They stand in the files, where a team can put its own.
-pub const REQUESTS_A_SECOND: u64 = 100;
-pub const PROXY_LAG: Time = Time::secs(2);
-
-/// The ports that the container declares, and those that it is asked on and no other declares.
-fn open_ports(guarded: &Guarded<'_>, container: &Measured<'_>) -> BTreeSet<u16> {
-    let pod = &guarded.workload.pod;
-    let is_undeclared = |number: &u16| {
-        pod.containers
-            .iter()
-            .flat_map(|each| &each.ports)
-            .all(|port| port.container_port != *number)
-    };
-    let mut asked: Vec<&Port> = container
-        .spec
-        .probes()
-        .filter_map(|(_, probe)| probe.handler.port())
-        .collect();
-    if container.spec.name == pod.containers[pod.init_count()].name {
-        asked.extend(
-            guarded
-                .services
-                .iter()
-                .flat_map(|service| &service.ports)
-                .map(|port| &port.target),
-        );
-    }
-    let asked = asked
-        .into_iter()
-        .filter_map(|port| container.spec.resolve(port));
-    let declared = container.spec.ports.iter().map(|port| port.container_port);
-    declared.chain(asked.filter(is_undeclared)).collect()
-}
 
 /// A Service takes traffic on one port at a time, so each further port has a scenario of its own.
 pub fn ports(guarded: &Guarded<'_>) -> Vec<Guard> {
@@ -68,9 +33,9 @@ fn ports_at(guarded: &Guarded<'_>, place: usize) -> Guard {
     let mut guard = guarded.guard_of_one_pod(&topic, description);
     let mut end = guarded.settled + PROXY_LAG;
     for container in &guarded.containers {
-        let open = open_ports(guarded, container);
+        let open = open_ports(&guarded.workload.pod, container.index, guarded.services);
         if !open.is_empty() {
-            guard.keys["apps"][container.target]["listen"] = json!(open);
+            guard.keys["apps"][&container.target]["listen"] = json!(open);
         }
         // A probe of a closed port takes as long to give up as one of a slow start.
         let kills_by = container.figure(Figure::HangToRestart);

@@ -2,7 +2,8 @@
 
 use serde_json::{Value, json};
 
-use super::Guard;
+use super::guarded::{target, workload_name};
+use super::{Guard, LoadText, what_holds};
 use crate::input::Loaded;
 use crate::kernel::Time;
 use crate::spec::{Controller, Role};
@@ -18,18 +19,48 @@ fn deployment(loaded: &Loaded, paths: &[String]) -> Value {
     keys
 }
 
-/// `paths` are the manifests as the scenario is to name them.
-pub fn starter(loaded: &Loaded, paths: &[String]) -> String {
+/// `paths` are the manifests as the scenario is to name them. What they do not meet today is a comment.
+pub fn starter(loaded: &Loaded, paths: &[String], load: LoadText<'_>) -> String {
+    let expectations = expectations(loaded);
+    let all: String = expectations
+        .iter()
+        .map(|it| format!("  - {it}\n"))
+        .collect();
+    let holds = load(&(apps(loaded, &[]) + &all)).map(|scenario| what_holds(&scenario));
+    let holds = holds
+        .filter(|it| it.len() == expectations.len())
+        .unwrap_or(vec![false; expectations.len()]);
+    let mut text = apps(loaded, paths);
+    for (expectation, &holds) in expectations.iter().zip(&holds) {
+        text += &if holds {
+            format!("  - {expectation}\n")
+        } else {
+            format!("  # - {expectation}  # not so today; `podsim explain` tells why\n")
+        };
+    }
+    if !holds.contains(&true) {
+        let first = &loaded.scenario.workloads[0].id;
+        text += &format!(
+            "  - {{by: 1s, object: {}, exists: true}}\n",
+            flow(&first.qualified())
+        );
+    }
+    text
+}
+
+/// The starter up to its first expectation.
+fn apps(loaded: &Loaded, paths: &[String]) -> String {
     let workloads = &loaded.scenario.workloads;
     let mut text = format!(
-        "description: How {} starts and recovers.\nduration: 10m\n{}apps:\n",
+        "description: How {} starts and recovers.\nduration: 1h\n{}apps:\n",
         workloads[0].id.name,
         block(&deployment(loaded, paths))
     );
     let mut has_hints = false;
-    for (workload, targets) in workloads.iter().zip(&loaded.targets) {
-        for (container, target) in workload.pod.containers.iter().zip(targets) {
-            text += &format!("  {}:\n", flow(target));
+    for workload in workloads {
+        for container in &workload.pod.containers {
+            let target = target(&loaded.scenario, &workload.id, &container.name);
+            text += &format!("  {}:\n", flow(&target));
             if container.role == Role::Init || workload.is_job() && container.role == Role::Regular
             {
                 text += "    exit: {after: 5s, code: 0}  # how long it works, and how it ends\n";
@@ -54,62 +85,37 @@ pub fn starter(loaded: &Loaded, paths: &[String]) -> String {
             }
         }
     }
-    text += "expect:  # what `podsim test` checks\n";
-    for workload in workloads
+    text + "expect:  # what `podsim test` checks\n"
+}
+
+fn expectations(loaded: &Loaded) -> Vec<String> {
+    let scenario = &loaded.scenario;
+    let each = scenario
+        .workloads
         .iter()
-        .filter(|workload| workload.size(1) > 0 && !workload.is_job())
-    {
-        let is_unique = workloads
-            .iter()
-            .filter(|other| other.id.name == workload.id.name)
-            .count()
-            == 1;
-        let name = if is_unique {
-            workload.id.name.clone()
-        } else {
-            format!(
-                "{}/{}/{}",
-                workload.id.kind, workload.id.namespace, workload.id.name
-            )
-        };
-        text += &format!(
-            "  - {{at: 10m, pod: {}, ready: true, restarts: 0}}\n",
-            flow(&name)
-        );
-    }
-    for workload in workloads {
-        let name = flow(&format!("{}/{}", workload.id.namespace, workload.id.name));
-        let clock = loaded.scenario.start_time;
-        if let Some(cron) = &workload.cron {
-            let is_due = clock
-                .first_due(cron)
-                .is_some_and(|due| clock.when(due) < Time::secs(540));
-            text += &if is_due {
-                format!("  - {{at: 10m, job: {name}, started: \"1..\", failed: 0}}\n")
-            } else {
-                format!(
-                    "  # {name} starts no Job in this time. A scenario with `only: [{}]` begins when it is due.\n",
-                    workload.id.name
-                )
-            };
-        } else if let Controller::Job(job) = workload.controller
-            && workload.id.kind == "job"
-        {
-            // Past its time to live there is no Job to ask.
-            let claim = if job.ttl_seconds_after_finished.is_some() {
-                "conditions: {Complete: true}"
-            } else {
-                "failed: 0"
-            };
-            let moment = if job.ttl_seconds_after_finished.is_some() {
-                "by"
-            } else {
-                "at"
-            };
-            text += &format!("  - {{{moment}: 10m, job: {name}, {claim}}}\n");
-        }
-    }
-    text
+        .filter(|it| it.size(1) > 0)
+        .map(|workload| {
+            let name = flow(&workload_name(scenario, &workload.id));
+            match workload.controller {
+                _ if workload.cron.is_some() => {
+                    format!("{{cronjob: {name}, started: \"1..\", failed: 0}}")
+                }
+                // Past its time to live there is no Job to ask.
+                Controller::Job(job)
+                    if job
+                        .ttl_seconds_after_finished
+                        .is_some_and(|ttl| ttl < Time::secs(3600)) =>
+                {
+                    format!("{{job: {name}, exists: false}}")
+                }
+                Controller::Job(_) if workload.id.kind == "job" => {
+                    format!("{{job: {name}, failed: 0}}")
+                }
+                Controller::Job(_) => format!("{{pod: {name}, phase: Succeeded}}"),
+                _ => format!("{{pod: {name}, ready: true, restarts: 0}}"),
+            }
+        });
+    each.collect()
 }
 
 /// One scenario of the regression suite.

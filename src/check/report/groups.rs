@@ -9,10 +9,10 @@ pub struct Group<'a>(Vec<(&'a Checked, &'a Finding)>);
 
 impl<'a> Report<'a> {
     /// Notes come last.
-    pub(super) fn groups(&self) -> Vec<Group<'a>> {
+    pub(super) fn groups(&self, is_wanted: impl Fn(&Finding) -> bool) -> Vec<Group<'a>> {
         let mut groups: Vec<Group<'a>> = Vec::new();
         for checked in &self.check.containers {
-            for finding in &checked.findings {
+            for finding in checked.findings.iter().filter(|it| is_wanted(it)) {
                 let is_its = |group: &&mut Group<'_>| {
                     group.first().name == finding.name && group.first().is_note == finding.is_note
                 };

@@ -2,9 +2,9 @@
 
 use serde_json::{Value, json};
 
-use super::Report;
 use super::words::{advice, caveat, conflict, evidence, fix_yaml, reason, shortfall};
-use crate::check::{Checked, Figure, Finding, Shift, Shortfall};
+use super::{Report, patch};
+use crate::check::{Checked, Difference, Figure, Finding, Harm, Shift, Shortfall};
 use crate::spec::{Origin, Span, Word};
 
 fn span(span: Option<Span>) -> Value {
@@ -36,6 +36,20 @@ fn change(checked: &Checked, shift: &Shift) -> Value {
     about(checked, &checked.container().origin, fields)
 }
 
+fn edit(edit: &Difference) -> Value {
+    let origin = edit.origin.as_ref();
+    json!({
+        "object": edit.object.to_string(),
+        "namespace": edit.object.namespace,
+        "container": edit.container,
+        "file": origin.map(|it| &it.source.name),
+        "line": origin.map(|it| it.line),
+        "field": edit.field,
+        "message": edit.to_string(),
+        "doubt": edit.doubt,
+    })
+}
+
 impl Report<'_> {
     pub fn json(&self) -> Value {
         let (mut containers, mut findings, mut unmet, mut changes) =
@@ -56,14 +70,33 @@ impl Report<'_> {
             );
             changes.extend(checked.shifts.iter().map(|shift| change(checked, shift)));
         }
+        let comparison = &self.check.comparison;
         json!({
             "kubernetes": self.check.version,
             "containers": containers,
             "findings": findings,
             "unmet": unmet,
+            "harms": comparison.harms.iter().map(|it| self.harm_json(it)).collect::<Value>(),
+            "unjudged": comparison.unjudged.iter().map(edit).collect::<Value>(),
             "changes": changes,
-            "removed": self.check.removed,
+            "removed": comparison.removed,
             "assumptions": self.check.assumptions,
+        })
+    }
+
+    fn harm_json(&self, harm: &Harm) -> Value {
+        let origin = harm.origin();
+        json!({
+            "name": harm.name,
+            "object": harm.object.to_string(),
+            "namespace": harm.object.namespace,
+            "container": harm.container,
+            "file": origin.source.name,
+            "line": origin.line,
+            "template": origin.template(),
+            "message": harm.text,
+            "edits": harm.causes.iter().map(edit).collect::<Value>(),
+            "replay": self.replay_of_harm(harm),
         })
     }
 
@@ -99,6 +132,7 @@ impl Report<'_> {
             "advice": advice(finding.name).1,
             "numbers": numbers,
             "fix": finding.evidence.fix(),
+            "patch": patch::of_finding(finding),
             "replay": self.replay(checked, &finding.experiment),
             "new": finding.is_new,
             "level": if finding.is_note { "note" } else { "warning" },
@@ -117,6 +151,7 @@ impl Report<'_> {
             "worst": worst.map(|worst| worst.value),
             "replay": worst.map(|worst| self.replay(checked, &worst.experiment)),
             "fix": fix.and_then(|fix| fix.as_ref().ok()).map(|fix| fix_yaml(checked, &fix.container)),
+            "patch": fix.and_then(|fix| patch::of_probes(checked, &fix.as_ref().ok()?.container)),
             "conflict": fix.and_then(|fix| fix.as_ref().err()).map(conflict),
             "new": unmet.is_new,
         });

@@ -2,8 +2,10 @@
 
 pub mod edits;
 mod groups;
+mod harms;
 mod json;
 mod markdown;
+pub mod patch;
 mod replay;
 mod sarif;
 mod sentences;
@@ -78,8 +80,8 @@ impl Report<'_> {
                 "unmet requirement",
             ),
         ];
-        if let worse @ 1.. = self.check.shifts(Trend::Worse).count() as u64 {
-            parts.push(format!("{} worse", plural(worse, "figure")));
+        if let harms @ 1.. = self.check.comparison.harms.len() as u64 {
+            parts.push(plural(harms, "harm"));
         }
         parts.join(", ")
     }

@@ -3,19 +3,43 @@
 use serde_json::{Value, json};
 
 use super::Report;
-use crate::check::{Checked, Experiment, RARE_SCHEDULE};
-use crate::kernel::Time;
+use crate::check::experiment::{action_keys, traffic_keys};
+use crate::check::{Checked, Experiment, Harm, RARE_SCHEDULE, Replay};
 use crate::report::command;
-use crate::spec::{Change, ObjectId, Timing, is_default};
+use crate::spec::{ObjectId, Timing, Workload, is_default};
 use crate::view::flow::flow;
 
 impl Report<'_> {
     pub fn replay(&self, checked: &Checked, experiment: &Experiment) -> String {
-        let workload = &checked.workload;
-        let mut words: Vec<String> = ["run".to_owned()]
-            .into_iter()
-            .chain(self.words.iter().cloned())
-            .collect();
+        self.replay_on(&checked.workload, experiment)
+    }
+
+    pub fn replay_of_harm(&self, harm: &Harm) -> Option<String> {
+        Some(match harm.replay.as_ref()? {
+            Replay::Of(workload, experiment) => self.replay_on(workload, experiment),
+            Replay::Requests(traffic) => {
+                let requests = flow(&json!({traffic.service.qualified(): traffic_keys(traffic)}));
+                let flags = [
+                    "--duration",
+                    "1m",
+                    "--with",
+                    "warm=true",
+                    "--with",
+                    &format!("traffic={requests}"),
+                    "-o",
+                    "summary",
+                ];
+                command(self.run().chain(flags.map(str::to_owned)))
+            }
+        })
+    }
+
+    fn run(&self) -> impl Iterator<Item = String> {
+        std::iter::once("run".to_owned()).chain(self.words.iter().cloned())
+    }
+
+    fn replay_on(&self, workload: &Workload, experiment: &Experiment) -> String {
+        let mut words: Vec<String> = self.run().collect();
         let mut flag = |name: &str, value: String| words.extend([format!("--{name}"), value]);
         if self.picks_by_name {
             let ids = std::iter::once(&workload.id).chain(&experiment.companions);
@@ -44,7 +68,12 @@ impl Report<'_> {
             .replicas
             .filter(|&it| it != workload.first_replicas())
         {
-            flag("set", format!("replicas={replicas}"));
+            let target = (!experiment.companions.is_empty())
+                .then(|| format!("{}.", self.shortest(&workload.id)));
+            flag(
+                "set",
+                format!("{}replicas={replicas}", target.unwrap_or_default()),
+            );
         }
         // An autoscaler would undo the experiment's size.
         if let Some((replicas, sizes)) = experiment.replicas.zip(workload.autoscaled.as_ref())
@@ -59,7 +88,13 @@ impl Report<'_> {
             }
         }
         for (index, app) in &experiment.apps {
-            let target = if workload.apps.len() > 1 {
+            let target = if !experiment.companions.is_empty() {
+                format!(
+                    "{}/{}.",
+                    self.shortest(&workload.id),
+                    workload.pod.containers[*index].name
+                )
+            } else if workload.apps.len() > 1 {
                 format!("{}.", workload.pod.containers[*index].name)
             } else {
                 String::new()
@@ -80,34 +115,13 @@ impl Report<'_> {
             flag("with", "warm=true".to_owned());
         }
         if let Some(traffic) = &experiment.traffic {
-            let mut settings = json!({"rate": Time::ms(traffic.rate as i64), "proxyLag": traffic.proxy_lag.to_string()});
-            if let Some(port) = &traffic.port {
-                settings["port"] = json!(port);
-            }
-            flag(
-                "with",
-                format!(
-                    "traffic={}",
-                    flow(&json!({&traffic.service.name: settings}))
-                ),
-            );
+            let requests = json!({&traffic.service.name: traffic_keys(traffic)});
+            flag("with", format!("traffic={}", flow(&requests)));
         }
         if let Some(action) = &experiment.action {
-            let (verb, what) = match &action.change {
-                Change::SetImage {
-                    container, image, ..
-                } => (
-                    "setImage",
-                    json!({"of": workload.id.to_string(), "container": container, "image": image}),
-                ),
-                Change::Drain(node) => ("drain", json!(node.name())),
-                Change::Upgrade(_) => ("drain", json!("all")),
-                Change::Restart(_) => ("restart", json!(workload.id.to_string())),
-                _ => ("delete", json!(workload.id.to_string())),
-            };
             flag(
                 "action",
-                flow(&json!({"at": action.at.to_string(), verb: what})),
+                flow(&action_keys(action, &workload.id.to_string())),
             );
         }
         command(words)

@@ -1,54 +1,80 @@
 //! `check` as SARIF 2.1.0, for code scanning.
 
+use std::collections::BTreeMap;
+
 use serde_json::{Value, json};
 
+use super::harms::{paragraph, subject, unjudged};
 use super::words::{advice, amount, conflict, evidence, fix_yaml, meaning, shortfall};
-use super::{Report, WORST_FIRST};
-use crate::check::{Checked, Finding, Requirement, Shift, Shortfall, Trend};
+use super::{Report, WORST_FIRST, name};
+use crate::check::{Checked, Difference, Finding, Harm, Requirement, Shift, Shortfall, Trend};
+use crate::kernel::Fingerprint;
 use crate::spec::{FindingName, Origin, Word};
+
+const HARM: &str = "harm";
+const NOT_JUDGED: &str = "not-judged";
+
+/// The path in the repository and the line, where there is a file to point at.
+pub type Locate<'a> = &'a dyn Fn(&Origin) -> Option<(String, u32)>;
 
 /// One of SARIF's results.
 struct Entry<'a> {
     rule: &'static str,
     level: &'static str,
-    origin: &'a Origin,
+    subject: String,
+    /// What tells it from the subject's other results of that rule, whatever their numbers and lines.
+    key: String,
+    origin: Option<&'a Origin>,
     lines: Vec<String>,
     is_new: bool,
 }
 
 impl Report<'_> {
-    pub fn sarif(&self) -> Value {
-        let mut results = Vec::new();
-        for checked in &self.check.containers {
-            results.extend(
+    pub fn sarif(&self, locate: Locate<'_>) -> Value {
+        let (containers, comparison) = (&self.check.containers, &self.check.comparison);
+        let mut entries = Vec::new();
+        for checked in containers {
+            entries.extend(
                 checked
                     .findings
                     .iter()
-                    .map(|each| self.result(checked, self.of_finding(checked, each))),
+                    .map(|it| self.of_finding(checked, it)),
             );
         }
-        for checked in &self.check.containers {
-            results.extend(
+        for checked in containers {
+            entries.extend(
                 checked
                     .shortfalls
                     .iter()
-                    .map(|each| self.result(checked, self.of_shortfall(checked, each))),
+                    .map(|it| self.of_shortfall(checked, it)),
             );
         }
-        for (checked, shift) in WORST_FIRST
+        entries.extend(comparison.harms.iter().map(|it| self.of_harm(it)));
+        let shifts = WORST_FIRST
             .iter()
-            .flat_map(|&trend| self.check.shifts(trend))
-        {
-            results.push(self.result(checked, of_shift(checked, shift)));
-        }
+            .flat_map(|&trend| self.check.shifts(trend));
+        entries.extend(shifts.map(|(checked, shift)| of_shift(checked, shift)));
+        entries.extend(comparison.unjudged.iter().map(of_unjudged));
+        let mut seen: BTreeMap<Fingerprint, u32> = BTreeMap::new();
+        let results = entries.into_iter().map(|entry| {
+            let hash = Fingerprint::default()
+                .text(entry.rule)
+                .text(&entry.subject)
+                .text(&entry.key);
+            let count = seen
+                .entry(hash)
+                .and_modify(|count| *count += 1)
+                .or_insert(1);
+            self.result(entry, format!("{hash}:{count}"), locate)
+        });
         let driver =
             json!({"name": "podsim", "version": env!("CARGO_PKG_VERSION"), "rules": rules()});
         let properties =
-            json!({"removed": self.check.removed, "assumptions": self.check.assumptions});
+            json!({"removed": comparison.removed, "assumptions": self.check.assumptions});
         json!({
             "$schema": "https://json.schemastore.org/sarif-2.1.0.json",
             "version": "2.1.0",
-            "runs": [{"tool": {"driver": driver}, "results": results, "properties": properties}],
+            "runs": [{"tool": {"driver": driver}, "results": results.collect::<Value>(), "properties": properties}],
         })
     }
 
@@ -56,7 +82,9 @@ impl Report<'_> {
         Entry {
             rule: finding.name.name(),
             level: if finding.is_note { "note" } else { "warning" },
-            origin: &finding.origin,
+            subject: name(checked),
+            key: String::new(),
+            origin: Some(&finding.origin),
             lines: vec![
                 evidence(&finding.evidence).0,
                 advice(finding.name).1.to_owned(),
@@ -85,35 +113,46 @@ impl Report<'_> {
         Entry {
             rule: unmet.requirement.name(),
             level: "error",
-            origin: &checked.container().origin,
+            subject: name(checked),
+            key: String::new(),
+            origin: Some(&checked.container().origin),
             lines,
             is_new: unmet.is_new,
         }
     }
 
-    fn result(&self, checked: &Checked, mut entry: Entry<'_>) -> Value {
-        let origin = entry.origin;
-        entry.lines.extend(
-            origin
-                .template()
-                .map(|template| format!("Template: {template}")),
-        );
-        // A pipe is no file to point at. The line of a template is not known.
-        let (file, line) = match origin.template() {
-            Some(template) if origin.source.name == "<stdin>" => (template, 1),
-            _ => (origin.source.name.as_str(), origin.line),
-        };
-        let text = format!(
-            "{} {}: {}",
-            checked.workload.id,
-            checked.container().name,
-            entry.lines.join("\n")
-        );
+    fn of_harm<'a>(&self, harm: &'a Harm) -> Entry<'a> {
+        let replay = self
+            .replay_of_harm(harm)
+            .map(|command| format!("Replay: {command}"));
+        Entry {
+            rule: HARM,
+            level: "error",
+            subject: subject(harm),
+            key: harm.name.to_string(),
+            origin: Some(harm.origin()),
+            lines: std::iter::once(paragraph(harm)).chain(replay).collect(),
+            is_new: true,
+        }
+    }
+
+    fn result(&self, mut entry: Entry<'_>, fingerprint: String, locate: Locate<'_>) -> Value {
+        let template = entry.origin.and_then(Origin::template);
+        entry
+            .lines
+            .extend(template.map(|template| format!("Template: {template}")));
+        let mut location = json!({"logicalLocations": [{"fullyQualifiedName": entry.subject}]});
+        if let Some((file, line)) = entry.origin.and_then(locate) {
+            location["physicalLocation"] =
+                json!({"artifactLocation": {"uri": uri(&file)}, "region": {"startLine": line}});
+        }
         let mut result = json!({
             "ruleId": entry.rule,
             "level": entry.level,
-            "message": {"text": text},
-            "locations": [{"physicalLocation": {"artifactLocation": {"uri": uri(file)}, "region": {"startLine": line}}}],
+            "message": {"text": format!("{}: {}", entry.subject, entry.lines.join("\n"))},
+            "locations": [location],
+            // That is the one key which GitHub reads.
+            "partialFingerprints": {"primaryLocationLineHash": fingerprint},
         });
         if entry.level == "none" {
             result["kind"] = json!("informational");
@@ -135,7 +174,9 @@ fn of_shift<'a>(checked: &'a Checked, shift: &Shift) -> Entry<'a> {
         } else {
             "none"
         },
-        origin: &checked.container().origin,
+        subject: name(checked),
+        key: figure.to_string(),
+        origin: Some(&checked.container().origin),
         lines: vec![format!(
             "{figure}, {}, was {old} and is {new} ({trend}).",
             meaning(figure)
@@ -144,24 +185,52 @@ fn of_shift<'a>(checked: &'a Checked, shift: &Shift) -> Entry<'a> {
     }
 }
 
+fn of_unjudged(edit: &Difference) -> Entry<'_> {
+    Entry {
+        rule: NOT_JUDGED,
+        level: "note",
+        subject: edit.object.qualified(),
+        key: edit.field.clone(),
+        origin: edit.origin.as_ref(),
+        lines: vec![unjudged(edit)],
+        is_new: true,
+    }
+}
+
 fn rules() -> Vec<Value> {
-    let rule = |id: &str, text: &str| json!({"id": id, "shortDescription": {"text": text}});
-    let mut rules: Vec<Value> = FindingName::ALL
+    let rule = |id: &str, title: &str, help: &str| json!({"id": id, "shortDescription": {"text": title}, "fullDescription": {"text": format!("{title}. {help}")}, "help": {"text": help}});
+    let of_findings = FindingName::ALL
         .iter()
-        .map(|&name| rule(name.name(), advice(name).0))
-        .collect();
+        .map(|&name| rule(name.name(), advice(name).0, advice(name).1));
+    let mut rules: Vec<Value> = of_findings.collect();
     for requirement in Requirement::ALL {
+        let help = format!(
+            "Apply the fix in the message, or waive it with the annotation podsim/{requirement}: none."
+        );
         rules.push(rule(
             requirement.name(),
             &format!("The requirement --{requirement} is not met"),
+            &help,
         ));
     }
+    rules.push(rule(
+        HARM,
+        "Something that the baseline guaranteed no longer holds",
+        "Run the replay to see it, and undo the edit that the message names.",
+    ));
     for trend in WORST_FIRST {
+        let help = "`podsim check --replays` prints a run that reaches each end of each figure.";
         rules.push(rule(
             trend.name(),
             &format!("A figure is {trend} since the baseline"),
+            help,
         ));
     }
+    rules.push(rule(
+        NOT_JUDGED,
+        "An edit that podsim cannot judge",
+        "Try it with the real app.",
+    ));
     rules
 }
 

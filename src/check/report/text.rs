@@ -1,10 +1,11 @@
 //! `check` for a person at a terminal.
 
 use super::groups::Group;
+use super::harms::{paragraph, subject, unjudged};
 use super::sentences::sentences;
 use super::words::{caveat, cell, conflict, fix_yaml, shortfall, verified};
 use super::{Report, TextStyle, WORST_FIRST, name, place};
-use crate::check::{Checked, Fix};
+use crate::check::{Checked, Fix, Harm};
 use crate::spec::{Word, plural, printable};
 use crate::view::table::{Tint, aligned, hanging, strings};
 
@@ -35,7 +36,7 @@ impl Report<'_> {
             parts.push(self.changes());
         }
         parts.extend(
-            self.groups()
+            self.groups(|_| true)
                 .iter()
                 .map(|group| self.finding(group, style.colour)),
         );
@@ -43,6 +44,20 @@ impl Report<'_> {
             .iter()
             .filter(|checked| !checked.shortfalls.is_empty());
         parts.extend(short.map(|checked| self.shortfalls(checked, style.colour)));
+        let comparison = &self.check.comparison;
+        parts.extend(
+            comparison
+                .harms
+                .iter()
+                .map(|harm| self.harm(harm, style.colour)),
+        );
+        if !comparison.unjudged.is_empty() {
+            let lines = comparison
+                .unjudged
+                .iter()
+                .map(|edit| hanging("  - ", &unjudged(edit)));
+            parts.push(format!("Not judged:\n{}", lines.collect::<String>()));
+        }
         if !self.check.assumptions.is_empty() {
             let lines = self
                 .check
@@ -53,6 +68,19 @@ impl Report<'_> {
         }
         parts.push(format!("{}\n", self.totals()));
         parts.join("\n")
+    }
+
+    fn harm(&self, harm: &Harm, colour: bool) -> String {
+        let replay = self
+            .replay_of_harm(harm)
+            .map(|command| format!("  replay: {command}\n"));
+        format!(
+            "{}: {}\n{}{}",
+            Tint::Bad.paint(&format!("harm ({})", harm.name), colour),
+            printable(&format!("{} ({})", subject(harm), place(harm.origin()))),
+            hanging("  ", &paragraph(harm)),
+            replay.unwrap_or_default()
+        )
     }
 
     fn finding(&self, group: &Group<'_>, colour: bool) -> String {
@@ -102,6 +130,7 @@ impl Report<'_> {
         rows.extend(added.map(|checked| strings(["added", &name(checked)])));
         rows.extend(
             self.check
+                .comparison
                 .removed
                 .iter()
                 .map(|name| strings(["removed", name])),

@@ -5,7 +5,7 @@ use super::update_rules::{Refusal, validate_service_update, validate_update};
 use crate::cluster::Exceeded;
 use crate::cluster::ids::PodId;
 use crate::kubelet::{Pod, Template};
-use crate::spec::{Change, Manifests, NodeId, ObjectId, PodSelection, Word};
+use crate::spec::{Change, Manifests, ObjectId, PodSelection, Word};
 use crate::trace::{ActionTaken, Body};
 
 /// Only what an action applies is announced in the trace.

@@ -43,6 +43,7 @@ use autoscaling::Autoscalers;
 use controller_manager::ControllerSlot;
 use drain::Drain;
 use unschedulable::Unschedulable;
+pub use update_rules::changed_immutable_field;
 use watchdog::Watchdog;
 
 /// All that exists in one simulation.

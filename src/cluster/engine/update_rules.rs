@@ -55,10 +55,7 @@ pub fn validate_update(
         (Controller::Pod { is_static: false }, _) => {
             return validate_pod_update(&id.name, old.template().pod(), new.pod());
         }
-        (
-            Controller::StatefulSet { parallel: was, .. },
-            Controller::StatefulSet { parallel, .. },
-        ) if changed.is_some() || was != parallel => {
+        (Controller::StatefulSet { .. }, _) if changed.is_some() => {
             return invalid(FORBIDDEN_STATEFUL_SET_UPDATE);
         }
         (Controller::Job(before), Controller::Job(after)) if id.kind == "job" => {
@@ -75,15 +72,24 @@ pub fn validate_update(
         _ => {}
     }
     match changed {
-        // A ReplicationController is the one kind whose selector may change.
-        Some(key) if id.kind != "replicationcontroller" => {
-            invalid(&format!("spec.{key}: Invalid value: field is immutable"))
-        }
-        _ => Ok(()),
+        Some(key) => invalid(&format!("spec.{key}: Invalid value: field is immutable")),
+        None => Ok(()),
     }
 }
 
-fn changed_immutable_field(old: &Workload, new: &Workload) -> Option<&'static str> {
+/// The first field of its spec that may not change and has, a Job's template and size aside.
+pub fn changed_immutable_field(old: &Workload, new: &Workload) -> Option<&'static str> {
+    match (old.controller, new.controller) {
+        (
+            Controller::StatefulSet { parallel: was, .. },
+            Controller::StatefulSet { parallel, .. },
+        ) if was != parallel => {
+            return Some("podManagementPolicy");
+        }
+        // It is the one kind whose selector may change.
+        _ if old.id.kind == "replicationcontroller" => return None,
+        _ => {}
+    }
     let differs = |(key, value): &&(&str, Fingerprint)| {
         let mut fields = new.immutable.iter();
         fields.any(|(other, new_value)| other == key && new_value != value)

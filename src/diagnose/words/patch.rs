@@ -3,10 +3,11 @@
 use serde_json::{Value, json};
 
 use super::Teller;
+use crate::check::report::patch::{change_probe, container_path, copy, test_name};
 use crate::diagnose::explain::{Fix, Remedy};
 use crate::diagnose::facts::ContainerEvidence;
 use crate::kernel::Time;
-use crate::spec::{Handler, Probe, ProbeKind, Role, in_prose};
+use crate::spec::{ProbeKind, Role, in_prose};
 
 /// The kinds whose template can be changed in place.
 const PATCHED_IN_PLACE: [&str; 8] = [
@@ -142,20 +143,8 @@ impl Teller<'_> {
             self.problem.workload.as_ref()?,
             self.problem.container()?,
         );
-        let spec = match id.kind.as_str() {
-            "pod" => "/spec",
-            "cronjob" => "/spec/jobTemplate/spec/template/spec",
-            _ => "/spec/template/spec",
-        };
-        let list = if fix.before.role == Role::Regular {
-            "containers"
-        } else {
-            "initContainers"
-        };
-        let at = format!("{spec}/{list}/{}", self.place()?);
-        // An injected container may have moved it, and then the patch must fail.
-        let mut operations =
-            vec![json!({"op": "test", "path": format!("{at}/name"), "value": name})];
+        let at = container_path(&id.kind, fix.before.role, self.place()?);
+        let mut operations = vec![test_name(&at, name)];
         operations.extend(changes(fix, &at)?);
         let call = match self.target() {
             Target::Object => self.in_namespace(&format!("patch {id}")),
@@ -199,7 +188,6 @@ impl Teller<'_> {
 /// A path is copied within the manifest, since the input may have it cut, masked or rewritten.
 fn changes(fix: &Fix, at: &str) -> Option<Vec<Value>> {
     let mut operations = Vec::new();
-    let copy = |from: String, path: String| json!({"op": "copy", "from": from, "path": path});
     for (kind, after) in fix.after.probes() {
         let path = format!("{at}/{kind}Probe");
         let mut before = fix.before.probe(kind);
@@ -216,31 +204,7 @@ fn changes(fix: &Fix, at: &str) -> Option<Vec<Value>> {
                 format!("{path}/httpGet/path"),
             ));
         }
-        let changed = fields(before?)
-            .into_iter()
-            .zip(fields(after))
-            .filter(|(old, new)| old != new);
-        operations.extend(changed.map(|(_, (field, value))| json!({"op": "add", "path": format!("{path}/{field}"), "value": value})));
+        operations.extend(change_probe(&path, before?, after));
     }
     Some(operations)
-}
-
-/// Those that a fix may set, by their paths.
-fn fields(probe: &Probe) -> Vec<(&'static str, Value)> {
-    let mut fields = vec![
-        (
-            "initialDelaySeconds",
-            json!(probe.initial_delay_seconds.whole_secs()),
-        ),
-        ("periodSeconds", json!(probe.period_seconds.whole_secs())),
-        ("timeoutSeconds", json!(probe.timeout_seconds.whole_secs())),
-        ("failureThreshold", json!(probe.failure_threshold)),
-    ];
-    match &probe.handler {
-        Handler::HttpGet { port, .. } => fields.push(("httpGet/port", json!(port))),
-        Handler::TcpSocket { port } => fields.push(("tcpSocket/port", json!(port))),
-        Handler::Grpc { port, .. } => fields.push(("grpc/port", json!(port))),
-        Handler::Exec { .. } | Handler::Sleep { .. } => {}
-    }
-    fields
 }
