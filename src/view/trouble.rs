@@ -12,9 +12,52 @@ struct Ending {
     container: Arc<str>,
     /// The sentence, up to the count.
     what: String,
-    /// The reason of the first time.
-    why: Option<String>,
     times: u32,
+    /// For kills by a probe, in the order in which they first came.
+    reasons: Vec<FailureReason>,
+}
+
+/// Why the checks failed that led to some of the kills.
+struct FailureReason {
+    obstacle: Option<Obstacle>,
+    waits_for: Option<Arc<str>>,
+    /// As a clause, of the first time.
+    why: String,
+    times: u32,
+}
+
+fn how_often(times: u32) -> String {
+    match times {
+        1 => "once".to_owned(),
+        _ => plural(times, "time"),
+    }
+}
+
+impl Ending {
+    fn add_reason(&mut self, new: FailureReason) {
+        let is_same = |old: &&mut FailureReason| {
+            old.obstacle == new.obstacle && old.waits_for == new.waits_for
+        };
+        match self.reasons.iter_mut().find(is_same) {
+            Some(old) => old.times += 1,
+            None => self.reasons.push(new),
+        }
+    }
+
+    fn sentence(&self) -> String {
+        let lead = format!("{} {}", self.what, how_often(self.times));
+        match &self.reasons[..] {
+            [] => format!("{lead}."),
+            [only] => format!("{lead}: {}.", only.why),
+            several => {
+                let each: Vec<String> = several
+                    .iter()
+                    .map(|reason| format!("{} because {}", how_often(reason.times), reason.why))
+                    .collect();
+                format!("{lead}: {}.", each.join("; "))
+            }
+        }
+    }
 }
 
 /// The troubles of one pod.
@@ -49,48 +92,46 @@ impl Troubles {
                     return;
                 };
                 if process.cause == Some(Cause::Rebooted) {
-                    self.count(name, format!("A reboot of its node ends {name}"), None);
+                    self.count(name, format!("A reboot of its node ends {name}"));
                 } else if let Some((probe, why)) = facts.fatal_failure() {
-                    self.count(name, format!("Its {probe} probe kills {name}"), Some(why));
+                    let reason = FailureReason {
+                        obstacle: facts.probes[probe as usize].obstacle,
+                        waits_for: facts.waits_for.clone(),
+                        why,
+                        times: 1,
+                    };
+                    self.count(name, format!("Its {probe} probe kills {name}"))
+                        .add_reason(reason);
                 } else if *oom {
-                    self.count(name, format!("{name} runs out of memory"), None);
+                    self.count(name, format!("{name} runs out of memory"));
                 } else if facts.kill.is_none() && *code != 0 {
-                    self.count(name, format!("{name} exits by itself with {code}"), None);
+                    // A recording has no uids, and may lack the event of a kill.
+                    let is_recorded = process.pod.uid.is_empty();
+                    let how = if is_recorded { "" } else { " by itself" };
+                    self.count(name, format!("{name} exits{how} with {code}"));
                 }
             }
             _ => {}
         }
     }
 
-    fn count(&mut self, container: &Arc<str>, what: String, why: Option<String>) {
-        match self.endings.iter_mut().find(|ending| ending.what == what) {
-            Some(ending) => ending.times += 1,
-            None => self.endings.push(Ending {
+    fn count(&mut self, container: &Arc<str>, what: String) -> &mut Ending {
+        let ending = match self.endings.iter().position(|ending| ending.what == what) {
+            Some(place) => &mut self.endings[place],
+            None => self.endings.push_mut(Ending {
                 container: container.clone(),
                 what,
-                why,
-                times: 1,
+                times: 0,
+                reasons: Vec::new(),
             }),
-        }
+        };
+        ending.times += 1;
+        ending
     }
 
     /// One sentence for each. `why` is how the pod stands at the end.
     pub fn sentences(&self, why: &Why) -> Vec<String> {
-        let mut sentences = Vec::new();
-        for Ending {
-            what, why, times, ..
-        } in &self.endings
-        {
-            let times = if *times == 1 {
-                "once".to_owned()
-            } else {
-                plural(*times, "time")
-            };
-            sentences.push(match why {
-                Some(why) => format!("{what} {times}: {why}."),
-                None => format!("{what} {times}."),
-            });
-        }
+        let mut sentences: Vec<String> = self.endings.iter().map(Ending::sentence).collect();
         for (name, facts) in &why.0 {
             let has_ended =
                 facts.kill.is_some() || self.endings.iter().any(|ending| ending.container == *name);

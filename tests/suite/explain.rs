@@ -42,3 +42,27 @@ fn explain_names_the_dependency_that_holds_a_start_back() {
 fn explain_gives_a_warm_pod_the_age_that_describe_does() {
     podsim("explain liveness-on-dependency --at 10").says(0, &["has been running for 60m"]);
 }
+
+#[test]
+fn a_headline_counts_kills_by_their_cause() {
+    let flags = "--with warm=true --duration 5m --set startup=60s --set 'faults={at: 10s, until: restart, effect: hang}'";
+    let told =
+        Folder::with("web.yaml", pod("", LIVENESS)).run(&format!("explain web.yaml {flags}"));
+    let told = told.out.split_whitespace().collect::<Vec<_>>().join(" ");
+    let causes = "times: once because no answer comes within its timeout of 1s; ";
+    let rest = told.split_once(causes).expect(&told).1;
+    assert!(
+        rest[1..].starts_with(
+            " times because the connection is refused, since the app is still starting"
+        ),
+        "{told}"
+    );
+}
+
+#[test]
+fn an_exit_in_a_recording_is_not_called_its_own() {
+    podsim("explain crash-loop").says(0, &["exits by itself with 1"]);
+    let recorded = podsim("explain tests/recordings/1.34/crash-after-5s/take-1.jsonl")
+        .says(0, &["exits with 1"]);
+    assert!(!recorded.out.contains("by itself"), "{}", recorded.out);
+}

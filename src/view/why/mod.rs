@@ -29,7 +29,7 @@ pub struct Facts {
     /// How long the app takes to come up.
     pub startup: Time,
     /// The dependency that kept it from coming up at the last check.
-    waits_for: Option<Arc<str>>,
+    pub waits_for: Option<Arc<str>>,
     /// When, and with what code.
     pub exit: Option<(Time, i32)>,
     pub exit_before: Option<Time>,
