@@ -10,7 +10,9 @@ use super::live::all_at;
 use super::table::{Columns, Tint};
 use super::{Stream, drains};
 use crate::spec::{Controller, printable};
-use crate::trace::{Body, Fraction, Header, NodeStep, Phase, PodRef, Record, Row, Text};
+use crate::trace::{
+    Body, Fraction, Header, NodeChange, NodeStep, Phase, PodRef, Record, Row, Text,
+};
 
 /// Tells the rows that change a cell from those that change only what the table does not show.
 #[derive(Default)]
@@ -37,6 +39,8 @@ pub struct Watch {
     namespaces: bool,
     colour: bool,
     has_headings: bool,
+    /// By pod: its node, and why its eviction was refused. A trace has every try, and the table the first.
+    refusals: HashMap<String, (String, String)>,
 }
 
 /// Wide enough for the usual cells, since a line cannot be widened once it is written.
@@ -78,12 +82,35 @@ impl Watch {
             namespaces,
             colour,
             has_headings: false,
+            refusals: HashMap::default(),
+        }
+    }
+
+    fn is_repeated_refusal(&mut self, change: &NodeChange) -> bool {
+        match change.what {
+            NodeStep::Draining | NodeStep::Evicted => {
+                let is_over = |pod: &String, node: &String| {
+                    *pod == change.pod || change.pod.is_empty() && *node == change.node
+                };
+                self.refusals.retain(|pod, (node, _)| !is_over(pod, node));
+                false
+            }
+            NodeStep::Refused => {
+                let refusal = (change.node.clone(), change.message.clone());
+                self.refusals.insert(change.pod.clone(), refusal.clone()) == Some(refusal)
+            }
+            _ => false,
         }
     }
 }
 
 impl Stream for Watch {
     fn write(&mut self, record: &Record, out: &mut dyn Write) -> io::Result<()> {
+        if let Body::Node(change) = &record.body
+            && self.is_repeated_refusal(change)
+        {
+            return Ok(());
+        }
         let note = |text: String, tint: Tint| {
             tint.paint(
                 &printable(&format!("# {}: {text}", record.t.rounded())),

@@ -360,3 +360,12 @@ fn a_mistake_in_an_upgrade_is_named() {
             .says(2, &["a.yaml:2:", said]);
     }
 }
+
+#[test]
+fn a_stored_trace_tells_of_a_refused_eviction_as_often_as_its_run() {
+    let trace = podsim("run budget-blocks-drain -o jsonl").out;
+    let table = podsim("run budget-blocks-drain")
+        .says(0, &["error when evicting"])
+        .out;
+    assert_eq!(Folder::new().pipe(&trace, "run -").out, table);
+}
