@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use crate::kernel::Time;
 use crate::spec::{BUDGET, ConditionType, DEFAULT_NAMESPACE, ObjectId, Reason, plural};
-use crate::trace::{BudgetStatus, Disruptions, Drain, NodeChange, NodeStep};
+use crate::trace::{BudgetStatus, ClusterState, Disruptions, Drain, NodeChange, NodeStep};
 
 /// With more finished drains than this, the summary gives their range.
 const MOST_LISTED: usize = 20;
@@ -119,6 +119,20 @@ pub fn holdups(drain: &Drain, budgets: &BTreeMap<ObjectId, BudgetStatus>) -> Vec
         }
     };
     by_budget.into_iter().map(clause).collect()
+}
+
+/// A sentence for each thing that holds up a drain.
+pub fn waits(state: &ClusterState) -> Vec<String> {
+    let mut sentences = Vec::new();
+    for (node, status) in &state.nodes {
+        if let Some(drain) = status.drain.as_ref().filter(|drain| drain.is_under_way()) {
+            let clauses = holdups(drain, &state.budgets).into_iter();
+            sentences.extend(
+                clauses.map(|clause| format!("{node} is being drained, and waits for {clause}.")),
+            );
+        }
+    }
+    sentences
 }
 
 /// How a drain stands, as a clause.

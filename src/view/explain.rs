@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::chain::Chain;
-use super::drains;
+use super::drains::waits;
 use super::get::pod_cells;
 use super::live::all_at;
 use super::story::{Beat, PodStory, Story};
@@ -211,22 +211,6 @@ impl<'a> Explain<'a> {
         }
         text
     }
-}
-
-/// A sentence for each thing that holds up a drain.
-fn waits(state: &ClusterState) -> Vec<String> {
-    let mut sentences = Vec::new();
-    for (node, status) in &state.nodes {
-        if let Some(drain) = status.drain.as_ref().filter(|drain| drain.is_under_way()) {
-            let holdups = drains::holdups(drain, &state.budgets);
-            sentences.extend(
-                holdups
-                    .iter()
-                    .map(|clause| format!("{node} is being drained, and waits for {clause}.")),
-            );
-        }
-    }
-    sentences
 }
 
 fn told(beat: &Beat) -> String {

@@ -31,6 +31,14 @@ test("it shows the counters, the explanation and the manifest", async (context) 
     assert.ok(text.includes(part), part);
 });
 
+test("a held drain is explained as the command explains it", async (context) => {
+  const page = await open(context, ["budget-blocks-drain"], 60);
+  const told = podsim("explain", "budget-blocks-drain", "--at", "60s").replaceAll("\n", " ");
+  const wait = (await page.locator(".why p").allTextContents()).at(-1);
+  assert.match(wait, /is being drained, and waits for/);
+  assert.ok(told.includes(wait), wait);
+});
+
 test("the keys and the mouse move the playhead, and the address follows", async (context) => {
   const page = await open(context, ["lesson", "--timing", "ideal"], 15);
   for (const [key, expected] of [

@@ -7,6 +7,7 @@ use serde_json::{Value, json};
 
 use super::chart::{Chart, Given, Ink, Room, Side};
 use super::describe::Described;
+use super::drains;
 use super::flow::block;
 use super::get;
 use super::live::{Live, Part, text};
@@ -104,6 +105,8 @@ pub struct PageSide<'a> {
     pods: Vec<PodTracks>,
     /// The tables of everything but pods, with an empty line between one and the next.
     others: Track,
+    /// What holds up the drains, which is told beside every pod.
+    waits: Track,
     /// What is to be looked at again once every record of that instant is in: a pod, or else the others.
     stale: BTreeSet<(Time, Option<usize>)>,
 }
@@ -144,6 +147,7 @@ impl<'a> PageSide<'a> {
             lines: Lines::default(),
             pods: Vec::new(),
             others: Track::default(),
+            waits: Track::default(),
             stale: BTreeSet::new(),
         }
     }
@@ -157,6 +161,9 @@ impl<'a> PageSide<'a> {
                     let tables = get::others(&self.described.state, self.header, &Of::kind("all"));
                     self.others
                         .set(now, tables.join(&Vec::new()), &mut self.lines);
+                    let waits = drains::waits(&self.described.state).into_iter();
+                    self.waits
+                        .set(now, waits.map(|wait| vec![text(wait)]), &mut self.lines);
                 }
             }
         }
@@ -271,7 +278,7 @@ impl<'a> PageSide<'a> {
         texts.sort_by_key(|entry| entry.1);
         let mut side = json!({
             "texts": texts.into_iter().map(|entry| entry.0).collect::<Vec<_>>(),
-            "headings": headings, "order": order, "others": self.others, "manifest": manifest,
+            "headings": headings, "order": order, "others": self.others, "waits": self.waits, "manifest": manifest,
         });
         // The macro would copy these.
         side["lines"] = self.lines.encoded.into();

@@ -66,7 +66,7 @@ function showSide(side, index, moment) {
   const rows = (track) => (pod ? rowsAt(side, pod.tracks[track], now) : []);
   part("chosen").options[0].text = picked[index] === null ? (pod?.name ?? "no pod") : "whichever pod is first";
   part("chosen").value = picked[index] ?? "";
-  part("why").replaceChildren(...rows("why").map(([line]) => element("p", "", line)));
+  part("why").replaceChildren(...[...rows("why"), ...rowsAt(side, side.waits, now)].map(([line]) => element("p", "", line)));
   for (const track of ["counters", "events"]) fill(part(track), rows(track).length > 1 ? rows(track) : []);
   showStory(part("story"), side, pod, now);
 }
