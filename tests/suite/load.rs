@@ -242,3 +242,22 @@ fn a_sweep_shows_the_limit_at_which_a_start_survives() {
     );
     podsim("sweep autoscaler-too-late --seeds 5").says(0, &["PEAK LATENCY", "PEAK REPLICAS"]);
 }
+
+#[test]
+fn a_crowded_service_fails_the_share_that_a_small_one_does() {
+    let failed_share = |replicas: u32| {
+        let web = workload("Deployment", &format!("replicas: {replicas},"), "");
+        let rest = format!(
+            "warm: true\nduration: 1m\napps: {{app: {{serves: {{rate: 100}}}}}}\ntraffic: {{web: {{rate: {}, timeout: 1s}}}}\nactions: [{{at: 10s, scale: {{of: deployment/web, replicas: {}}}}}]",
+            90 * replicas,
+            replicas * 4 / 5
+        );
+        let totals = scenario(&[&web, SERVICE], &rest).totals().unwrap();
+        totals.failed_requests as f64 / f64::from(90 * 60 * replicas)
+    };
+    let (small, crowded) = (failed_share(100), failed_share(500));
+    assert!(
+        small > 0.5 && (crowded - small).abs() < 0.01,
+        "{small} {crowded}"
+    );
+}

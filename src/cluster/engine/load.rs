@@ -26,7 +26,11 @@ struct Asked {
 impl Cluster<'_, '_> {
     pub fn update_proxy(&mut self, service: ServiceId) {
         let now = self.cx.now;
-        for pod in self.proxies.get_mut(&service).expect(HAS_PROXY).hear(now) {
+        let proxy = self.proxies.get_mut(&service).expect(HAS_PROXY);
+        if proxy.next_turn(now) > now {
+            return self.queue.add(proxy.next_turn(now), Turn::Proxy(service));
+        }
+        for pod in proxy.hear(now) {
             self.assess_pod(pod, Some(service));
         }
         let proxy = self.proxies.get_mut(&service).expect(HAS_PROXY);

@@ -26,6 +26,11 @@ use routes::{Route, Routes, Tier};
 /// The load follows the endpoints in so many steps over one `connectionLife`.
 const STEPS_IN_A_LIFE: i64 = 20;
 
+/// Each new share is carried to every pod that has a backlog. So that this does not cost the square
+/// of the pods, a Service with more endpoints than this changes its shares only at each [`CROWDED_STEP`].
+const CROWDED: u32 = 200;
+const CROWDED_STEP: Time = Time::ms(100);
+
 /// A change of an endpoint that is on its way to the proxies.
 struct News {
     arrives: Time,
@@ -102,6 +107,15 @@ impl<'a> Proxy<'a> {
             tier: endpoint.and_then(Tier::of),
         });
         queue.add(arrives, Turn::Proxy(self.service));
+    }
+
+    /// The first moment from now at which it may have a turn.
+    pub fn next_turn(&self, now: Time) -> Time {
+        if self.has_capacity && self.routes.endpoints() > CROWDED {
+            now.next_on(Time::ZERO, CROWDED_STEP)
+        } else {
+            now
+        }
     }
 
     /// Whether clients hold connections that a change of endpoints does not move.
@@ -202,7 +216,7 @@ impl<'a> Proxy<'a> {
 
     /// An exit has failed so many requests that were waiting.
     pub fn cut_off(&mut self, requests: f64, now: Time) {
-        self.clients.cut_off(requests, now);
+        self.clients.cut_off(requests, self.next_turn(now));
     }
 
     /// The shares of attempts that fail at once, and in silence.
