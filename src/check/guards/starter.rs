@@ -38,6 +38,19 @@ pub fn starter(loaded: &Loaded, paths: &[String], load: LoadText<'_>) -> String 
             format!("  # - {expectation}  # not so today; `podsim explain` tells why\n")
         };
     }
+    let clock = loaded.scenario.start_time;
+    for workload in &loaded.scenario.workloads {
+        if let Some(cron) = &workload.cron
+            && clock
+                .first_due(cron)
+                .is_some_and(|due| clock.when(due) >= Time::secs(3600))
+        {
+            let name = &workload.id.name;
+            text += &format!(
+                "  # {name} starts no Job in this time. A scenario with `only: [{name}]` begins when it is due.\n"
+            );
+        }
+    }
     if !holds.contains(&true) {
         let first = &loaded.scenario.workloads[0].id;
         text += &format!(
