@@ -1,5 +1,6 @@
 //! The figures in `docs/performance.md`. Most time the whole `podsim` process, as a user meets it.
 
+use std::path::Path;
 use std::process::{Child, Command, Stdio};
 
 use divan::Bencher;
@@ -123,6 +124,28 @@ fn day_under_load() {
 #[divan::bench(sample_count = 5)]
 fn capacity_of_twenty_replicas() {
     podsim(["capacity overload-spiral --set replicas=20"]);
+}
+
+/// A hundred pods in crash loops, with a row each second.
+#[divan::bench(sample_count = 3)]
+fn plot_a_million_rows(bencher: Bencher<'_, '_>) {
+    let age = |seconds: i64| podsim::records::Age(Time::secs(seconds));
+    let row = |second: i64| {
+        let (pod, step) = (second % 100, second / 100);
+        let cells = ["1/1 Running", "0/1 Error", "0/1 CrashLoopBackOff"][step as usize % 3];
+        format!("web-{pod}   {cells}   {}   {}\n", step / 3, age(second))
+    };
+    let folder = Path::new(env!("CARGO_TARGET_TMPDIR"));
+    let (rows, picture) = (folder.join("rows.txt"), folder.join("rows.png"));
+    std::fs::write(&rows, (0..1_000_000).map(row).collect::<String>())
+        .expect("the folder is writable");
+    bencher.bench(|| {
+        podsim([&format!(
+            "plot {} --out {}",
+            rows.display(),
+            picture.display()
+        )])
+    });
 }
 
 #[divan::bench(sample_count = 1)]

@@ -51,7 +51,7 @@ pub use api::{
     Problem, RegressionSuite, RegressionTest, Run, Scenario, SweepOptions, Totals, Trace, Waited,
     built_in_scenarios, schema,
 };
-pub use api::{PlotFormat, plot};
+pub use api::{PlotFormat, PlotOptions, plot};
 pub use capacity::{CapacityReport, RateRange, ServiceCapacity};
 pub use check::report::TextStyle;
 pub use check::report::edits::Edit;
@@ -63,6 +63,8 @@ pub use report::sweep::{Sweep, Variant};
 #[cfg(feature = "suite")]
 pub use report::test::Case;
 pub use spec::{FindingName, Pins, Timing, Values, Version};
+pub use view::canvas::Theme;
+pub use view::chart::LaneKind;
 
 /// The records of a trace. `docs/trace.md` describes their JSON form.
 pub mod records {
@@ -73,7 +75,7 @@ pub mod records {
         Endpoints, Event, EventReason, EventType, FaultSpell, Follows, Fraction, Health, LastState,
         Level, Loss, MetricStatus, NodeChange, NodeStep, ObjectCondition, ObjectRef, ObjectStatus,
         Obstacle, Phase, PodRef, ProbeAttempt, ProbeResult, Process, Record, Restarts, Row,
-        ServiceLoad, ServiceRef, TrafficMix, Usage, What, WorkloadStatus,
+        ServiceLoad, ServiceRef, Sighting, TrafficMix, Usage, What, WorkloadStatus,
     };
 }
 

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use std::time::{SystemTime, UNIX_EPOCH};
 
 use super::Error;
+use crate::diagnose::transcript::Transcript;
 use crate::diagnose::words::{Account, COLLECT};
 use crate::diagnose::{Cause, Explanation, Gatherer, Report};
 use crate::input::Diagnostic;
@@ -60,7 +61,8 @@ impl KubectlOutput {
     }
 
     /// Finds each problem, as `podsim diagnose` does. Output that says nothing of any pod is an error.
-    pub fn diagnose(self, options: &DiagnoseOptions) -> Result<Diagnosis, Error> {
+    pub fn diagnose(mut self, options: &DiagnoseOptions) -> Result<Diagnosis, Error> {
+        let rows = std::mem::take(&mut self.0.transcript);
         let now = options
             .taken_at
             .and_then(|time| time.duration_since(UNIX_EPOCH).ok());
@@ -96,6 +98,7 @@ impl KubectlOutput {
         }
         Ok(Diagnosis {
             report: Report::of(evidence, options.kubernetes, options.values),
+            transcript: rows.finish().map_err(Error::from),
             warnings,
         })
     }
@@ -110,6 +113,8 @@ impl fmt::Debug for KubectlOutput {
 /// All that `diagnose` found.
 pub struct Diagnosis {
     pub(super) report: Report,
+    /// Rows that contradict each other keep only a plot from being drawn.
+    pub(super) transcript: Result<Option<Transcript>, Error>,
     warnings: Vec<Diagnostic>,
 }
 

@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use super::{Error, Playback, Scenario, Trace};
 use crate::diagnose::replay::watched_timeline;
+use crate::diagnose::transcript::TranscriptReader;
 use crate::input::{self, BUILT_IN, Options};
 use crate::spec::Values;
 use crate::trace::Header;
@@ -16,7 +17,7 @@ use crate::trace::Header;
 pub enum Input {
     /// A scenario, manifests, or both.
     Files(Files),
-    /// A stored trace, a recording of a real cluster, or what `kubectl get pods -w -o json` printed.
+    /// A stored trace, a recording of a real cluster, or what `kubectl get pods` printed over time.
     Trace(Playback<'static>),
 }
 
@@ -33,7 +34,15 @@ impl Input {
             input::Input::Trace(name, lines) => {
                 Playback::reading(&name, lines, values).map(Input::Trace)
             }
-            input::Input::Watch(mut records) => {
+            input::Input::Rows(inputs) => {
+                let name = inputs[0].0.clone();
+                let mut reader = TranscriptReader::default();
+                for (name, text) in inputs {
+                    reader.read(&name, text)?;
+                }
+                Playback::of_transcript(&name, reader).map(Input::Trace)
+            }
+            input::Input::Watch(observed, mut records) => {
                 if values == Values::Masked {
                     records.iter_mut().for_each(|record| _ = record.mask());
                 }
@@ -42,6 +51,7 @@ impl Input {
                     Trace::new(
                         Header {
                             values,
+                            observed: Some(observed),
                             ..Header::default()
                         },
                         records,
@@ -64,6 +74,9 @@ impl Input {
     pub fn into_files(self) -> Result<Files, Error> {
         match self {
             Input::Files(files) => Ok(files),
+            Input::Trace(rows) if rows.header.is_transcript() => {
+                Err(input::not_a_manifest(rows.name()).into())
+            }
             Input::Trace(trace) => Err(Error::invalid(format!(
                 "{} is a trace, not a scenario or manifests",
                 trace.name()

@@ -1,16 +1,21 @@
 //! An incident as a regression test.
 
-use super::{Diagnosis, Error, Files, Scenario, Trace};
+use std::collections::BTreeSet;
+
+use super::{Diagnosis, Error, Files, PlotFormat, PlotOptions, Scenario, Trace};
 use crate::analysis::expect::judge;
 use crate::diagnose::replay::scenario::{Draft, entry};
 use crate::diagnose::replay::{Replay, observed_timeline};
 use crate::input::Options;
 use crate::kernel::Time;
-use crate::trace::Header;
+use crate::spec::Span;
+use crate::trace::{Body, Header, Observed, PodRef, Record, Sink};
 
 const SEEDS: i64 = 32;
 /// The search stops early where the seeds together would simulate more than this for each pod.
 const SEARCHED_TIME: Time = Time::secs(10 * 86_400);
+/// Enough to show the next restart at the longest back-off.
+const PLOTTED_FORECAST: Time = Time::secs(330);
 const NAME: &str = "<fitted scenario>";
 
 /// A scenario with the app of each problem's best explanation, whose `expect` holds what was observed.
@@ -27,6 +32,33 @@ pub struct FittedScenario {
     pub misses: usize,
     /// The fixes, as settings for [`Scenario::set`]. It is empty where podsim has none.
     pub fixes: Vec<String>,
+    /// When each next restart comes, on the scenario's clock.
+    forecasts: Vec<(String, Span)>,
+    /// Why the rows of the output could not be placed in time.
+    unplaced: Option<Error>,
+}
+
+impl FittedScenario {
+    /// What `podsim diagnose --plot` writes: what was observed, above the fitted run.
+    pub fn plot(&self, format: PlotFormat) -> Result<Vec<u8>, Error> {
+        if let Some(error) = &self.unplaced {
+            return Err(error.clone());
+        }
+        let until = self
+            .scenario
+            .end()
+            .min(self.observed.end() + PLOTTED_FORECAST);
+        let fitted = self.scenario.clone().duration(until.into());
+        let options = PlotOptions {
+            forecasts: self.forecasts.clone(),
+            ..PlotOptions::default()
+        };
+        let runs = vec![
+            ("observed".to_owned(), self.observed.play()),
+            ("fitted".to_owned(), fitted.into()),
+        ];
+        options.plot(runs, format)
+    }
 }
 
 fn load(yaml: &str) -> Result<Scenario, Error> {
@@ -101,27 +133,97 @@ impl Diagnosis {
             scenario: load(&yaml)?,
             yaml,
             fixes: draft.fixes(&self.report.problems),
-            observed: observed(&replay),
+            observed: self.observed(&replay),
+            forecasts: self.forecasts(replay.now),
+            unplaced: self.transcript.as_ref().err().cloned(),
             misses: met.chunks(2).filter(|met| !met[0]).count(),
         })
     }
-}
 
-fn observed(replay: &Replay) -> Trace {
-    let cases = replay
-        .replicas
-        .iter()
-        .flat_map(|replicas| &replicas.watched[0].cases);
-    let mut records: Vec<_> = cases
-        .flat_map(|case| observed_timeline(&case.pod, case.pod.clock.now - replay.now))
-        .collect();
-    records.sort_by_key(|record| record.t);
-    Trace::new(
-        Header {
+    fn forecasts(&self, now: Time) -> Vec<(String, Span)> {
+        let problems = &self.report.problems;
+        let forecasts = problems.iter().filter_map(|problem| {
+            let label = match problem.pods().first().filter(|_| problems.len() > 1) {
+                Some(pod) => format!("next restart of {pod}"),
+                None => "next restart".to_owned(),
+            };
+            let Span { min, max } = problem.next_restart?;
+            Some((
+                label,
+                Span {
+                    min: now + min,
+                    max: now + max,
+                },
+            ))
+        });
+        forecasts.collect()
+    }
+
+    /// A pod's rows are its history, unless there is only one and its containers tell more.
+    fn observed(&self, replay: &Replay) -> Trace {
+        let transcript = self.transcript.as_ref().ok().and_then(Option::as_ref);
+        let mut rows = RowsOf::default();
+        for case in replay
+            .replicas
+            .iter()
+            .flat_map(|replicas| &replicas.watched[0].cases)
+        {
+            let pod = &case.pod;
+            let is_it = |id: &PodRef| Some(&id.name) == pod.name.as_ref();
+            let has_runs = pod
+                .containers
+                .iter()
+                .any(|it| it.last.is_some() || it.running_since().is_some());
+            if transcript
+                .is_some_and(|transcript| transcript.rows_of(is_it) > usize::from(has_runs))
+            {
+                rows.names.extend(pod.name.clone());
+            } else {
+                rows.records
+                    .extend(observed_timeline(pod, pod.clock.now - replay.now));
+            }
+        }
+        let mut header = Header {
             duration: Some(replay.now),
             ..Header::default()
-        },
-        records,
-        replay.now,
-    )
+        };
+        if let Some(transcript) = transcript.filter(|_| !rows.names.is_empty()) {
+            let shift = replay.now - transcript.end();
+            transcript.play(shift, &mut rows);
+            header = transcript.header(shift);
+        }
+        let mut records = rows.records;
+        records.sort_by_key(|record| record.t);
+        // A pod that is days old is drawn from a little before the first that is known of it.
+        let first = records.first().map_or(Time::ZERO, |first| first.t);
+        let shown = replay.now - first + PLOTTED_FORECAST;
+        let observed: &mut Observed = header.observed.get_or_insert_default();
+        observed.begins = if first > shown {
+            first - shown / 10
+        } else {
+            Time::ZERO
+        };
+        Trace::new(header, records, replay.now)
+    }
+}
+
+/// Keeps the records of the pods with these names.
+#[derive(Default)]
+struct RowsOf {
+    names: BTreeSet<String>,
+    records: Vec<Record>,
+}
+
+impl Sink for RowsOf {
+    fn record(&mut self, record: Record) {
+        let name = match &record.body {
+            Body::Row(row) => &row.pod.name,
+            Body::Sighting(sighting) => &sighting.pod.name,
+            Body::Event(event) => event.about.object.trim_start_matches("pod/"),
+            _ => return,
+        };
+        if self.names.contains(name) {
+            self.records.push(record);
+        }
+    }
 }

@@ -27,7 +27,7 @@ pub use fitted::FittedScenario;
 pub use guards::{RegressionSuite, RegressionTest};
 pub use listing::Listing;
 pub use playback::Playback;
-pub use plot::{PlotFormat, plot};
+pub use plot::{PlotFormat, PlotOptions, plot};
 pub use queries::{Printed, Waited};
 pub use scenario::{Scenario, Totals};
 #[cfg(feature = "suite")]

@@ -5,6 +5,8 @@ use std::fmt;
 use std::io::{self, BufRead, Write};
 
 use super::{Error, Scenario, Trace};
+use crate::diagnose::transcript::{Transcript, TranscriptReader};
+use crate::input::{Diagnostic, not_a_manifest};
 use crate::kernel::Time;
 use crate::spec::Values;
 use crate::trace::{
@@ -19,6 +21,12 @@ enum Source<'a> {
         reader: Box<TraceReader<'a>>,
     },
     Trace(Box<Cow<'a, Trace>>),
+    Rows {
+        name: String,
+        transcript: Box<Transcript>,
+        /// The time of its first row.
+        shift: Time,
+    },
 }
 
 /// A run that is played once, to answer one question. Its records go by and are not kept, so it
@@ -91,11 +99,56 @@ impl<'a> Playback<'a> {
         ))
     }
 
+    /// Reads the text of `kubectl get pods`, watched or run again and again, which errors call `name`.
+    pub fn from_rows(name: &str, text: impl BufRead) -> Result<Self, Error> {
+        let mut reader = TranscriptReader::default();
+        reader.read(name, text)?;
+        Playback::of_transcript(name, reader)
+    }
+
+    pub(super) fn of_transcript(name: &str, reader: TranscriptReader) -> Result<Self, Error> {
+        let transcript = reader.finish()?.filter(Transcript::has_history);
+        let transcript = Box::new(transcript.ok_or_else(|| not_a_manifest(name))?);
+        let (name, shift) = (name.to_owned(), Time::ZERO);
+        Ok(Playback::new(
+            transcript.header(shift),
+            Source::Rows {
+                name,
+                transcript,
+                shift,
+            },
+        ))
+    }
+
+    /// Has real rows count from their oldest pod's creation, if the other run simulates that far from it.
+    pub(super) fn align_with(&mut self, other: &Playback<'_>) {
+        if let Source::Rows {
+            transcript, shift, ..
+        } = &mut self.player.source
+            && let Source::Scenario(scenario) = &other.player.source
+            && !scenario.loaded.scenario.warm
+            && transcript.first_age() < scenario.end()
+        {
+            *shift = transcript.first_age();
+            *self.header = transcript.header(*shift);
+        }
+    }
+
+    /// What of kubectl's output could not be read. Those of a scenario are [`Scenario::warnings`].
+    pub fn warnings(&self) -> Vec<Diagnostic> {
+        let all = self
+            .header
+            .observed
+            .iter()
+            .flat_map(|observed| &observed.warnings);
+        all.map(Diagnostic::warning).collect()
+    }
+
     /// What the input was called.
     pub fn name(&self) -> &str {
         match &self.player.source {
             Source::Scenario(scenario) => scenario.files.words.first().map_or("", String::as_str),
-            Source::Lines { name, .. } => name,
+            Source::Lines { name, .. } | Source::Rows { name, .. } => name,
             Source::Trace(_) => "<trace>",
         }
     }
@@ -199,6 +252,12 @@ impl Player<'_> {
             }
             Source::Lines { name, mut reader } => {
                 reader.feed(sink).map_err(|bad| Error::in_trace(&name, bad))
+            }
+            Source::Rows {
+                transcript, shift, ..
+            } => {
+                transcript.play(shift, sink);
+                Ok(transcript.end() + shift)
             }
             Source::Trace(trace) => {
                 for record in trace.records() {

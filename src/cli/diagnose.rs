@@ -11,10 +11,7 @@ use super::output::{
 };
 use crate::api::store::{spare_inputs, write_file};
 use crate::spec::plural;
-use crate::{DiagnoseOptions, Diagnosis, KubectlOutput, PlotFormat, Time, Values, Version, plot};
-
-/// Enough to show the next restart at the longest back-off.
-const PLOTTED_FORECAST: Time = Time::secs(330);
+use crate::{DiagnoseOptions, Diagnosis, KubectlOutput, PlotFormat, Values, Version};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -87,18 +84,7 @@ impl Args {
             deliver(Some(path), out, |out, _| print(&fitted.yaml, out))?;
         }
         if let Some((path, format)) = self.plot.as_ref().zip(format) {
-            let until = fitted
-                .scenario
-                .end()
-                .min(fitted.observed.end() + PLOTTED_FORECAST);
-            let run = fitted.scenario.duration(until.into());
-            let bytes = plot(
-                vec![
-                    ("observed".to_owned(), fitted.observed.play()),
-                    ("fitted".to_owned(), run.into()),
-                ],
-                format,
-            )?;
+            let bytes = fitted.plot(format)?;
             write_file(path, |out| print(bytes, out))?;
         }
         Ok(())

@@ -2,12 +2,12 @@
 
 use std::path::PathBuf;
 
-use super::flags::Flags;
+use super::flags::{Flags, word};
 use super::output::{Outcome, print, required_plot_format};
 use super::source::{Inputs, play, read, title};
 use crate::api::store::write_file;
 use crate::input::mask_setting;
-use crate::{Error, Input, Playback, Values, Version, plot};
+use crate::{Error, Input, LaneKind, Playback, PlotOptions, Theme, Values, Version};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -23,6 +23,24 @@ pub struct Args {
     /// Put the input under this version on the same time axis
     #[arg(long, value_name = "VERSION")]
     vs_kubernetes: Option<Version>,
+    /// Begin here: a duration, or a time of day where the input has a clock
+    #[arg(long, value_name = "TIME")]
+    from: Option<String>,
+    /// End here
+    #[arg(long, value_name = "TIME")]
+    to: Option<String>,
+    /// The title [default: the input's name]
+    #[arg(long)]
+    title: Option<String>,
+    /// The width in pixels. A PNG has twice as many, for a dense screen [default: 1280]
+    #[arg(long)]
+    width: Option<u32>,
+    /// The colours [default: light]
+    #[arg(long, value_parser = word::<Theme>())]
+    theme: Option<Theme>,
+    /// Only these lanes
+    #[arg(long, value_delimiter = ',', value_parser = word::<LaneKind>())]
+    lanes: Vec<LaneKind>,
     #[command(flatten)]
     inputs: Inputs,
 }
@@ -30,7 +48,11 @@ pub struct Args {
 impl Args {
     pub fn run(self) -> Outcome {
         let format = required_plot_format(&self.out)?;
-        let bytes = plot(self.sides()?, format)?;
+        let mut options = PlotOptions::default();
+        (options.from, options.to) = (self.from.clone(), self.to.clone());
+        (options.width, options.theme) = (self.width, self.theme);
+        (options.title, options.lanes) = (self.title.clone(), self.lanes.clone());
+        let bytes = options.plot(self.sides()?, format)?;
         write_file(&self.out, |out| print(bytes, out))
     }
 

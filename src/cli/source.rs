@@ -66,7 +66,10 @@ pub fn read(paths: &[PathBuf], flags: &Flags) -> Outcome<Input> {
 pub fn play(input: Input, options: &Options) -> Outcome<Playback<'static>> {
     match input {
         Input::Files(files) => Ok(load(&files, options)?.into()),
-        Input::Trace(trace) => Ok(trace),
+        Input::Trace(trace) => {
+            warn_of(&trace.warnings());
+            Ok(trace)
+        }
     }
 }
 

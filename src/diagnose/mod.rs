@@ -3,13 +3,14 @@
 //!
 //! `read` turns the input into `facts`, each with its lines. `judge` says from those alone what
 //! Kubernetes did. Where a probe failed, `explain` weighs the reasons why by simulating them, and tries
-//! a fix. `words` says all that, and `replay` makes a scenario of it.
+//! a fix. `words` says all that, and `replay` makes a scenario of it. `transcript` makes a trace of rows.
 
 mod explain;
 mod facts;
 mod judge;
 mod read;
 pub mod replay;
+pub mod transcript;
 pub mod words;
 
 use std::sync::Arc;

@@ -3,7 +3,7 @@
 #[cfg(feature = "suite")]
 use super::document::opened::{self, Role};
 use super::document::wrapping::stretches;
-use crate::trace::{Record, begins_trace};
+use crate::trace::{Observed, Record, begins_trace};
 use std::collections::BTreeSet;
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, Cursor, Read};
@@ -24,7 +24,9 @@ pub enum Input {
     /// With its name.
     Trace(String, Box<dyn BufRead>),
     /// What `kubectl get pods -w -o json` printed.
-    Watch(Vec<Record>),
+    Watch(Observed, Vec<Record>),
+    /// Text with rows of `kubectl get pods`: each input with its name.
+    Rows(Vec<(String, Box<dyn BufRead>)>),
 }
 
 /// Parsed documents that have yet to be made into a scenario.
@@ -46,6 +48,31 @@ enum Content {
     /// With its name.
     Text(String, Vec<u8>),
     Trace(Box<dyn BufRead>),
+    Rows(Box<dyn BufRead>),
+}
+
+/// Rows of pods are looked for in this much of a file.
+const HEAD_BYTES: u64 = 16 << 10;
+
+/// Whether it has a row of `kubectl get pods`, and nothing of a manifest or a scenario.
+fn has_rows(head: &[u8]) -> bool {
+    pattern!(ROW, r"\b\d+/\d+\W[^A-Z\r\n]*[A-Z][\w:/]*\W[^\r\n]*\d");
+    pattern!(
+        KEY,
+        r#"(?m)^\W*(?:manifests|staticPods|apps|description|duration|expect|actions)"?:"#
+    );
+    let head = String::from_utf8_lossy(head);
+    let is_manifest = ["apiVersion", "kind:", "\"kind\""]
+        .iter()
+        .any(|key| head.contains(key));
+    !is_manifest && !KEY.is_match(&head) && ROW.is_match(&head)
+}
+
+/// For kubectl's output where a manifest, a scenario or a history is wanted.
+pub fn not_a_manifest(name: &str) -> Diagnostic {
+    let word = if name == "<stdin>" { "-" } else { name };
+    let message = format!("{name} is what kubectl printed of a pod, not a manifest or a scenario");
+    Diagnostic::error(message).help(format!("`podsim diagnose {word}` reads it"))
 }
 
 /// The YAML and JSON files in a folder, by name, and its subfolders.
@@ -186,18 +213,7 @@ fn printed_by_kubectl(source: &Source) -> Option<Diagnostic> {
         r"(?m)State:\s+(?:Running|Waiting|Terminated)|\b(?:Normal|Warning) +[A-Z][A-Za-z]+  |^\S+(?: +\S+)? +\d+/\d+ +[A-Z][\w:/]* +\d+"
     );
     let has_pods = !source.text.contains("apiVersion") && LINE.is_match(&source.text);
-    let name = if source.name == "<stdin>" {
-        "-"
-    } else {
-        &source.name
-    };
-    has_pods.then(|| {
-        Diagnostic::error(format!(
-            "{} is what kubectl printed of a pod, not a manifest or a scenario",
-            source.name
-        ))
-        .help(format!("`podsim diagnose {name}` reads it"))
-    })
+    has_pods.then(|| not_a_manifest(&source.name))
 }
 
 fn is_scenario(node: &Node) -> bool {
@@ -218,7 +234,7 @@ impl Input {
     /// records of streams of JSON and the documents beside them, if they are a watch of pods.
     pub fn open(
         words: &[PathBuf],
-        as_watch: impl Fn(&[Source], &[Node]) -> Result<Option<Vec<Record>>, Diagnostic>,
+        as_watch: impl Fn(&[Source], &[Node]) -> Result<Option<(Observed, Vec<Record>)>, Diagnostic>,
     ) -> Result<Input, Diagnostic> {
         let mut files = Files::default();
         let mut streams = Vec::new();
@@ -236,6 +252,16 @@ impl Input {
                         let documents = files.parse(&name, bytes)?;
                         files.add(documents, path, false)?;
                     }
+                    Content::Rows(first) if *path == words[0] => {
+                        let mut all = vec![(name_of_input(path), first)];
+                        for other in &words[1..] {
+                            let text =
+                                open_text(other).map_err(|error| cannot_read(other, &error))?;
+                            all.push((name_of_input(other), Box::new(text)));
+                        }
+                        return Ok(Input::Rows(all));
+                    }
+                    Content::Rows(_) => return Err(not_a_manifest(&name_of_input(path))),
                     Content::Trace(reader) if words.len() == 1 => {
                         return Ok(Input::Trace(path.display().to_string(), reader));
                     }
@@ -253,12 +279,12 @@ impl Input {
             text: String::from_utf8_lossy(bytes).into_owned(),
         };
         if !streams.is_empty()
-            && let Some(records) = as_watch(
+            && let Some((observed, records)) = as_watch(
                 &streams.iter().map(source).collect::<Vec<_>>(),
                 &files.manifests,
             )?
         {
-            return Ok(Input::Watch(records));
+            return Ok(Input::Watch(observed, records));
         }
         for (name, bytes, path) in streams {
             let documents = files.parse(&name, bytes)?;
@@ -315,6 +341,7 @@ impl Files {
         }
         match self.read(path)? {
             Content::Text(name, bytes) => self.parse(&name, bytes),
+            Content::Rows(_) => Err(not_a_manifest(&name_of_input(path))),
             Content::Trace(_) => Err(Diagnostic::error(format!(
                 "{} is a trace, not a manifest",
                 path.display()
@@ -399,6 +426,13 @@ impl Files {
         let first_line = read_first_line(reader.by_ref().take(room), &mut bytes).map_err(failed)?;
         if begins_trace(first_line) {
             return Ok(Content::Trace(Box::new(Cursor::new(bytes).chain(reader))));
+        }
+        let mut head = reader
+            .by_ref()
+            .take(HEAD_BYTES.min(room - bytes.len() as u64));
+        head.read_to_end(&mut bytes).map_err(failed)?;
+        if has_rows(&bytes[..bytes.len().min(HEAD_BYTES as usize)]) {
+            return Ok(Content::Rows(Box::new(Cursor::new(bytes).chain(reader))));
         }
         reader
             .take(room - bytes.len() as u64)

@@ -23,7 +23,7 @@ pub use document::diagnostic::{Diagnostic, Diagnostics, ErrorKind, Severity, nea
 #[cfg(feature = "suite")]
 pub use document::opened;
 pub use document::yaml;
-pub use files::{Files, Input, cannot_read, name_of_input, open_text};
+pub use files::{Files, Input, cannot_read, name_of_input, not_a_manifest, open_text};
 #[cfg(feature = "suite")]
 pub use files::{open_golden, yaml_files};
 pub use load::{Loaded, load};

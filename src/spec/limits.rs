@@ -26,6 +26,7 @@ pub const SWEEP_VARIANTS: usize = 1000;
 /// Failures in a row that `check` waits for.
 pub const CHECKED_FAILURES: u32 = 10_000;
 pub const MOMENTS: i64 = 100_000;
+pub const PICTURE_WIDTHS: std::ops::RangeInclusive<u32> = 480..=4096;
 
 pub fn check_duration(duration: Time) -> Result<Time, String> {
     if duration > DURATION {

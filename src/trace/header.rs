@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
+use super::{Observed, WallTime};
 use crate::kernel::Time;
 use crate::spec::{
     Assumption, FORMAT, Scenario, Settings, Timing, Values, Version, Workload, is_default,
@@ -80,6 +81,9 @@ pub struct Header {
     pub assumptions: Vec<Assumption>,
     /// A row's `spec` is an index into these.
     pub specs: Vec<Arc<Workload>>,
+    /// Only in a trace that was made of kubectl's output.
+    #[serde(skip_serializing_if = "is_default")]
+    pub observed: Option<Observed>,
     /// The line that it was read from, which has more than is read back.
     #[serde(skip)]
     pub stored: Option<Arc<str>>,
@@ -94,6 +98,7 @@ impl Header {
             format: FORMAT,
             model: MODEL,
             has_end: true,
+            observed: None,
             stored: None,
             values: Values::Masked,
             description: scenario.description.clone(),
@@ -111,8 +116,27 @@ impl Header {
         self.format == 0
     }
 
+    /// Whether it was read from the text of `kubectl get pods`.
+    pub fn is_transcript(&self) -> bool {
+        self.observed
+            .as_ref()
+            .is_some_and(|observed| observed.is_text)
+    }
+
+    /// The time of day at time 0.
+    pub fn clock(&self) -> Option<WallTime> {
+        self.observed.as_ref()?.clock
+    }
+
     /// What the trace is a function of, in one line.
     pub fn provenance(&self) -> String {
+        if self.is_transcript() {
+            let from = self.clock().map(|clock| format!(", from {clock}"));
+            return format!(
+                "what kubectl printed of real pods{}",
+                from.unwrap_or_default()
+            );
+        }
         if self.is_recording() {
             return "a recording of a real cluster".to_owned();
         }

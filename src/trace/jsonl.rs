@@ -41,11 +41,11 @@ pub fn write_line(out: &mut dyn Write, line: &impl Serialize) -> io::Result<()> 
     out.write_all(&bytes)
 }
 
-/// A recording has none.
+/// A recording has none, unless it was made of text.
 pub fn write_header(out: &mut dyn Write, header: &Header) -> io::Result<()> {
     match &header.stored {
         Some(line) => writeln!(out, "{line}"),
-        None if header.is_recording() => Ok(()),
+        None if header.is_recording() && !header.is_transcript() => Ok(()),
         None => write_line(out, header),
     }
 }

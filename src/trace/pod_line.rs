@@ -1,170 +1,16 @@
-//! One pod over a whole trace: its containers' runs, and what each was doing.
+//! One pod over a whole trace.
 
 use std::sync::Arc;
 
 use super::{
-    Cause, ContainerState, ContainerStatus, Event, EventReason, Fraction, PodRef, Process, Row,
-    Steps, What,
+    Band, Cause, ContainerLine, Event, EventReason, Fraction, PodRef, Row, Sighting, Steps, Text,
 };
 use crate::kernel::Time;
-use crate::spec::{Reason, words};
 
-/// A recording gives no cause for a start. A gap longer than any lag was a back-off.
-const LONGEST_PLAIN_RESTART: Time = Time::secs(5);
-
-words!(
-    /// What a container is doing.
-    Band {
-        Starting = "starting",
-        Unready = "running, unready",
-        Ready = "ready",
-        Killing = "being killed",
-        BackOff = "backing off",
-        Exited = "exited",
-        NotUp = "ready, but the app is not up",
-    }
-);
-
-/// The end of a run.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Exited {
-    pub at: Time,
-    pub code: i32,
-}
-
-/// One life of a container's process.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Run {
-    pub number: u32,
-    pub started: Time,
-    /// Since the exit of the run before.
-    pub waited: Option<Time>,
-    pub exit: Option<Exited>,
-    pub killed: Option<Time>,
-}
-
-impl Run {
-    pub fn lived(&self) -> Option<Time> {
-        self.exit.map(|exit| exit.at - self.started)
-    }
-}
-
-/// What the API's status says of a run, which is a little behind the process.
-#[derive(Clone, Copy, Debug)]
-struct Shown {
-    run: u32,
-    band: Band,
-}
-
-/// One container over a whole trace.
-#[derive(Clone, Debug, Default)]
-pub struct ContainerLine {
-    pub name: Arc<str>,
-    pub runs: Vec<Run>,
-    pub bands: Steps<Band>,
-    pub failed_checks: Vec<Time>,
-    shown: Option<Shown>,
-    /// When the app of the last run comes up.
-    up_at: Time,
-}
-
-impl ContainerLine {
-    fn living(&mut self) -> Option<&mut Run> {
-        self.runs.last_mut().filter(|run| run.exit.is_none())
-    }
-
-    fn update_band(&mut self, now: Time) {
-        let shown = self.shown;
-        if let Some(run) = self.living() {
-            let band = match (run.killed, shown) {
-                (Some(_), _) => Band::Killing,
-                (None, Some(shown)) if shown.run == run.number => shown.band,
-                (None, _) => Band::Starting,
-            };
-            if band == Band::Ready && now < self.up_at {
-                // No record comes when the app is up, so that step is set ahead.
-                self.bands.set(now, Band::NotUp);
-                self.bands.set(self.up_at, band);
-            } else {
-                self.bands.set(now, band);
-            }
-        }
-    }
-
-    /// Only what comes after an exit tells what the gap was.
-    fn name_the_gap(&mut self, band: Band) {
-        self.bands.revise_last(Band::Exited, band);
-    }
-
-    pub fn note_process(&mut self, now: Time, process: &Process) {
-        match process.what {
-            What::Start => self.note_start(now, process),
-            What::Sigterm | What::PreStop => self.note_kill(now),
-            What::Exit { code, .. } => {
-                if let Some(run) = self.living() {
-                    run.exit = Some(Exited { at: now, code });
-                    self.bands.set(now, Band::Exited);
-                }
-            }
-            _ => {}
-        }
-        self.update_band(now);
-    }
-
-    fn note_start(&mut self, now: Time, process: &Process) {
-        let last_exit = self.runs.last().and_then(|run| run.exit);
-        let waited = last_exit.map(|exit| now - exit.at);
-        // A recording's BackOff events may have been dropped by the rate limit.
-        if process.cause.is_none() && waited > Some(LONGEST_PLAIN_RESTART) {
-            self.name_the_gap(Band::BackOff);
-        } else {
-            self.name_the_gap(Band::Starting);
-        }
-        self.up_at = now + process.startup;
-        self.runs.push(Run {
-            number: process.run,
-            started: now,
-            waited,
-            exit: None,
-            killed: None,
-        });
-    }
-
-    fn note_kill(&mut self, now: Time) {
-        if let Some(run) = self.living() {
-            run.killed.get_or_insert(now);
-        }
-        self.update_band(now);
-    }
-
-    fn note_status(&mut self, now: Time, status: &ContainerStatus, row: &Row) {
-        if status.state == ContainerState::Running {
-            let band = if status.ready && !row.is_on_lost_node() {
-                Band::Ready
-            } else if status.started == Some(false) {
-                Band::Starting
-            } else {
-                Band::Unready
-            };
-            self.shown = Some(Shown {
-                run: status.restart_count,
-                band,
-            });
-        }
-        let cannot_pull = matches!(
-            status.reason,
-            Some(Reason::ErrImagePull | Reason::ImagePullBackOff)
-        );
-        if status.reason == Some(Reason::CrashLoopBackOff) {
-            self.name_the_gap(Band::BackOff);
-        } else if self.living().is_none() && cannot_pull {
-            self.bands.set(now, Band::BackOff);
-        } else if self.living().is_none() && row.phase.is_terminal() {
-            self.bands.set(now, Band::Exited);
-        }
-        self.update_band(now);
-    }
-}
+/// A pod that is scheduled sooner than this is not shown as pending.
+const PROMPT_SCHEDULING: Time = Time::SECOND;
+/// A row that is placed to within this is not in doubt, since kubectl counts in whole seconds.
+const EXACT_ENOUGH: Time = Time::secs(3);
 
 /// One pod over a whole trace.
 #[derive(Clone, Debug)]
@@ -173,7 +19,20 @@ pub struct PodLine {
     pub spec: Option<usize>,
     pub created: Time,
     pub gone: Option<Time>,
+    pub node: Option<Arc<str>>,
     pub containers: Vec<ContainerLine>,
+    /// The pod as its cells show it, while nothing is known of its containers.
+    pub whole: ContainerLine,
+    /// STATUS, for as long.
+    pub statuses: Steps<Text>,
+    /// Whether nothing is known of it.
+    pub is_unseen: Steps<bool>,
+    /// The stretches within which some row was printed, where the input does not tell just when.
+    pub doubts: Vec<(Time, Time)>,
+    /// The most by which any row of those that have bounds may be misplaced.
+    pub vagueness: Time,
+    /// It is a real pod, and was there before its first row.
+    pub has_unseen_past: bool,
     pub ready: Steps<Fraction>,
     /// The Ready condition.
     pub is_ready: Steps<bool>,
@@ -187,7 +46,14 @@ impl PodLine {
             spec: row.spec,
             created: now,
             gone: None,
+            node: None,
             containers: Vec::new(),
+            whole: ContainerLine::default(),
+            statuses: Steps::default(),
+            is_unseen: Steps::default(),
+            doubts: Vec::new(),
+            vagueness: Time::ZERO,
+            has_unseen_past: row.pod.uid.is_empty() && row.age.0 > EXACT_ENOUGH,
             ready: Steps::default(),
             is_ready: Steps::default(),
             restarts: Steps::default(),
@@ -202,11 +68,18 @@ impl PodLine {
     pub fn container_entry(&mut self, name: &Arc<str>) -> &mut ContainerLine {
         match self.containers.iter().position(|line| line.name == *name) {
             Some(index) => &mut self.containers[index],
-            None => self.containers.push_mut(ContainerLine {
-                name: name.clone(),
-                bands: Steps::starting(self.created, Band::Starting),
-                ..ContainerLine::default()
-            }),
+            None => {
+                let mut bands = Steps::default();
+                for (since, band) in self.whole.bands.changes() {
+                    let is_pending = *band == Band::Pending && self.node.is_some();
+                    bands.set(*since, if is_pending { *band } else { Band::Starting });
+                }
+                if bands.changes().is_empty() {
+                    bands.set(self.created, Band::Starting);
+                }
+                self.containers
+                    .push_mut(ContainerLine::new(name.clone(), bands))
+            }
         }
     }
 
@@ -215,8 +88,62 @@ impl PodLine {
         self.is_ready.set(now, row.is_ready());
         self.restarts.set(now, row.restarts.count);
         self.gone = row.gone.then_some(now);
+        if row.node.is_some() && self.node.is_none() {
+            self.node.clone_from(&row.node);
+        }
+        if self.containers.is_empty() {
+            self.note_cells(now, row);
+        }
         for (name, status) in row.containers.iter() {
             self.container_entry(name).note_status(now, status, row);
+        }
+    }
+
+    fn note_cells(&mut self, now: Time, row: &Row) {
+        let bands = &mut self.whole.bands;
+        if row.has_only_cells() {
+            bands.set(now, Band::of_cells(row));
+            self.statuses.set(now, row.status.clone());
+        } else if row.node.is_none() && row.containers.is_empty() {
+            bands.set(now, Band::Pending);
+        } else if now - self.created < PROMPT_SCHEDULING {
+            bands.set(self.created, Band::Starting);
+        } else {
+            bands.set(now, Band::Starting);
+        }
+    }
+
+    pub fn note_sighting(&mut self, now: Time, sighting: &Sighting) {
+        self.is_unseen.set(now, false);
+        if !sighting.holds {
+            let just_after = now + Time::MILLISECOND;
+            // A row with containers that does not hold was never seen, but worked out from a later one.
+            let was_seen = self.statuses.last().is_some();
+            self.is_unseen
+                .set(if was_seen { just_after } else { now }, true);
+            if self.containers.is_empty() {
+                self.whole.bands.set(just_after, Band::Unknown);
+            }
+            for line in &mut self.containers {
+                line.doubt_readiness(now);
+            }
+        }
+        let (from, to) = (sighting.earliest, sighting.latest.unwrap_or(Time::NEVER));
+        if to != Time::NEVER {
+            self.vagueness = self.vagueness.max(now - from).max(to - now);
+        }
+        match self.doubts.last_mut() {
+            Some(last) if from <= last.1 => last.1 = last.1.max(to),
+            _ if to - from > EXACT_ENOUGH => self.doubts.push((from, to)),
+            _ => {}
+        }
+    }
+
+    /// Each container's line or, where none is known, that of the whole pod.
+    pub fn lines(&self) -> &[ContainerLine] {
+        match &self.containers[..] {
+            [] => std::slice::from_ref(&self.whole),
+            containers => containers,
         }
     }
 
@@ -227,9 +154,11 @@ impl PodLine {
                 && event.message.split(' ').any(|word| *word == *line.name)
         };
         let line = match (&event.container, self.containers.len()) {
-            (Some(name), _) => self.container_entry(name),
-            (None, 1) => &mut self.containers[0],
-            (None, _) => match self.containers.iter_mut().find(is_named) {
+            (Some(name), _) if self.statuses.last().is_none() => self.container_entry(name),
+            (_, 0) if event.reason == EventReason::Killing => return self.whole.kills.push(now),
+            (_, 0) => &mut self.whole,
+            (_, 1) => &mut self.containers[0],
+            _ => match self.containers.iter_mut().find(is_named) {
                 Some(line) => line,
                 None => return,
             },
@@ -248,7 +177,9 @@ impl PodLine {
             }
             (EventReason::BackOff, Some(Cause::BackOff { .. })) => line.name_the_gap(Band::BackOff),
             // A simulated trace has probe records for these.
-            (EventReason::Unhealthy, _) if event.uid.is_empty() => line.failed_checks.push(now),
+            (EventReason::Unhealthy, _) if event.uid.is_empty() => {
+                line.note_failed_check(now, event.message.starts_with("Readiness"))
+            }
             _ => {}
         }
     }

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{
     AutoscalerStatus, BudgetStatus, Cause, NodeChange, ProbeAttempt, Process, Row, ServiceLoad,
-    Usage, WorkloadStatus,
+    Sighting, Usage, WorkloadStatus,
 };
 use crate::kernel::Time;
 use crate::spec::{
@@ -66,6 +66,8 @@ pub enum Body {
     Usage(Box<Usage>),
     /// A change of a HorizontalPodAutoscaler.
     Autoscaler(Box<AutoscalerStatus>),
+    /// How well a row of a real pod is known.
+    Sighting(Sighting),
     /// A source that a later podsim wrote.
     #[serde(other)]
     Unknown,

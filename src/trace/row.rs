@@ -91,6 +91,12 @@ impl Row {
         ready.is_some_and(|ready| !ready.is_true() && ready.reason.is_none())
     }
 
+    /// Whether it was read from the text of `kubectl get pods`, which has nothing of its containers.
+    pub(crate) fn has_only_cells(&self) -> bool {
+        let has = |kind| self.conditions.get(&kind).is_some();
+        self.containers.is_empty() && has(ConditionType::Ready) && !has(ConditionType::PodScheduled)
+    }
+
     /// Whether it has been deleted.
     pub fn is_deleting(&self) -> bool {
         self.deleted_at.is_some() || self.status == "Terminating"

@@ -18,6 +18,8 @@ const KEPT_OF_A_NAME: usize = 50;
 pub struct ClusterState {
     /// By namespace and name, as kubectl lists them.
     pub pods: BTreeMap<Arc<PodRef>, Row>,
+    /// The real pods of which nothing is known since their last row, with the time of that.
+    pub unseen: BTreeMap<Arc<PodRef>, Time>,
     pub workloads: BTreeMap<ObjectId, WorkloadStatus>,
     pub endpoints: BTreeMap<ObjectId, Endpoints>,
     pub requests: BTreeMap<ObjectId, Requests>,
@@ -39,6 +41,8 @@ impl ClusterState {
             Body::Row(row) if row.gone => {
                 self.pods.remove(&row.pod);
             }
+            Body::Sighting(sighting) if sighting.holds => _ = self.unseen.remove(&sighting.pod),
+            Body::Sighting(sighting) => _ = self.unseen.insert(sighting.pod, now),
             Body::Row(mut row) => {
                 // A recording has no creation times.
                 let earlier = || self.pods.get(&row.pod)?.created_at;

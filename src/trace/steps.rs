@@ -36,6 +36,17 @@ impl<T: PartialEq> Steps<T> {
         self.0.last().map(|(_, value)| value)
     }
 
+    /// The value that holds at that moment, if any does yet.
+    pub fn at(&self, now: Time) -> Option<&T> {
+        self.during(now, now).first().map(|(_, value)| value)
+    }
+
+    /// Each value that holds at some moment from `from` to `to`, with its start.
+    pub fn during(&self, from: Time, to: Time) -> &[(Time, T)] {
+        let begun_by = |now: Time| self.0.partition_point(|(since, _)| *since <= now);
+        &self.0[begun_by(from).saturating_sub(1)..begun_by(to.max(from))]
+    }
+
     /// Each value with its start.
     pub fn changes(&self) -> &[(Time, T)] {
         &self.0

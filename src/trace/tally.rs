@@ -27,7 +27,10 @@ impl Standing {
     pub fn of(row: &Row) -> Standing {
         let counts = row.containers.iter().map(|(_, each)| each.restart_count);
         Standing {
-            restarts: counts.fold(0, u32::saturating_add),
+            // A row that was read from text has no containers.
+            restarts: counts
+                .reduce(u32::saturating_add)
+                .unwrap_or(row.restarts.count),
             is_ready: row.is_ready(),
             is_active: !(row.gone || row.is_deleting() || row.phase.is_terminal()),
             has_finished: row.phase.is_terminal(),

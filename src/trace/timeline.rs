@@ -8,7 +8,7 @@ use super::{
     ProbeResult, Record, Requests, Row, Sink, Steps,
 };
 use crate::kernel::Time;
-use crate::spec::{ConditionStatus, ConditionType, ObjectId, words};
+use crate::spec::{ConditionStatus, ConditionType, ObjectId, ProbeKind, words};
 
 words!(
     /// How a condition of an operator's object stands.
@@ -80,7 +80,12 @@ impl Timeline {
             Body::Probe(check) if check.result != ProbeResult::Success => {
                 if let Some(line) = self.line(&check.pod) {
                     let container = line.container_entry(&check.container);
-                    container.failed_checks.push(now);
+                    container.note_failed_check(now, check.probe == ProbeKind::Readiness);
+                }
+            }
+            Body::Sighting(sighting) => {
+                if let Some(line) = self.line(&sighting.pod) {
+                    line.note_sighting(now, sighting);
                 }
             }
             Body::Event(event) => {

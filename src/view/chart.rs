@@ -2,16 +2,20 @@
 
 use std::collections::BTreeMap;
 
+use serde::Serialize;
 use serde_json::Value;
 
-use serde::Serialize;
-
+use super::caption::{caption, merge};
 use super::differences::differences;
 use super::lanes::Lanes;
-pub use super::lanes::{Block, Ink, Lane};
+pub use super::lanes::{Block, Ink, Lane, LaneKind};
+use super::parting::parting;
 use crate::kernel::Time;
-use crate::spec::Assumption;
-use crate::trace::{ActionTaken, Header, Timeline};
+use crate::spec::Span;
+use crate::trace::{A_DAY, ActionTaken, Header, Timeline, WallTime};
+
+/// The last row of a transcript is drawn for this small a part of its length, so that it shows.
+const ENDINGS_IN_A_TRANSCRIPT: i64 = 60;
 
 /// All that a simulation was a function of.
 pub struct Given {
@@ -43,7 +47,11 @@ pub struct Panel {
 pub struct Chart {
     pub title: String,
     pub subtitle: String,
+    pub start: Time,
     pub end: Time,
+    /// The time of day at time 0.
+    #[serde(skip)]
+    pub clock: Option<WallTime>,
     pub panels: Vec<Panel>,
     pub legend: Vec<(Ink, String)>,
     pub caption: Vec<String>,
@@ -56,74 +64,186 @@ pub struct Room {
     pub blocks: usize,
 }
 
+/// What the user has chosen of a chart, and what `diagnose` adds to it.
+#[derive(Default)]
+pub struct Framing {
+    pub title: Option<String>,
+    pub from: Time,
+    pub to: Option<Time>,
+    pub lanes: Vec<LaneKind>,
+    /// For the first panel: the label of each thing that is forecast, and when it comes.
+    pub forecasts: Vec<(String, Span)>,
+}
+
+impl Side<'_> {
+    /// How far it is drawn, where the longest side ends at `latest`.
+    pub fn drawn_end(&self, latest: Time) -> Time {
+        let end = self.end.max(Time::SECOND);
+        match self.header.duration {
+            // A recording ends with its last change, and says nothing of how long it was watched.
+            None => latest.max(end),
+            Some(_) if self.header.is_recording() => {
+                end + (end - self.begins()) / ENDINGS_IN_A_TRANSCRIPT
+            }
+            Some(_) => end,
+        }
+    }
+
+    /// Where its input begins.
+    pub fn begins(&self) -> Time {
+        let observed = self.header.observed.as_ref();
+        observed.map_or(Time::ZERO, |observed| observed.begins)
+    }
+}
+
 impl Chart {
-    pub fn new(sides: &[Side<'_>], room: Room) -> Chart {
-        let (mut legend, mut panels, mut caption) = (BTreeMap::new(), Vec::new(), Vec::new());
+    pub fn new(sides: &[Side<'_>], room: Room, framing: &Framing) -> Chart {
+        let mut tops = BTreeMap::new();
+        if sides.len() > 1 {
+            // Only to learn the scales that the panels share.
+            Chart::with_tops(sides, room, framing, &mut tops);
+        }
+        let mut chart = Chart::with_tops(sides, room, framing, &mut tops);
+        chart.add_forecasts(&framing.forecasts);
+        chart.subtitle = match sides {
+            [one, other] if one.header.is_recording() != other.header.is_recording() => {
+                chart.compare(sides)
+            }
+            [one, other] => differences([one, other]),
+            _ => sides[0].header.description.clone(),
+        };
+        chart
+    }
+
+    fn with_tops(
+        sides: &[Side<'_>],
+        room: Room,
+        framing: &Framing,
+        tops: &mut BTreeMap<String, f64>,
+    ) -> Chart {
+        let (mut legend, mut panels, mut captions) = (BTreeMap::new(), Vec::new(), Vec::new());
         let latest = sides
             .iter()
             .map(|side| side.end)
             .fold(Time::SECOND, Time::max);
+        let start = framing.from;
         for (side, letter) in sides.iter().zip(["A", "B"]) {
-            // A recording ends with its last change, and says nothing of how long it was watched.
-            let is_open_ended = side.header.duration.is_none();
-            let end = if is_open_ended {
-                latest
-            } else {
-                side.end.max(Time::SECOND)
-            };
+            let end = side
+                .drawn_end(latest)
+                .min(framing.to.unwrap_or(Time::NEVER));
             let mut lanes = Lanes {
                 lanes: Vec::new(),
                 legend: &mut legend,
+                tops,
+                wanted: &framing.lanes,
                 notes: Vec::new(),
+                start,
                 end,
                 most_containers: room.containers / sides.len(),
                 most_blocks: room.blocks,
             };
-            lanes.add(side.timeline, side.header);
-            caption.push([side.caption(end), lanes.notes].concat());
+            if start < end {
+                lanes.add(side.timeline, side.header);
+            } else {
+                lanes
+                    .notes
+                    .push("It ends before the time that is shown.".to_owned());
+            }
+            captions.push([caption(side, end), lanes.notes].concat());
+            let actions = side.timeline.actions.iter();
+            let shown = actions.filter(|(at, _)| (start..=end).contains(at));
             panels.push(Panel {
-                title: if sides.len() > 1 {
-                    format!("{letter}: {}", side.name)
-                } else {
-                    String::new()
+                title: match sides {
+                    [_] => String::new(),
+                    _ => format!("{letter}: {}", side.name),
                 },
                 end,
                 lanes: lanes.lanes,
-                actions: side
-                    .timeline
-                    .actions
-                    .iter()
-                    .map(|(at, action)| (*at, label(action)))
-                    .collect(),
+                actions: shown.map(|(at, action)| (*at, label(action))).collect(),
             });
         }
-        let (first, title) = (
-            &sides[0],
-            sides
-                .iter()
-                .map(|side| side.name)
-                .collect::<Vec<_>>()
-                .join(" vs. "),
-        );
-        let (subtitle, caption) = match (&sides[1..], &caption[..]) {
-            ([second], [ours, theirs]) => (differences([first, second]), merge(ours, theirs)),
-            _ => (first.header.description.clone(), caption.concat()),
-        };
-        let legend = legend
-            .into_iter()
-            .map(|(ink, meanings)| (ink, meanings.join(" / ")))
-            .collect();
+        let names: Vec<&str> = sides.iter().map(|side| side.name).collect();
+        let meanings = legend.into_iter();
         Chart {
-            title,
-            subtitle,
+            title: framing.title.clone().unwrap_or(names.join(" vs. ")),
+            subtitle: String::new(),
+            start,
             end: panels
                 .iter()
                 .map(|panel| panel.end)
-                .max()
-                .unwrap_or(Time::SECOND),
+                .fold(start + Time::MILLISECOND, Time::max),
+            clock: sides.iter().find_map(|side| side.header.clock()),
             panels,
-            legend,
-            caption,
+            legend: meanings.map(|(ink, all)| (ink, all.join(" / "))).collect(),
+            caption: match &captions[..] {
+                [ours, theirs] => merge(ours, theirs),
+                _ => captions.concat(),
+            },
+        }
+    }
+
+    fn add_forecasts(&mut self, forecasts: &[(String, Span)]) {
+        const MEANING: &str = "forecast";
+        for (label, span) in forecasts {
+            let range = format!("{} to {}", self.name_of(span.min), self.name_of(span.max));
+            let to = span.max.max(span.min + (self.end - self.start) / 200);
+            let block = Block(span.min, to, Ink::Rose, 0, 1000, String::new());
+            self.caption
+                .insert(0, format!("The {label} is forecast for {range}."));
+            self.panels[0].lanes.push(Lane {
+                label: label.clone(),
+                blocks: vec![block],
+                ..Lane::default()
+            });
+            self.end = self.end.max(to);
+        }
+        match self.legend.iter_mut().find(|(ink, _)| *ink == Ink::Rose) {
+            _ if forecasts.is_empty() => {}
+            Some((_, meaning)) => *meaning += &format!(" / {MEANING}"),
+            None => self.legend.push((Ink::Rose, MEANING.to_owned())),
+        }
+    }
+
+    /// Marks the real kills, and where the two first part, in the simulated panel. Returns a sentence.
+    fn compare(&mut self, sides: &[Side<'_>]) -> String {
+        let simulated = usize::from(sides[0].header.is_recording());
+        let real = &sides[1 - simulated];
+        let shown = self
+            .panels
+            .iter()
+            .map(|panel| panel.end)
+            .fold(real.end, Time::min);
+        let window = (self.start.max(real.begins()), shown);
+        let (at, sentence) = parting(real.timeline, sides[simulated].timeline, window, |at| {
+            self.name_of(at)
+        });
+        let real_lanes = &self.panels[1 - simulated].lanes;
+        let marks = |of: fn(&Lane) -> &Vec<Time>| real_lanes.iter().flat_map(of).copied().collect();
+        let observed = Lane {
+            label: "observed".to_owned(),
+            kills: marks(|lane| &lane.kills),
+            restarts: marks(|lane| &lane.restarts),
+            ..Lane::default()
+        };
+        if !observed.kills.is_empty() || !observed.restarts.is_empty() {
+            self.panels[simulated].lanes.insert(0, observed);
+        }
+        if let Some(at) = at {
+            for panel in &mut self.panels {
+                let place = panel.actions.partition_point(|action| action.0 <= at);
+                panel
+                    .actions
+                    .insert(place, (at, "they first part".to_owned()));
+            }
+        }
+        sentence
+    }
+
+    /// A moment as the axis has it.
+    fn name_of(&self, time: Time) -> String {
+        match self.clock {
+            Some(clock) => clock.plus(time).format("%T"),
+            None => time.floor(Time::SECOND).to_string(),
         }
     }
 
@@ -133,14 +253,25 @@ impl Chart {
             1, 2, 5, 10, 15, 30, 60, 120, 300, 600, 900, 1800, 3600, 7200, 10_800, 21_600, 43_200,
             86_400, 172_800, 604_800, 2_592_000,
         ];
-        let step = Time::secs(
-            STEPS
-                .into_iter()
-                .find(|step| self.end.whole_secs() / step < most)
-                .unwrap_or(7_776_000),
-        );
-        (0..=self.end.millis() / step.millis())
-            .map(|index| (step * index, (step * index).to_string()))
+        let length = self.end - self.start;
+        let step = STEPS
+            .into_iter()
+            .find(|step| length.whole_secs() / step < most);
+        let step = Time::secs(step.unwrap_or(7_776_000));
+        let anchor = Time::ZERO - self.clock.map_or(Time::ZERO, |clock| clock.seconds);
+        let first = self.start.next_on(anchor, step);
+        let name = |time: Time| match self.clock.map(|clock| clock.plus(time)) {
+            None => time.to_string(),
+            Some(wall) if step < Time::secs(60) => wall.format("%T"),
+            Some(wall) if wall.has_date && wall.seconds == wall.seconds.floor(A_DAY) => {
+                wall.format("%b %-d")
+            }
+            Some(wall) => wall.format("%R"),
+        };
+        let times = (0..).map(|index| first + step * index);
+        times
+            .take_while(|&time| time <= self.end)
+            .map(|time| (time, name(time)))
             .collect()
     }
 }
@@ -158,66 +289,4 @@ fn label(action: &ActionTaken) -> String {
         .map(|word| format!(": {word}"))
         .unwrap_or_default();
     format!("{} {what}{refused}", action.action)
-}
-
-/// An assumption in a caption, where a flag in brackets would read as if it had been given.
-pub fn assumed(assumption: &Assumption) -> String {
-    match assumption.flag.as_str() {
-        "" => format!("Assumed of {}.", assumption.text),
-        flag => format!(
-            "Assumed of {}. To change that, add {flag}.",
-            assumption.text
-        ),
-    }
-}
-
-impl Side<'_> {
-    /// `end` is how far it is drawn.
-    fn caption(&self, end: Time) -> Vec<String> {
-        let mut lines = Vec::new();
-        for (service, requests) in &self.timeline.requests {
-            let (sent, _) = requests.by(self.end);
-            lines.push(format!(
-                "{} of {sent} requests to {} failed.",
-                requests.failed_by(self.end),
-                service.qualified()
-            ));
-        }
-        if self.header.is_recording() {
-            lines.push("Recorded on a real cluster. A failed check has a mark only where its event got through the kubelet's rate limit.".to_owned());
-        } else {
-            lines.push(format!("Simulated: {}.", self.header.provenance()));
-        }
-        if end > self.end.max(Time::SECOND) {
-            lines.push(format!(
-                "The last record is at {}, and its state is drawn on from there.",
-                self.end.rounded()
-            ));
-        }
-        if let Some(given) = self.given.filter(|given| !given.flags.is_empty()) {
-            lines.push(format!("Given: {}", given.flags.join(" ")));
-        }
-        lines.extend(self.header.assumptions.iter().map(assumed));
-        lines
-    }
-}
-
-/// What holds for one side only is marked with its letter.
-fn merge(ours: &[String], theirs: &[String]) -> Vec<String> {
-    let own = |letter: &str, lines: &[String], others: &[String]| -> Vec<String> {
-        lines
-            .iter()
-            .filter(|line| !others.contains(line))
-            .map(|line| format!("{letter}: {line}"))
-            .collect()
-    };
-    [
-        own("A", ours, theirs),
-        own("B", theirs, ours),
-        ours.iter()
-            .filter(|line| theirs.contains(line))
-            .cloned()
-            .collect(),
-    ]
-    .concat()
 }

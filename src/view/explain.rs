@@ -33,6 +33,15 @@ pub struct Explain<'a> {
     waits: Vec<String>,
 }
 
+/// All that there is to tell, before it is folded into paragraphs.
+#[cfg(feature = "cli")]
+pub struct Account<'a> {
+    pub around: &'a [Beat],
+    pub waits: Vec<String>,
+    /// Each with its troubles or, at a moment, with why it is as it is.
+    pub pods: Vec<(&'a PodStory, Vec<String>)>,
+}
+
 impl Sink for Explain<'_> {
     fn record(&mut self, record: Record) {
         if self.at.is_some_and(|at| record.t > at) {
@@ -87,6 +96,49 @@ impl<'a> Explain<'a> {
         )
     }
 
+    #[cfg(feature = "cli")]
+    pub fn account(&mut self, end: Time) -> Account<'_> {
+        self.story.finish(end);
+        self.capture();
+        let pods = match self.at {
+            Some(at) => {
+                let each = self.moment.iter().flatten().map(|(row, story, why)| {
+                    (&self.story.stories[*story], self.why_lines(row, why, at))
+                });
+                each.collect()
+            }
+            None => self
+                .chosen()
+                .map(|story| (story, story.troubles.sentences(&story.why)))
+                .collect(),
+        };
+        Account {
+            around: &self.story.world,
+            waits: self.waits.clone(),
+            pods,
+        }
+    }
+
+    /// The stories that were asked for.
+    fn chosen(&self) -> impl Iterator<Item = &PodStory> {
+        self.story.stories.iter().filter(|story| {
+            self.of.includes_pod(
+                &story.pod.namespace,
+                &story.pod.name,
+                story.spec,
+                self.header,
+            )
+        })
+    }
+
+    fn why_lines(&self, row: &Row, why: &Why, at: Time) -> Vec<String> {
+        let workload = row.spec.and_then(|spec| self.header.specs.get(spec));
+        all_at(
+            &why.lines(row, workload.map(|workload| &workload.pod), at),
+            at,
+        )
+    }
+
     fn moment(&mut self, at: Time, end: Time) -> String {
         self.capture();
         let mut groups: BTreeMap<_, Vec<_>> = BTreeMap::new();
@@ -109,14 +161,10 @@ impl<'a> Explain<'a> {
                 cells[0], cells[1], cells[2], cells[3]
             ));
             text += "\n";
-            let spec = row
-                .spec
-                .and_then(|spec| self.header.specs.get(spec))
-                .map(|spec| &spec.pod);
             text.extend(
-                why.lines(row, spec, at)
+                self.why_lines(row, why, at)
                     .iter()
-                    .map(|line| hanging("  ", &line.at(at))),
+                    .map(|line| hanging("  ", line)),
             );
             let mut past = self.story.stories[*pod_story]
                 .beats
@@ -124,6 +172,7 @@ impl<'a> Explain<'a> {
                 .rev()
                 .filter(|beat| beat.t <= at);
             if row.node.is_none()
+                && !self.header.is_recording()
                 && let Some(last) = past.next()
             {
                 text += &hanging("  ", &format!("The scheduler says: {}", last.text));
@@ -165,16 +214,8 @@ impl<'a> Explain<'a> {
                 .collect();
             format!("Around the pods\n{}{waits}\n", fold(&self.story.world))
         };
-        let stories = self.story.stories.iter().filter(|pod_story| {
-            self.of.includes_pod(
-                &pod_story.pod.namespace,
-                &pod_story.pod.name,
-                pod_story.spec,
-                self.header,
-            )
-        });
         let mut workloads: BTreeMap<Option<usize>, (Vec<Told<'_>>, u64)> = BTreeMap::new();
-        for pod_story in stories {
+        for pod_story in self.chosen() {
             let shape = pod_story
                 .beats
                 .iter()

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use super::live::{Live, Part, all_at, since, text};
 use super::table::{Columns, aligned};
 use crate::kernel::Time;
-use crate::spec::{ConditionType, Controller, ObjectId};
+use crate::spec::{ConditionType, Controller, ObjectId, printable};
 use crate::trace::{
     Age, AutoscalerStatus, BudgetStatus, ClusterState, CronStatus, Header, Of, Row, WorkloadStatus,
 };
@@ -18,9 +18,13 @@ pub type Table = Vec<Vec<Live>>;
 /// Whether tables need a NAMESPACE column, as under `--all-namespaces`.
 pub fn spans_namespaces(header: &Header) -> bool {
     header
-        .specs
-        .iter()
-        .any(|spec| spec.id.namespace != header.specs[0].id.namespace)
+        .observed
+        .as_ref()
+        .is_some_and(|observed| observed.spans_namespaces)
+        || header
+            .specs
+            .iter()
+            .any(|spec| spec.id.namespace != header.specs[0].id.namespace)
 }
 
 pub fn pod_headings(namespaces: bool) -> Vec<Live> {
@@ -50,6 +54,21 @@ pub fn pod_cells(row: &Row, namespaces: bool) -> Vec<Live> {
         .then(|| text(&row.pod.namespace))
         .into_iter()
         .chain(cells)
+        .collect()
+}
+
+/// A sentence for each pod whose row is only the last that the input has.
+pub fn unseen(state: &ClusterState, header: &Header, of: &Of, now: Time) -> Vec<String> {
+    let rows = of.rows(state, header).into_iter();
+    let seen = rows.filter_map(|row| Some((&row.pod.name, *state.unseen.get(&row.pod)?)));
+    let stale = seen.filter(|(_, seen)| header.is_transcript() && now - *seen >= Time::SECOND);
+    stale
+        .map(|(name, seen)| {
+            format!(
+                "The input does not show pod/{name} at {now}. This is its row of {}.",
+                seen.rounded()
+            )
+        })
         .collect()
 }
 
@@ -277,6 +296,14 @@ pub fn get(state: &ClusterState, header: &Header, of: &Of, now: Time) -> String 
         .map(|table| render(&table, now))
         .collect::<Vec<_>>()
         .join("\n")
+        + &comments(unseen(state, header, of, now))
+}
+
+fn comments(sentences: Vec<String>) -> String {
+    let lines = sentences.iter();
+    lines
+        .map(|line| format!("# {}\n", printable(line)))
+        .collect()
 }
 
 /// `get` at one moment after another. Pods make one table with a TIME column.
@@ -308,6 +335,7 @@ impl<'a> Series<'a> {
             .zip(&table)
             .skip(has_headings.into())
             .map(|(time, row)| columns.line(&[vec![time], all_at(row, now)].concat(), None))
+            .chain([comments(unseen(state, self.header, self.of, now))])
             .collect()
     }
 }

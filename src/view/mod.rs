@@ -2,6 +2,7 @@
 
 mod autoscaler;
 pub mod canvas;
+mod caption;
 mod chain;
 pub mod chart;
 
@@ -14,13 +15,15 @@ pub mod flow;
 mod folded;
 pub mod get;
 mod lanes;
-mod live;
+pub mod live;
 pub mod log;
 pub mod markdown;
+mod marks;
 pub mod page;
+mod parting;
 pub mod plot;
 pub mod prose;
-mod story;
+pub mod story;
 pub mod summary;
 pub mod table;
 mod trouble;

@@ -1,169 +1,170 @@
 //! The timeline as a picture.
 
-use super::canvas::{Align, Canvas, FAINT, GRID, Rgb, TEXT, WHITE, fitted, width_of};
-use super::chart::{Block, Chart, Lane, Panel, Room, Side};
+use super::canvas::{Align, Canvas, Palette, TEXT, Theme, WHITE, fitted, width_of};
+use super::chart::{Block, Chart, Framing, Ink, Lane, Panel, Room, Side};
+use super::marks::Mark;
 use crate::kernel::Time;
 
-const WIDTH: i32 = 1280;
 const MARGIN: i32 = 24;
 const LABEL: i32 = 17;
 const SMALL: i32 = 15;
-const STAIRS: Rgb = [0, 90, 160];
 const ROOM: Room = Room {
     containers: 48,
     blocks: 400,
 };
+/// Lanes shrink until a picture is no taller than this share of its width, or they can no more.
+const SCREEN: (i32, i32) = (10, 16);
+/// No screen is taken to be lower than this.
+const LOWEST_SCREEN: i32 = 720;
+
+/// The space above a lane, its height, and the space below.
+type Extent = [i32; 3];
 
 struct Plot<'a> {
     chart: &'a Chart,
     canvas: Canvas,
+    theme: Theme,
+    colours: Palette,
     left: i32,
     right: i32,
-    /// With many containers, the lanes are thin and their marks are inside them.
-    is_dense: bool,
+    /// How tall the lanes are, in percent of the way from their least to their most.
+    fullness: i32,
 }
 
-pub fn plot(sides: &[Side<'_>]) -> Canvas {
-    let chart = Chart::new(sides, ROOM);
-    let lanes = || chart.panels.iter().flat_map(|panel| &panel.lanes);
-    let is_dense = lanes().filter(|lane| lane.pod.is_some()).count() > 8;
-    let widest = lanes()
-        .map(|lane| width_of(&lane.label, if is_dense { SMALL } else { LABEL }))
-        .max()
-        .unwrap_or(0);
-    let scale = lanes()
-        .filter_map(|lane| lane.scale.as_ref())
-        .map(|scale| width_of(&scale.1, SMALL))
-        .max()
-        .unwrap_or(0);
-    let (left, right) = (
-        MARGIN + widest.min(320) + 12,
-        WIDTH - MARGIN - scale.max(16) - 8,
-    );
+pub fn plot(sides: &[Side<'_>], framing: &Framing, width: i32, theme: Theme) -> Canvas {
+    let chart = Chart::new(sides, ROOM, framing);
+    let screen = (width * SCREEN.0 / SCREEN.1).max(LOWEST_SCREEN);
+    let mut tries = [100, 75, 50, 25]
+        .into_iter()
+        .map(|fullness| draw(&chart, width, theme, fullness));
+    let fitting = tries.find(|canvas| canvas.height <= screen);
+    fitting.unwrap_or_else(|| draw(&chart, width, theme, 0))
+}
+
+fn draw(chart: &Chart, width: i32, theme: Theme, fullness: i32) -> Canvas {
+    let colours = theme.palette();
     let mut plot = Plot {
-        chart: &chart,
-        canvas: Canvas::new(WIDTH),
-        left,
-        right,
-        is_dense,
+        chart,
+        canvas: Canvas::new(width),
+        theme,
+        colours,
+        left: 0,
+        right: 0,
+        fullness,
     };
-    plot.canvas.height = MARGIN;
-    plot.canvas.paragraph(MARGIN, &chart.title, 28, TEXT);
-    plot.canvas.paragraph(MARGIN, &chart.subtitle, 19, TEXT);
+    let labels = plot
+        .lanes()
+        .map(|lane| width_of(&lane.label, plot.label_size()));
+    plot.left = MARGIN + labels.max().unwrap_or(0).min(width * 3 / 10) + 12;
+    let scales = plot.lanes().filter_map(|lane| lane.scale.as_ref());
+    let scale = scales
+        .map(|scale| width_of(&scale.1, SMALL))
+        .fold(16, i32::max);
+    plot.right = width - MARGIN - scale - 8;
+
+    (plot.canvas.paper, plot.canvas.height) = (colours.paper, MARGIN);
+    plot.canvas
+        .paragraph(MARGIN, &chart.title, 28, colours.text);
+    plot.canvas
+        .paragraph(MARGIN, &chart.subtitle, 19, colours.text);
     plot.legend();
     chart.panels.iter().for_each(|panel| plot.panel(panel));
-    chart
-        .caption
-        .iter()
-        .for_each(|line| plot.canvas.paragraph(MARGIN, line, SMALL, FAINT));
+    for line in &chart.caption {
+        plot.canvas.paragraph(MARGIN, line, SMALL, colours.faint);
+    }
     plot.canvas.height += MARGIN;
     plot.canvas
 }
 
-impl Plot<'_> {
+impl<'a> Plot<'a> {
+    fn lanes(&self) -> impl Iterator<Item = &'a Lane> + use<'a> {
+        self.chart.panels.iter().flat_map(|panel| &panel.lanes)
+    }
+
+    fn label_size(&self) -> i32 {
+        if self.fullness < 50 { SMALL } else { LABEL }
+    }
+
     fn x(&self, time: Time) -> i32 {
-        self.left
-            + (time.clamp(Time::ZERO, self.chart.end).millis() * i64::from(self.right - self.left)
-                / self.chart.end.millis()) as i32
+        let Chart { start, end, .. } = *self.chart;
+        let along = (time.clamp(start, end) - start).millis();
+        self.left + (along * i64::from(self.right - self.left) / (end - start).millis()) as i32
     }
 
-    fn kill_mark(&mut self, x: i32, tip: i32, size: i32) {
-        self.canvas.polygon(
-            vec![
-                (x - size / 2, tip - size),
-                (x + size / 2, tip - size),
-                (x, tip),
-            ],
-            TEXT,
-        );
-    }
-
+    /// It has only the inks that some pixel has.
     fn legend(&mut self) {
-        let lanes = || self.chart.panels.iter().flat_map(|panel| &panel.lanes);
-        let marks = [
-            (lanes().any(|lane| !lane.kills.is_empty()), "kill"),
-            (lanes().any(|lane| !lane.failed.is_empty()), "failed check"),
-        ];
-        let inks = self
-            .chart
-            .legend
-            .iter()
-            .map(|(ink, meaning)| (Some(ink.rgb()), meaning.as_str()));
-        let (mut x, mut y) = (MARGIN, self.canvas.height + 20);
-        for (colour, meaning) in inks
-            .chain(
-                marks
-                    .into_iter()
-                    .filter(|mark| mark.0)
-                    .map(|mark| (None, mark.1)),
-            )
-            .collect::<Vec<_>>()
-        {
-            let width = 24 + width_of(meaning, LABEL);
-            if x + width > WIDTH - MARGIN {
-                (x, y) = (MARGIN, y + 24);
-            }
-            match colour {
-                Some(colour) => self.canvas.rectangle((x, y - 8), (x + 18, y + 8), colour),
-                None if meaning == "kill" => self.kill_mark(x + 12, y + 5, 10),
-                None => self
-                    .canvas
-                    .rectangle((x + 12, y - 5), (x + 14, y + 5), TEXT),
-            }
+        let is_drawn = |ink: Ink| {
+            let mut blocks = self.lanes().flat_map(|lane| &lane.blocks);
+            blocks.any(|block| block.2 == ink && self.x(block.0) < self.x(block.1))
+        };
+        let inks = self.chart.legend.iter().filter(|(ink, _)| is_drawn(*ink));
+        let inks: Vec<&(Ink, String)> = inks.collect();
+        let mut pen = (MARGIN, self.canvas.height + 20);
+        for (ink, meaning) in inks {
+            let (x, y) = self.legend_entry(&mut pen, meaning);
             self.canvas
-                .text((x + 24, y), meaning, LABEL, Align::Left, TEXT);
-            x += width + 22;
+                .rectangle((x, y - 8), (x + 18, y + 8), ink.rgb(self.theme));
         }
-        self.canvas.height = y + 22;
+        for mark in Mark::ALL.into_iter().rev() {
+            if self.lanes().any(|lane| !mark.times(lane).is_empty()) {
+                let (x, y) = self.legend_entry(&mut pen, mark.meaning());
+                mark.draw(&mut self.canvas, (x + 12, y - 5), 10, self.theme);
+            }
+        }
+        self.canvas.height = pen.1 + 22;
     }
 
-    /// The space above a lane, its height, and the space below.
-    fn extent(&self, lane: &Lane) -> (i32, i32, i32) {
-        let lanes = self
-            .chart
-            .panels
-            .iter()
-            .map(|panel| panel.lanes.len())
-            .sum::<usize>();
-        match (lane.has_marks, lane.scale.is_some()) {
-            (true, true) => (14, if lanes > 12 { 44 } else { 150 }, 16),
-            (true, false) if self.is_dense => (6, 13, 4),
-            (true, false) => (14, 36, 16),
-            (false, true) => (12, if lanes > 8 { 40 } else { 64 }, 12),
-            (false, false) => (4, 24, 4),
+    /// Writes the meaning and moves the pen. Returns where its sign goes.
+    fn legend_entry(&mut self, pen: &mut (i32, i32), meaning: &str) -> (i32, i32) {
+        let width = 24 + width_of(meaning, LABEL);
+        if pen.0 + width > self.canvas.width - MARGIN {
+            *pen = (MARGIN, pen.1 + 24);
         }
+        let (x, y) = *pen;
+        self.canvas
+            .text((x + 24, y), meaning, LABEL, Align::Left, self.colours.text);
+        pen.0 += width + 22;
+        (x, y)
+    }
+
+    fn extent(&self, lane: &Lane) -> Extent {
+        let (least, most): (Extent, Extent) = match (lane.has_marks, lane.scale.is_some()) {
+            (true, true) => ([7, 20, 6], [14, 130, 16]),
+            (true, false) => ([6, 13, 4], [14, 36, 16]),
+            (false, true) => ([7, 17, 7], [12, 64, 12]),
+            (false, false) => ([1, 16, 1], [4, 24, 4]),
+        };
+        [0, 1, 2].map(|part| least[part] + (most[part] - least[part]) * self.fullness / 100)
     }
 
     fn panel(&mut self, panel: &Panel) {
-        self.canvas.paragraph(MARGIN, &panel.title, 20, TEXT);
+        let Palette {
+            text, faint, grid, ..
+        } = self.colours;
+        self.canvas.paragraph(MARGIN, &panel.title, 20, text);
         let labels = self.action_labels(panel);
         let top = self.canvas.height;
         let bottom = top
             + panel
                 .lanes
                 .iter()
-                .map(|lane| self.extent(lane))
-                .map(|extent| extent.0 + extent.1 + extent.2)
+                .flat_map(|lane| self.extent(lane))
                 .sum::<i32>();
-        for (time, label) in self.chart.ticks(13) {
+        let room_of_a_tick = if self.chart.clock.is_some() { 90 } else { 80 };
+        let most = ((self.right - self.left) / room_of_a_tick).clamp(2, 13);
+        for (time, label) in self.chart.ticks(most.into()) {
+            let x = self.x(time);
+            self.canvas.rectangle((x, top), (x + 1, bottom + 5), grid);
             self.canvas
-                .rectangle((self.x(time), top), (self.x(time) + 1, bottom + 5), GRID);
-            self.canvas.text(
-                (self.x(time), bottom + 16),
-                &label,
-                LABEL,
-                Align::Centre,
-                FAINT,
-            );
+                .text((x, bottom + 16), &label, LABEL, Align::Centre, faint);
         }
-        panel
-            .lanes
-            .iter()
-            .for_each(|lane| self.lane(lane, panel.end));
+        for lane in &panel.lanes {
+            self.lane(lane, panel.end);
+        }
         for (x, from) in labels {
-            (from..bottom)
-                .step_by(8)
-                .for_each(|y| self.canvas.rectangle((x, y), (x + 1, y + 4), FAINT));
+            for y in (from..bottom).step_by(8) {
+                self.canvas.rectangle((x, y), (x + 1, y + 4), faint);
+            }
         }
         self.canvas.height = bottom + 40;
     }
@@ -176,13 +177,13 @@ impl Plot<'_> {
         // From the right, so that a label rises above those that its text would cross, and no line cuts a label.
         for (time, label) in panel.actions.iter().rev().take(100) {
             let (x, label) = (self.x(*time), fitted(label, SMALL, 300));
-            let left = (x + 5).min(WIDTH - MARGIN - width_of(&label, SMALL));
+            let left = (x + 5).min(self.canvas.width - MARGIN - width_of(&label, SMALL));
             let row = starts
                 .iter()
                 .rposition(|&start| start < left + width_of(&label, SMALL) + 8)
                 .map_or(0, |row| row + 1);
             if row < ROWS {
-                starts.resize(starts.len().max(row + 1), WIDTH);
+                starts.resize(starts.len().max(row + 1), self.canvas.width);
                 starts[row] = left.min(x);
             }
             placed.push((x, left, row, label));
@@ -192,7 +193,7 @@ impl Plot<'_> {
             let y = top + 20 * (starts.len() as i32 - row as i32) - 10;
             if row < ROWS {
                 self.canvas
-                    .text((left, y), &label, SMALL, Align::Left, TEXT);
+                    .text((left, y), &label, SMALL, Align::Left, self.colours.text);
             }
             lines.push((
                 x,
@@ -207,69 +208,67 @@ impl Plot<'_> {
     }
 
     fn lane(&mut self, lane: &Lane, end: Time) {
-        let (above, height, below) = self.extent(lane);
-        let (top, bottom) = (
-            self.canvas.height + above,
-            self.canvas.height + above + height,
-        );
-        let (y, size) = (
-            |share: u16| bottom - i32::from(share) * height / 1000,
-            if self.is_dense { SMALL } else { LABEL },
-        );
+        let Palette {
+            text, faint, grid, ..
+        } = self.colours;
+        let [above, height, below] = self.extent(lane);
+        let top = self.canvas.height + above;
+        let bottom = top + height;
+        let y = |share: u16| bottom - i32::from(share) * height / 1000;
+        let size = self.label_size();
         let label = fitted(&lane.label, size, self.left - MARGIN - 12);
         self.canvas
-            .text((self.left - 12, y(500)), &label, size, Align::Right, TEXT);
+            .text((self.left - 12, y(500)), &label, size, Align::Right, text);
         if let Some((low, high)) = &lane.scale {
-            for (text, y) in [(low, bottom), (high, top)]
-                .into_iter()
-                .filter(|edge| !edge.0.is_empty())
-            {
-                self.canvas
-                    .rectangle((self.left, y), (self.right, y + 1), GRID);
-                self.canvas
-                    .text((self.right + 8, y), text, SMALL, Align::Left, FAINT);
+            let size = if self.fullness < 25 { 13 } else { SMALL };
+            for (value, y) in [(low, bottom), (high, top)] {
+                if !value.is_empty() {
+                    self.canvas
+                        .rectangle((self.left, y), (self.right, y + 1), grid);
+                    self.canvas
+                        .text((self.right + 8, y), value, size, Align::Left, faint);
+                }
             }
         }
-        for Block(from, to, ink, low, high, label) in &lane.blocks {
-            let (left, right) = (self.x(*from), self.x(*to));
-            if left < right && y(*high) < y(*low) {
-                self.canvas
-                    .rectangle((left, y(*high)), (right, y(*low)), ink.rgb());
-            }
-            if let Some(size) = [size, 13, 11]
-                .into_iter()
-                .find(|&size| size <= height && width_of(label, size) + 3 <= right - left)
-            {
-                self.canvas.text(
-                    ((left + right) / 2, y(500)),
-                    label,
-                    size,
-                    Align::Centre,
-                    if ink.is_dark() { WHITE } else { TEXT },
-                );
-            }
+        // Where a count is not known, a blank covers its staircase.
+        let is_cover = |block: &&Block| block.2 == Ink::Blank && !lane.has_marks;
+        for block in lane.blocks.iter().filter(|block| !is_cover(block)) {
+            self.block(block, y(block.4), y(block.3));
         }
         self.stairs(lane, end, y);
-        let is_thin = above < 10;
-        for &time in &lane.failed {
-            self.canvas.rectangle(
-                (self.x(time), bottom + i32::from(!is_thin) * 3),
-                (
-                    self.x(time) + 1 + i32::from(!is_thin),
-                    bottom + below - if is_thin { 1 } else { 5 },
-                ),
-                TEXT,
-            );
+        for block in lane.blocks.iter().filter(is_cover) {
+            self.block(block, top - 1, bottom + 1);
         }
-        let is_crowded = lane.kills.len() > 100;
-        lane.kills.iter().for_each(|&time| {
-            self.kill_mark(
-                self.x(time),
-                top - i32::from(!is_thin),
-                if is_thin || is_crowded { 6 } else { 10 },
-            )
-        });
+        for mark in Mark::ALL {
+            let most = if mark.times(lane).len() > 100 { 6 } else { 10 };
+            let (size, from) = if mark.is_below_its_lane() {
+                ((below - 2).clamp(3, 8), bottom + below / 5)
+            } else if lane.has_marks {
+                let size = (above - 1).clamp(6, most);
+                (size, top - size - above / 10)
+            } else {
+                (most, y(500) - most / 2)
+            };
+            for &time in mark.times(lane) {
+                let x = self.x(time);
+                mark.draw(&mut self.canvas, (x, from), size, self.theme);
+            }
+        }
         self.canvas.height = bottom + below;
+    }
+
+    fn block(&mut self, Block(from, to, ink, _, _, label): &Block, top: i32, bottom: i32) {
+        let (left, right) = (self.x(*from), self.x(*to));
+        if left < right && top < bottom {
+            self.canvas
+                .rectangle((left, top), (right, bottom), ink.rgb(self.theme));
+        }
+        let fits = |&size: &i32| size <= bottom - top && width_of(label, size) + 3 <= right - left;
+        if let Some(size) = [self.label_size(), 13, 11].into_iter().find(fits) {
+            let colour = if ink.is_dark() { WHITE } else { TEXT };
+            let middle = ((left + right) / 2, (top + bottom) / 2);
+            self.canvas.text(middle, label, size, Align::Centre, colour);
+        }
     }
 
     fn stairs(&mut self, lane: &Lane, end: Time, y: impl Fn(u16) -> i32) {
@@ -281,10 +280,13 @@ impl Plot<'_> {
             self.canvas.rectangle(
                 (left - 1, level.min(last) - 1),
                 (left + 1, level.max(last) + 1),
-                STAIRS,
+                self.colours.stairs,
             );
-            self.canvas
-                .rectangle((left, level - 1), (right + 1, level + 1), STAIRS);
+            self.canvas.rectangle(
+                (left, level - 1),
+                (right + 1, level + 1),
+                self.colours.stairs,
+            );
         }
     }
 }

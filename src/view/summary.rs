@@ -2,6 +2,7 @@
 
 use super::get::job_status;
 use super::prose::latency;
+use super::table::hanging;
 use crate::kernel::Time;
 use crate::spec::{
     ConditionStatus, ConditionType, Controller, Reason, SPARE_REQUESTS, about, plural, printable,
@@ -210,7 +211,15 @@ pub fn outcomes(summary: &Summary<'_>, end: Time) -> Vec<String> {
         .collect()
 }
 
+/// What a simulation has assumed, or how kubectl's output was read.
 pub fn assumed(header: &Header) -> String {
+    if let Some(observed) = header.observed.as_ref().filter(|observed| observed.is_text) {
+        return observed
+            .notes
+            .iter()
+            .map(|note| hanging("", note))
+            .collect();
+    }
     let lines = header
         .assumptions
         .iter()

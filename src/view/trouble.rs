@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::why::Why;
 use crate::spec::{ProbeKind, plural};
-use crate::trace::{Body, Cause, Obstacle, ProbeAttempt, Record, What};
+use crate::trace::{Body, Cause, EventReason, Obstacle, ProbeAttempt, Record, What};
 
 /// One way in which a container's runs end.
 struct Ending {
@@ -66,6 +66,36 @@ pub struct Troubles {
     endings: Vec<Ending>,
     /// What each probe last failed for, in any run.
     obstacles: BTreeMap<(Arc<str>, ProbeKind), Obstacle>,
+    /// Where the trace has only rows and events.
+    shown: Option<ShownRestarts>,
+}
+
+/// What the cells and the events of a real pod show of its restarts.
+#[derive(Default)]
+struct ShownRestarts {
+    first: u32,
+    last: u32,
+    is_out_of_memory: bool,
+    /// As clauses, each once.
+    causes: Vec<String>,
+}
+
+impl ShownRestarts {
+    fn sentence(&self) -> Option<String> {
+        let memory = self
+            .is_out_of_memory
+            .then(|| "STATUS shows OOMKilled".to_owned());
+        let causes: Vec<String> = memory.into_iter().chain(self.causes.clone()).collect();
+        let why = match causes.is_empty() {
+            true => "The input does not show why.".to_owned(),
+            false => format!(
+                "Of their causes the input has only this: {}.",
+                causes.join("; ")
+            ),
+        };
+        (self.last > self.first)
+            .then(|| format!("RESTARTS rises from {} to {}. {why}", self.first, self.last))
+    }
 }
 
 impl Troubles {
@@ -85,9 +115,29 @@ impl Troubles {
                 self.obstacles
                     .extend(check.obstacle.map(|obstacle| (key, obstacle)));
             }
+            Body::Row(row) if row.has_only_cells() => {
+                let first = row.restarts.count;
+                let shown = self.shown.get_or_insert(ShownRestarts {
+                    first,
+                    ..ShownRestarts::default()
+                });
+                shown.last = row.restarts.count;
+                shown.is_out_of_memory |= row.status.ends_with("OOMKilled");
+            }
+            Body::Event(event) if event.reason == EventReason::Killing => {
+                let cause = format!("an event says \"{}\"", event.message);
+                if let Some(shown) = self
+                    .shown
+                    .as_mut()
+                    .filter(|shown| !shown.causes.contains(&cause))
+                {
+                    shown.causes.push(cause);
+                }
+            }
             Body::Process(process) => {
                 let name = &process.container;
-                let (What::Exit { code, oom }, Some(facts)) = (&process.what, why.0.get(name))
+                let (What::Exit { code, oom }, Some(facts)) =
+                    (&process.what, why.containers.get(name))
                 else {
                     return;
                 };
@@ -132,7 +182,8 @@ impl Troubles {
     /// One sentence for each. `why` is how the pod stands at the end.
     pub fn sentences(&self, why: &Why) -> Vec<String> {
         let mut sentences: Vec<String> = self.endings.iter().map(Ending::sentence).collect();
-        for (name, facts) in &why.0 {
+        sentences.extend(self.shown.as_ref().and_then(ShownRestarts::sentence));
+        for (name, facts) in &why.containers {
             let has_ended =
                 facts.kill.is_some() || self.endings.iter().any(|ending| ending.container == *name);
             if !has_ended && let Some(why) = facts.why_failing(ProbeKind::Readiness) {

@@ -55,12 +55,17 @@ pub fn pod_columns(header: &Header) -> Vec<usize> {
         .iter()
         .map(|spec| spec.id.name.len() + suffix(spec.controller))
         .max()
+        .or(header
+            .observed
+            .as_ref()
+            .map(|observed| observed.longest_name))
         .unwrap_or(20);
     let namespace = header
         .specs
         .iter()
         .map(|spec| spec.id.namespace.len())
         .max()
+        .or(Some(0))
         .filter(|_| spans_namespaces(header));
     let status = if header.specs.iter().any(|spec| spec.pod.init_count() > 0) {
         "Init:CrashLoopBackOff"

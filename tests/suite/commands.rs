@@ -29,7 +29,8 @@ fn a_bare_manifest_runs_with_its_assumptions_shown() {
         .run("run my-pod.yaml -o jsonl")
         .says(0, &[r#""flag":"--set listen=8080""#]);
     folder.run("plot my-pod.yaml --out a.svg").says(0, &[]);
-    assert!(folder.read("a.svg").contains("--set listen=8080"));
+    let picture = folder.read("a.svg");
+    assert!(picture.contains("Assumed of") && !picture.contains("--set"));
 }
 
 #[test]

@@ -11,6 +11,7 @@ use super::{paste, text};
 use crate::diagnose::facts::{
     EventEvidence, Lines, PodEvidence, RowEvidence, Secrets, When, version_of,
 };
+use crate::diagnose::transcript::TranscriptReader;
 use crate::input::yaml::Node;
 use crate::input::{Diagnostic, ErrorKind, cannot_read, name_of_input, open_text};
 use crate::kernel::Time;
@@ -37,6 +38,8 @@ pub struct Gatherer {
     pub(super) events: Vec<(InvolvedObject, EventEvidence)>,
     /// What later listings of a pod have replaced, in the order of the input.
     pub replaced: Vec<PodEvidence>,
+    /// The rows of pods, each of which is kept.
+    pub transcript: TranscriptReader,
     pub(super) templates: Vec<Template>,
     /// The names in a table of Jobs.
     pub(super) jobs: BTreeSet<String>,
@@ -93,6 +96,7 @@ impl Gatherer {
             self.add_pod(fragments);
         }
         let first = 1 + text[..text.len() - rest.len()].matches('\n').count() as u32;
+        self.transcript.read(name, rest.as_bytes())?;
         text::read(&paste::lines(&start.input, rest, first), self)
     }
 

@@ -18,5 +18,7 @@ mod stand_in;
 mod template;
 mod text;
 
+pub use events::EventRow;
 pub use gather::Gatherer;
+pub use paste::without_escapes;
 pub use probe::{http_get, is_rewritten, masked_exec, set_probe};

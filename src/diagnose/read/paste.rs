@@ -4,6 +4,7 @@ use std::borrow::Cow;
 use std::sync::Arc;
 
 use crate::diagnose::facts::Lines;
+use crate::diagnose::transcript::without_clock;
 use crate::spec::pattern;
 
 /// One line of a paste. Its indentation is kept.
@@ -79,9 +80,18 @@ pub fn lines(input: &Arc<str>, text: &str, first: u32) -> Vec<Line> {
     lines
 }
 
+/// Without a terminal's colour codes.
+pub fn without_escapes(line: &str) -> Cow<'_, str> {
+    pattern!(ESCAPE, r"\x1b\[[0-9;?]*[A-Za-z]");
+    if line.contains('\x1b') {
+        ESCAPE.replace_all(line, "")
+    } else {
+        line.into()
+    }
+}
+
 /// Without colour codes, emphasis, the marks of mail and diffs, borders, and a CI job's timestamps.
 fn clean(line: &str) -> String {
-    pattern!(ESCAPE, r"\x1b\[[0-9;?]*[A-Za-z]");
     pattern!(STAMP, r"^\[?\d{4}-\d\d-\d\dT[\d:.]+Z\]? ");
     // An item of a YAML list has one space after its dash, and begins in lower case.
     pattern!(DIFF, r"^(?:\+|-\s\s|-\s?[A-Z][\w ]*(?::|\s\s))");
@@ -89,10 +99,8 @@ fn clean(line: &str) -> String {
         ELISION,
         r"(?i)^\s*[\[(<#]*\s*(?:\.{3,}|…|snip\w*|redacted|truncated|omitted)\s*[\])>]*$"
     );
-    let mut line = Cow::Borrowed(line);
-    if line.contains('\x1b') {
-        line = ESCAPE.replace_all(&line, "").into_owned().into();
-    }
+    let plain = without_escapes(line);
+    let mut line = Cow::Borrowed(without_clock(&plain));
     if line.starts_with(['2', '[']) {
         line = STAMP.replace(&line, "").into_owned().into();
     }

@@ -6,7 +6,7 @@ mod timeline;
 
 use std::collections::BTreeMap;
 
-pub use timeline::{observed_timeline, watched_timeline};
+pub use timeline::{observed_timeline, trouble_event, watched_timeline};
 
 use super::explain::Model;
 use super::judge::{Case, Cause, Verdict};

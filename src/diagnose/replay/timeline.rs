@@ -16,8 +16,11 @@ use crate::spec::{
 };
 use crate::trace::{
     Body, ContainerState, ContainerStatus, Event, EventReason, EventType, LastState, ObjectRef,
-    Phase, PodRef, Process, Record, Row, What,
+    Observed, Phase, PodRef, Process, Record, Row, Sighting, WallTime, What,
 };
+
+/// How much of the time before a watch's first change is shown.
+const SHORTEST_LEAD: Time = Time::secs(60);
 
 /// Turns one pod's listings into records whose time 0 is the timestamp `zero`.
 struct Writer<'a> {
@@ -33,7 +36,7 @@ struct Writer<'a> {
 pub fn watched_timeline(
     streams: &[Source],
     documents: &[Node],
-) -> Result<Option<Vec<Record>>, Diagnostic> {
+) -> Result<Option<(Observed, Vec<Record>)>, Diagnostic> {
     let mut gatherer = Gatherer::default();
     for stream in streams {
         gatherer.read(&stream.name, &stream.text)?;
@@ -44,14 +47,14 @@ pub fn watched_timeline(
     Ok(of_listings(gatherer))
 }
 
-fn of_listings(mut gatherer: Gatherer) -> Option<Vec<Record>> {
+fn of_listings(mut gatherer: Gatherer) -> Option<(Observed, Vec<Record>)> {
     let replaced = std::mem::take(&mut gatherer.replaced);
     if replaced.is_empty() {
         return None;
     }
     let pods = gatherer.finish(None).pods;
     let zero = pods.iter().filter_map(|pod| pod.created?.instant()).min()?;
-    let mut records = Vec::new();
+    let (mut records, mut first_change) = (Vec::new(), Time::NEVER);
     for pod in &pods {
         let mut writer = Writer::new(pod, zero, &mut records);
         let earlier = replaced
@@ -59,14 +62,43 @@ fn of_listings(mut gatherer: Gatherer) -> Option<Vec<Record>> {
             .filter(|other| other.name == pod.name && other.namespace == pod.namespace);
         writer.past(earlier.clone().next().unwrap_or(pod));
         let mut time = zero;
-        for listing in earlier.chain([pod]) {
+        for (place, listing) in earlier.chain([pod]).enumerate() {
+            let before = time;
             time = time.max(listing.latest_timestamp().unwrap_or(time));
+            if place > 0 && time > before {
+                first_change = first_change.min(time - zero);
+            }
             writer.listing(listing, time);
+            if place == 0 {
+                writer.sighting(time, true);
+            }
         }
         writer.events(pod);
     }
     records.sort_by_key(|record| record.t);
-    Some(records)
+    // The watch began at some time before its first change, which may be days after the creation.
+    let watched = records.last()?.t - first_change.min(records.last()?.t);
+    let lead = (watched / 4).max(SHORTEST_LEAD);
+    let is_old = first_change != Time::NEVER && first_change > (watched + lead) * 4;
+    let observed = Observed {
+        clock: Some(WallTime {
+            seconds: zero,
+            has_date: true,
+        }),
+        begins: if is_old {
+            first_change - lead
+        } else {
+            Time::ZERO
+        },
+        longest_name: pods
+            .iter()
+            .filter_map(|pod| Some(pod.name.as_ref()?.len()))
+            .max()
+            .unwrap_or(0),
+        notes: vec!["Times of day are in UTC.".to_owned()],
+        ..Observed::default()
+    };
+    Some((observed, records))
 }
 
 /// What one listing tells of a pod's past: the runs that it still has, and its events.
@@ -74,7 +106,9 @@ pub fn observed_timeline(pod: &PodEvidence, zero: Time) -> Vec<Record> {
     let mut records = Vec::new();
     let mut writer = Writer::new(pod, zero, &mut records);
     writer.past(pod);
-    writer.listing(pod, pod.latest_timestamp().unwrap_or(pod.clock.now));
+    let time = pod.latest_timestamp().unwrap_or(pod.clock.now);
+    writer.listing(pod, time);
+    writer.sighting(time, true);
     writer.events(pod);
     records.sort_by_key(|record| record.t);
     records
@@ -152,13 +186,29 @@ impl<'a> Writer<'a> {
         }
         // A view knows of a pod from its first row.
         if let Some(&(time, ..)) = steps.first() {
-            self.listing(&then, time);
+            self.past_listing(&then, time);
         }
         for (time, index, run, state) in steps {
             then.containers[index].state = state;
             then.containers[index].restarts = Some(run);
-            self.listing(&then, time);
+            self.past_listing(&then, time);
         }
+    }
+
+    /// It has the runs, and nothing of when they were ready.
+    fn past_listing(&mut self, pod: &PodEvidence, time: Time) {
+        self.listing(pod, time);
+        self.sighting(time, false);
+    }
+
+    fn sighting(&mut self, time: Time, holds: bool) {
+        let sighting = Sighting {
+            pod: self.id.clone(),
+            earliest: time - self.zero,
+            latest: Some(time - self.zero),
+            holds,
+        };
+        self.write(time, Body::Sighting(sighting));
     }
 
     fn process(&mut self, container: &str, run: u32, when: Option<When>, what: What) {
@@ -294,44 +344,43 @@ impl<'a> Writer<'a> {
     /// Only the first and the last of a row of events have a time.
     fn events(&mut self, pod: &PodEvidence) {
         for event in &pod.events {
-            let Some((reason, message)) = words(event) else {
+            let Some(told) = trouble_event(&self.id, event) else {
                 continue;
             };
             let first = event.first.filter(|_| event.count > Some(1));
             for (when, count) in [(first, Some(1)), (event.last, event.count)] {
                 if let Some(age) = pod.clock.age_of(when) {
-                    let event = self.event(event, reason.clone(), message.clone(), count);
+                    let event = Event {
+                        count,
+                        ..told.clone()
+                    };
                     self.write(pod.clock.now - age, Body::Event(event));
                 }
             }
         }
     }
+}
 
-    fn event(
-        &self,
-        event: &EventEvidence,
-        reason: EventReason,
-        message: String,
-        count: Option<u32>,
-    ) -> Event {
-        Event {
-            about: ObjectRef {
-                namespace: self.id.namespace.clone(),
-                object: format!("pod/{}", self.id.name),
-            },
-            uid: String::new(),
-            container: event.container.as_deref().map(Into::into),
-            kind: if event.is_warning {
-                EventType::Warning
-            } else {
-                EventType::Normal
-            },
-            reason,
-            message,
-            count,
-            cause: None,
-        }
-    }
+/// `None` unless it tells of trouble.
+pub fn trouble_event(pod: &PodRef, event: &EventEvidence) -> Option<Event> {
+    let (reason, message) = words(event)?;
+    Some(Event {
+        about: ObjectRef {
+            namespace: pod.namespace.clone(),
+            object: format!("pod/{}", pod.name),
+        },
+        uid: String::new(),
+        container: event.container.as_deref().map(Into::into),
+        kind: if event.is_warning {
+            EventType::Warning
+        } else {
+            EventType::Normal
+        },
+        reason,
+        message,
+        count: event.count,
+        cause: None,
+    })
 }
 
 /// The events that tell of trouble, in as few of the kubelet's words as are free of secrets.

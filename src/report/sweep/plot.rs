@@ -2,8 +2,9 @@
 
 use super::measure::Measure;
 use super::{Sweep, Variant};
+use crate::view::canvas::Theme;
 use crate::view::canvas::{Align, Canvas, FAINT, GRID, TEXT, fitted, width_of};
-use crate::view::chart::{Ink, assumed};
+use crate::view::chart::Ink;
 
 const MARGIN: i32 = 24;
 const ROW: i32 = 46;
@@ -53,7 +54,7 @@ impl Cell {
         let x = |share: f64| left + (share * f64::from(pitch - 30)) as i32;
         canvas.rectangle((x(0.0), y + 13), (x(1.0) + 3, y + 15), GRID);
         for &(from, to, ink) in &self.bars {
-            canvas.rectangle((x(from), y + 7), (x(to) + 3, y + 21), ink.rgb());
+            canvas.rectangle((x(from), y + 7), (x(to) + 3, y + 21), ink.rgb(Theme::Light));
         }
         let text = fitted(&self.text, 15, pitch - 10);
         canvas.text((left, y + 33), &text, 15, Align::Left, FAINT);
@@ -109,7 +110,12 @@ impl Sweep {
         }
         canvas.height = top + ROW * self.variants.len() as i32 + 12;
         for assumption in &self.header.assumptions {
-            canvas.paragraph(MARGIN, &assumed(assumption), 15, FAINT);
+            canvas.paragraph(
+                MARGIN,
+                &format!("Assumed of {}.", assumption.text),
+                15,
+                FAINT,
+            );
         }
         canvas.height += MARGIN;
         canvas

@@ -5,7 +5,7 @@ mod png;
 mod svg;
 
 use super::table::wrap;
-use crate::spec::printable;
+use crate::spec::{printable, words};
 
 pub type Rgb = [u8; 3];
 pub type Point = (i32, i32);
@@ -13,6 +13,44 @@ pub const WHITE: Rgb = [255, 255, 255];
 pub const TEXT: Rgb = [30, 30, 30];
 pub const FAINT: Rgb = [95, 95, 95];
 pub const GRID: Rgb = [228, 228, 228];
+
+words!(
+    /// The colours of a picture.
+    #[derive(Default)]
+    #[non_exhaustive]
+    Theme { #[default] Light = "light", Dark = "dark" }
+);
+
+/// The colours of all but the lanes' blocks.
+#[derive(Clone, Copy)]
+pub struct Palette {
+    pub paper: Rgb,
+    pub text: Rgb,
+    pub faint: Rgb,
+    pub grid: Rgb,
+    pub stairs: Rgb,
+}
+
+impl Theme {
+    pub(crate) fn palette(self) -> Palette {
+        match self {
+            Theme::Light => Palette {
+                paper: WHITE,
+                text: TEXT,
+                faint: FAINT,
+                grid: GRID,
+                stairs: [0, 90, 160],
+            },
+            Theme::Dark => Palette {
+                paper: [22, 24, 29],
+                text: [232, 232, 232],
+                faint: [166, 169, 176],
+                grid: [56, 60, 69],
+                stairs: [125, 188, 245],
+            },
+        }
+    }
+}
 
 #[derive(Clone, Copy)]
 pub enum Align {
@@ -30,6 +68,7 @@ enum Shape {
 pub struct Canvas {
     pub width: i32,
     pub height: i32,
+    pub paper: Rgb,
     shapes: Vec<(Shape, Rgb)>,
 }
 
@@ -80,6 +119,7 @@ impl Canvas {
         Canvas {
             width,
             height: 0,
+            paper: WHITE,
             shapes: Vec::new(),
         }
     }

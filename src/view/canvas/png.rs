@@ -14,7 +14,7 @@ const SCALE: i32 = 2;
 impl Canvas {
     pub fn to_png(&self) -> Result<Vec<u8>, Box<dyn Error>> {
         let size = ((self.width * SCALE) as u32, (self.height * SCALE) as u32);
-        let mut pixels = vec![u8::MAX; 3 * size.0 as usize * size.1 as usize];
+        let mut pixels = self.paper.repeat(size.0 as usize * size.1 as usize);
         self.draw(BitMapBackend::with_buffer(&mut pixels, size))?;
         let mut file = Vec::new();
         let mut encoder = png::Encoder::new(&mut file, size.0, size.1);

@@ -10,9 +10,10 @@ const EM: f64 = 0.85;
 impl Canvas {
     pub fn to_svg(&self) -> String {
         let Canvas { width, height, .. } = self;
+        let [red, green, blue] = self.paper;
         let mut svg = format!(
             "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"{width}\" height=\"{height}\" viewBox=\"0 0 {width} {height}\" font-family=\"{FAMILY}\">\n\
-             <rect width=\"{width}\" height=\"{height}\" fill=\"#FFFFFF\"/>\n"
+             <rect width=\"{width}\" height=\"{height}\" fill=\"#{red:02X}{green:02X}{blue:02X}\"/>\n"
         );
         for (shape, [red, green, blue]) in &self.shapes {
             let fill = format!("fill=\"#{red:02X}{green:02X}{blue:02X}\"");

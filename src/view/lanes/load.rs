@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, HashMap};
 
-use super::{Block, COLUMNS, Ink, Lane, Lanes};
+use super::{Block, Ink, Lane, Lanes, column_width};
 use crate::kernel::Time;
 use crate::spec::{ObjectId, Quantity, about};
 use crate::trace::{Header, LoadHistory, ServiceLoad, Timeline, Usage, Used};
@@ -12,16 +12,18 @@ use crate::view::prose::latency;
 #[derive(Clone)]
 struct Peaks {
     width: Time,
+    start: Time,
     end: Time,
     columns: Vec<f64>,
 }
 
 impl Peaks {
-    fn new(end: Time) -> Peaks {
-        let width = Time::ms((end.millis() + COLUMNS - 1) / COLUMNS).max(Time::MILLISECOND);
-        let columns = vec![0.0; ((end.millis() - 1) / width.millis() + 1) as usize];
+    fn new(start: Time, end: Time) -> Peaks {
+        let width = column_width(end - start);
+        let columns = vec![0.0; (((end - start).millis() - 1) / width.millis() + 1) as usize];
         Peaks {
             width,
+            start,
             end,
             columns,
         }
@@ -29,10 +31,11 @@ impl Peaks {
 
     /// Takes an amount that has no peak of its own within a column, over `from..to`.
     fn add(&mut self, from: Time, to: Time, amount: impl Fn(Time) -> f64) {
-        let (mut at, to) = (from.max(Time::ZERO), to.min(self.end));
+        let (mut at, to) = (from.max(self.start), to.min(self.end));
         while at < to {
-            let until = to.min(at.floor(self.width) + self.width);
-            let peak = &mut self.columns[(at.millis() / self.width.millis()) as usize];
+            let column = (at - self.start).millis() / self.width.millis();
+            let until = to.min(self.start + self.width * (column + 1));
+            let peak = &mut self.columns[column as usize];
             *peak = peak.max(amount(at)).max(amount(until - Time::MILLISECOND));
             at = until;
         }
@@ -49,7 +52,7 @@ impl Peaks {
             .iter()
             .map(|value| (1000.0 * value / top).round().min(1000.0) as u16);
         let mut stairs: Vec<(Time, u16)> = (0..)
-            .map(|column| self.width * column)
+            .map(|column| self.start + self.width * column)
             .zip(heights)
             .collect();
         stairs.dedup_by_key(|(_, height)| *height);
@@ -90,13 +93,15 @@ impl Lanes<'_> {
     }
 
     pub(super) fn service_load(&mut self, id: &ObjectId, loads: &[(Time, ServiceLoad)]) {
-        let [mut attempts, mut capacity, mut latencies] = [(); 3].map(|()| Peaks::new(self.end));
+        let [mut attempts, mut capacity, mut latencies] =
+            [(); 3].map(|()| Peaks::new(self.start, self.end));
         for (from, to, load) in spans(loads) {
             attempts.add(from, to, |_| load.attempts);
             capacity.add(from, to, |_| load.capacity.unwrap_or_default());
             latencies.add(from, to, |at| load.latency.since(from).at(at));
         }
-        let top = attempts.most().max(capacity.most());
+        let label = format!("{} attempts/s", id.name);
+        let top = self.shared_top(&label, attempts.most().max(capacity.most()));
         let steps = capacity.stairs(top);
         let areas = spans(&steps).filter(|(_, _, height)| **height > 0);
         let mut blocks = Vec::new();
@@ -106,16 +111,11 @@ impl Lanes<'_> {
         }
         // One rate with nothing to hold it against says nothing.
         if !blocks.is_empty() || attempts.stairs(top).len() > 1 {
-            let label = format!("{} attempts/s", id.name);
             self.peaks(label, &attempts, top, about(top)).blocks = blocks;
         }
-        if let top @ 0.001.. = latencies.most() {
-            self.peaks(
-                format!("{} latency", id.name),
-                &latencies,
-                top,
-                latency(Time::near(top)),
-            );
+        let label = format!("{} latency", id.name);
+        if let top @ 0.001.. = self.shared_top(&label, latencies.most()) {
+            self.peaks(label, &latencies, top, latency(Time::near(top)));
         }
     }
 
@@ -142,7 +142,8 @@ impl Lanes<'_> {
                     memory_limit,
                 ),
             ] {
-                let top = limit.unwrap_or_default().max(peaks.most());
+                let label = format!("{name} {what}{of}");
+                let top = self.shared_top(&label, limit.unwrap_or_default().max(peaks.most()));
                 if is_there && top > 0.0 {
                     let is_limit = limit.is_some_and(|limit| top < limit * 1.001);
                     let text = match limit.filter(|_| is_limit) {
@@ -150,7 +151,7 @@ impl Lanes<'_> {
                         None => Quantity::near(if what == "CPU" { top } else { top.round() })
                             .to_string(),
                     };
-                    self.peaks(format!("{name} {what}{of}"), peaks, top, text);
+                    self.peaks(label, peaks, top, text);
                 }
             }
         }
@@ -173,8 +174,8 @@ impl Lanes<'_> {
             };
             let key = (spec.id.name.clone(), container.to_string());
             let busiest = all.entry(key).or_insert_with(|| Busiest {
-                cpu: Peaks::new(self.end),
-                memory: Peaks::new(self.end),
+                cpu: Peaks::new(self.start, self.end),
+                memory: Peaks::new(self.start, self.end),
                 last: first.clone(),
                 pods: 0,
             });
@@ -195,12 +196,7 @@ impl Lanes<'_> {
             self.first_few(history.autoscalers.iter().collect(), "autoscalers")
         {
             if sizes.changes().len() > 1 {
-                let reached = sizes
-                    .changes()
-                    .iter()
-                    .map(|(_, size)| *size)
-                    .max()
-                    .unwrap_or(0);
+                let reached = self.most_of(sizes);
                 self.stairs(
                     format!("{} replicas wanted", id.name),
                     sizes,

@@ -1,58 +1,35 @@
 //! A timeline as lanes on one time axis. The plots and the page both draw these.
 
 mod containers;
+mod ink;
 mod load;
+mod stairs;
+pub mod totals;
 
 use std::collections::BTreeMap;
 
 use serde::Serialize;
 
+pub use self::ink::Ink;
+use self::totals::{changes, sum};
 use crate::kernel::{Id, Time};
 use crate::spec::{NodeId, Word, words};
-use crate::trace::{Band, ConditionBand, Header, Health, Steps, Timeline};
-use crate::trace::{ConditionLine, NodeBand};
+use crate::trace::{ConditionBand, ConditionLine, Header, Health, NodeBand, Steps, Timeline};
 
 /// What would be narrower than a pixel or two is averaged over this many columns.
 const COLUMNS: i64 = 240;
 const MOST_OF_A_KIND: usize = 6;
 const MOST_NODES: usize = 24;
 
-words!(Ink { Sky = "sky", Yellow = "yellow", Green = "green", Vermilion = "vermilion", Indigo = "indigo", Grey = "grey", Orange = "orange", Pale = "pale" });
-
-impl Ink {
-    /// From the palettes of Okabe and Ito and of Tol, which also differ in lightness.
-    pub fn rgb(self) -> [u8; 3] {
-        match self {
-            Ink::Sky => [136, 204, 238],
-            Ink::Yellow => [240, 228, 66],
-            Ink::Green => [0, 158, 115],
-            Ink::Vermilion => [213, 94, 0],
-            Ink::Indigo => [68, 52, 160],
-            Ink::Grey => [200, 200, 200],
-            Ink::Orange => [230, 159, 0],
-            Ink::Pale => [204, 221, 170],
-        }
+words!(
+    /// The lanes that a plot may have, where the run has anything for them.
+    #[non_exhaustive]
+    LaneKind {
+        Pods = "pods", Ready = "ready", Restarts = "restarts", Endpoints = "endpoints",
+        Requests = "requests", Load = "load", Replicas = "replicas", Usage = "usage", Jobs = "jobs",
+        Budgets = "budgets", Nodes = "nodes", Dependencies = "dependencies", Conditions = "conditions",
     }
-
-    pub fn is_dark(self) -> bool {
-        matches!(self, Ink::Green | Ink::Vermilion | Ink::Indigo)
-    }
-
-    fn of_node(band: NodeBand) -> Ink {
-        match band {
-            NodeBand::Schedulable => Ink::Green,
-            NodeBand::Cordoned | NodeBand::Absent => Ink::Grey,
-            NodeBand::Draining => Ink::Sky,
-            NodeBand::Held => Ink::Orange,
-            NodeBand::Away => Ink::Yellow,
-            NodeBand::NotReady => Ink::Vermilion,
-        }
-    }
-
-    fn of(band: Band) -> Ink {
-        Ink::ALL[band as usize]
-    }
-}
+);
 
 /// A box from `low` to `high` thousandths of its lane's height.
 #[derive(Clone, Serialize)]
@@ -68,8 +45,14 @@ pub struct Lane {
     pub stairs: Vec<(Time, u16)>,
     /// What the bottom and the top stand for, where the height is a number.
     pub scale: Option<(String, String)>,
+    /// Checks of liveness and startup probes.
     pub failed: Vec<Time>,
+    /// Checks of readiness probes.
+    pub unready: Vec<Time>,
     pub kills: Vec<Time>,
+    pub faults: Vec<Time>,
+    /// Only where no band shows them.
+    pub restarts: Vec<Time>,
     pub has_marks: bool,
 }
 
@@ -77,37 +60,54 @@ pub struct Lane {
 pub struct Lanes<'a> {
     pub lanes: Vec<Lane>,
     pub legend: &'a mut BTreeMap<Ink, Vec<&'static str>>,
+    /// By label: what the top of a staircase's lane stands for, so that two panels can share it.
+    pub tops: &'a mut BTreeMap<String, f64>,
+    /// All, if it is empty.
+    pub wanted: &'a [LaneKind],
     pub notes: Vec<String>,
+    pub start: Time,
     pub end: Time,
     /// With more containers than this, each workload gets one lane.
     pub most_containers: usize,
     pub most_blocks: usize,
 }
 
-/// The sum of staircases.
-fn sum(changes: impl Iterator<Item = (Time, i64)>) -> Steps<u64> {
-    let mut changes: Vec<(Time, i64)> = changes.collect();
-    changes.sort_unstable();
-    let (mut total, mut steps) = (0, Steps::starting(Time::ZERO, 0));
-    for (time, change) in changes {
-        total += change;
-        steps.set(time, total.max(0).unsigned_abs());
-    }
-    steps
-}
-
-fn changes<T: PartialEq>(
-    steps: &Steps<T>,
-    value: impl Fn(&T) -> i64,
-) -> impl Iterator<Item = (Time, i64)> {
-    steps.changes().iter().scan(0, move |before, (time, step)| {
-        Some((*time, value(step) - std::mem::replace(before, value(step))))
-    })
+fn column_width(length: Time) -> Time {
+    Time::ms((length.millis() + COLUMNS - 1) / COLUMNS).max(Time::MILLISECOND)
 }
 
 impl Lanes<'_> {
     pub fn add(&mut self, timeline: &Timeline, header: &Header) {
-        self.containers(timeline, header);
+        if self.wants(LaneKind::Pods) {
+            self.containers(timeline, header);
+        }
+        if self.wants(LaneKind::Ready) {
+            self.ready(timeline);
+        }
+        if self.wants(LaneKind::Restarts) {
+            self.restarts(timeline);
+        }
+        self.services(timeline);
+        if self.wants(LaneKind::Replicas) {
+            self.autoscalers(&timeline.load);
+        }
+        if self.wants(LaneKind::Usage) {
+            self.usage(timeline, header);
+        }
+        self.disruptions(timeline, header);
+        if self.wants(LaneKind::Dependencies) {
+            self.dependencies(timeline);
+        }
+        if self.wants(LaneKind::Conditions) {
+            self.conditions(timeline);
+        }
+    }
+
+    fn wants(&self, kind: LaneKind) -> bool {
+        self.wanted.is_empty() || self.wanted.contains(&kind)
+    }
+
+    fn ready(&mut self, timeline: &Timeline) {
         match &timeline.pods[..] {
             [pod] => {
                 let all = pod.ready.last().map_or(0, |ready| ready.total);
@@ -116,62 +116,55 @@ impl Lanes<'_> {
                     format!("{count}/{all}")
                 });
             }
-            pods => self.count(
-                "Ready pods".to_owned(),
-                &sum(pods
-                    .iter()
-                    .flat_map(|pod| changes(&pod.is_ready, |ready| (*ready).into()))),
-            ),
+            _ => self.count("Ready pods".to_owned(), &totals::ready_pods(timeline)),
         }
-        let restarts = timeline
-            .pods
-            .iter()
-            .flat_map(|pod| &pod.containers)
-            .flat_map(|line| {
-                // What kubectl printed has only the latest runs, so their numbers are counted.
-                let before = std::iter::once(0).chain(line.runs.iter().map(|run| run.number));
-                let gains = line
-                    .runs
-                    .iter()
-                    .zip(before)
-                    .map(|(run, before)| (run.started, run.number.saturating_sub(before)));
-                gains.filter(|&(_, gain)| gain > 0)
-            });
-        self.count(
-            "RESTARTS".to_owned(),
-            &sum(restarts.map(|(time, gain)| (time, gain.into()))),
-        );
+        self.blank_out(&totals::unknown_readiness(timeline));
+    }
 
+    fn restarts(&mut self, timeline: &Timeline) {
+        const LABEL: &str = "RESTARTS";
+        let restarts = totals::restarts(timeline);
+        let is_empty = self.most_of(&restarts) == 0 && !self.tops.contains_key(LABEL);
+        if is_empty && self.wanted.is_empty() {
+            return self.notes.push("RESTARTS stays at 0.".to_owned());
+        }
+        self.count(LABEL.to_owned(), &restarts);
+        self.blank_out(&totals::unknown_restarts(timeline));
+    }
+
+    fn services(&mut self, timeline: &Timeline) {
         let mut services: Vec<_> = timeline.endpoints.iter().collect();
         services.sort_by_key(|(id, steps)| {
             std::cmp::Reverse((timeline.failing.contains_key(id), steps.changes().len()))
         });
         for (id, steps) in self.first_few(services, "Services") {
-            self.count(
-                format!("{} ready endpoints", id.name),
-                &sum(changes(steps, |ready| (*ready).into())),
-            );
-            if let Some(loads) = timeline.load.services.get(id) {
+            if self.wants(LaneKind::Endpoints) {
+                let ready = sum(changes(steps, |ready| (*ready).into()));
+                self.count(format!("{} ready endpoints", id.name), &ready);
+            }
+            if let Some(loads) = timeline.load.services.get(id)
+                && self.wants(LaneKind::Load)
+            {
                 self.service_load(id, loads);
             }
-            if let Some(failing) = timeline.failing.get(id) {
-                let most = failing
-                    .changes()
-                    .iter()
-                    .map(|step| step.1)
-                    .max()
-                    .unwrap_or(0);
-                self.stairs(
+            if let Some(failing) = timeline.failing.get(id)
+                && self.wants(LaneKind::Requests)
+            {
+                let (label, most) = (
                     format!("{} failed requests/s", id.name),
-                    failing,
-                    most,
-                    |rate| Time::ms(rate as i64).rounded().decimal(),
+                    self.most_of(failing),
                 );
+                // With none, the caption says as much.
+                if most > 0 || self.tops.contains_key(&label) || !self.wanted.is_empty() {
+                    self.stairs(label, failing, most, |rate| {
+                        Time::ms(rate as i64).rounded().decimal()
+                    });
+                }
             }
         }
-        self.autoscalers(&timeline.load);
-        self.usage(timeline, header);
-        self.disruptions(timeline, header);
+    }
+
+    fn dependencies(&mut self, timeline: &Timeline) {
         for (name, steps) in self.first_few(timeline.dependencies.iter().collect(), "dependencies")
         {
             let ink = |health: Health| {
@@ -185,6 +178,9 @@ impl Lanes<'_> {
                     .collect(),
             );
         }
+    }
+
+    fn conditions(&mut self, timeline: &Timeline) {
         for ConditionLine {
             object: id,
             kind: name,
@@ -201,7 +197,12 @@ impl Lanes<'_> {
 
     /// CronJobs, and where something happens to a node, the budgets and every node.
     fn disruptions(&mut self, timeline: &Timeline, header: &Header) {
-        for (id, steps) in self.first_few(timeline.active_jobs.iter().collect(), "CronJobs") {
+        let cron_jobs = timeline
+            .active_jobs
+            .iter()
+            .filter(|_| self.wants(LaneKind::Jobs))
+            .collect();
+        for (id, steps) in self.first_few(cron_jobs, "CronJobs") {
             self.count(
                 format!("{} active Jobs", id.name),
                 &sum(changes(steps, |active| (*active).into())),
@@ -211,7 +212,7 @@ impl Lanes<'_> {
             .actions
             .iter()
             .any(|(_, action)| action.action == "evict");
-        if evicts || !timeline.nodes.is_empty() {
+        if (evicts || !timeline.nodes.is_empty()) && self.wants(LaneKind::Budgets) {
             for (id, steps) in self.first_few(timeline.allowed.iter().collect(), "budgets") {
                 self.count(
                     format!("{} disruptions allowed", id.name),
@@ -219,7 +220,7 @@ impl Lanes<'_> {
                 );
             }
         }
-        if timeline.nodes.is_empty() {
+        if timeline.nodes.is_empty() || !self.wants(LaneKind::Nodes) {
             return;
         }
         let mut names: Vec<String> = timeline.nodes.keys().cloned().collect();
@@ -265,24 +266,35 @@ impl Lanes<'_> {
         ink
     }
 
-    /// At most one mark for each place where a block could be told apart.
-    fn thinned(&self, times: impl Iterator<Item = Time>) -> Vec<Time> {
-        let mut times: Vec<Time> = times.collect();
+    fn length(&self) -> Time {
+        self.end - self.start
+    }
+
+    /// The part of a stretch that is in view.
+    fn clipped(&self, from: Time, to: Time) -> Option<(Time, Time)> {
+        Some((from.max(self.start), to.min(self.end))).filter(|(from, to)| from < to)
+    }
+
+    /// At most one mark for each place in view where a block could be told apart.
+    fn thinned<'t>(&self, times: impl IntoIterator<Item = &'t Time>) -> Vec<Time> {
+        let is_in_view = |time: &Time| (self.start..=self.end).contains(time);
+        let mut times: Vec<Time> = times.into_iter().copied().filter(is_in_view).collect();
         times.sort_unstable();
-        times.dedup_by_key(|time| {
-            time.millis() / (self.end.millis() / (2 * self.most_blocks as i64)).max(1)
-        });
+        let place = (self.length().millis() / (2 * self.most_blocks as i64)).max(1);
+        times.dedup_by_key(|time| time.millis() / place);
         times
     }
 
     /// The width of a column, and for each the sum of the values over its milliseconds.
     fn columns(&self, spans: impl Iterator<Item = (Time, Time, u64)>) -> (Time, Vec<u128>) {
-        let width = Time::ms((self.end.millis() + COLUMNS - 1) / COLUMNS).max(Time::MILLISECOND);
+        let width = column_width(self.length());
         let mut sums = vec![0; COLUMNS as usize];
         for (from, to, value) in spans {
-            for column in from.millis() / width.millis()
-                ..=((to.millis() - 1) / width.millis()).min(COLUMNS - 1)
-            {
+            let Some((from, to)) = self.clipped(from, to) else {
+                continue;
+            };
+            let (from, to) = (from - self.start, to - self.start);
+            for column in from.millis() / width.millis()..=(to.millis() - 1) / width.millis() {
                 let overlap = to.min(width * (column + 1)) - from.max(width * column);
                 sums[column as usize] +=
                     u128::from(value) * u128::from(overlap.millis().unsigned_abs());
@@ -291,80 +303,26 @@ impl Lanes<'_> {
         (width, sums)
     }
 
-    fn count(&mut self, label: String, steps: &Steps<u64>) {
-        self.stairs(
-            label,
-            steps,
-            steps.changes().iter().map(|step| step.1).max().unwrap_or(0),
-            |count| count.to_string(),
-        );
-    }
-
-    fn stairs(
-        &mut self,
-        mut label: String,
-        steps: &Steps<u64>,
-        most: u64,
-        print: impl Fn(u64) -> String,
-    ) {
-        let height = |value: u128| (value / u128::from(most.max(1))).min(1000) as u16;
-        let stairs = if steps.changes().len() > self.most_blocks {
-            let (width, sums) = self.columns(
-                steps
-                    .spans(self.end)
-                    .map(|(from, to, &value)| (from, to, value)),
-            );
-            label += if steps.changes().is_sorted_by_key(|step| step.1) {
-                ""
-            } else {
-                " (mean)"
-            };
-            let columns = (0..)
-                .zip(sums)
-                .map(|(column, sum)| (width * column, sum))
-                .filter(|column| column.0 < self.end);
-            columns
-                .map(|(from, sum)| {
-                    (
-                        from,
-                        height(sum * 1000 / width.min(self.end - from).millis() as u128),
-                    )
-                })
-                .collect()
-        } else {
-            steps
-                .changes()
-                .iter()
-                .map(|&(time, value)| (time, height(u128::from(value) * 1000)))
-                .collect()
-        };
-        let scale = Some((
-            print(0),
-            if most == 0 {
-                String::new()
-            } else {
-                print(most)
-            },
-        ));
-        self.lanes.push(Lane {
-            label,
-            stairs,
-            scale,
-            ..Lane::default()
-        });
-    }
-
     fn words(&mut self, label: String, spans: Vec<(Time, Time, Ink, &'static str)>) {
-        let blocks = spans
-            .into_iter()
-            .map(|(from, to, ink, word)| {
-                Block(from, to, self.explain(ink, word), 0, 1000, word.to_owned())
-            })
-            .collect();
-        self.lanes.push(Lane {
-            label,
-            blocks,
-            ..Lane::default()
-        });
+        let mut blocks = Vec::new();
+        for (from, to, ink, word) in spans {
+            if let Some((from, to)) = self.clipped(from, to) {
+                blocks.push(Block(
+                    from,
+                    to,
+                    self.explain(ink, word),
+                    0,
+                    1000,
+                    word.to_owned(),
+                ));
+            }
+        }
+        if !blocks.is_empty() {
+            self.lanes.push(Lane {
+                label,
+                blocks,
+                ..Lane::default()
+            });
+        }
     }
 }

@@ -5,7 +5,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use foldhash::HashMap;
 use serde_json::{Value, json};
 
-use super::chart::{Chart, Given, Ink, Room, Side};
+use super::canvas::Theme;
+use super::chart::{Chart, Framing, Given, Ink, Room, Side};
 use super::describe::Described;
 use super::drains;
 use super::flow::block;
@@ -307,7 +308,7 @@ impl<'a> PageSide<'a> {
 }
 
 /// All that the page's scripts show, as JSON.
-pub fn data(mut inputs: Vec<PageSide<'_>>, values: Values) -> String {
+pub fn data(mut inputs: Vec<PageSide<'_>>, framing: &Framing, values: Values) -> String {
     let sides: Vec<Side<'_>> = inputs
         .iter()
         .map(|side| Side {
@@ -318,7 +319,7 @@ pub fn data(mut inputs: Vec<PageSide<'_>>, values: Values) -> String {
             end: side.end,
         })
         .collect();
-    let chart = Chart::new(&sides, ROOM);
+    let chart = Chart::new(&sides, ROOM, framing);
     for (side, panel) in inputs.iter_mut().zip(&chart.panels) {
         side.refresh(panel.end);
         side.story.finish(side.end);
@@ -333,8 +334,8 @@ pub fn data(mut inputs: Vec<PageSide<'_>>, values: Values) -> String {
 }
 
 /// The same with the timeline alone, which is far quicker to make.
-pub fn chart_data(sides: &[Side<'_>], values: Values) -> String {
-    let mut data = frame(&Chart::new(sides, ROOM), Time::ZERO, values);
+pub fn chart_data(sides: &[Side<'_>], framing: &Framing, values: Values) -> String {
+    let mut data = frame(&Chart::new(sides, ROOM, framing), Time::ZERO, values);
     data["sides"] = json!([]);
     data.to_string()
 }
@@ -347,7 +348,7 @@ fn frame(chart: &Chart, earliest: Time, values: Values) -> Value {
     });
     json!({
         "chart": chart,
-        "inks": Ink::ALL.iter().map(|ink| (ink.name(), json!([ink.rgb(), ink.is_dark()]))).collect::<BTreeMap<_, _>>(),
+        "inks": Ink::ALL.iter().map(|ink| (ink.name(), json!([ink.rgb(Theme::Light), ink.is_dark()]))).collect::<BTreeMap<_, _>>(),
         "ticks": (0..ZOOM_LEVELS).map(|level| chart.ticks(8 << level)).collect::<Vec<_>>(),
         "ages": ages.map(|age| (age.0, age)).collect::<Vec<_>>(),
         "isMasked": values == Values::Masked,

@@ -35,6 +35,7 @@ function drawing(lane, until) {
   const steps = lane.stairs.map(([time, share], index) => (index ? `H${x(time)}V` : `M${x(time)} `) + (1000 - share));
   if (steps.length) add("class", "stairs", [...steps, `H${x(until)}`]);
   add("class", "failed", lane.failed.map((time) => `M${x(time)} 1060v${lane.scale ? 80 : 240}`));
+  add("class", "unready", lane.unready.map((time) => `M${x(time)} ${lane.scale ? 1100 : 1180}h0`));
   return svg;
 }
 
@@ -51,6 +52,8 @@ function drawLane(lane, panel, side, isDense) {
   const [label, row] = addRow(lane.has_marks ? band : lane.scale ? "" : "words", lane.label, lane.scale);
   const inner = row.appendChild(element("div"));
   inner.append(...bands(lane), drawing(lane, panel.end), ...lane.kills.map((time) => placed("kill", time, null, "\u25BC")));
+  inner.append(...lane.faults.map((time) => placed("kill fault", time, null, "\u25C6")));
+  inner.append(...lane.restarts.map((time) => placed("kill restart", time, null, "\u25B2")));
   for (const [from, to, ink, , , text] of lane.blocks.filter((block) => block[5])) {
     const style = { color: data.inks[ink][1] ? "#fff" : "#1e1e1e", background: colourOf(ink) };
     Object.assign(inner.appendChild(placed("inside", from, to, text)).firstChild.style, style);
@@ -75,7 +78,10 @@ function drawTimeline() {
 
   const entries = data.chart.legend.map(([ink, meaning]) => ["", ink, meaning]);
   if (lanes.some((lane) => lane.kills.length)) entries.push(["\u25BC", "", "kill"]);
-  if (lanes.some((lane) => lane.failed.length)) entries.push(["|", "", "failed check"]);
+  if (lanes.some((lane) => lane.failed.length)) entries.push(["|", "", "failed liveness or startup check"]);
+  if (lanes.some((lane) => lane.unready.length)) entries.push(["\u2022", "", "failed readiness check"]);
+  if (lanes.some((lane) => lane.faults.length)) entries.push(["\u25C6", "", "a fault begins"]);
+  if (lanes.some((lane) => lane.restarts.length)) entries.push(["\u25B2", "", "RESTARTS has risen"]);
   for (const [sign, ink, meaning] of entries) {
     const item = byId("legend").appendChild(element("li"));
     item.appendChild(element("i", ink, sign)).style.backgroundColor = ink && colourOf(ink);
@@ -100,7 +106,7 @@ function setZoom(level) {
   const pixels = (0.62 * longest + 1.2) * parseFloat(getComputedStyle(byId("axis")).fontSize);
   // A label needs room to its right, which the last tick may lack.
   const room = (pixels * data.chart.end) / byId("lanes").offsetWidth;
-  const every = all.length > 1 ? Math.ceil(room / all[1][0]) : 1;
+  const every = all.length > 1 ? Math.ceil(room / (all[1][0] - all[0][0])) : 1;
   const labelled = all.filter(([time], index) => index % every === 0 && time + room <= data.chart.end);
   byId("axis").replaceChildren(...labelled.map(([time, text]) => placed("tick", time, null, text)));
   byId("grid").replaceChildren(...labelled.map(([time]) => placed("", time, null, "")));

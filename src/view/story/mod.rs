@@ -12,7 +12,7 @@ use crate::kernel::{Fingerprint, Time};
 use crate::spec::{Reason, Workload};
 use crate::trace::{
     Body, EventReason, Fraction, Header, Health, NodeStep, Phase, PodRef, ProbeAttempt, Process,
-    Record, Row, Usage,
+    Record, Row, Text, Usage,
 };
 
 /// One sentence of a story, at its time.
@@ -32,6 +32,8 @@ pub struct PodStory {
     pub why: Why,
     pub troubles: Troubles,
     last: Option<(Fraction, bool, Phase)>,
+    /// The cells that were last told, of a pod that has nothing else.
+    cells: Option<(Fraction, Text, u32)>,
     is_evicted: bool,
     /// By container: what it last used.
     usage: BTreeMap<Arc<str>, Usage>,
@@ -104,6 +106,7 @@ impl Story {
                     why: Why::default(),
                     troubles: Troubles::default(),
                     last: None,
+                    cells: None,
                     is_evicted: false,
                     usage: BTreeMap::new(),
                     workload: row.spec.and_then(|spec| self.specs.get(spec)).cloned(),
@@ -115,6 +118,7 @@ impl Story {
                 self.story_of(pod)
             }
             Body::Usage(usage) => self.story_of(&usage.pod),
+            Body::Sighting(sighting) => self.story_of(&sighting.pod),
             Body::Event(event) => event.pod().and_then(|pod| self.story_of(&pod)),
             _ => None,
         };

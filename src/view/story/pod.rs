@@ -29,6 +29,7 @@ impl PodStory {
                     self.usage.remove(&process.container);
                 }
             }
+            Body::Row(row) if row.has_only_cells() && !row.gone => self.cells_beat(row, now),
             Body::Row(row) => self.row_beats(row, now),
             _ => self.beats.extend(before),
         }
@@ -98,7 +99,10 @@ impl PodStory {
     }
 
     fn process_beat(&self, process: &Process, now: Time) -> Option<Beat> {
-        let (name, facts) = (&*process.container, self.why.0.get(&process.container)?);
+        let (name, facts) = (
+            &*process.container,
+            self.why.containers.get(&process.container)?,
+        );
         Some(match (&process.what, facts.kill) {
             (What::Start, _) => match (facts.restart(), process.cause) {
                 (None, _) => beat(now, &[name, "start"], self.first_start(name)),
@@ -176,7 +180,7 @@ impl PodStory {
         let before = self.usage.insert(name.clone(), usage.clone());
         let startup = self
             .why
-            .0
+            .containers
             .get(name)
             .map_or(Time::ZERO, |facts| facts.startup);
         let limit = usage
@@ -203,7 +207,7 @@ impl PodStory {
 
     fn event_beat(&self, event: &Event, now: Time) -> Option<Beat> {
         let name = event.container.as_deref().unwrap_or_default();
-        let facts = self.why.0.get(name).cloned().unwrap_or_default();
+        let facts = self.why.containers.get(name).cloned().unwrap_or_default();
         Some(match (&event.reason, event.cause) {
             (EventReason::Killing, Some(cause)) => beat(
                 now,
@@ -273,7 +277,7 @@ impl PodStory {
 
     fn probe_beat(&self, result: &ProbeAttempt, now: Time) -> Option<Beat> {
         let (name, probe) = (&*result.container, result.probe);
-        let facts = self.why.0.get(name).cloned().unwrap_or_default();
+        let facts = self.why.containers.get(name).cloned().unwrap_or_default();
         let ProbeFacts {
             failures, errored, ..
         } = facts.probes[probe as usize];
@@ -298,6 +302,19 @@ impl PodStory {
             _ => return None,
         };
         Some(beat(now, &[&text], text.clone()))
+    }
+
+    fn cells_beat(&mut self, row: &Row, now: Time) {
+        let Row { ready, status, .. } = row;
+        let cells = Some((*ready, status.clone(), row.restarts.count));
+        if std::mem::replace(&mut self.cells, cells.clone()) != cells {
+            let text = format!(
+                "It shows {ready} {status}, with RESTARTS {}.",
+                row.restarts.count
+            );
+            self.beats
+                .push(beat(now, &[&ready.to_string(), status], text));
+        }
     }
 
     fn row_beats(&mut self, row: &Row, now: Time) {

@@ -5,7 +5,7 @@ mod sentences;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use self::sentences::{of_container, of_its_step, of_pod, of_probes};
+use self::sentences::{of_cells, of_container, of_its_step, of_pod, of_probes};
 use super::get::Table;
 use super::live::{Live, text};
 use super::prose::{because, failing};
@@ -138,14 +138,21 @@ impl Facts {
 
 /// The facts of one pod's containers.
 #[derive(Clone, Default)]
-pub struct Why(pub BTreeMap<Arc<str>, Facts>);
+pub struct Why {
+    pub containers: BTreeMap<Arc<str>, Facts>,
+    /// The time of its last row, where a transcript says nothing of it from then on.
+    unseen_since: Option<Time>,
+}
 
 impl Why {
     /// Takes a record of this pod.
     pub fn note(&mut self, record: &Record) {
         match &record.body {
             Body::Process(process) => {
-                let facts = self.0.entry(process.container.clone()).or_default();
+                let facts = self
+                    .containers
+                    .entry(process.container.clone())
+                    .or_default();
                 match process.what {
                     What::Start => {
                         for probe in &mut facts.probes {
@@ -174,8 +181,9 @@ impl Why {
                     _ => {}
                 }
             }
+            Body::Sighting(sighting) => self.unseen_since = (!sighting.holds).then_some(record.t),
             Body::Probe(result) => {
-                let facts = self.0.entry(result.container.clone()).or_default();
+                let facts = self.containers.entry(result.container.clone()).or_default();
                 facts.waits_for.clone_from(&result.waits_for);
                 facts.probes[result.probe as usize] = ProbeFacts {
                     failures: result.failures,
@@ -189,7 +197,7 @@ impl Why {
                     event
                         .container
                         .clone()
-                        .map(|name| self.0.entry(name).or_default()),
+                        .map(|name| self.containers.entry(name).or_default()),
                     &event.reason,
                 ) {
                     (Some(facts), EventReason::Killing) => {
@@ -212,7 +220,7 @@ impl Why {
         let mut table = vec![["Container", "Counter", "Stands at"].map(text).into()];
         for container in spec.iter().flat_map(|spec| &spec.containers) {
             let facts = self
-                .0
+                .containers
                 .get(container.name.as_str())
                 .cloned()
                 .unwrap_or_default();
@@ -249,7 +257,7 @@ impl Why {
     /// When what [`Why::lines`] says changes with no record.
     pub fn next_change(&self, now: Time) -> Option<Time> {
         let mut moments = Vec::new();
-        for facts in self.0.values() {
+        for facts in self.containers.values() {
             moments.extend(facts.back_off().map(|(_, ends)| ends));
             moments.extend(
                 facts
@@ -263,9 +271,18 @@ impl Why {
     }
 
     pub fn lines(&self, row: &Row, spec: Option<&PodSpec>, now: Time) -> Vec<Live> {
+        if row.has_only_cells() {
+            let unseen = self.unseen_since.map(|seen| {
+                format!(
+                    "That is its row of {}. The input says nothing of it from then until its next.",
+                    seen.rounded()
+                )
+            });
+            return of_cells(row).into_iter().chain(unseen).map(text).collect();
+        }
         let mut lines: Vec<Live> = of_pod(row).into_iter().map(text).collect();
         for (name, status) in row.containers.iter() {
-            let facts = self.0.get(name).cloned().unwrap_or_default();
+            let facts = self.containers.get(name).cloned().unwrap_or_default();
             let container = spec.and_then(|spec| {
                 spec.containers
                     .iter()

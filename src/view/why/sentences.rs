@@ -7,6 +7,25 @@ use crate::trace::{Cause, ContainerState, ContainerStatus, Row};
 use crate::view::live::{Live, text};
 use crate::view::prose::{because, misbehaves, with_grace};
 
+/// What READY and STATUS say by themselves.
+pub fn of_cells(row: &Row) -> Option<String> {
+    let text = match row.status.trim_start_matches("Init:") {
+        "Running" if row.is_ready() => "Every container runs and is ready.",
+        "Running" => "Some container is not ready. The rows do not show why.",
+        "CrashLoopBackOff" => {
+            "A container has exited, and waits for its restart. The rows do not show why it exited."
+        }
+        "Error" => {
+            "A container has exited with an error. The rows do not show whether it was killed."
+        }
+        "Completed" => "A container has exited with 0. The rows do not show whether it was killed.",
+        "OOMKilled" => "A container has run out of memory.",
+        "Terminating" => "The pod is being deleted, so Services no longer count it as ready.",
+        _ => return None,
+    };
+    Some(text.to_owned())
+}
+
 pub fn of_pod(row: &Row) -> Option<String> {
     let ready = row.conditions.get(&ConditionType::Ready);
     let text = if row.containers.is_empty() && row.conditions.is_true(ConditionType::PodScheduled) {
