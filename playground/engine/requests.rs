@@ -1,8 +1,8 @@
 //! Each request, as calls of the library.
 
 use podsim::{
-    DiagnoseOptions, Diagnostic, Error, Files, KubectlOutput, Listing, Options, PlotFormat,
-    Scenario, Time, Values, Version,
+    DiagnoseOptions, Diagnostic, Error, Files, KubectlOutput, Listing, Options, Playback,
+    PlotFormat, Scenario, Time, Values, Version,
 };
 use serde::Deserialize;
 use serde_json::{Value, json};
@@ -166,7 +166,15 @@ fn diagnose(paste: &str) -> Result<Value, Error> {
         let duration = fitted.scenario.end().min(fitted.observed.end() + FORECAST);
         json!({"text": fitted.yaml, "fixes": fitted.fixes, "duration": duration})
     });
-    Ok(json!({"report": diagnosis.to_text(), "fitted": fitted}))
+    let rows = Playback::from_rows("the paste", paste.as_bytes());
+    let picture = rows.and_then(|rows| {
+        podsim::plot(
+            vec![("What the paste shows".to_owned(), rows)],
+            PlotFormat::Svg,
+        )
+    });
+    let observed = picture.ok().and_then(|svg| String::from_utf8(svg).ok());
+    Ok(json!({"report": diagnosis.to_text(), "fitted": fitted, "observed": observed}))
 }
 
 fn diagnostics(all: &[Diagnostic]) -> Value {

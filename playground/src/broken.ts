@@ -11,18 +11,22 @@ const PAUSE_MS = 250;
 /** `onFitted` is called when the scenario that fits the paste has changed. */
 export function setUpBroken(onFitted: () => void): void {
   const paste = byId<HTMLTextAreaElement>("paste");
+  const picture = byId<HTMLImageElement>("observed");
   const task = new Task("diagnose-status", "Simulating the explanations");
   const diagnose = (): void => {
     const text = paste.value;
     state.fitted = null;
+    picture.hidden = true;
     byId("diagnosis").textContent = "";
     onFitted();
     task.start(async (engine) => {
       checkSize(text.length);
       if (!text.trim()) return;
-      const { report, fitted } = await engine.ask("diagnose", { paste: text });
+      const { report, fitted, observed } = await engine.ask("diagnose", { paste: text });
       if (text !== state.paste) return;
       showReport("diagnosis", report, DIAGNOSIS_WIDTH);
+      picture.hidden = !observed;
+      if (observed) picture.src = `data:image/svg+xml,${encodeURIComponent(observed)}`;
       state.fitted = fitted;
       onFitted();
     });

@@ -53,7 +53,7 @@ export interface Requests {
   show: [{ runs: Run[]; hasPanels: boolean }, Shown];
   explain: [{ run: Run }, string];
   check: [{ run: Run } & Requirements, Checked];
-  diagnose: [{ paste: string }, { report: string; fitted: Fitted | null }];
+  diagnose: [{ paste: string }, { report: string; fitted: Fitted | null; observed: string | null }];
   picture: [{ runs: Run[]; showValues: boolean }, string];
   scenario: [{ run: Run; showValues: boolean }, string];
   trace: [{ run: Run }, string];
