@@ -3,7 +3,8 @@
 use std::io::{self, Write};
 
 use super::{Error, Playback};
-use crate::trace::{Detail, Record, Summary};
+use crate::kernel::Time;
+use crate::trace::{Detail, Header, Record, Summary};
 use crate::view::log::Log;
 use crate::view::summary::summary;
 use crate::view::watch::Watch;
@@ -44,14 +45,22 @@ impl Playback<'_> {
         if !matches!(listing, Listing::Summary) {
             return self.write_with(listing, &mut out, |_, _| Ok(()));
         }
+        Ok(out.write_all(self.summary_with(summary)?.as_bytes())?)
+    }
+
+    /// What `tell` makes of the totals and the run's end.
+    pub(crate) fn summary_with<T>(
+        self,
+        tell: impl FnOnce(&Summary<'_>, &Header, Time) -> T,
+    ) -> Result<T, Error> {
         // With nobody to see the records, a simulation need not make them.
         let mut totals = Summary::new(&self.header.specs);
         let end = self.player.play(&mut totals)?;
         totals.finish(end);
-        Ok(out.write_all(summary(&totals, &self.header, end).as_bytes())?)
+        Ok(tell(&totals, &self.header, end))
     }
 
-    /// The same, calling `before` ahead of each record, where it may flush the output and wait.
+    /// As [`Playback::write`], calling `before` ahead of each record, where it may flush the output and wait.
     pub fn write_with(
         self,
         listing: Listing,

@@ -11,7 +11,7 @@ use crate::spec::{ObjectId, Span, limits};
 use crate::trace::{ClusterState, Detail, Header, Of};
 use crate::view::describe::Described;
 use crate::view::explain::Explain;
-use crate::view::get::{Series, get};
+use crate::view::get::{Series, get, others};
 
 /// What kubectl would print at a moment.
 #[derive(Clone, Debug)]
@@ -49,20 +49,28 @@ impl Playback<'_> {
 
     /// `kubectl get`.
     pub fn get(self, of: &str, at: Option<Time>) -> Result<Printed, Error> {
+        let (text, ended_at) = self.get_with(of, at, get)?;
+        Ok(Printed { text, ended_at })
+    }
+
+    /// What `show` makes of the objects at the moment, and the run's end if that came before.
+    pub(crate) fn get_with<T>(
+        self,
+        of: &str,
+        at: Option<Time>,
+        show: impl FnOnce(&ClusterState, &Header, &Of, Time) -> T,
+    ) -> Result<(T, Option<Time>), Error> {
         let of = Of::new(of);
         let mut state = ClusterState::default();
         let played = self.player.play_until(at, Detail::Counts, |record| {
             state.apply(record);
             Ok(())
         })?;
-        let text = get(&state, &self.header, &of, played.now);
-        if text.is_empty() {
+        if of.rows(&state, &self.header).is_empty() && others(&state, &self.header, &of).is_empty()
+        {
             check_known(&of, &self.header, &state)?;
         }
-        Ok(Printed {
-            text,
-            ended_at: played.ended_at,
-        })
+        Ok((show(&state, &self.header, &of, played.now), played.ended_at))
     }
 
     /// Writes `kubectl get` again at each interval. Returns the run's end, if that came before `last`.
@@ -125,10 +133,20 @@ impl Playback<'_> {
 
     /// The pods' story or, at a moment, why they are as they are and what comes next.
     pub fn explain(self, of: &str, at: Option<Time>) -> Result<String, Error> {
+        self.explain_with(of, at, |explain, _, end| explain.finish(end))
+    }
+
+    /// What `tell` makes of the story and the run's end.
+    pub(crate) fn explain_with<T>(
+        self,
+        of: &str,
+        at: Option<Time>,
+        tell: impl FnOnce(Explain<'_>, &Header, Time) -> T,
+    ) -> Result<T, Error> {
         let of = Of::new(of);
         let mut explain = Explain::new(&self.header, &of, at);
         let end = self.player.play(&mut explain)?;
-        Ok(explain.finish(end))
+        Ok(tell(explain, &self.header, end))
     }
 
     /// `kubectl wait`, begun at `from`.

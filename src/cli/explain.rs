@@ -2,6 +2,7 @@
 
 use std::io::Write;
 
+use super::json::{Explanation, Format, print_json};
 use super::output::{Outcome, print};
 use super::source::Inputs;
 use crate::Playback;
@@ -16,6 +17,9 @@ pub struct Args {
     /// Tell only of one pod, or of one workload's: pod/NAME
     #[arg(long, default_value = "pods")]
     of: String,
+    /// The format
+    #[arg(short, long, value_enum, default_value_t = Format::Text)]
+    pub output: Format,
     #[command(flatten)]
     inputs: Inputs,
 }
@@ -26,6 +30,12 @@ impl Args {
             .at
             .map(|at| (at + Playback::LOOK_AHEAD).min(limits::DURATION).max(at));
         let run = self.inputs.open(reach.unwrap_or_default())?;
+        if self.output == Format::Json {
+            let told = run.explain_with(&self.of, self.at, |explain, header, end| {
+                Explanation::of(explain, header, self.at, end)
+            })?;
+            return print_json(&told, out);
+        }
         print(run.explain(&self.of, self.at)?, out)
     }
 }

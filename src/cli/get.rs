@@ -2,9 +2,10 @@
 
 use std::io::Write;
 
+use super::json::{Format, Objects, print_json};
 use super::output::{ExitStatus, Outcome, note_early_end, show};
 use super::source::Inputs;
-use crate::Time;
+use crate::{Error, Time};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -17,6 +18,9 @@ pub struct Args {
     /// What to show: all, a kind (deployments, jobs, services) or KIND/NAME
     #[arg(long, default_value = "pods")]
     of: String,
+    /// The format
+    #[arg(short, long, value_enum, default_value_t = Format::Text)]
+    pub output: Format,
     #[command(flatten)]
     inputs: Inputs,
 }
@@ -25,6 +29,14 @@ impl Args {
     pub fn run(self, out: &mut dyn Write) -> Outcome {
         let run = self.inputs.open(self.at.unwrap_or_default())?;
         match self.every {
+            Some(_) if self.output == Format::Json => Err(Error::invalid(
+                "-o json is of one moment; leave out --every, or read each change from `run -o csv`",
+            )),
+            None if self.output == Format::Json => {
+                let (objects, ended_at) = run.get_with(&self.of, self.at, Objects::of)?;
+                note_early_end(ended_at, self.at);
+                print_json(&objects, out)
+            }
             None => show(&run.get(&self.of, self.at)?, self.at, out),
             Some(every) => {
                 note_early_end(run.get_every(&self.of, every, self.at, out)?, self.at);

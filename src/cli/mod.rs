@@ -11,6 +11,7 @@ mod explain;
 mod flags;
 mod get;
 mod init;
+mod json;
 mod kubectl;
 mod list;
 mod output;
@@ -29,6 +30,7 @@ use std::process::ExitCode;
 use clap::{Parser, Subcommand};
 
 use crate::Error;
+use json::{Document, Failure, Format, print_json};
 use output::ExitStatus;
 
 /// Tells what Kubernetes will do to a pod, and why, without a cluster or the wait.
@@ -72,10 +74,27 @@ enum Command {
     List(list::Args),
     /// Write a starter scenario for manifests, and a regression suite with its goldens
     Init(init::Args),
-    /// Print the JSON Schema of scenario files
-    Schema,
+    /// Print the JSON Schema of scenario files, or of what a command prints under -o json
+    Schema {
+        #[arg(value_enum, default_value_t = Document::Scenario)]
+        of: Document,
+    },
     /// Print completions for a shell
     Completions(completions::Args),
+}
+
+impl Command {
+    /// The JSON of the other commands is older, and their scripts count on no output after an error.
+    fn has_json_errors(&self) -> bool {
+        match self {
+            Command::Run(args) => args.is_json(),
+            Command::Get(get::Args { output, .. })
+            | Command::Explain(explain::Args { output, .. })
+            | Command::Wait(wait::Args { output, .. })
+            | Command::Test(test::Args { output, .. }) => *output == Format::Json,
+            _ => false,
+        }
+    }
 }
 
 /// kubectl runs a plugin under the name `kubectl-podsim`, and its users know it by two words.
@@ -91,6 +110,7 @@ fn parse() -> Cli {
 /// Runs the command line, and returns the exit code.
 pub fn main() -> ExitCode {
     let command = parse().command;
+    let has_json_errors = command.has_json_errors();
     crate::input::opened::keep_track();
     let out = &mut BufWriter::with_capacity(1 << 15, io::stdout().lock());
     let result = match command {
@@ -107,7 +127,7 @@ pub fn main() -> ExitCode {
         Command::Wait(args) => args.run(out),
         Command::List(args) => args.run(out),
         Command::Init(args) => args.run(out),
-        Command::Schema => output::print(crate::schema(), out),
+        Command::Schema { of } => output::print(of.schema(), out),
         Command::Completions(args) => args.run(out),
     };
     // A reader that has left changes no verdict.
@@ -117,6 +137,9 @@ pub fn main() -> ExitCode {
         Err(error) if error.is_broken_pipe() => ExitCode::SUCCESS,
         Err(error) => {
             output::warn(&format!("{}\n", error.to_report()));
+            if has_json_errors {
+                _ = print_json(&Failure::of(&error), out);
+            }
             ExitCode::from(ExitStatus::BadInput as u8)
         }
     }

@@ -4,6 +4,7 @@ use std::io::{self, Write};
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
+use super::json::{RunSummary, print_json};
 use super::output::{ExitStatus, Outcome, deliver, warn};
 use super::source::Inputs;
 use crate::records::Body;
@@ -40,6 +41,8 @@ enum Format {
     Csv,
     /// Only the summary
     Summary,
+    /// The summary as JSON
+    Json,
 }
 
 fn speed(text: &str) -> Result<f64, String> {
@@ -52,6 +55,10 @@ fn speed(text: &str) -> Result<f64, String> {
 }
 
 impl Args {
+    pub fn is_json(&self) -> bool {
+        self.output == Format::Json
+    }
+
     pub fn run(self, out: &mut dyn Write) -> Outcome {
         let mut run = self.inputs.open(Time::ZERO)?;
         if self.checks {
@@ -64,6 +71,9 @@ impl Args {
                 Format::Jsonl => Listing::Jsonl,
                 Format::Csv => Listing::Csv,
                 Format::Summary => Listing::Summary,
+                Format::Json => {
+                    return print_json(&run.summary_with(RunSummary::of)?, out).map(drop);
+                }
             };
             // A summary lists the refused actions itself, so nothing here needs to see each record.
             if listing.has_summary() && self.speed.is_none() {

@@ -6,6 +6,7 @@ use std::ops::RangeInclusive;
 use std::path::PathBuf;
 
 use super::flags::{Flags, seeds};
+use super::json::{Format, TestResults, print_json};
 use super::output::{ExitStatus, Outcome, has_colour, print, unless_closed, warn, warn_of};
 use crate::api::store::write_file;
 use crate::{Case, Suite};
@@ -24,6 +25,9 @@ pub struct Args {
     /// Also write the results as JUnit XML
     #[arg(long, value_name = "FILE")]
     junit: Option<PathBuf>,
+    /// The format
+    #[arg(short, long, value_enum, default_value_t = Format::Text)]
+    pub output: Format,
     #[command(flatten)]
     flags: Flags,
 }
@@ -46,12 +50,19 @@ impl Args {
             if let Some(message) = case.error() {
                 warn(&format!("{message}\n"));
             }
-            unless_closed(out.write_all(case.to_text(has_colour()).as_bytes()))?;
+            if self.output == Format::Text {
+                unless_closed(out.write_all(case.to_text(has_colour()).as_bytes()))?;
+            }
             Ok(unless_closed(out.flush())?)
         })?;
-        unless_closed(out.write_all(Case::totals(&cases).as_bytes()))?;
+        if self.output == Format::Text {
+            unless_closed(out.write_all(Case::totals(&cases).as_bytes()))?;
+        }
         if let Some(path) = &self.junit {
             write_file(path, |out| print(Case::junit(&cases), out))?;
+        }
+        if self.output == Format::Json {
+            print_json(&TestResults::of(&cases), out)?;
         }
         Ok(if cases.iter().any(|case| case.error().is_some()) {
             ExitStatus::BadInput

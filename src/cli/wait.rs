@@ -4,6 +4,7 @@ use std::io::Write;
 use std::path::PathBuf;
 
 use super::flags::Flags;
+use super::json::{Format, WaitResult, print_json};
 use super::output::{ExitStatus, Outcome, warn};
 use super::source::Inputs;
 use crate::spec::printable;
@@ -25,6 +26,9 @@ pub struct Args {
     /// When the waiting begins
     #[arg(long, default_value = "0s")]
     at: Time,
+    /// The format
+    #[arg(short, long, value_enum, default_value_t = Format::Text)]
+    pub output: Format,
     #[command(flatten)]
     flags: Flags,
 }
@@ -45,6 +49,15 @@ impl Args {
         let waited = inputs
             .open(deadline)?
             .wait(&object, &self.until, self.at, self.timeout)?;
+        if self.output == Format::Json {
+            print_json(&WaitResult::of(&waited), out)?;
+            let is_met = waited.met.is_some() && !waited.is_not_found;
+            return Ok(if is_met {
+                ExitStatus::Fine
+            } else {
+                ExitStatus::Failed
+            });
+        }
         let object = printable(&object);
         if waited.is_not_found {
             warn(&format!(

@@ -22,6 +22,7 @@ mod init;
 mod init_properties;
 mod interruptions;
 mod jobs;
+mod json;
 mod kubelet_properties;
 mod lesson;
 mod library;
