@@ -248,13 +248,14 @@ impl TranscriptReader {
         true
     }
 
-    /// As `FILE:LINE`.
+    /// As `FILE:LINE`. It may go into a picture, so it has no folder.
     fn place(&self, line: u32) -> String {
         let mut inputs = self.inputs.iter();
         let (name, before) = inputs
             .rfind(|(_, before)| *before < line)
             .expect("a line is of some input");
-        format!("{name}:{}", line - before)
+        let file = name.rsplit(['/', '\\']).next().unwrap_or(name);
+        format!("{file}:{}", line - before)
     }
 
     /// `None` where there is no row.
