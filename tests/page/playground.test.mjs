@@ -181,6 +181,15 @@ test("a paste gets the answer of diagnose, before and after its fix, and stays o
   await shows(page, "#diagnosis", "liveness-kill");
 });
 
+test("a pasted watch is drawn", async (context) => {
+  const page = await open(context);
+  await page.click("#to-broken");
+  await page.fill("#paste", "web 1/1 Running 0 60s\nweb 0/1 Error 0 90s\nweb 1/1 Running 1 (2s ago) 92s\n");
+  await page.waitForFunction(() => document.getElementById("observed").naturalWidth > 0);
+  assert.ok(await page.isVisible("#observed"));
+  assert.match(decodeURIComponent(await page.getAttribute("#observed", "src")), /RESTARTS has risen/);
+});
+
 test("long work can be cancelled, and too much text is refused and kept", async (context) => {
   const page = await open(context);
   await type(page, `${PRIVATE}---\nduration: 300d\napps: {app: {listen: [81]}}\n`);
