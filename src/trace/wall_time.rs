@@ -58,7 +58,11 @@ impl WallTime {
             return WallTime::of_epoch(&words);
         };
         let half = A_DAY / 2;
-        let has = |half: &str| words.iter().any(|word| word.eq_ignore_ascii_case(half));
+        let has = |half: &str| {
+            words
+                .iter()
+                .any(|word| word.trim_end_matches(':').eq_ignore_ascii_case(half))
+        };
         if has("PM") && time < half {
             time += half;
         } else if has("AM") && time >= half {
