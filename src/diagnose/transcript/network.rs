@@ -98,9 +98,8 @@ impl Network {
         // The earliest of all is a solution, and so is the latest, and so is any mean of two solutions.
         let middle = |span: &Span| Time::ms(span.min.millis().midpoint(span.max.millis()));
         let mut times: Vec<Time> = self.bounds.iter().map(middle).collect();
-        let mut room = self.bounds.clone();
         for _ in 0..(EVENING_WORK / self.links.len().max(1)).min(MOST_ROUNDS) {
-            room.clone_from(&self.bounds);
+            let mut room = self.bounds.clone();
             for link in &self.links {
                 let (from, to) = (link.from as usize, link.to as usize);
                 room[to] = meet(room[to], link.reach(Span::exactly(times[from])));

@@ -183,7 +183,8 @@ impl Linker<'_> {
 
     fn link_clock(&mut self, place: usize, is_with_last: bool) {
         let clock = self.rows[place].clock;
-        if place > 0 {
+        let is_ordered_by_clock = |before: &Listed| before.clock.is_some() && before.clock <= clock;
+        if place > 0 && !is_ordered_by_clock(&self.rows[place - 1]) {
             let is_at_once = is_with_last && clock.is_none() && self.trust != Trust::Ages;
             let after = if is_at_once {
                 Span::exactly(Time::ZERO)
