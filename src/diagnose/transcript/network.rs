@@ -44,11 +44,17 @@ impl Network {
 
     /// A `max` of [`Time::NEVER`] is no bound.
     pub fn link(&mut self, from: usize, to: usize, after: Span) {
-        self.links.push(Link {
-            from: from as u32,
-            to: to as u32,
-            after,
-        });
+        let bounds = meet(self.bounds[to], after);
+        if from == 0 && bounds.min <= bounds.max {
+            // Moment 0 never moves, so the link need not be kept.
+            self.bounds[to] = bounds;
+        } else {
+            self.links.push(Link {
+                from: from as u32,
+                to: to as u32,
+                after,
+            });
+        }
     }
 
     /// Narrows the bounds to what all links allow. An error is the moment at which two contradict.

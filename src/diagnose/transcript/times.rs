@@ -132,20 +132,14 @@ impl Linker<'_> {
         } = self;
         let as_row = |moment: usize| moment.min(rows.len() - 1);
         network.settle().map_err(as_row)?;
-        let unplaced = |bounds: &Span| Placed {
-            time: Time::ZERO,
-            earliest: bounds.min,
-            latest: bounds.max,
-            created: Time::ZERO,
-            restarted: Time::ZERO,
-        };
-        let mut placed: Vec<Placed> = network.bounds[..rows.len()].iter().map(unplaced).collect();
+        let bounds = network.bounds[..rows.len()].to_vec();
         network.close(rows.len()).map_err(as_row)?;
         let times = network.into_times();
+        let mut placed = Vec::with_capacity(rows.len());
 
         // Each row of a pod gets an instant of its own, and the next, in which it may go unseen.
         let (mut now, mut free_from) = (Time::ZERO, vec![Time::ZERO; pods.len()]);
-        for (place, (row, placed)) in rows.iter().zip(&mut placed).enumerate() {
+        for (place, (row, bounds)) in rows.iter().zip(bounds).enumerate() {
             let pod = row.pod as usize;
             now = now.max(times[place]).max(free_from[pod]);
             free_from[pod] = now + Time::ms(2);
@@ -156,13 +150,16 @@ impl Linker<'_> {
                     (now - times[moment]).clamp(span.min, span.max)
                 })
             };
-            placed.time = now;
-            placed.created = origin(pods[pod].created, row.age);
-            placed.restarted = origin(exits[place].map(|exit| exit as usize), row.ago);
-            placed.earliest = (placed.earliest - slack / 2).max(Time::ZERO);
-            if placed.latest != Time::NEVER {
-                placed.latest = now.max(placed.latest + slack / 2);
-            }
+            placed.push(Placed {
+                time: now,
+                earliest: (bounds.min - slack / 2).max(Time::ZERO),
+                latest: match bounds.max {
+                    Time::NEVER => Time::NEVER,
+                    latest => now.max(latest + slack / 2),
+                },
+                created: origin(pods[pod].created, row.age),
+                restarted: origin(exits[place].map(|exit| exit as usize), row.ago),
+            });
         }
         let clock = first_clock.map(|(moment, reading)| reading - times[moment]);
         Ok(Solved { placed, clock })
