@@ -266,6 +266,9 @@ impl Chart {
             Some(wall) if wall.has_date && wall.seconds == wall.seconds.floor(A_DAY) => {
                 wall.format("%b %-d")
             }
+            Some(wall) if step >= A_DAY => {
+                format!("day {}", 1 + wall.seconds.millis() / A_DAY.millis())
+            }
             Some(wall) => wall.format("%R"),
         };
         let times = (0..).map(|index| first + step * index);
