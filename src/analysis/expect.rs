@@ -156,14 +156,7 @@ impl Judge<'_> {
             let tally = self.tallies.get_mut(&index).expect("it is open");
             tally.note(
                 row,
-                test_pod(
-                    &expectation.claims,
-                    row,
-                    container.as_deref(),
-                    &self.settled,
-                    self.settled.since,
-                )
-                .is_ok(),
+                meets(expectation, row, container.as_deref(), &self.settled),
             );
             let is_undecided = matches!(expectation.moment, Moment::During(_));
             tally.all_pass() != Some(is_undecided)
@@ -200,14 +193,7 @@ impl Judge<'_> {
             for row in self.settled.state.rows_of(pods, &self.scenario.workloads) {
                 tally.note(
                     row,
-                    test_pod(
-                        &expectation.claims,
-                        row,
-                        container.as_deref(),
-                        &self.settled,
-                        self.settled.since,
-                    )
-                    .is_ok(),
+                    meets(expectation, row, container.as_deref(), &self.settled),
                 );
             }
         }
@@ -404,4 +390,9 @@ fn hold(
         }
     }
     Ok(())
+}
+
+/// Whether the pod meets the claims as things stand.
+fn meets(expectation: &Expectation, row: &Row, container: Option<&str>, settled: &Settled) -> bool {
+    test_pod(&expectation.claims, row, container, settled, settled.since).is_ok()
 }
