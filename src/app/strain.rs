@@ -1,35 +1,53 @@
 //! What its load does to a process: checks wait, and its memory may run out.
 
+use std::cell::Cell;
+use std::rc::Rc;
+
 use super::{Ending, Process};
 use crate::kernel::{Line, Time};
 use crate::spec::{Effect, Fault};
 
 /// How things stand for a process, until it is told otherwise.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone)]
 pub struct Strain {
-    /// The seconds that it needs to work off its backlog.
-    pub wait: Line,
-    pub out_of_memory_at: Time,
+    /// The seconds that it needs to work off its backlog. Copies share it: see [`Strain::change_to`].
+    wait: Rc<Cell<Line>>,
+    out_of_memory_at: Time,
+}
+
+impl Default for Strain {
+    fn default() -> Strain {
+        Strain {
+            wait: Rc::default(),
+            out_of_memory_at: Time::NEVER,
+        }
+    }
 }
 
 impl Strain {
-    pub const NONE: Strain = Strain {
-        wait: Line {
-            since: Time::ZERO,
-            value: 0.0,
-            slope: 0.0,
-        },
-        out_of_memory_at: Time::NEVER,
-    };
-
-    /// Whether a process that was told of `earlier` knows this already.
-    pub fn continues(self, earlier: Strain) -> bool {
-        self.wait.continues(earlier.wait) && self.out_of_memory_at == earlier.out_of_memory_at
+    /// Returns whether the process must be told. No probe sleeps through a wait that moves, so one
+    /// that only moves at another pace is changed where the process will read it.
+    pub fn change_to(&mut self, wait: Line, out_of_memory_at: Time) -> bool {
+        let earlier = self.wait.get();
+        if out_of_memory_at == self.out_of_memory_at {
+            if wait.continues(earlier) {
+                return false;
+            }
+            if wait.slope != 0.0 && earlier.slope != 0.0 {
+                self.wait.set(wait);
+                return false;
+            }
+        }
+        *self = Strain {
+            wait: Rc::new(Cell::new(wait)),
+            out_of_memory_at,
+        };
+        true
     }
 }
 
 pub(super) struct Strained {
-    wait: Line,
+    wait: Rc<Cell<Line>>,
     /// When and how the process exits if its memory lasts.
     planned_exit: (Time, Ending),
 }
@@ -55,7 +73,7 @@ impl Process {
     pub fn set_strain(&mut self, strain: Strain) {
         let strained = self.strained.get_or_insert_with(|| {
             Box::new(Strained {
-                wait: strain.wait,
+                wait: strain.wait.clone(),
                 planned_exit: (self.exits_at, self.ending),
             })
         });
@@ -74,7 +92,7 @@ impl Process {
                 .costs()
                 .is_some_and(|it| it.queues(calls_the_app()))
         };
-        match self.strained.as_ref().map(|strained| strained.wait) {
+        match self.strained.as_ref().map(|strained| strained.wait.get()) {
             Some(wait) if (wait.value > 0.0 || wait.slope != 0.0) && is_queued() => {
                 let holds_until = if wait.slope == 0.0 { Time::NEVER } else { at };
                 (Time::near(wait.at(at)), holds_until)

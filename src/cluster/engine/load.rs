@@ -3,12 +3,14 @@
 //! A pod is *assessed* when its processes, its routes or its share change: its servers take their
 //! attempts, its processes learn of the strain, and its routes learn how the attempts fare.
 
+use smallvec::SmallVec;
+
 use super::Cluster;
 use crate::app::Strain;
-use crate::cluster::ids::{PodId, ServiceId};
+use crate::cluster::ids::{PodId, ServiceId, WorkloadId};
 use crate::cluster::proxy::Answers;
 use crate::cluster::store::meter::Attempts;
-use crate::cluster::store::server::{Backlog, Intake, Server};
+use crate::cluster::store::server::{Backlog, Intake, Pace, Server};
 use crate::cluster::turn::Turn;
 use crate::kernel::{Deadline, Time};
 use crate::kubelet::ContainerId;
@@ -21,6 +23,16 @@ struct Asked {
     service: ServiceId,
     answers: Answers,
     intake: Option<Intake>,
+}
+
+type Routes = SmallVec<[Asked; 1]>;
+
+/// How a pod that has servers answered when it was last asked. Until the pod changes, a new share
+/// is worked out from this alone, since a visit to each of thousands of pods is slow.
+pub struct LastAsked {
+    pod: PodId,
+    owner: WorkloadId,
+    routes: Routes,
 }
 
 impl Cluster<'_, '_> {
@@ -37,7 +49,7 @@ impl Cluster<'_, '_> {
         let (each, all) = proxy.send(now);
         if self.servers.meters[service].set(now, Attempts { each, all }) {
             for pod in proxy.past_headroom(each) {
-                self.assess_pod(pod, Some(service));
+                self.share_anew(pod, service);
             }
             self.wake_all_autoscalers();
         }
@@ -47,20 +59,50 @@ impl Cluster<'_, '_> {
 
     /// `updating` is the Service whose proxy is having its turn, if one is.
     pub fn assess_pod(&mut self, id: PodId, updating: Option<ServiceId>) {
-        let now = self.cx.now;
         let routes = self.ask_routes(id, updating);
         let entry = self.pods.get(id);
-        let key = entry
+        let owner = entry
             .filter(|entry| entry.pod.template().has_costs())
-            .map(|entry| (entry.owner, id));
-        let (mut strains, mut changes) = (Vec::new(), Time::NEVER);
-        if let Some((owner, _)) = key {
+            .map(|entry| entry.owner);
+        if let Some(owner) = owner {
             self.wake_autoscalers_of(owner);
             self.replace_servers(id);
-            (strains, changes) = self.update_servers(id, &routes);
         }
-        let mut servers = key.and_then(|key| self.servers.pods.get_mut(&key));
-        for route in routes {
+        self.serve(id, owner, routes, updating);
+    }
+
+    /// Assesses a pod of which only the share has changed.
+    fn share_anew(&mut self, id: PodId, updating: ServiceId) {
+        let holds = |asked: &mut LastAsked| {
+            let servers = self.servers.pods.get(&(asked.owner, id));
+            asked.pod == id && servers.is_some_and(|it| !it.due.has_come(self.cx.now))
+        };
+        let kept = self.last_asked.get_mut(id.place as usize);
+        let Some(mut asked) = kept.and_then(|kept| kept.take_if(holds)) else {
+            return self.assess_pod(id, Some(updating));
+        };
+        for route in &mut asked.routes {
+            route.intake = self.proxies[&route.service].intake(id, &route.answers);
+        }
+        self.wake_autoscalers_of(asked.owner);
+        self.serve(id, Some(asked.owner), asked.routes, Some(updating));
+    }
+
+    /// `owner` is that of a pod which has servers.
+    fn serve(
+        &mut self,
+        id: PodId,
+        owner: Option<WorkloadId>,
+        routes: Routes,
+        updating: Option<ServiceId>,
+    ) {
+        let now = self.cx.now;
+        let (strains, mut changes) = match owner {
+            Some(owner) => self.update_servers(id, owner, &routes),
+            None => (Vec::new(), Time::NEVER),
+        };
+        let mut servers = owner.and_then(|owner| self.servers.pods.get_mut(&(owner, id)));
+        for route in &routes {
             let mut running = servers.iter_mut().flat_map(|it| &mut it.running);
             let container = route.intake.map(|intake| intake.container);
             let server = running.find(|server| Some(server.container) == container);
@@ -82,15 +124,31 @@ impl Cluster<'_, '_> {
                 .reschedule(&mut it.due, Deadline::at(changes), Turn::Serve(id)),
             None => self.queue.add(changes, Turn::Serve(id)),
         }
+        if let Some(owner) = owner {
+            self.keep(LastAsked {
+                pod: id,
+                owner,
+                routes,
+            });
+        }
         for (container, strain) in strains {
             self.with_pod(id, |pod, cx| pod.set_strain(container, strain, cx));
         }
     }
 
-    fn ask_routes(&mut self, id: PodId, updating: Option<ServiceId>) -> Vec<Asked> {
+    fn keep(&mut self, asked: LastAsked) {
+        let place = asked.pod.place as usize;
+        if self.last_asked.len() <= place {
+            self.last_asked.resize_with(place + 1, || None);
+        }
+        let is_steady = asked.routes.iter().all(|route| route.answers.is_steady());
+        self.last_asked[place] = is_steady.then_some(asked);
+    }
+
+    fn ask_routes(&mut self, id: PodId, updating: Option<ServiceId>) -> Routes {
         let pod = self.pods.get(id).map(|entry| &entry.pod);
         let selecting = pod.into_iter().flat_map(|pod| self.services.of_pod(pod));
-        let mut routes: Vec<Asked> = Vec::new();
+        let mut routes = Routes::new();
         for service in selecting.chain(updating) {
             if routes.iter().all(|route| route.service != service)
                 && let Some(proxy) = self.proxies.get_mut(&service)
@@ -131,10 +189,15 @@ impl Cluster<'_, '_> {
             self.queue.add(now, Turn::Proxy(service));
         }
         for container in entry.pod.template().container_ids() {
-            if let Some(process) = runtime.process(container)
-                && running.iter().all(|server| server.container != container)
-            {
-                running.push(Server::new(container, process, now));
+            let Some(process) = runtime.process(container) else {
+                continue;
+            };
+            match running.iter_mut().find(|it| it.container == container) {
+                Some(server) => server.pace = Pace::of(process, now),
+                None => {
+                    running.reserve_exact(1);
+                    running.push(Server::new(container, process, now));
+                }
             }
         }
     }
@@ -143,27 +206,22 @@ impl Cluster<'_, '_> {
     fn update_servers(
         &mut self,
         id: PodId,
+        owner: WorkloadId,
         routes: &[Asked],
     ) -> (Vec<(ContainerId, Strain)>, Time) {
-        let (now, entry) = (self.cx.now, &self.pods[id]);
+        let now = self.cx.now;
         let (mut strains, mut changes) = (Vec::new(), Time::NEVER);
-        let servers = self.servers.pods.get_mut(&(entry.owner, id));
-        for server in &mut servers.expect("they have just been replaced").running {
+        let servers = self.servers.pods.get_mut(&(owner, id));
+        for server in &mut servers.expect("the pod has been assessed").running {
             let container = server.container;
-            let process = entry
-                .pod
-                .runtime()
-                .process(container)
-                .expect("it is running");
             let intakes = routes.iter().filter_map(|route| route.intake);
-            let intakes: Vec<Intake> = intakes.filter(|it| it.container == container).collect();
+            let intakes: SmallVec<[Intake; 1]> =
+                intakes.filter(|it| it.container == container).collect();
             let spare = self.scenario.spare_capacity;
-            let (strain, until) =
-                server.update(now, process, &intakes, &self.servers.meters, spare);
+            let (is_news, until) = server.update(now, &intakes, &self.servers.meters, spare);
             changes = changes.min(until);
-            if !strain.continues(server.strain) {
-                server.strain = strain;
-                strains.push((container, strain));
+            if is_news {
+                strains.push((container, server.strain.clone()));
             }
         }
         if self.cx.detail >= Detail::Counts {

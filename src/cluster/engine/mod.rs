@@ -70,6 +70,8 @@ struct Cluster<'a, 's> {
     budgets: Budgets<'a>,
     proxies: BTreeMap<ServiceId, Proxy<'a>>,
     servers: Servers,
+    /// By the place of the pod.
+    last_asked: Vec<Option<load::LastAsked>>,
     autoscalers: Autoscalers<'a>,
     /// The scenario has traffic, or an app that says what it spends.
     has_load: bool,
@@ -115,6 +117,7 @@ impl<'a, 's> Cluster<'a, 's> {
             budgets: Budgets::new(scenario),
             proxies: BTreeMap::new(),
             servers: Servers::new(scenario),
+            last_asked: Vec::new(),
             autoscalers: Autoscalers::new(scenario),
             has_load: !scenario.traffic.is_empty()
                 || scenario.workloads.iter().any(|it| it.has_costs()),

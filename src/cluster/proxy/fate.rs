@@ -1,5 +1,7 @@
 //! What becomes of the attempts that reach one pod.
 
+use smallvec::SmallVec;
+
 use super::losses::Losses;
 use crate::app::{Answer, Reply, Request};
 use crate::cluster::store::server::Backlog;
@@ -15,7 +17,7 @@ pub struct Answers {
     /// Those on which it does no work.
     turned_away: Losses,
     /// Each of the others, with its share.
-    admitted: Vec<(Answer, u32)>,
+    admitted: SmallVec<[(Answer, u32); 1]>,
     changes: Time,
 }
 
@@ -34,7 +36,7 @@ impl Answers {
         Answers {
             server: None,
             turned_away: Losses::total(loss),
-            admitted: Vec::new(),
+            admitted: SmallVec::new(),
             changes: Time::NEVER,
         }
     }
@@ -64,7 +66,7 @@ impl Answers {
             path: Some(&traffic.path),
             only_connects: false,
         };
-        let (mut turned_away, mut admitted) = (Losses::default(), Vec::new());
+        let (mut turned_away, mut admitted) = (Losses::default(), SmallVec::new());
         let changes =
             process.shares(
                 request,
@@ -84,6 +86,12 @@ impl Answers {
             admitted,
             changes,
         }
+    }
+
+    /// Whether it would be the same if it were asked again before it changes. The rest of a pause is not.
+    pub fn is_steady(&self) -> bool {
+        let is_paused = |(answer, _): &(Answer, u32)| answer.effect == Some(Effect::Pause);
+        !self.admitted.iter().any(is_paused)
     }
 
     /// The share on which the process works.

@@ -200,17 +200,7 @@ impl<'a> Proxy<'a> {
         let met = backlog.unwrap_or(Backlog::NONE);
         let (mut fate, answered, changes) = answers.fate(met, self.traffic.timeout, now);
         fate.latency = fate.latency.filter(|_| self.has_load && backlog.is_some());
-        if let Some(route) = self.routes.get(id) {
-            let headroom = met.headroom;
-            self.routes.set(
-                id,
-                Route {
-                    fate,
-                    headroom,
-                    ..route
-                },
-            );
-        }
+        self.routes.settle(id, fate, met.headroom);
         (answered, changes)
     }
 

@@ -98,6 +98,25 @@ impl Routes {
         }
     }
 
+    /// Sets how a route's attempts fare, and keeps its place in the lists where it can.
+    pub fn settle(&mut self, pod: PodId, fate: Fate, headroom: Option<f64>) {
+        let Some(route) = self.routes.get_mut(&pod) else {
+            return;
+        };
+        let mut old = *route;
+        (route.fate, route.headroom) = (fate, headroom);
+        let mut new = *route;
+        if old.headroom == new.headroom {
+            (old.headroom, new.headroom) = (None, None);
+        }
+        let moves = |route: Route| route.fate.latency.is_some_and(|line| line.slope != 0.0);
+        if moves(old) && moves(new) {
+            old.fate.latency = None;
+        }
+        self.count(pod, old, -1);
+        self.count(pod, new, 1);
+    }
+
     /// `sign` is 1 for a route that comes, and -1 for one that goes.
     fn count(&mut self, pod: PodId, route: Route, sign: i64) {
         let Fate {

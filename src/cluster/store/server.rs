@@ -36,7 +36,11 @@ pub struct Backlog {
 
 impl Backlog {
     pub const NONE: Backlog = Backlog {
-        latency: Strain::NONE.wait,
+        latency: Line {
+            since: Time::ZERO,
+            value: 0.0,
+            slope: 0.0,
+        },
         overflow: 0.0,
         capacity: None,
         headroom: None,
@@ -71,9 +75,31 @@ impl Levels {
     }
 }
 
+/// What bears on how fast a process works, its load aside.
+#[derive(Clone, Copy)]
+pub struct Pace {
+    up_at: Time,
+    is_warm: bool,
+    is_paused: bool,
+    pause_changes: Time,
+}
+
+impl Pace {
+    pub fn of(process: &Process, now: Time) -> Pace {
+        let (is_paused, pause_changes) = process.is_paused(now);
+        Pace {
+            up_at: process.up_at,
+            is_warm: process.warm,
+            is_paused,
+            pause_changes,
+        }
+    }
+}
+
 pub struct Server {
     pub container: ContainerId,
     pub run: u32,
+    pub pace: Pace,
     pub levels: Levels,
     pub samples: Samples,
     /// The CPU seconds that it had used at `since`, and the attempts of the meter that it follows.
@@ -105,6 +131,7 @@ impl Server {
         Server {
             container,
             run: process.script.identity.run,
+            pace: Pace::of(process, now),
             levels: Levels::default(),
             samples: Samples::new(process.started()),
             cpu_used: 0.0,
@@ -116,7 +143,7 @@ impl Server {
             queue,
             client: None,
             backlog: Backlog::NONE,
-            strain: Strain::NONE,
+            strain: Strain::default(),
             written: None,
         }
     }
@@ -146,20 +173,19 @@ impl Server {
         })
     }
 
-    /// Takes what comes to it from now on. Returns what that does to its process, and when anything
-    /// changes by itself. It keeps `spare` of the requests a second that it could serve unused.
+    /// Takes what comes to it from now on. Returns whether its process must be told of its strain, and
+    /// when anything changes by itself. It keeps `spare` of the requests a second that it could serve unused.
     pub fn update(
         &mut self,
         now: Time,
-        process: &Process,
         intakes: &[Intake],
         meters: &[Meter],
         spare: f64,
-    ) -> (Strain, Time) {
+    ) -> (bool, Time) {
         self.cpu_used = self.cpu_used(now, meters);
         self.since = now;
-        let (is_paused, pause_changes) = process.is_paused(now);
-        let (cost, cost_changes) = self.cost(now, process);
+        let is_paused = self.pace.is_paused;
+        let (cost, cost_changes) = self.cost(now);
         let arriving = intakes.iter().map(|it| it.attempts * it.admitted).sum();
         self.client = intakes.first().map(|it| it.service).or(self.client);
 
@@ -180,7 +206,7 @@ impl Server {
         let takes = self.costs.takes() * cost;
         let cpu_of_one = self.costs.cpu.unwrap_or_default().per_request * cost;
         let memory_of_one = self.costs.memory.unwrap_or_default().per_request;
-        let at_rest = self.memory_at_rest(now, process);
+        let at_rest = self.memory_at_rest(now);
         let roomy_until = self.roomy_until(at_rest, memory_of_one * takes, capacity);
         let keeps_up = !is_behind && !is_paused && now < roomy_until;
         let even = match intakes {
@@ -224,22 +250,20 @@ impl Server {
             },
         };
 
-        let strain = Strain {
-            wait,
-            out_of_memory_at: self.out_of_memory_at(memory.plus(in_service), process),
-        };
-        let edges = [self.start_cpu_ends, process.up_at, roomy_until];
-        let changes = pause_changes.min(cost_changes).min(queue_changes);
+        let out_of_memory_at = self.out_of_memory_at(memory.plus(in_service));
+        let is_news = self.strain.change_to(wait, out_of_memory_at);
+        let edges = [self.start_cpu_ends, self.pace.up_at, roomy_until];
+        let changes = self.pace.pause_changes.min(cost_changes).min(queue_changes);
         let to_come = edges.into_iter().filter(|&edge| edge > now);
-        (strain, to_come.fold(changes, Time::min))
+        (is_news, to_come.fold(changes, Time::min))
     }
 
     /// How many times the usual a request costs, and until when.
-    fn cost(&self, now: Time, process: &Process) -> (f64, Time) {
+    fn cost(&self, now: Time) -> (f64, Time) {
         match self.costs.serves.warmup {
-            Some(warmup) if !process.warm && now >= process.up_at => {
-                let (cost, until) = warmup.cost(now - process.up_at);
-                (cost, process.up_at + until)
+            Some(warmup) if !self.pace.is_warm && now >= self.pace.up_at => {
+                let (cost, until) = warmup.cost(now - self.pace.up_at);
+                (cost, self.pace.up_at + until)
             }
             _ => (1.0, Time::NEVER),
         }
@@ -255,10 +279,10 @@ impl Server {
     }
 
     /// The memory of its start builds up over the start. A leak counts from the same moment.
-    fn memory_at_rest(&self, now: Time, process: &Process) -> Line {
+    fn memory_at_rest(&self, now: Time) -> Line {
         let memory = self.costs.memory.unwrap_or_default();
-        let of_start = if now < process.up_at {
-            let slope = memory.start / (process.up_at - self.started).as_secs_f64();
+        let of_start = if now < self.pace.up_at {
+            let slope = memory.start / (self.pace.up_at - self.started).as_secs_f64();
             Line::new(self.started, 0.0, slope)
         } else {
             Line::flat(self.started, memory.start)
@@ -280,7 +304,7 @@ impl Server {
     }
 
     /// A start that just fits its limit is not killed.
-    fn out_of_memory_at(&self, memory: Line, process: &Process) -> Time {
+    fn out_of_memory_at(&self, memory: Line) -> Time {
         let Some(limit) = self.costs.limits.memory.map(|limit| limit as f64) else {
             return Time::NEVER;
         };
@@ -289,7 +313,7 @@ impl Server {
             return now;
         }
         match memory.crosses(limit) {
-            at if grows && (now >= process.up_at || at < process.up_at) => at,
+            at if grows && (now >= self.pace.up_at || at < self.pace.up_at) => at,
             _ => Time::NEVER,
         }
     }
