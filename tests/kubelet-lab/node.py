@@ -12,6 +12,7 @@ from shell import sh, spawn, wait_for
 
 BASE_IMAGE = "lab.invalid/base:1"
 ADDRESSES_OF_A_NODE = 120
+ENTRYPOINT = Path(__file__).resolve().with_name("entrypoint.c")
 
 
 def tar_of(files: dict[str, bytes], links: tuple[str, ...] = ()) -> bytes:
@@ -29,13 +30,15 @@ def tar_of(files: dict[str, bytes], links: tuple[str, ...] = ()) -> bytes:
 
 
 def image_archive(tags: list[str]) -> bytes:
-    """One image under every name. It holds only the sandbox's process, and links to the machine's /usr."""
-    sh("gcc -static -O -x c -o pause -", input="#include <unistd.h>\nint main(){for(;;)pause();}")
+    """One layer under every name. It holds only `entrypoint.c`, and links to the machine's /usr."""
+    sh(f"gcc -static -O -o pause {ENTRYPOINT}")
     layer = tar_of({"pause": Path("pause").read_bytes()}, links=("bin", "lib", "lib64"))
-    config = {"architecture": "amd64", "os": "linux", "config": {"Entrypoint": ["/pause"]},
-              "rootfs": {"type": "layers", "diff_ids": ["sha256:" + hashlib.sha256(layer).hexdigest()]}}
-    manifest = [{"Config": "config.json", "RepoTags": [BASE_IMAGE, *tags], "Layers": ["layer.tar"]}]
-    return tar_of({"layer.tar": layer, "config.json": json.dumps(config).encode(), "manifest.json": json.dumps(manifest).encode()})
+    rootfs = {"type": "layers", "diff_ids": ["sha256:" + hashlib.sha256(layer).hexdigest()]}
+    files, manifest = {"layer.tar": layer}, []
+    for name, names, entrypoint in (("sandbox.json", [BASE_IMAGE], ["/pause"]), ("app.json", tags, ["/pause", "serve"])):
+        files[name] = json.dumps({"architecture": "amd64", "os": "linux", "config": {"Entrypoint": entrypoint}, "rootfs": rootfs}).encode()
+        manifest.append({"Config": name, "RepoTags": names, "Layers": ["layer.tar"]})
+    return tar_of({**files, "manifest.json": json.dumps(manifest).encode()})
 
 
 class Node:
