@@ -3,7 +3,7 @@
 use crate::kernel::id;
 
 /// A pod, for good: no other ever has the same. They sort in the order of creation.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct PodId {
     pub serial: u32,
     /// Where it is kept. A later pod takes this over, so that memory follows the pods that exist.

@@ -31,7 +31,7 @@ pub struct ClusterState {
     pub autoscalers: BTreeMap<ObjectId, AutoscalerStatus>,
     /// These two have the time of each record, from which its levels count.
     pub loads: BTreeMap<ObjectId, (Time, ServiceLoad)>,
-    usage: BTreeMap<Arc<PodRef>, Vec<(Time, Usage)>>,
+    usage: foldhash::HashMap<Arc<PodRef>, Vec<(Time, Usage)>>,
 }
 
 impl ClusterState {

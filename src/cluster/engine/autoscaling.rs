@@ -8,7 +8,6 @@ use std::collections::BTreeMap;
 use super::Cluster;
 use crate::cluster::autoscaler::{Clock, Controller, Groups, ObservedPod, Target};
 use crate::cluster::ids::{AutoscalerId, WorkloadId};
-use crate::cluster::store::servers::Servers;
 use crate::cluster::turn::Turn;
 use crate::kernel::{Deadline, Draws, Id, Time};
 use crate::kubelet::{ContainerId, SETTLED_FOR};
@@ -289,7 +288,7 @@ impl Cluster<'_, '_> {
     fn observe(&self, target: WorkloadId, metric: &Metric) -> (Groups, bool) {
         let workload = &self.workloads[target];
         let mut groups = Groups::default();
-        let mut servers = self.servers.pods.range(Servers::keys_of(target)).peekable();
+        let mut servers = self.servers.of(target).peekable();
         // Most pods have the manifest of the one before.
         let mut known: Option<(usize, i128, Option<ContainerId>)> = None;
         for &id in &workload.pods {
@@ -308,8 +307,8 @@ impl Cluster<'_, '_> {
                     *known.insert((template.spec, metric.request(own).unwrap_or(0), container))
                 }
             };
-            while servers.next_if(|((_, other), _)| *other < id).is_some() {}
-            let own = servers.next_if(|((_, other), _)| *other == id);
+            while servers.next_if(|(other, _)| *other < id).is_some() {}
+            let own = servers.next_if(|(other, _)| *other == id);
             let scraped = own.filter(|_| !pod.runtime().is_kubelet_away);
             let observed = ObservedPod {
                 summary: pod.summary(),

@@ -28,11 +28,12 @@ struct Asked {
 type Routes = SmallVec<[Asked; 1]>;
 
 /// How a pod that has servers answered when it was last asked. Until the pod changes, a new share
-/// is worked out from this alone, since a visit to each of thousands of pods is slow.
+/// or a step of its queue is worked out from this alone, since a visit to each of thousands of pods is slow.
 pub struct LastAsked {
     pod: PodId,
     owner: WorkloadId,
     routes: Routes,
+    holds_until: Time,
 }
 
 impl Cluster<'_, '_> {
@@ -49,7 +50,7 @@ impl Cluster<'_, '_> {
         let (each, all) = proxy.send(now);
         if self.servers.meters[service].set(now, Attempts { each, all }) {
             for pod in proxy.past_headroom(each) {
-                self.share_anew(pod, service);
+                self.serve_anew(pod, Some(service));
             }
             self.wake_all_autoscalers();
         }
@@ -71,21 +72,20 @@ impl Cluster<'_, '_> {
         self.serve(id, owner, routes, updating);
     }
 
-    /// Assesses a pod of which only the share has changed.
-    fn share_anew(&mut self, id: PodId, updating: ServiceId) {
-        let holds = |asked: &mut LastAsked| {
-            let servers = self.servers.pods.get(&(asked.owner, id));
-            asked.pod == id && servers.is_some_and(|it| !it.due.has_come(self.cx.now))
-        };
+    /// Assesses a pod to which nothing has happened but time, or a new share.
+    pub fn serve_anew(&mut self, id: PodId, updating: Option<ServiceId>) {
+        let is_there = self.servers.get_mut(id).is_some();
+        let holds =
+            |asked: &mut LastAsked| is_there && asked.pod == id && self.cx.now < asked.holds_until;
         let kept = self.last_asked.get_mut(id.place as usize);
         let Some(mut asked) = kept.and_then(|kept| kept.take_if(holds)) else {
-            return self.assess_pod(id, Some(updating));
+            return self.assess_pod(id, updating);
         };
         for route in &mut asked.routes {
             route.intake = self.proxies[&route.service].intake(id, &route.answers);
         }
         self.wake_autoscalers_of(asked.owner);
-        self.serve(id, Some(asked.owner), asked.routes, Some(updating));
+        self.serve(id, Some(asked.owner), asked.routes, updating);
     }
 
     /// `owner` is that of a pod which has servers.
@@ -98,10 +98,10 @@ impl Cluster<'_, '_> {
     ) {
         let now = self.cx.now;
         let (strains, mut changes) = match owner {
-            Some(owner) => self.update_servers(id, owner, &routes),
+            Some(_) => self.update_servers(id, &routes),
             None => (Vec::new(), Time::NEVER),
         };
-        let mut servers = owner.and_then(|owner| self.servers.pods.get_mut(&(owner, id)));
+        let mut servers = self.servers.get_mut(id);
         for route in &routes {
             let mut running = servers.iter_mut().flat_map(|it| &mut it.running);
             let container = route.intake.map(|intake| intake.container);
@@ -118,19 +118,20 @@ impl Cluster<'_, '_> {
                 self.queue.add(now, Turn::Proxy(route.service));
             }
         }
-        match servers {
-            Some(it) => self
-                .queue
-                .reschedule(&mut it.due, Deadline::at(changes), Turn::Serve(id)),
-            None => self.queue.add(changes, Turn::Serve(id)),
-        }
-        if let Some(owner) = owner {
-            self.keep(LastAsked {
-                pod: id,
-                owner,
-                routes,
-            });
-        }
+        let Some((owner, servers)) = owner.zip(servers) else {
+            return self.queue.add(changes, Turn::Serve(id));
+        };
+        self.queue
+            .reschedule(&mut servers.due, Deadline::at(changes), Turn::Serve(id));
+        let pauses = servers.running.iter().map(|it| it.pace.pause_changes);
+        let answers = routes.iter().map(|route| route.answers.hold_until());
+        let holds_until = pauses.chain(answers).fold(Time::NEVER, Time::min);
+        self.keep(LastAsked {
+            pod: id,
+            owner,
+            routes,
+            holds_until,
+        });
         for (container, strain) in strains {
             self.with_pod(id, |pod, cx| pod.set_strain(container, strain, cx));
         }
@@ -141,8 +142,7 @@ impl Cluster<'_, '_> {
         if self.last_asked.len() <= place {
             self.last_asked.resize_with(place + 1, || None);
         }
-        let is_steady = asked.routes.iter().all(|route| route.answers.is_steady());
-        self.last_asked[place] = is_steady.then_some(asked);
+        self.last_asked[place] = Some(asked);
     }
 
     fn ask_routes(&mut self, id: PodId, updating: Option<ServiceId>) -> Routes {
@@ -168,18 +168,13 @@ impl Cluster<'_, '_> {
     fn replace_servers(&mut self, id: PodId) {
         let (now, entry) = (self.cx.now, &self.pods[id]);
         let runtime = entry.pod.runtime();
-        let running = &mut self
-            .servers
-            .pods
-            .entry((entry.owner, id))
-            .or_default()
-            .running;
+        let running = &mut self.servers.get_or_add(entry).running;
         let has_exited = |server: &mut Server| {
             runtime.process(server.container).is_none()
                 || runtime.run(server.container) != server.run
         };
         for (service, lost) in running
-            .extract_if(.., has_exited)
+            .drain_filter(has_exited)
             .filter_map(|it| it.exit(now))
         {
             self.proxies
@@ -195,8 +190,8 @@ impl Cluster<'_, '_> {
             match running.iter_mut().find(|it| it.container == container) {
                 Some(server) => server.pace = Pace::of(process, now),
                 None => {
-                    running.reserve_exact(1);
-                    running.push(Server::new(container, process, now));
+                    let name = entry.pod.template().container_name(container);
+                    running.push(Server::new(container, name, process, now));
                 }
             }
         }
@@ -206,19 +201,18 @@ impl Cluster<'_, '_> {
     fn update_servers(
         &mut self,
         id: PodId,
-        owner: WorkloadId,
         routes: &[Asked],
     ) -> (Vec<(ContainerId, Strain)>, Time) {
         let now = self.cx.now;
         let (mut strains, mut changes) = (Vec::new(), Time::NEVER);
-        let servers = self.servers.pods.get_mut(&(owner, id));
-        for server in &mut servers.expect("the pod has been assessed").running {
+        let (servers, meters) = self.servers.of_assessed(id);
+        for server in &mut servers.running {
             let container = server.container;
             let intakes = routes.iter().filter_map(|route| route.intake);
             let intakes: SmallVec<[Intake; 1]> =
                 intakes.filter(|it| it.container == container).collect();
             let spare = self.scenario.spare_capacity;
-            let (is_news, until) = server.update(now, &intakes, &self.servers.meters, spare);
+            let (is_news, until) = server.update(now, &intakes, meters, spare);
             changes = changes.min(until);
             if is_news {
                 strains.push((container, server.strain.clone()));
@@ -235,11 +229,10 @@ impl Cluster<'_, '_> {
     pub fn write_usage(&mut self) {
         let now = self.cx.now;
         for id in std::mem::take(&mut self.servers.unwritten) {
-            let Some(entry) = self.pods.get(id) else {
+            let Some(servers) = self.servers.get_mut(id) else {
                 continue;
             };
-            let servers = self.servers.pods.get_mut(&(entry.owner, id));
-            for server in servers.into_iter().flat_map(|it| &mut it.running) {
+            for server in &mut servers.running {
                 let (levels, costs) = (server.levels, server.costs);
                 let has_none =
                     costs.cpu.is_none() && costs.memory.is_none() && costs.capacity().is_none();
@@ -248,8 +241,8 @@ impl Cluster<'_, '_> {
                 }
                 server.written = Some(levels);
                 self.cx.emit(Body::Usage(Box::new(Usage {
-                    pod: entry.pod.id().clone(),
-                    container: entry.pod.template().container_name(server.container),
+                    pod: servers.name.clone(),
+                    container: server.name.clone(),
                     cpu: costs.cpu.map(|_| tidy(levels.cpu)),
                     cpu_limit: costs.cpu_limit(),
                     memory: costs.memory.map(|_| Level::of(levels.memory, now).whole()),

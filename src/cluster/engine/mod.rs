@@ -211,7 +211,7 @@ impl<'a, 's> Cluster<'a, 's> {
             Turn::Budget(budget) => self.sync_budget(budget),
             Turn::Drain(node) => self.advance_drain(node),
             Turn::NextDrain(node, upgrade) => self.begin_drain(node, Some(upgrade)),
-            Turn::Serve(pod) => self.assess_pod(pod, None),
+            Turn::Serve(pod) => self.serve_anew(pod, None),
             Turn::Proxy(service) | Turn::Clients(service) => self.update_proxy(service),
             Turn::Usage => self.write_usage(),
             Turn::Autoscaler(autoscaler) => self.run_autoscaler(autoscaler),

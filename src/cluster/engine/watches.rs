@@ -71,7 +71,7 @@ impl Cluster<'_, '_> {
         if entry.load.is_some() {
             self.dependencies.release(id);
         }
-        self.servers.pods.remove(&(entry.owner, id));
+        self.servers.remove(entry.owner, id);
     }
 
     /// Tells the pod's owner what has become of it.

@@ -88,10 +88,14 @@ impl Answers {
         }
     }
 
-    /// Whether it would be the same if it were asked again before it changes. The rest of a pause is not.
-    pub fn is_steady(&self) -> bool {
+    /// Until when the pod would answer the same. What is left of a pause changes all the time.
+    pub fn hold_until(&self) -> Time {
         let is_paused = |(answer, _): &(Answer, u32)| answer.effect == Some(Effect::Pause);
-        !self.admitted.iter().any(is_paused)
+        if self.admitted.iter().any(is_paused) {
+            Time::ZERO
+        } else {
+            self.changes
+        }
     }
 
     /// The share on which the process works.

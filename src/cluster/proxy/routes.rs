@@ -64,7 +64,7 @@ struct TierTotal {
 
 #[derive(Default)]
 pub struct Routes {
-    routes: BTreeMap<PodId, Route>,
+    routes: foldhash::HashMap<PodId, Route>,
     /// By [`Tier`].
     totals: [TierTotal; 2],
     extra: i64,
@@ -74,7 +74,8 @@ pub struct Routes {
     fading: BTreeMap<PodId, (i64, Time)>,
     /// Numbers that are not negative sort as their bits do.
     by_headroom: BTreeSet<(u64, PodId)>,
-    steady_latencies: BTreeSet<(u64, PodId)>,
+    /// How many routes have each.
+    steady_latencies: BTreeMap<u64, i64>,
     moving_latencies: BTreeMap<PodId, Line>,
 }
 
@@ -83,8 +84,9 @@ impl Routes {
         self.routes.get(&pod).copied()
     }
 
-    pub fn pods(&self) -> impl Iterator<Item = PodId> {
-        self.routes.keys().copied()
+    /// Oldest first.
+    pub fn pods(&self) -> BTreeSet<PodId> {
+        self.routes.keys().copied().collect()
     }
 
     /// A route that has neither a tier nor a connection is dropped.
@@ -133,19 +135,22 @@ impl Routes {
         }
         self.extra += sign * route.extra;
         self.extra_losses.add_all(losses, sign * route.extra);
-        let list = |set: &mut BTreeSet<_>, number: f64| {
-            let key = (number.to_bits(), pod);
-            _ = if sign > 0 {
-                set.insert(key)
-            } else {
-                set.remove(&key)
-            };
-        };
-        if let Some(headroom) = route.headroom {
-            list(&mut self.by_headroom, headroom);
+        match route.headroom.map(|headroom| (headroom.to_bits(), pod)) {
+            Some(key) if sign > 0 => _ = self.by_headroom.insert(key),
+            Some(key) => _ = self.by_headroom.remove(&key),
+            None => {}
         }
         match latency {
-            Some(line) if line.slope == 0.0 => list(&mut self.steady_latencies, line.value),
+            Some(line) if line.slope == 0.0 => {
+                let routes = self
+                    .steady_latencies
+                    .entry(line.value.to_bits())
+                    .or_default();
+                *routes += sign;
+                if *routes == 0 {
+                    self.steady_latencies.remove(&line.value.to_bits());
+                }
+            }
             Some(line) if sign > 0 => _ = self.moving_latencies.insert(pod, line),
             Some(_) => _ = self.moving_latencies.remove(&pod),
             None => {}
@@ -214,7 +219,7 @@ impl Routes {
 
     /// That of the slowest route, and when another overtakes it.
     pub fn latency(&self, now: Time) -> (Line, Time) {
-        let steady = self.steady_latencies.last();
+        let steady = self.steady_latencies.last_key_value();
         let steady = Line::flat(now, steady.map_or(0.0, |(bits, _)| f64::from_bits(*bits)));
         let moving = self.moving_latencies.values().map(|line| line.from(now));
         let all = moving.chain([steady]);

@@ -1,5 +1,7 @@
 //! One run of a container under load: its queue, its CPU and its memory.
 
+use std::sync::Arc;
+
 use super::meter::Meter;
 use super::samples::{Sample, Samples};
 use crate::app::{Process, Queue, Strain};
@@ -81,7 +83,7 @@ pub struct Pace {
     up_at: Time,
     is_warm: bool,
     is_paused: bool,
-    pause_changes: Time,
+    pub pause_changes: Time,
 }
 
 impl Pace {
@@ -98,6 +100,7 @@ impl Pace {
 
 pub struct Server {
     pub container: ContainerId,
+    pub name: Arc<str>,
     pub run: u32,
     pub pace: Pace,
     pub levels: Levels,
@@ -122,7 +125,7 @@ pub struct Server {
 }
 
 impl Server {
-    pub fn new(container: ContainerId, process: &Process, now: Time) -> Server {
+    pub fn new(container: ContainerId, name: Arc<str>, process: &Process, now: Time) -> Server {
         let costs = process.script.costs().unwrap_or_default();
         let queue = costs.capacity().map(|(capacity, _)| {
             let room = costs.serves.queue.map(|room| f64::from(room) / capacity);
@@ -130,6 +133,7 @@ impl Server {
         });
         Server {
             container,
+            name,
             run: process.script.identity.run,
             pace: Pace::of(process, now),
             levels: Levels::default(),

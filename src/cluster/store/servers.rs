@@ -1,30 +1,28 @@
 //! The running containers of every workload whose apps say what they spend or can serve.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 use std::ops::RangeInclusive;
+use std::sync::Arc;
+
+use smallvec::SmallVec;
 
 use super::meter::Meter;
+use super::pods::PodEntry;
 use super::samples::Reading;
 use super::server::Server;
 use crate::cluster::ids::{PodId, WorkloadId};
 use crate::kernel::Deadline;
 use crate::kubelet::ContainerId;
 use crate::spec::Scenario;
+use crate::trace::PodRef;
 
 /// Those of one pod.
 pub struct PodServers {
-    pub running: Vec<Server>,
+    id: PodId,
+    pub name: Arc<PodRef>,
+    pub running: SmallVec<[Server; 1]>,
     /// When one of them, or how the pod answers, changes by itself.
     pub due: Deadline,
-}
-
-impl Default for PodServers {
-    fn default() -> PodServers {
-        PodServers {
-            running: Vec::new(),
-            due: Deadline::UNSET,
-        }
-    }
 }
 
 impl PodServers {
@@ -50,8 +48,9 @@ impl PodServers {
 }
 
 pub struct Servers {
-    /// By owner, so that a workload's are together.
-    pub pods: BTreeMap<(WorkloadId, PodId), PodServers>,
+    /// By the pod's place.
+    pods: Vec<Option<Box<PodServers>>>,
+    by_owner: BTreeSet<(WorkloadId, PodId)>,
     /// By Service.
     pub meters: Vec<Meter>,
     /// The pods whose use the trace may not have.
@@ -61,14 +60,54 @@ pub struct Servers {
 impl Servers {
     pub fn new(scenario: &Scenario) -> Servers {
         Servers {
-            pods: BTreeMap::new(),
+            pods: Vec::new(),
+            by_owner: BTreeSet::new(),
             meters: vec![Meter::default(); scenario.services.len()],
             unwritten: BTreeSet::new(),
         }
     }
 
+    pub fn get_mut(&mut self, id: PodId) -> Option<&mut PodServers> {
+        let found = self.pods.get_mut(id.place as usize)?.as_deref_mut();
+        found.filter(|servers| servers.id == id)
+    }
+
+    /// With the meters, which its servers read.
+    pub fn of_assessed(&mut self, id: PodId) -> (&mut PodServers, &[Meter]) {
+        let servers = self.pods[id.place as usize].as_deref_mut();
+        (servers.expect("the pod has been assessed"), &self.meters)
+    }
+
+    pub fn get_or_add(&mut self, entry: &PodEntry) -> &mut PodServers {
+        let place = entry.id.place as usize;
+        if self.pods.len() <= place {
+            self.pods.resize_with(place + 1, || None);
+        }
+        self.pods[place].get_or_insert_with(|| {
+            self.by_owner.insert((entry.owner, entry.id));
+            Box::new(PodServers {
+                id: entry.id,
+                name: entry.pod.id().clone(),
+                running: SmallVec::new(),
+                due: Deadline::UNSET,
+            })
+        })
+    }
+
+    pub fn remove(&mut self, owner: WorkloadId, id: PodId) {
+        if self.by_owner.remove(&(owner, id)) {
+            self.pods[id.place as usize] = None;
+        }
+    }
+
+    /// Oldest first.
+    pub fn of(&self, owner: WorkloadId) -> impl Iterator<Item = (PodId, &PodServers)> {
+        let ids = self.by_owner.range(Servers::keys_of(owner));
+        ids.filter_map(|&(_, id)| Some((id, self.pods[id.place as usize].as_deref()?)))
+    }
+
     /// The keys of all the workload's pods.
-    pub fn keys_of(owner: WorkloadId) -> RangeInclusive<(WorkloadId, PodId)> {
+    fn keys_of(owner: WorkloadId) -> RangeInclusive<(WorkloadId, PodId)> {
         let pod = |number| PodId {
             serial: number,
             place: number,
@@ -78,8 +117,9 @@ impl Servers {
 
     /// Calls `each` on every running container of the workload.
     pub fn visit(&mut self, owner: WorkloadId, mut each: impl FnMut(&mut Server, &[Meter])) {
-        for (_, pod) in self.pods.range_mut(Servers::keys_of(owner)) {
-            for server in &mut pod.running {
+        for (_, id) in self.by_owner.range(Servers::keys_of(owner)) {
+            let pod = self.pods[id.place as usize].iter_mut();
+            for server in pod.flat_map(|pod| &mut pod.running) {
                 each(server, &self.meters);
             }
         }
