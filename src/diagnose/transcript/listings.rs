@@ -1,17 +1,16 @@
-//! Tells a watch from snapshots, a pod from its namesakes, and what is known after each row.
+//! Tells a watch from snapshots.
 
 use std::collections::BTreeSet;
 use std::ops::Range;
 
 use super::line::coarse_unit;
+use super::sequels::longest_bridged;
 use super::times::Placed;
 use super::{Listed, Named};
 use crate::kernel::Time;
 use crate::spec::Span;
-use crate::trace::{Age, Text, WallTime, generated_name};
+use crate::trace::{Age, Text, WallTime};
 
-/// Between two snapshots that agree and are no further apart than this, the state is taken to hold.
-const LONGEST_BRIDGED: Time = Time::secs(35);
 /// A clock and an age are each cut to whole seconds, and are not read at the same instant.
 pub const CLOCK_SLACK: Time = Time::secs(2);
 
@@ -44,29 +43,17 @@ pub struct Listing {
     pub is_run_together: bool,
 }
 
-/// What is known of a pod after one of its rows.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Sequel {
-    /// The row holds until the pod's next.
-    Holds,
-    Unseen,
-    /// The row is of its removal.
-    Gone,
-    /// Nothing is known of it until that row, by which it is gone.
-    GoneBy(u32),
-}
-
 /// The rows of a transcript, by the command that printed them.
 pub struct Listings {
     pub all: Vec<Listing>,
     has_fine_ages: bool,
     was_sorted: bool,
     /// Each pod whose name a later one took, with the first row of that.
-    replaced: Vec<(u32, u32)>,
+    pub replaced: Vec<(u32, u32)>,
 }
 
 /// Whether a watch would have printed a row between the two.
-fn skips_a_row(before: &Listed, after: &Listed, statuses: &[Text]) -> bool {
+pub fn skips_a_row(before: &Listed, after: &Listed, statuses: &[Text]) -> bool {
     let backs_off = |row: &Listed| statuses[row.status as usize] == "CrashLoopBackOff";
     let gain = after.restarts.saturating_sub(before.restarts);
     gain > after.ready.total.max(1)
@@ -175,99 +162,6 @@ impl Listings {
         }
     }
 
-    fn number_namesakes(&mut self, rows: &mut [Listed], pods: &mut Vec<Named>, statuses: &[Text]) {
-        // By name: the last row, its listing, and whether a watch has shown that the pod may go.
-        let mut last: Vec<Option<(Listed, usize, bool)>> = vec![None; pods.len()];
-        for (number, listing) in self.all.iter().enumerate() {
-            for place in listing.rows.clone() {
-                let row = &mut rows[place];
-                let name = row.pod as usize;
-                let status = &*statuses[row.status as usize];
-                let mut may_go = row.is_deleted || status == "Terminating";
-                if let Some((before, listed_in, might_go)) = last[name] {
-                    row.pod = before.pod;
-                    let elapsed = row
-                        .clock
-                        .zip(before.clock)
-                        .map_or(Time::ZERO, |(now, then)| now - then - CLOCK_SLACK * 2);
-                    let is_younger = row.age.zip(before.age).is_some_and(|(now, then)| {
-                        self.span_of(now).max < self.span_of(then).min + elapsed.max(Time::ZERO)
-                    });
-                    let is_reborn = might_go && status == "Pending";
-                    let could_be_new = (might_go || listed_in != number || status == "Pending")
-                        && !generated_name(&pods[name].id.name).is_unique;
-                    if before.is_deleted || could_be_new && (is_younger || is_reborn) {
-                        self.replaced.push((before.pod, place as u32));
-                        row.pod = pods.len() as u32;
-                        pods.push(Named {
-                            node: None,
-                            ..pods[name].clone()
-                        });
-                    } else {
-                        may_go |= might_go;
-                    }
-                }
-                last[name] = Some((*row, number, may_go));
-            }
-        }
-    }
-
-    /// For each row.
-    pub fn sequels(
-        &self,
-        rows: &[Listed],
-        placed: &[Placed],
-        pods: &[Named],
-        statuses: &[Text],
-    ) -> Vec<Sequel> {
-        let mut sequels = vec![Sequel::Unseen; rows.len()];
-        // By pod: its last row and the listing of that, and how many rows it has had since its deletion.
-        let mut last: Vec<Option<(usize, usize, u32)>> = vec![None; pods.len()];
-        for (number, listing) in self.all.iter().enumerate() {
-            for place in listing.rows.clone() {
-                let row = &rows[place];
-                let mut since_deletion = u32::from(statuses[row.status as usize] == "Terminating");
-                if let Some((before, listed_in, earlier)) = last[row.pod as usize] {
-                    let is_watched = listing.is_watch
-                        && listed_in == number
-                        && !skips_a_row(&rows[before], row, statuses);
-                    let is_bridged = rows[before].cells() == row.cells()
-                        && placed[place].time - placed[before].time <= longest_bridged(placed);
-                    if is_watched || is_bridged {
-                        sequels[before] = Sequel::Holds;
-                    }
-                    since_deletion = since_deletion.max(earlier + u32::from(earlier > 0));
-                }
-                last[row.pod as usize] = Some((place, number, since_deletion));
-            }
-        }
-        for &(place, number, since_deletion) in last.iter().flatten() {
-            let (row, listing) = (&rows[place], &self.all[number]);
-            let next = self.all.get(number + 1);
-            sequels[place] = match next {
-                _ if row.is_deleted => Sequel::Gone,
-                // A watch prints a pod once more as it is removed.
-                _ if listing.is_watch && since_deletion > 1 && row.ready.ready == 0 => Sequel::Gone,
-                None if listing.is_watch && since_deletion > 0 && place + 1 < rows.len() => {
-                    Sequel::Unseen
-                }
-                None => Sequel::Holds,
-                Some(next) if is_missed(row, since_deletion > 0, next, rows, pods) => {
-                    Sequel::GoneBy(next.rows.start as u32)
-                }
-                Some(_) => Sequel::Unseen,
-            };
-        }
-        for &(pod, successor) in &self.replaced {
-            if let Some((place, ..)) = last[pod as usize]
-                && matches!(sequels[place], Sequel::Holds | Sequel::Unseen)
-            {
-                sequels[place] = Sequel::GoneBy(successor);
-            }
-        }
-        sequels
-    }
-
     /// How the rows were read, in sentences.
     pub fn notes(&self, placed: &[Placed]) -> Vec<String> {
         let mut notes = Vec::new();
@@ -286,32 +180,6 @@ impl Listings {
         }
         notes
     }
-}
-
-/// A gap of a hundredth of the whole would not show in a picture.
-fn longest_bridged(placed: &[Placed]) -> Time {
-    LONGEST_BRIDGED.max(placed.last().map_or(Time::ZERO, |last| last.time / 100))
-}
-
-/// Whether a pod that the next listing lacks is gone, and was not merely left out of it.
-fn is_missed(
-    row: &Listed,
-    is_deleting: bool,
-    next: &Listing,
-    rows: &[Listed],
-    pods: &[Named],
-) -> bool {
-    let own = &pods[row.pod as usize].id;
-    let workload = generated_name(&own.name).workload;
-    let mut others = rows[next.rows.clone()]
-        .iter()
-        .map(|other| &pods[other.pod as usize].id);
-    // The last listing may be cut short, and kubectl lists pods by name.
-    let is_whole = next.rows.end < rows.len() || others.clone().any(|other| other > own);
-    let has_fellow = others.any(|other| {
-        other.namespace == own.namespace && generated_name(&other.name).workload == workload
-    });
-    !next.is_resumed && is_whole && (is_deleting || has_fellow)
 }
 
 /// Returns whether any row has moved.

@@ -6,9 +6,11 @@
 
 mod line;
 mod listings;
+mod namesakes;
 mod network;
 mod reader;
 mod records;
+mod sequels;
 mod times;
 
 use std::sync::Arc;
@@ -16,7 +18,7 @@ use std::sync::Arc;
 pub use line::without_clock;
 pub use reader::TranscriptReader;
 
-use self::listings::Sequel;
+use self::sequels::Sequel;
 use self::times::Placed;
 use crate::kernel::Time;
 use crate::trace::{Event, Fraction, Observed, PodRef, Text};

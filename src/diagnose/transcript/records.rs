@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::Transcript;
-use super::listings::Sequel;
+use super::sequels::Sequel;
 use crate::kernel::Time;
 use crate::spec::{Condition, ConditionType, Reason};
 use crate::trace::{
