@@ -9,10 +9,9 @@ use super::caption::{caption, merge};
 use super::differences::differences;
 use super::lanes::Lanes;
 pub use super::lanes::{Block, Ink, Lane, LaneKind};
-use super::parting::parting;
 use crate::kernel::Time;
 use crate::spec::Span;
-use crate::trace::{A_DAY, ActionTaken, Header, Timeline, WallTime};
+use crate::trace::{ActionTaken, Header, Timeline, WallTime};
 
 /// The last row of a transcript is drawn for this small a part of its length, so that it shows.
 const ENDINGS_IN_A_TRANSCRIPT: i64 = 60;
@@ -202,80 +201,6 @@ impl Chart {
             Some((_, meaning)) => *meaning += &format!(" / {MEANING}"),
             None => self.legend.push((Ink::Rose, MEANING.to_owned())),
         }
-    }
-
-    /// Marks the real kills, and where the two first part, in the simulated panel. Returns a sentence.
-    fn compare(&mut self, sides: &[Side<'_>]) -> String {
-        let simulated = usize::from(sides[0].header.is_recording());
-        let real = &sides[1 - simulated];
-        let shown = self
-            .panels
-            .iter()
-            .map(|panel| panel.end)
-            .fold(real.end, Time::min);
-        let window = (self.start.max(real.begins()), shown);
-        let (at, sentence) = parting(real.timeline, sides[simulated].timeline, window, |at| {
-            self.name_of(at)
-        });
-        let real_lanes = &self.panels[1 - simulated].lanes;
-        let marks = |of: fn(&Lane) -> &Vec<Time>| real_lanes.iter().flat_map(of).copied().collect();
-        let observed = Lane {
-            label: "observed".to_owned(),
-            kills: marks(|lane| &lane.kills),
-            restarts: marks(|lane| &lane.restarts),
-            ..Lane::default()
-        };
-        if !observed.kills.is_empty() || !observed.restarts.is_empty() {
-            self.panels[simulated].lanes.insert(0, observed);
-        }
-        if let Some(at) = at {
-            for panel in &mut self.panels {
-                let place = panel.actions.partition_point(|action| action.0 <= at);
-                panel
-                    .actions
-                    .insert(place, (at, "they first part".to_owned()));
-            }
-        }
-        sentence
-    }
-
-    /// A moment as the axis has it.
-    fn name_of(&self, time: Time) -> String {
-        match self.clock {
-            Some(clock) => clock.plus(time).format("%T"),
-            None => time.floor(Time::SECOND).to_string(),
-        }
-    }
-
-    /// Round moments on the axis, no more than `most` of them.
-    pub fn ticks(&self, most: i64) -> Vec<(Time, String)> {
-        const STEPS: [i64; 21] = [
-            1, 2, 5, 10, 15, 30, 60, 120, 300, 600, 900, 1800, 3600, 7200, 10_800, 21_600, 43_200,
-            86_400, 172_800, 604_800, 2_592_000,
-        ];
-        let length = self.end - self.start;
-        let step = STEPS
-            .into_iter()
-            .find(|step| length.whole_secs() / step < most);
-        let step = Time::secs(step.unwrap_or(7_776_000));
-        let anchor = Time::ZERO - self.clock.map_or(Time::ZERO, |clock| clock.seconds);
-        let first = self.start.next_on(anchor, step);
-        let name = |time: Time| match self.clock.map(|clock| clock.plus(time)) {
-            None => time.to_string(),
-            Some(wall) if step < Time::secs(60) => wall.format("%T"),
-            Some(wall) if wall.has_date && wall.seconds == wall.seconds.floor(A_DAY) => {
-                wall.format("%b %-d")
-            }
-            Some(wall) if step >= A_DAY => {
-                format!("day {}", 1 + wall.seconds.millis() / A_DAY.millis())
-            }
-            Some(wall) => wall.format("%R"),
-        };
-        let times = (0..).map(|index| first + step * index);
-        times
-            .take_while(|&time| time <= self.end)
-            .map(|time| (time, name(time)))
-            .collect()
     }
 }
 

@@ -1,6 +1,7 @@
 //! One trace as tables, describe, explanations, CSV, plots and the page.
 
 mod autoscaler;
+mod axis;
 pub mod canvas;
 mod caption;
 mod chain;

@@ -1,5 +1,6 @@
 //! Where a simulation first parts from what was seen of real pods.
 
+use super::chart::{Chart, Lane, Side};
 use super::lanes::totals;
 use crate::kernel::Time;
 use crate::spec::plural;
@@ -45,7 +46,7 @@ impl Counts {
 }
 
 /// The moment, if they part from `from` to `to`, and a sentence. `name` names a moment.
-pub fn parting(
+fn parting(
     real: &Timeline,
     simulated: &Timeline,
     (from, to): (Time, Time),
@@ -87,5 +88,42 @@ pub fn parting(
             );
             (None, sentence)
         }
+    }
+}
+
+impl Chart {
+    /// Marks the real kills, and where the two first part, in the simulated panel. Returns a sentence.
+    pub(super) fn compare(&mut self, sides: &[Side<'_>]) -> String {
+        let simulated = usize::from(sides[0].header.is_recording());
+        let real = &sides[1 - simulated];
+        let shown = self
+            .panels
+            .iter()
+            .map(|panel| panel.end)
+            .fold(real.end, Time::min);
+        let window = (self.start.max(real.begins()), shown);
+        let (at, sentence) = parting(real.timeline, sides[simulated].timeline, window, |at| {
+            self.name_of(at)
+        });
+        let real_lanes = &self.panels[1 - simulated].lanes;
+        let marks = |of: fn(&Lane) -> &Vec<Time>| real_lanes.iter().flat_map(of).copied().collect();
+        let observed = Lane {
+            label: "observed".to_owned(),
+            kills: marks(|lane| &lane.kills),
+            restarts: marks(|lane| &lane.restarts),
+            ..Lane::default()
+        };
+        if !observed.kills.is_empty() || !observed.restarts.is_empty() {
+            self.panels[simulated].lanes.insert(0, observed);
+        }
+        if let Some(at) = at {
+            for panel in &mut self.panels {
+                let place = panel.actions.partition_point(|action| action.0 <= at);
+                panel
+                    .actions
+                    .insert(place, (at, "they first part".to_owned()));
+            }
+        }
+        sentence
     }
 }
