@@ -49,7 +49,7 @@ impl Playback<'_> {
     }
 
     /// What `tell` makes of the totals and the run's end.
-    pub(crate) fn summary_with<T>(
+    pub(super) fn summary_with<T>(
         self,
         tell: impl FnOnce(&Summary<'_>, &Header, Time) -> T,
     ) -> Result<T, Error> {

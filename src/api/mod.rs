@@ -1,5 +1,7 @@
 //! The public interface, which the commands call too. What the user docs show of it is promised to stay.
 
+#[cfg(feature = "cli")]
+pub mod answers;
 mod capacity;
 mod check;
 mod diagnose;

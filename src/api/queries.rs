@@ -54,7 +54,7 @@ impl Playback<'_> {
     }
 
     /// What `show` makes of the objects at the moment, and the run's end if that came before.
-    pub(crate) fn get_with<T>(
+    pub(super) fn get_with<T>(
         self,
         of: &str,
         at: Option<Time>,
@@ -137,7 +137,7 @@ impl Playback<'_> {
     }
 
     /// What `tell` makes of the story and the run's end.
-    pub(crate) fn explain_with<T>(
+    pub(super) fn explain_with<T>(
         self,
         of: &str,
         at: Option<Time>,

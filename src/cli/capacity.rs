@@ -3,7 +3,7 @@
 use std::io::Write;
 use std::path::PathBuf;
 
-use super::output::{Outcome, deliver, print, warn_of};
+use super::output::{Outcome, ReportFormat, deliver, print, warn_of};
 use super::source::{Inputs, read_files};
 
 #[derive(clap::Args)]
@@ -12,20 +12,13 @@ pub struct Args {
     #[arg(long, value_name = "NAME")]
     service: Option<String>,
     /// The format
-    #[arg(short, long, value_enum, default_value_t = Format::Text)]
-    output: Format,
+    #[arg(short, long, value_enum, default_value_t = ReportFormat::Text)]
+    pub output: ReportFormat,
     /// Write to this file
     #[arg(long, value_name = "FILE")]
     out: Option<PathBuf>,
     #[command(flatten)]
     inputs: Inputs,
-}
-
-#[derive(clap::ValueEnum, Clone, Copy)]
-enum Format {
-    Text,
-    Json,
-    Markdown,
 }
 
 impl Args {
@@ -35,9 +28,9 @@ impl Args {
         let report = scenario.capacity(self.service.as_deref())?;
         warn_of(&report.warnings);
         let text = match self.output {
-            Format::Text => report.to_text(),
-            Format::Json => report.to_json(),
-            Format::Markdown => report.to_markdown(),
+            ReportFormat::Text => report.to_text(),
+            ReportFormat::Json => report.to_json(),
+            ReportFormat::Markdown => report.to_markdown(),
         };
         deliver(self.out.as_deref(), out, |out, _| print(&text, out))
     }

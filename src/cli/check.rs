@@ -97,6 +97,10 @@ fn required(text: &str) -> Result<Required, String> {
 }
 
 impl Args {
+    pub fn is_json(&self) -> bool {
+        matches!(self.output, Format::Json)
+    }
+
     fn against(&self) -> Outcome<CheckOptions> {
         let for_all =
             |values: &[Required]| values.iter().rfind(|value| value.target.is_none())?.time;

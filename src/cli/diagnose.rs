@@ -6,8 +6,8 @@ use std::time::SystemTime;
 
 use super::kubectl::Cluster;
 use super::output::{
-    ExitStatus, Outcome, Progress, deliver, print, required_plot_format, unless_closed, warn,
-    warn_of,
+    ExitStatus, Outcome, Progress, ReportFormat, deliver, print, required_plot_format,
+    unless_closed, warn, warn_of,
 };
 use crate::api::store::{spare_inputs, write_file};
 use crate::spec::plural;
@@ -24,8 +24,8 @@ pub struct Args {
     #[command(flatten)]
     cluster: Cluster,
     /// The format
-    #[arg(short, long, value_enum, default_value_t = Format::Text)]
-    output: Format,
+    #[arg(short, long, value_enum, default_value_t = ReportFormat::Text)]
+    pub output: ReportFormat,
     /// Also write a scenario that replays the incident, and expects what was observed
     #[arg(long, value_name = "FILE.yaml")]
     out: Option<PathBuf>,
@@ -40,13 +40,6 @@ pub struct Args {
     show_values: bool,
 }
 
-#[derive(clap::ValueEnum, Clone, Copy)]
-enum Format {
-    Text,
-    Json,
-    Markdown,
-}
-
 impl Args {
     pub fn run(self, out: &mut dyn Write) -> Outcome {
         let format = self.plot.as_deref().map(required_plot_format).transpose()?;
@@ -54,9 +47,9 @@ impl Args {
 
         warn_of(diagnosis.warnings());
         let text = match self.output {
-            Format::Text => diagnosis.to_text(),
-            Format::Json => diagnosis.to_json(),
-            Format::Markdown => diagnosis.to_markdown(),
+            ReportFormat::Text => diagnosis.to_text(),
+            ReportFormat::Json => diagnosis.to_json(),
+            ReportFormat::Markdown => diagnosis.to_markdown(),
         };
         unless_closed(out.write_all(text.as_bytes()).and_then(|()| out.flush()))?;
         if self.out.is_some() || self.plot.is_some() {

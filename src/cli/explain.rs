@@ -2,7 +2,7 @@
 
 use std::io::Write;
 
-use super::json::{Explanation, Format, print_json};
+use super::json::{Format, print_json};
 use super::output::{Outcome, print};
 use super::source::Inputs;
 use crate::Playback;
@@ -31,10 +31,7 @@ impl Args {
             .map(|at| (at + Playback::LOOK_AHEAD).min(limits::DURATION).max(at));
         let run = self.inputs.open(reach.unwrap_or_default())?;
         if self.output == Format::Json {
-            let told = run.explain_with(&self.of, self.at, |explain, header, end| {
-                Explanation::of(explain, header, self.at, end)
-            })?;
-            return print_json(&told, out);
+            return print_json(&run.explanation(&self.of, self.at)?, out);
         }
         print(run.explain(&self.of, self.at)?, out)
     }

@@ -2,7 +2,7 @@
 
 use std::io::Write;
 
-use super::json::{Format, Objects, print_json};
+use super::json::{Format, print_json};
 use super::output::{ExitStatus, Outcome, note_early_end, show};
 use super::source::Inputs;
 use crate::{Error, Time};
@@ -33,7 +33,7 @@ impl Args {
                 "-o json is of one moment; leave out --every, or read each change from `run -o csv`",
             )),
             None if self.output == Format::Json => {
-                let (objects, ended_at) = run.get_with(&self.of, self.at, Objects::of)?;
+                let (objects, ended_at) = run.objects(&self.of, self.at)?;
                 note_early_end(ended_at, self.at);
                 print_json(&objects, out)
             }

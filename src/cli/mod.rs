@@ -31,7 +31,7 @@ use clap::{Parser, Subcommand};
 
 use crate::Error;
 use json::{Document, Failure, Format, print_json};
-use output::ExitStatus;
+use output::{ExitStatus, ReportFormat};
 
 /// Tells what Kubernetes will do to a pod, and why, without a cluster or the wait.
 #[derive(Parser)]
@@ -84,10 +84,13 @@ enum Command {
 }
 
 impl Command {
-    /// The JSON of the other commands is older, and their scripts count on no output after an error.
     fn has_json_errors(&self) -> bool {
         match self {
             Command::Run(args) => args.is_json(),
+            Command::Check(args) => args.is_json(),
+            Command::Sweep(args) => args.is_json(),
+            Command::Diagnose(diagnose::Args { output, .. })
+            | Command::Capacity(capacity::Args { output, .. }) => *output == ReportFormat::Json,
             Command::Get(get::Args { output, .. })
             | Command::Explain(explain::Args { output, .. })
             | Command::Wait(wait::Args { output, .. })

@@ -18,6 +18,14 @@ pub enum ExitStatus {
     BadInput,
 }
 
+/// Of a report that people read, or post.
+#[derive(clap::ValueEnum, Clone, Copy, PartialEq)]
+pub enum ReportFormat {
+    Text,
+    Json,
+    Markdown,
+}
+
 pub type Outcome<T = ExitStatus> = Result<T, Error>;
 
 /// For a command whose exit code matters more than its output.

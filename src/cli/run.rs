@@ -4,7 +4,7 @@ use std::io::{self, Write};
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
-use super::json::{RunSummary, print_json};
+use super::json::print_json;
 use super::output::{ExitStatus, Outcome, deliver, warn};
 use super::source::Inputs;
 use crate::records::Body;
@@ -72,7 +72,7 @@ impl Args {
                 Format::Csv => Listing::Csv,
                 Format::Summary => Listing::Summary,
                 Format::Json => {
-                    return print_json(&run.summary_with(RunSummary::of)?, out).map(drop);
+                    return print_json(&run.run_summary()?, out).map(drop);
                 }
             };
             // A summary lists the refused actions itself, so nothing here needs to see each record.

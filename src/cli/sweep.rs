@@ -57,6 +57,10 @@ fn variation(text: &str) -> Result<(String, Vec<String>), String> {
 }
 
 impl Args {
+    pub fn is_json(&self) -> bool {
+        matches!(self.output, Format::Json)
+    }
+
     pub fn run(self, out: &mut dyn Write) -> Outcome {
         if self.inputs.flags.seed.is_some() {
             return Err(Error::invalid(

@@ -10,6 +10,8 @@ fn run_gives_the_totals() {
         .says(0, &[])
         .json();
     assert_eq!(run["end"], 90);
+    assert_eq!(run["kubernetes"], "1.36");
+    assert_eq!(run["services"][0]["service"], "web");
     assert_eq!(run["workloads"][0]["object"], "deployment/web");
     assert!(run["workloads"][0]["rollouts"][0]["ended"].is_number());
     let service = &run["services"][0];
@@ -69,9 +71,16 @@ fn wait_and_test_keep_their_exit_codes() {
 #[test]
 fn an_error_has_its_file_and_its_line() {
     let folder = Folder::with("bad.yaml", "manifests: []\nduraton: 5m\n");
-    let error = &folder.run("run bad.yaml -o json").says(2, &[]).json()["error"];
-    assert_eq!(
-        json!([error["kind"], error["file"], error["line"]]),
-        json!(["invalid", "bad.yaml", 2])
-    );
+    for command in ["run", "check", "sweep", "capacity"] {
+        let printed = folder
+            .run(&format!("{command} bad.yaml -o json"))
+            .says(2, &[])
+            .json();
+        let error = &printed["errors"][0];
+        assert_eq!(
+            json!([printed["kind"], error["file"], error["line"]]),
+            json!(["invalid", "bad.yaml", 2])
+        );
+        assert!(error["message"].to_string().contains("duraton"));
+    }
 }

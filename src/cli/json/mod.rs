@@ -1,7 +1,6 @@
 //! What `-o json` prints of `run`, `get`, `explain`, `wait` and `test`, and of an error. The schemas
 //! are derived from these types, so their comments are for users.
 
-mod answers;
 mod verdicts;
 
 use std::borrow::Cow;
@@ -11,10 +10,10 @@ use schemars::generate::SchemaSettings;
 use schemars::{JsonSchema, Schema, SchemaGenerator};
 use serde::Serialize;
 
-pub use self::answers::{Explanation, Objects, RunSummary};
 pub use self::verdicts::{Failure, TestResults, WaitResult};
 use super::output::{ExitStatus, Outcome, unless_closed};
 use crate::Time;
+use crate::api::answers::{Explanation, Objects, RunSummary};
 
 /// For a command that has no other formats.
 #[derive(clap::ValueEnum, Clone, Copy, PartialEq)]

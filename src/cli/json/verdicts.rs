@@ -130,25 +130,21 @@ impl Remark {
 /// What a command prints in place of its answer when its exit code is 2.
 #[derive(Serialize, JsonSchema)]
 pub struct Failure {
-    error: Cause,
-}
-
-#[derive(Serialize, JsonSchema)]
-struct Cause {
     #[schemars(extend("enum" = ["unreadable", "invalid", "notFound", "limit", "unmet", "unwritable"]))]
     kind: &'static str,
-    /// Of the first mistake, as are the file and the line.
-    message: String,
-    file: Option<String>,
-    line: Option<u32>,
-    diagnostics: Vec<Remark>,
+    /// Each mistake. There is at least one.
+    errors: Vec<Remark>,
 }
 
 impl Failure {
     pub fn of(error: &Error) -> Failure {
-        let mut all = error.diagnostics().iter();
-        let first = all.find(|each| each.severity == Severity::Error);
-        let error = Cause {
+        let all = error.diagnostics().iter();
+        let mistakes = all.filter(|each| each.severity == Severity::Error);
+        let mut errors: Vec<Remark> = mistakes.map(Remark::of).collect();
+        if errors.is_empty() {
+            errors.push(Remark::of(&Diagnostic::error(error.to_string())));
+        }
+        Failure {
             kind: match error.kind() {
                 ErrorKind::Unreadable => "unreadable",
                 ErrorKind::Invalid => "invalid",
@@ -157,11 +153,7 @@ impl Failure {
                 ErrorKind::Unmet => "unmet",
                 ErrorKind::Unwritable => "unwritable",
             },
-            message: first.map_or_else(|| error.to_string(), |first| first.message.clone()),
-            file: error.file().map(str::to_owned),
-            line: error.line(),
-            diagnostics: error.diagnostics().iter().map(Remark::of).collect(),
-        };
-        Failure { error }
+            errors,
+        }
     }
 }

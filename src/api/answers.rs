@@ -5,17 +5,41 @@ use std::collections::BTreeMap;
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use crate::Time;
+use super::{Error, Playback};
+use crate::kernel::Time;
 use crate::trace::{ClusterState, Header, Of, OwnerTally, Row, Summary};
 use crate::view::explain::Explain;
 use crate::view::story::Beat;
 use crate::view::{get, summary};
+
+impl Playback<'_> {
+    pub(crate) fn run_summary(self) -> Result<RunSummary, Error> {
+        self.summary_with(RunSummary::of)
+    }
+
+    /// Also gives the run's end, if that came before the moment.
+    pub(crate) fn objects(
+        self,
+        of: &str,
+        at: Option<Time>,
+    ) -> Result<(Objects, Option<Time>), Error> {
+        self.get_with(of, at, Objects::of)
+    }
+
+    pub(crate) fn explanation(self, of: &str, at: Option<Time>) -> Result<Explanation, Error> {
+        self.explain_with(of, at, |explain, header, end| {
+            Explanation::of(explain, header, at, end)
+        })
+    }
+}
 
 /// What an answer rests on.
 #[derive(Serialize, JsonSchema)]
 struct Basis {
     /// The version, the timing and the seed, or what kind of recording it is.
     source: String,
+    /// The version that is simulated, such as `1.36`. Null for a recording.
+    kubernetes: Option<String>,
     /// What a simulation has assumed, or how kubectl's output was read.
     assumptions: Vec<String>,
 }
@@ -27,6 +51,7 @@ impl Basis {
         let read = observed.flat_map(|it| it.notes.iter().chain(&it.warnings).cloned());
         Basis {
             source: header.provenance(),
+            kubernetes: (!header.is_recording()).then(|| header.settings.version.to_string()),
             assumptions: assumed.chain(read).collect(),
         }
     }
@@ -73,7 +98,8 @@ struct Rollout {
 #[serde(rename_all = "camelCase")]
 struct Service {
     namespace: String,
-    name: String,
+    /// Its name.
+    service: String,
     /// At the end.
     ready_endpoints: u32,
     /// The least that they fell to, or null if none was ever ready.
@@ -86,7 +112,7 @@ struct Service {
 }
 
 impl RunSummary {
-    pub fn of(totals: &Summary<'_>, header: &Header, end: Time) -> RunSummary {
+    fn of(totals: &Summary<'_>, header: &Header, end: Time) -> RunSummary {
         let if_simulated = |count: u64| (!header.is_recording()).then_some(count);
         let workload = |owner: &OwnerTally| Workload {
             namespace: owner.id.namespace.clone(),
@@ -107,7 +133,7 @@ impl RunSummary {
         };
         let services = totals.services.iter().map(|(id, tally)| Service {
             namespace: id.namespace.clone(),
-            name: id.service.clone(),
+            service: id.service.clone(),
             ready_endpoints: tally.ready,
             fewest_endpoints: tally
                 .first_ready
@@ -173,7 +199,7 @@ impl Pod {
 }
 
 impl Objects {
-    pub fn of(state: &ClusterState, header: &Header, of: &Of, at: Time) -> Objects {
+    fn of(state: &ClusterState, header: &Header, of: &Of, at: Time) -> Objects {
         let pod = |row: &Row| Pod::of(row, at, state.unseen.get(&row.pod).copied());
         let mut others = Vec::new();
         for table in get::others(state, header, of) {
@@ -234,12 +260,7 @@ fn steps(beats: &[Beat]) -> Vec<Step> {
 }
 
 impl Explanation {
-    pub fn of(
-        mut explain: Explain<'_>,
-        header: &Header,
-        at: Option<Time>,
-        end: Time,
-    ) -> Explanation {
+    fn of(mut explain: Explain<'_>, header: &Header, at: Option<Time>, end: Time) -> Explanation {
         let account = explain.account(end);
         let pods = account.pods.into_iter().map(|(story, why)| PodStory {
             namespace: story.pod.namespace.clone(),
