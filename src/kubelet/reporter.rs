@@ -123,6 +123,7 @@ impl Reporter {
             cause,
             startup: Time::ZERO,
             faults: Vec::new(),
+            waits_for: None,
         }));
     }
 
@@ -159,6 +160,9 @@ impl Reporter {
             cause,
             startup: process.startup(),
             faults,
+            waits_for: process
+                .awaited(process.up_at, &cx.dependency_latency)
+                .map(Into::into),
         }));
     }
 }

@@ -54,6 +54,7 @@ pub const ADDITIONS: &[Addition] = &[
     Addition::new(4, "event", Part::Reason("MultiplePodDisruptionBudgets")),
     Addition::new(5, "probe", Part::Field("waitsFor")),
     Addition::new(7, "autoscaler", Part::EveryLine),
+    Addition::new(7, "process", Part::Field("waitsFor")),
     Addition::new(7, "event", Part::Reason("FailedGetResourceMetric")),
     Addition::new(7, "event", Part::Reason("FailedGetContainerResourceMetric")),
     Addition::new(7, "event", Part::Reason("FailedComputeMetricsReplicas")),

@@ -31,6 +31,9 @@ pub struct Process {
     /// In the record of a start: the faults that the run is to meet, but for those that come by chance.
     #[serde(default, skip_serializing_if = "is_default")]
     pub faults: Vec<FaultSpell>,
+    /// In the record of a start: a dependency that is down, and without which the app cannot come up.
+    #[serde(rename = "waitsFor", default, skip_serializing_if = "is_default")]
+    pub waits_for: Option<Arc<str>>,
 }
 
 /// When a fault of the scenario's is in force for one run.

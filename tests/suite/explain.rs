@@ -66,3 +66,19 @@ fn an_exit_in_a_recording_is_not_called_its_own() {
         .says(0, &["exits with 1"]);
     assert!(!recorded.out.contains("by itself"), "{}", recorded.out);
 }
+
+#[test]
+fn a_start_that_waits_for_a_dependency_says_so_with_no_probe() {
+    let scenario = "
+manifests: [{apiVersion: v1, kind: Pod, metadata: {name: web}, spec: {containers: [{name: app, image: a}]}}]
+dependencies: {db: {outages: [{at: 0s, for: 60s}]}}
+apps: {app: {dependsOn: {db: [start]}}}
+";
+    let folder = crate::support::Folder::with("s.yaml", scenario);
+    folder
+        .run("explain s.yaml")
+        .says(0, &["The start of app waits for db, which is down."]);
+    folder
+        .run("explain s.yaml --at 30s")
+        .says(0, &["It started while db was down"]);
+}

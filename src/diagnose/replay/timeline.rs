@@ -225,6 +225,7 @@ impl<'a> Writer<'a> {
                 cause: None,
                 startup: Time::ZERO,
                 faults: Vec::new(),
+                waits_for: None,
             };
             self.write(time, Body::Process(process));
         }

@@ -24,6 +24,12 @@ impl PodStory {
         match &record.body {
             Body::Process(process) => {
                 self.beats.extend(self.process_beat(process, now));
+                if let Some(dependency) = &process.waits_for {
+                    let name = &process.container;
+                    let text =
+                        format!("The start of {name} waits for {dependency}, which is down.");
+                    self.beats.push(beat(now, &[name, dependency], text));
+                }
                 self.foresee(process, now);
                 if let What::Exit { .. } = process.what {
                     self.usage.remove(&process.container);

@@ -30,6 +30,8 @@ pub struct Facts {
     pub startup: Time,
     /// The dependency that kept it from coming up at the last check.
     pub waits_for: Option<Arc<str>>,
+    /// One that it needs to come up, and that was down when it started.
+    pub started_without: Option<Arc<str>>,
     /// When, and with what code.
     pub exit: Option<(Time, i32)>,
     pub exit_before: Option<Time>,
@@ -164,6 +166,7 @@ impl Why {
                             started: Some(record.t),
                             start_cause: process.cause,
                             startup: process.startup,
+                            started_without: process.waits_for.clone(),
                             faults: process.faults.clone(),
                             exit_before,
                             probes,

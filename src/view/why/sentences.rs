@@ -149,6 +149,11 @@ false => {
                 "{name} has been running since {}.{restart}",
                 started.rounded()
             )));
+            lines.extend(facts.started_without.iter().map(|dependency| {
+                text(format!(
+                    "It started while {dependency} was down, and cannot come up without that."
+                ))
+            }));
         }
     }
     lines
