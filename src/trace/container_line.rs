@@ -53,6 +53,9 @@ pub struct ContainerLine {
     pub kills: Vec<Time>,
     /// When each fault of the scenario's began to act on a run.
     pub faults: Vec<Time>,
+    /// When a process failed with no kill under way, and when the kernel killed one.
+    pub crashes: Vec<Time>,
+    pub oom_kills: Vec<Time>,
     is_deleting: bool,
     is_in_pre_stop: bool,
     shown: Option<Shown>,
@@ -120,9 +123,12 @@ impl ContainerLine {
                 self.is_in_pre_stop = process.what == What::PreStop;
                 self.note_kill(now);
             }
-            What::Exit { code, .. } => {
+            What::Exit { code, oom } => {
                 if let Some(run) = self.living() {
                     run.exit = Some(Exited { at: now, code });
+                    let has_crashed = code != 0 && !oom && run.killed.is_none();
+                    self.crashes.extend(has_crashed.then_some(now));
+                    self.oom_kills.extend(oom.then_some(now));
                     self.bands.set(now, Band::Exited);
                     self.faults
                         .truncate(self.faults.partition_point(|&from| from < now));

@@ -32,7 +32,9 @@ pub fn caption(side: &Side<'_>, end: Time) -> Vec<String> {
         lines.push(format!("Given: {}", given.flags.join(" ")));
     }
     let mut assumptions = header.assumptions.iter();
-    let named = assumptions.by_ref().take(MOST_ASSUMPTIONS);
+    // One more takes no more room than to say that it is left out.
+    let room = MOST_ASSUMPTIONS + usize::from(assumptions.len() == MOST_ASSUMPTIONS + 1);
+    let named = assumptions.by_ref().take(room);
     lines.extend(named.map(|assumption| format!("Assumed of {}.", assumption.text)));
     if let more @ 1.. = assumptions.len() {
         lines.push(format!(

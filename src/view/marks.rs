@@ -11,16 +11,20 @@ pub enum Mark {
     FailedReadiness,
     Restart,
     Fault,
+    Crash,
+    OomKill,
     Kill,
 }
 
 impl Mark {
     /// In the order in which they are drawn.
-    pub const ALL: [Mark; 5] = [
+    pub const ALL: [Mark; 7] = [
         Mark::FailedCheck,
         Mark::FailedReadiness,
         Mark::Restart,
         Mark::Fault,
+        Mark::Crash,
+        Mark::OomKill,
         Mark::Kill,
     ];
 
@@ -30,6 +34,8 @@ impl Mark {
             Mark::FailedReadiness => "failed readiness check",
             Mark::Restart => "RESTARTS has risen",
             Mark::Fault => "a fault begins",
+            Mark::Crash => "exit with an error",
+            Mark::OomKill => "OOM kill",
             Mark::Kill => "kill",
         }
     }
@@ -40,6 +46,8 @@ impl Mark {
             Mark::FailedReadiness => &lane.unready,
             Mark::Restart => &lane.restarts,
             Mark::Fault => &lane.faults,
+            Mark::Crash => &lane.crashes,
+            Mark::OomKill => &lane.oom_kills,
             Mark::Kill => &lane.kills,
         }
     }
@@ -54,7 +62,19 @@ impl Mark {
         let (left, right) = (x - size / 2, x + size / 2);
         let (middle, bottom) = (top + size / 2, top + size);
         match self {
-            Mark::FailedCheck => canvas.rectangle((x, top), (x + 1 + size / 8, bottom), text),
+            // It ends above the mark of a readiness check, which often comes with it.
+            Mark::FailedCheck => {
+                let end = (bottom - 4).max(top + 3);
+                canvas.rectangle((x, top), (x + 1 + size / 8, end), text);
+            }
+            Mark::Crash | Mark::OomKill => {
+                let colour = if self == Mark::Crash {
+                    text
+                } else {
+                    Ink::Vermilion.rgb(theme)
+                };
+                canvas.rectangle((left + 1, top + 1), (right - 1, bottom - 1), colour);
+            }
             Mark::FailedReadiness => canvas.rectangle((x - 1, bottom - 3), (x + 2, bottom), stairs),
             Mark::Restart => {
                 canvas.polygon(vec![(left, bottom), (right, bottom), (x, top)], stairs)

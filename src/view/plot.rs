@@ -158,13 +158,14 @@ impl<'a> Plot<'a> {
             self.canvas
                 .text((x, bottom + 16), &label, LABEL, Align::Centre, faint);
         }
-        for lane in &panel.lanes {
-            self.lane(lane, panel.end);
-        }
+        // Behind the lanes, so that none strikes through a word.
         for (x, from) in labels {
             for y in (from..bottom).step_by(8) {
                 self.canvas.rectangle((x, y), (x + 1, y + 4), faint);
             }
+        }
+        for lane in &panel.lanes {
+            self.lane(lane, panel.end);
         }
         self.canvas.height = bottom + 40;
     }
@@ -242,7 +243,7 @@ impl<'a> Plot<'a> {
         for mark in Mark::ALL {
             let most = if mark.times(lane).len() > 100 { 6 } else { 10 };
             let (size, from) = if mark.is_below_its_lane() {
-                ((below - 2).clamp(3, 8), bottom + below / 5)
+                ((below - 2).clamp(4, 11), bottom + below / 8)
             } else if lane.has_marks {
                 let size = (above - 1).clamp(6, most);
                 (size, top - size - above / 10)

@@ -129,3 +129,18 @@ fn two_runs_share_their_scales() {
     assert_eq!(scale(0), scale(1));
     assert!(scale(0)[1].as_str().unwrap().parse::<u32>().unwrap() > 10);
 }
+
+#[test]
+fn a_crash_and_an_oom_kill_have_marks_of_their_own() {
+    let folder = crate::support::Folder::with("unused", "");
+    let legend = |scenario: &str| {
+        folder
+            .run(&format!("plot {scenario} --out a.svg"))
+            .says(0, &[]);
+        let svg = folder.read("a.svg");
+        [">exit with an error<", ">OOM kill<"].map(|entry| svg.contains(entry))
+    };
+    assert_eq!(legend("crash-loop"), [true, false]);
+    assert_eq!(legend("out-of-memory"), [false, true]);
+    assert_eq!(legend("lesson"), [false, false]);
+}

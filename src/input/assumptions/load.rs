@@ -27,7 +27,8 @@ pub const OF_CONTAINERS: [&About; 6] = [
     &|it| {
         let is_limited = it.container.limits.memory.is_some()
             && it.container.useless_memory_limit.is_none()
-            && !it.says(|app| &app.memory);
+            && !it.says(|app| &app.memory)
+            && !it.app.base.exit.flatten().is_some_and(|exit| exit.oom);
         say(
             is_limited,
             "stays within its memory limit",

@@ -127,6 +127,8 @@ impl Lanes<'_> {
             failed: of(|line| &line.failed_checks),
             unready: of(|line| &line.failed_readiness),
             kills: of(|line| &line.kills),
+            crashes: of(|line| &line.crashes),
+            oom_kills: of(|line| &line.oom_kills),
             faults: of(|line| &line.faults),
             restarts: self.thinned(&restarts),
             has_marks: true,

@@ -50,6 +50,8 @@ pub struct Lane {
     /// Checks of readiness probes.
     pub unready: Vec<Time>,
     pub kills: Vec<Time>,
+    pub crashes: Vec<Time>,
+    pub oom_kills: Vec<Time>,
     pub faults: Vec<Time>,
     /// Only where no band shows them.
     pub restarts: Vec<Time>,
@@ -191,7 +193,12 @@ impl Lanes<'_> {
             let spans = steps
                 .spans(self.end)
                 .filter_map(|(from, to, band)| band.map(|it| (from, to, ink(it), it.name())));
-            self.words(format!("{} {name}", id.name), spans.collect());
+            let mut others = timeline.conditions.iter().map(|other| &other.object);
+            let label = match others.any(|other| other.name == id.name && other.kind != id.kind) {
+                true => format!("{id} {name}"),
+                false => format!("{} {name}", id.name),
+            };
+            self.words(label, spans.collect());
         }
     }
 

@@ -186,7 +186,10 @@ impl<'a> PageSide<'a> {
             .filter(|_| self.story.story_of(&pod_story.pod) == Some(index));
         tracks.row.set(
             now,
-            row.map(|row| get::pod_cells(row, get::spans_namespaces(self.header))),
+            row.map(|row| {
+                let cells = get::pod_cells(row, get::spans_namespaces(self.header));
+                with_node(cells, row.node.as_deref().unwrap_or("<none>"), self.header)
+            }),
             lines,
         );
         let sentence = |sentence: String| [vec![text(sentence)]];
@@ -251,9 +254,8 @@ impl<'a> PageSide<'a> {
 
     fn finish(mut self) -> Value {
         let manifest = self.manifest();
-        let headings = self
-            .lines
-            .number(get::pod_headings(get::spans_namespaces(self.header)));
+        let headings = get::pod_headings(get::spans_namespaces(self.header));
+        let headings = self.lines.number(with_node(headings, "NODE", self.header));
         let mut told = |beats: &[Beat]| -> Value {
             beats
                 .iter()
@@ -305,6 +307,12 @@ impl<'a> PageSide<'a> {
         let blocks: Vec<String> = documents.map(block).collect();
         blocks.join("---\n")
     }
+}
+
+/// A pod's row says its node where there are several.
+fn with_node(mut cells: Vec<Live>, node: &str, header: &Header) -> Vec<Live> {
+    cells.extend((header.nodes > 1).then(|| text(node)));
+    cells
 }
 
 /// All that the page's scripts show, as JSON.

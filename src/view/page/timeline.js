@@ -53,6 +53,8 @@ function drawLane(lane, panel, side, isDense) {
   const inner = row.appendChild(element("div"));
   inner.append(...bands(lane), drawing(lane, panel.end), ...lane.kills.map((time) => placed("kill", time, null, "\u25BC")));
   inner.append(...lane.faults.map((time) => placed("kill fault", time, null, "\u25C6")));
+  inner.append(...lane.crashes.map((time) => placed("kill", time, null, "\u25A0")));
+  inner.append(...lane.oom_kills.map((time) => placed("kill fault", time, null, "\u2716")));
   inner.append(...lane.restarts.map((time) => placed("kill restart", time, null, "\u25B2")));
   for (const [from, to, ink, , , text] of lane.blocks.filter((block) => block[5])) {
     const style = { color: data.inks[ink][1] ? "#fff" : "#1e1e1e", background: colourOf(ink) };
@@ -61,23 +63,37 @@ function drawLane(lane, panel, side, isDense) {
   if (lane.pod !== null) Object.assign(label.dataset, { side, pod: lane.pod });
 }
 
+function drawActions(actions) {
+  const strips = [addRow("strip", "")[1]];
+  const seconds = data.chart.end / (strips[0].offsetWidth || 600);
+  const taken = [[]];
+  for (const [time, text] of actions) {
+    const action = strips[0].appendChild(Object.assign(placed("action", time, null, text), { title: text }));
+    const width = (action.offsetWidth + 6) * seconds;
+    const isLeftward = time + width > data.chart.end && time > data.chart.end / 2;
+    const [from, to] = isLeftward ? [time - width, time] : [time, time + width];
+    action.classList.toggle("leftward", isLeftward);
+    let row = taken.findIndex((spans) => spans.every((span) => span[1] <= from || span[0] >= to));
+    if (row < 0 && strips.length < 5) [row] = [strips.push(addRow("strip", "")[1]) - 1, taken.push([])];
+    if (row < 0) action.firstChild.textContent = "";
+    else taken[row].push([from, to]);
+    strips.at(row).append(action);
+  }
+}
+
 function drawTimeline() {
   const lanes = data.chart.panels.flatMap((panel) => panel.lanes);
   const isDense = lanes.filter((lane) => lane.pod !== null).length > 8;
   data.chart.panels.forEach((panel, side) => {
-    if (panel.title || panel.actions.length) {
-      const actions = panel.actions.map(([time, text], index) => {
-        const action = placed("action", time, panel.actions[index + 1]?.[0] ?? data.chart.end, text);
-        return Object.assign(action, { title: text });
-      });
-      if (panel.title) addRow("strip heading", panel.title);
-      if (actions.length) addRow("strip", "")[1].append(...actions);
-    }
+    if (panel.title) addRow("strip heading", panel.title);
+    if (panel.actions.length) drawActions(panel.actions);
     for (const lane of panel.lanes) drawLane(lane, panel, side, isDense);
   });
 
   const entries = data.chart.legend.map(([ink, meaning]) => ["", ink, meaning]);
   if (lanes.some((lane) => lane.kills.length)) entries.push(["\u25BC", "", "kill"]);
+  if (lanes.some((lane) => lane.oom_kills.length)) entries.push(["\u2716", "", "OOM kill"]);
+  if (lanes.some((lane) => lane.crashes.length)) entries.push(["\u25A0", "", "exit with an error"]);
   if (lanes.some((lane) => lane.failed.length)) entries.push(["|", "", "failed liveness or startup check"]);
   if (lanes.some((lane) => lane.unready.length)) entries.push(["\u2022", "", "failed readiness check"]);
   if (lanes.some((lane) => lane.faults.length)) entries.push(["\u25C6", "", "a fault begins"]);
