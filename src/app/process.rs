@@ -9,8 +9,8 @@ use super::calendar::Calendar;
 use super::strain::Strained;
 use crate::kernel::{Draws, Time};
 use crate::spec::{
-    App, AppValue, Behaviour, Costs, Draining, Fault, Handler, HookRun, Need, OnTerm, Override,
-    Pull, Reason, Span, Stream, When, Workload,
+    App, AppValue, Behaviour, Costs, Draining, Exit, Fault, Handler, HookRun, Need, OnTerm,
+    Override, Pull, Reason, Span, Stream, When, Workload,
 };
 
 /// Which run this is: what `overrides` choose by and draws are keyed by.
@@ -23,11 +23,14 @@ pub struct Identity {
     pub container: usize,
     pub run: u32,
     pub image: Rc<str>,
+    /// When it started, or was last told of an action `behave`.
+    pub as_of: Time,
 }
 
 impl Identity {
     fn meets(&self, when: &When) -> bool {
         when.runs.is_none_or(|runs| runs.contains(self.run.into()))
+            && when.from.is_none_or(|from| from <= self.as_of)
             && when.pods.is_none_or(|pods| pods.contains(self.pod.into()))
             && when.indexes.is_none_or(|indexes| {
                 self.index
@@ -254,6 +257,14 @@ impl Ending {
         }
     }
 
+    fn planned(exit: Exit) -> Ending {
+        if exit.oom {
+            Ending::OUT_OF_MEMORY
+        } else {
+            Ending::of(exit.code)
+        }
+    }
+
     pub fn reason(self) -> Reason {
         match self {
             Ending {
@@ -315,13 +326,23 @@ impl Process {
                 let least = if succeeds { cpu_time } else { Time::ZERO };
                 now + draw(AppValue::Exit, Some(exit.after)).max(least)
             }),
-            ending: exit.map_or_else(Ending::default, |exit| Ending {
-                code: if exit.oom { 137 } else { exit.code },
-                oom: exit.oom,
-                never_ran: false,
-                unseen: false,
-            }),
+            ending: exit.map_or_else(Ending::default, Ending::planned),
             script,
+        }
+    }
+
+    /// Takes the overrides that hold from now on. A new `exit` counts from now.
+    pub fn take_new_behaviour(&mut self, now: Time) {
+        let layer_of_exit = |script: &Script| script.layer_with(|layer| layer.exit).map(|it| it.0);
+        let earlier = layer_of_exit(&self.script);
+        self.script.identity.as_of = now;
+        let latency = self.script.key(|layer| layer.latency).unwrap_or_default();
+        self.latency = self.script.draw(AppValue::Latency, 0, latency);
+        if let Some(exit) = self.script.key(|layer| layer.exit).flatten()
+            && layer_of_exit(&self.script) != earlier
+        {
+            let after = self.script.draw(AppValue::Exit, 0, exit.after);
+            self.exit_by(now + after, Ending::planned(exit));
         }
     }
 

@@ -142,7 +142,11 @@ impl Drainer<'_> {
 
     /// A budget that refuses every eviction though all its pods are healthy.
     pub fn blocked(&self) -> Option<Finding> {
-        let experiment = self.experiment(Pace::default(), 2, Change::Drain(NodeId::FIRST));
+        let experiment = self.experiment(
+            Pace::default(),
+            2,
+            Change::Drain(NodeId::FIRST, Default::default()),
+        );
         let watcher = self.run(&experiment, None);
         if !watcher.is_blocked() {
             return None;
@@ -191,7 +195,7 @@ impl Drainer<'_> {
         let best = self.experiment(
             Pace::quickest(),
             most_pods.clamp(2, limits::NODES),
-            Change::Drain(NodeId::FIRST),
+            Change::Drain(NodeId::FIRST, Default::default()),
         );
         // The first node's pods move to the second, which then has them all.
         let mut worst = self.experiment(Pace::slowest(), 2, Change::Upgrade(Upgrade::IN_TURN));

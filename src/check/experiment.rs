@@ -137,7 +137,7 @@ pub fn action_keys(action: &Action, workload: &str) -> Value {
         } => {
             keys["setImage"] = json!({"of": workload, "container": container, "image": image});
         }
-        Change::Drain(node) => keys["drain"] = json!(node.name()),
+        Change::Drain(node, _) => keys["drain"] = json!(node.name()),
         Change::Upgrade(plan) => {
             keys["drain"] = json!(plan.nodes());
             if !plan.surge.is_zero() {

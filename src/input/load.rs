@@ -104,7 +104,10 @@ fn assemble(files: &mut Files, options: &Options, log: &Diagnostics) -> Result<L
         .iter()
         .for_each(|id| _ = catalog.add(id, None, true));
 
-    let patches = patches(&root, options, &catalog)?;
+    let mut patches = patches(&root, options, &catalog)?;
+    if options.allows_early_settings {
+        patches.retain(|patch| catalog.target(patch.target.as_deref(), false).is_ok());
+    }
     for patch in patches.iter().filter(|patch| patch.level != Level::App) {
         patch.apply(batches.iter_mut().flatten(), &catalog)?;
     }
@@ -128,6 +131,7 @@ fn assemble(files: &mut Files, options: &Options, log: &Diagnostics) -> Result<L
         &mut scenario.workloads,
         &root,
         &patches,
+        &action_fields,
         &catalog,
         &mut dependencies,
     );

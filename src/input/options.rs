@@ -42,6 +42,8 @@ pub struct Options {
     pub(crate) required: Vec<(String, Requirements)>,
     /// Input that makes no pods is no mistake.
     pub(crate) allows_empty: bool,
+    /// A setting of containers that no manifest has yet is passed over.
+    pub(crate) allows_early_settings: bool,
 }
 
 impl Options {

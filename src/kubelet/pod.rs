@@ -228,6 +228,16 @@ impl Pod {
         self.prober.note_process_change(id, target, cx);
     }
 
+    /// An action says how apps behave from now on.
+    pub fn take_new_behaviour(&mut self, cx: &mut Context<'_>) {
+        for id in self.template().container_ids() {
+            if let Some(process) = self.runtime.process_mut(id) {
+                process.take_new_behaviour(cx.now);
+            }
+        }
+        self.note_change_of_all_processes(cx);
+    }
+
     /// A dependency has come, gone or changed its pace.
     pub fn dependencies_changed(&mut self, cx: &mut Context<'_>) {
         self.runtime.connect(cx);

@@ -105,8 +105,9 @@ impl Runtime {
     }
 
     /// How the container's next run will behave.
-    pub fn script(&self, id: ContainerId, image: &Rc<str>, lags: &Lags) -> Script {
+    pub fn script(&self, id: ContainerId, image: &Rc<str>, lags: &Lags, now: Time) -> Script {
         let identity = Identity {
+            as_of: now,
             draws: lags.draws,
             pod: self.ordinal,
             index: self.index,

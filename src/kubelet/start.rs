@@ -87,7 +87,10 @@ impl Start<'_> {
         let container = self.id;
         let image = self.image;
         let policy = self.runtime.spec(container).image_pull_policy;
-        let pull = self.runtime.script(container, image, self.lags).pull();
+        let pull = self
+            .runtime
+            .script(container, image, self.lags, cx.now)
+            .pull();
         match self.pulls.get(image).decide(policy, pull, cx.now) {
             ImageDecision::Present => {
                 self.reporter

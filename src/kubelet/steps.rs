@@ -153,7 +153,7 @@ impl Pod {
     fn launch(&mut self, id: ContainerId, cause: Option<Cause>, cx: &mut Context<'_>) {
         let script = self
             .runtime
-            .script(id, &self.synced_images[id].name, &self.lags);
+            .script(id, &self.synced_images[id].name, &self.lags, cx.now);
         let run = script.identity.run;
         let mut observed = ObservedRun {
             run,

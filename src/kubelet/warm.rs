@@ -47,7 +47,9 @@ impl Pod {
             exit: None,
         };
         self.pleg.note_start(id, observed, None);
-        let script = self.runtime.script(id, &self.images[id].name, &self.lags);
+        let script = self
+            .runtime
+            .script(id, &self.images[id].name, &self.lags, started);
         if script.pull().is_some() {
             self.pulls.entry(&self.images[id].name).is_pulled = true;
         }

@@ -47,6 +47,9 @@ pub struct When {
     pub indexes: Option<Count>,
     #[serde(skip_serializing_if = "is_default")]
     pub image: Option<String>,
+    /// The time of the action `behave` that it comes from.
+    #[serde(skip_serializing_if = "is_default")]
+    pub from: Option<Time>,
 }
 
 /// The keys of an `apps` entry. `None` is a key that was not given.

@@ -202,7 +202,7 @@ pub enum Change {
     NodeUp(NodeId),
     Cordon(NodeId),
     Uncordon(NodeId),
-    Drain(NodeId),
+    Drain(NodeId, DrainFlags),
     Upgrade(Upgrade),
     /// The named pod, or the workload's oldest.
     Evict(PodSelection),
@@ -211,6 +211,15 @@ pub enum Change {
         how: Interruption,
         lasts: Time,
     },
+    /// Apps have overrides that hold from now on. It has their keys, for the trace.
+    Behave(String),
+}
+
+/// kubectl's `--force` and `--timeout`.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct DrainFlags {
+    pub force: bool,
+    pub timeout: Option<Time>,
 }
 
 impl Change {
@@ -222,7 +231,7 @@ impl Change {
                 | Change::NodeUp(_)
                 | Change::Cordon(_)
                 | Change::Uncordon(_)
-                | Change::Drain(_)
+                | Change::Drain(..)
                 | Change::Upgrade(_)
                 | Change::Interrupt { .. }
         )

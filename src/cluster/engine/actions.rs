@@ -79,9 +79,15 @@ impl Cluster<'_, '_> {
                 self.accept(Request::new("uncordon", node.name()));
                 self.set_cordon(*node, false);
             }
-            Change::Drain(node) => {
+            Change::Behave(keys) => {
+                self.accept(Request::new("behave", keys.clone()));
+                for id in self.pods.ids() {
+                    self.with_pod(id, Pod::take_new_behaviour);
+                }
+            }
+            Change::Drain(node, flags) => {
                 self.accept(Request::new("drain", node.name()));
-                self.begin_drain(*node, None);
+                self.begin_drain(*node, None, *flags);
             }
             Change::Upgrade(plan) => {
                 self.accept(Request::new("drain", plan.nodes()));

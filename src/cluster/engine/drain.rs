@@ -1,7 +1,6 @@
 //! `kubectl drain --ignore-daemonsets --delete-emptydir-data` (kubectl/pkg/drain).
 //!
-//! It cordons the node, lists its pods once, and evicts them all at the same time. It never times
-//! out. Its retries and its polls all fall on whole seconds from its start.
+//! It cordons the node, lists its pods once, and evicts them all at the same time. Its retries and its polls all fall on whole seconds from its start.
 
 use std::sync::Arc;
 
@@ -11,7 +10,7 @@ use super::update_rules::Refusal;
 use crate::cluster::ids::PodId;
 use crate::cluster::turn::Turn;
 use crate::kernel::{Deadline, Time};
-use crate::spec::{Controller, DEFAULT_NAMESPACE, NodeId};
+use crate::spec::{Controller, DEFAULT_NAMESPACE, DrainFlags, NodeId};
 use crate::trace::{Body, Detail, NodeChange, NodeStep, PodRef};
 
 const RETRY_INTERVAL: Time = Time::secs(5);
@@ -20,6 +19,7 @@ const POLL_INTERVAL: Time = Time::SECOND;
 /// A drain that is under way.
 pub struct Drain {
     began: Time,
+    timeout: Option<Time>,
     /// The place of the upgrade that it is a part of.
     upgrade: Option<usize>,
     pods: Vec<Evictee>,
@@ -46,6 +46,21 @@ enum Progress {
     Over,
 }
 
+impl Evictee {
+    fn timed_out(&self, timeout: Time) -> String {
+        let PodRef {
+            name, namespace, ..
+        } = &*self.name;
+        let doing = match self.progress {
+            Progress::Accepted => {
+                format!("waiting for pod \"{name}\" in namespace \"{namespace}\" to terminate")
+            }
+            _ => format!("evicting pods/\"{name}\" -n \"{namespace}\""),
+        };
+        format!("error when {doing}: global timeout reached: {timeout}")
+    }
+}
+
 fn qualified(namespace: &str, name: &str) -> String {
     if namespace == DEFAULT_NAMESPACE {
         name.to_owned()
@@ -56,17 +71,18 @@ fn qualified(namespace: &str, name: &str) -> String {
 
 impl Cluster<'_, '_> {
     /// It takes the place of any drain of the node that is under way.
-    pub fn begin_drain(&mut self, node: NodeId, upgrade: Option<usize>) {
+    pub fn begin_drain(&mut self, node: NodeId, upgrade: Option<usize>, flags: DrainFlags) {
         if let Some(mut earlier) = self.drains.remove(&node) {
             self.queue
                 .reschedule(&mut earlier.due, Deadline::UNSET, Turn::Drain(node));
         }
         self.report_node(node, NodeStep::Draining);
         self.set_cordon(node, true);
-        match self.pods_to_evict(node) {
+        match self.pods_to_evict(node, flags.force) {
             Ok(pods) => {
                 let mut drain = Drain {
                     began: self.cx.now,
+                    timeout: flags.timeout,
                     upgrade,
                     pods,
                     errors: Vec::new(),
@@ -81,7 +97,7 @@ impl Cluster<'_, '_> {
     }
 
     /// `makeFilters`.
-    fn pods_to_evict(&self, node: NodeId) -> Result<Vec<Evictee>, String> {
+    fn pods_to_evict(&self, node: NodeId, force: bool) -> Result<Vec<Evictee>, String> {
         let mut pods = Vec::new();
         let mut unmanaged = Vec::new();
         for &id in &self.nodes[node].pods {
@@ -96,7 +112,7 @@ impl Cluster<'_, '_> {
                 Controller::DaemonSet { .. } if !has_finished => {}
                 // A dump of a mirror pod, or of a DaemonSet's.
                 Controller::Pod { .. } if matches!(controlled_by, Some("Node" | "DaemonSet")) => {}
-                Controller::Pod { .. } if !has_finished && controlled_by.is_none() => {
+                Controller::Pod { .. } if !has_finished && !force && controlled_by.is_none() => {
                     unmanaged.push(format!("{}/{}", name.namespace, name.name))
                 }
                 _ => pods.push(Evictee {
@@ -144,6 +160,14 @@ impl Cluster<'_, '_> {
             }
         }
         drain.pods.retain(|pod| pod.progress != Progress::Over);
+        if let Some(timeout) = drain.timeout {
+            let ends = Deadline::at(drain.began + timeout);
+            next_retry = next_retry.min(ends);
+            if ends.has_come(self.cx.now) {
+                let left = drain.pods.drain(..);
+                drain.errors.extend(left.map(|pod| pod.timed_out(timeout)));
+            }
+        }
         if drain.pods.is_empty() {
             return self.end_drain(node, drain);
         }

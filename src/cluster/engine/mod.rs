@@ -210,7 +210,9 @@ impl<'a, 's> Cluster<'a, 's> {
             Turn::Sync(workload) => self.sync(workload)?,
             Turn::Budget(budget) => self.sync_budget(budget),
             Turn::Drain(node) => self.advance_drain(node),
-            Turn::NextDrain(node, upgrade) => self.begin_drain(node, Some(upgrade)),
+            Turn::NextDrain(node, upgrade) => {
+                self.begin_drain(node, Some(upgrade), Default::default())
+            }
             Turn::Serve(pod) => self.serve_anew(pod, None),
             Turn::Proxy(service) | Turn::Clients(service) => self.update_proxy(service),
             Turn::Usage => self.write_usage(),

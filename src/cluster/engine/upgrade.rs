@@ -37,7 +37,11 @@ impl Cluster<'_, '_> {
             spares,
         });
         for node in first {
-            self.begin_drain(NodeId::new(node), Some(self.upgrades.len() - 1));
+            self.begin_drain(
+                NodeId::new(node),
+                Some(self.upgrades.len() - 1),
+                Default::default(),
+            );
         }
     }
 

@@ -24,7 +24,9 @@ pub struct NamedContainer<'a> {
 impl NamedContainer<'_> {
     /// An override may never match, so only the app's own keys count.
     pub fn says<T>(&self, key: impl Fn(&Behaviour) -> &Option<T>) -> bool {
-        key(&self.app.base).is_some()
+        let overrides = self.app.overrides.iter();
+        let mut later = overrides.filter(|layer| layer.when.from.is_some());
+        key(&self.app.base).is_some() || later.any(|layer| key(&layer.behaviour).is_some())
     }
 
     pub fn has_start_cpu(&self) -> bool {

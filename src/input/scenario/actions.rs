@@ -8,7 +8,8 @@ use crate::input::document::field::Field;
 use crate::input::manifest::bundle::Kind;
 use crate::input::manifest::controller::share;
 use crate::spec::{
-    Action, Change, Interruption, Manifests, NodeId, Scenario, Upgrade, canonical_kind, limits,
+    Action, Change, DrainFlags, Interruption, Manifests, NodeId, Scenario, Upgrade, canonical_kind,
+    limits,
 };
 
 /// `applied` is what the action's `apply` holds, if it has one.
@@ -77,6 +78,7 @@ pub fn action(
         "drain" => drain(field, node()?)?,
         "restartKubelet" => interruption(&what, Interruption::KubeletRestart, scenario.nodes)?,
         "reboot" => interruption(&what, Interruption::Reboot, scenario.nodes)?,
+        "behave" => behave(&what),
         "evict" => Change::Evict(catalog.pods(&what)?.0),
         _ => unreachable!("every key of an action is read"),
     };
@@ -86,7 +88,22 @@ pub fn action(
     })
 }
 
+/// `app::attach` has read what it says.
+fn behave(apps: &Field<'_>) -> Change {
+    let entries = apps.node.entries().iter();
+    let keys = entries.flat_map(|(_, app)| app.entries().iter().filter_map(|(key, _)| key.text()));
+    Change::Behave(keys.collect::<Vec<_>>().join(", "))
+}
+
+fn refuse_flags(action: &Field<'_>) -> Option<()> {
+    match action.get("force").or(action.get("timeout")) {
+        Some(stray) => stray.reject("goes with the drain of one node, with no `away`"),
+        None => Some(()),
+    }
+}
+
 fn upgrade_of_all(action: &Field<'_>) -> Option<Change> {
+    refuse_flags(action)?;
     let mut plan = Upgrade::IN_TURN;
     plan.away = action.time_at("away").unwrap_or_default();
     if let Some(at_once) = action.get("atOnce") {
@@ -107,12 +124,24 @@ fn drain(action: &Field<'_>, node: NodeId) -> Option<Change> {
         return stray.reject("goes with `drain: all`, and not with one node");
     }
     Some(match action.time_at("away") {
-        Some(away) => Change::Upgrade(Upgrade {
-            node: Some(node),
-            away,
-            ..Upgrade::IN_TURN
-        }),
-        None => Change::Drain(node),
+        Some(away) => {
+            refuse_flags(action)?;
+            Change::Upgrade(Upgrade {
+                node: Some(node),
+                away,
+                ..Upgrade::IN_TURN
+            })
+        }
+        None => {
+            let timeout = action.get("timeout").and_then(|it| it.positive_time());
+            Change::Drain(
+                node,
+                DrainFlags {
+                    force: action.flag("force"),
+                    timeout,
+                },
+            )
+        }
     })
 }
 

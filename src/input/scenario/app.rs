@@ -17,11 +17,12 @@ use crate::spec::{
 };
 
 /// Gives each container its app: the entries of `apps` that match it, from the widest target to the narrowest, and
-/// then each `--set`. Returns the containers that any of them matched.
+/// then each `--set`, and then each action `behave`. Returns the containers that any of them matched.
 pub fn attach(
     workloads: &mut [Arc<Workload>],
     root: &Field<'_>,
     patches: &[Patch],
+    actions: &[Field<'_>],
     catalog: &Catalog,
     dependencies: &mut Dependencies<'_>,
 ) -> Described {
@@ -95,7 +96,41 @@ pub fn attach(
             lay(&Field::root(&node, root.log), vec![container], &mut written);
         }
     }
+    let timed = |action: &Field<'_>| action.get("at")?.node.text()?.parse::<Time>().ok();
+    let mut actions: Vec<&Field<'_>> = actions.iter().collect();
+    actions.sort_by_key(|action| timed(action));
+    for action in actions {
+        for (target, field) in action.get("behave").iter().flat_map(Field::entries) {
+            let layer = from_then_on(&field, timed(action), dependencies);
+            for (id, name) in containers_of(Some(target), field.key_origin) {
+                for &version in versions.get(&id).into_iter().flatten() {
+                    if let Some(index) = workloads[version].container(&name) {
+                        let app = &mut Arc::make_mut(&mut workloads[version]).apps[index];
+                        app.overrides.push(layer.clone());
+                    }
+                }
+                written.entry((id, name)).or_default();
+            }
+        }
+    }
     written.into_keys().collect()
+}
+
+fn from_then_on(
+    field: &Field<'_>,
+    from: Option<Time>,
+    dependencies: &mut Dependencies<'_>,
+) -> Override {
+    if let Some(overrides) = field.get("overrides") {
+        overrides.error("cannot change during a run; write it under `apps`");
+    }
+    Override {
+        when: When {
+            from,
+            ..When::default()
+        },
+        behaviour: behaviour(field.check_keys(keys::APP), dependencies),
+    }
 }
 
 pub type Described = BTreeSet<(ObjectId, String)>;
@@ -145,6 +180,7 @@ fn app(field: &Field<'_>, dependencies: &mut Dependencies<'_>) -> App {
                 pods: count("pods"),
                 indexes: count("indexes"),
                 image,
+                from: None,
             },
             behaviour,
         })

@@ -1,7 +1,7 @@
 //! The keys of `actions`.
 
-use super::Shape::{Boolean, Duration, Either, Integer, List, Manifest, Object, Text};
-use super::{Keys, key};
+use super::Shape::{Boolean, Duration, Either, Integer, List, Manifest, Named, Object, Text};
+use super::{APP, Keys, key};
 
 pub const ACTION: Keys = &[
     key("at", Duration, "When."),
@@ -57,6 +57,21 @@ pub const ACTION: Keys = &[
         "Stops a node with no warning, and starts it again.",
     ),
     key(
+        "behave",
+        Named(&Object(APP)),
+        "As `apps`, for how processes behave from then on.",
+    ),
+    key(
+        "force",
+        Boolean,
+        "With the drain of one node: evict pods that have no controller too.",
+    ),
+    key(
+        "timeout",
+        Duration,
+        "With the drain of one node: give up after this long.",
+    ),
+    key(
         "away",
         Duration,
         "With drain: how long each node is gone once it is empty, before it is uncordoned.",
@@ -73,7 +88,7 @@ pub const ACTION: Keys = &[
     ),
 ];
 /// The last of an action's keys, which go with `drain`.
-pub const OF_DRAIN: [&str; 3] = ["away", "atOnce", "surge"];
+pub const OF_DRAIN: [&str; 5] = ["force", "timeout", "away", "atOnce", "surge"];
 const NODES_OR_SHARE: super::Shape = Either(&[Integer, Text]);
 
 pub const SET_IMAGE: Keys = &[
