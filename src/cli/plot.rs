@@ -85,8 +85,8 @@ impl Args {
         if !self.vs.is_empty() {
             let mut other = title(&self.vs);
             if other == name && self.vs != *named {
-                name = whole_paths(named);
-                other = whole_paths(&self.vs);
+                name = told_apart(named, &self.vs);
+                other = told_apart(&self.vs, named);
             }
             let second = beside(&self.vs, &changed)?;
             if !changes.is_empty() {
@@ -122,11 +122,13 @@ fn beside(paths: &[PathBuf], flags: &Flags) -> Outcome<Input> {
     })
 }
 
-/// For inputs whose names are alike.
-fn whole_paths(paths: &[PathBuf]) -> String {
-    let each: Vec<String> = paths
-        .iter()
-        .map(|path| path.display().to_string())
-        .collect();
-    each.join(", ")
+/// For inputs whose names are alike: each from the last folder in which it differs from the other.
+fn told_apart(paths: &[PathBuf], others: &[PathBuf]) -> String {
+    let each = paths.iter().zip(others.iter().cycle()).map(|(path, other)| {
+        let pairs = path.iter().rev().zip(other.iter().rev());
+        let shared = pairs.take_while(|(one, other)| one == other).count();
+        let tail: PathBuf = path.iter().skip(path.iter().count().saturating_sub(shared + 1)).collect();
+        tail.display().to_string()
+    });
+    each.collect::<Vec<_>>().join(", ")
 }

@@ -144,3 +144,20 @@ fn a_crash_and_an_oom_kill_have_marks_of_their_own() {
     assert_eq!(legend("out-of-memory"), [false, true]);
     assert_eq!(legend("lesson"), [false, false]);
 }
+
+#[test]
+fn two_files_of_one_name_are_told_apart_by_no_more_than_a_folder() {
+    let folder = crate::support::Folder::new();
+    let [old, new] = ["old/pod.yaml", "new/pod.yaml"].map(|name| {
+        folder.write(name, crate::support::pod("", ""));
+        folder.path(name).display().to_string()
+    });
+    folder
+        .run(&format!("plot {old} --vs {new} --out a.svg"))
+        .says(0, &[]);
+    assert!(
+        folder
+            .read("a.svg")
+            .contains(">old/pod.yaml vs. new/pod.yaml<")
+    );
+}
