@@ -36,13 +36,12 @@ function showOthers(holder, rows) {
 }
 
 function showStory(table, side, pod, now) {
-  const near = [side.world, pod?.story ?? []].flatMap((beats) => {
+  const around = (beats) => {
     const last = indexAt(beats, now);
-    return beats.slice(Math.max(0, last - 2), last + 3);
-  });
-  near.sort((one, other) => one[0] - other[0]);
-  const last = indexAt(near, now);
-  const shown = near.slice(Math.max(0, last - 2), last + 3);
+    const [first, final] = [beats[Math.max(0, last - 2)], beats[Math.min(beats.length - 1, last + 2)]];
+    return first ? beats.slice(indexAt(beats, ms(first[0]) - 1) + 1, indexAt(beats, ms(final[0])) + 1) : [];
+  };
+  const shown = around([side.world, pod?.story ?? []].flatMap(around).sort((one, other) => one[0] - other[0]));
   fill(table, shown.map((beat) => cellsOf(side, beat[1], now)), false);
   shown.forEach((beat, index) => table.rows[index].classList.toggle("coming", ms(beat[0]) > now));
 }

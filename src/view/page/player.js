@@ -67,7 +67,8 @@ function readAddress() {
     picked[index] = /^\d+$/.test(pod) && side.pods[pod] ? Number(pod) : null;
   });
   const units = { ms: 1, s: 1000, m: 60000, h: 3600000, d: 86400000 };
-  const parts = [...(fields.get("t") ?? "").matchAll(/([\d.]+)(ms|[smhd])?/g)];
+  const clock = (text) => text.split(":").reduce((sum, part) => 60 * sum + Number(part), 0);
+  const parts = [...(fields.get("t") ?? "").replace(/^[\d.]+(:[\d.]+)+$/, clock).matchAll(/([\d.]+)(ms|[smhd])?/g)];
   seek(parts.reduce((sum, [, number, unit]) => sum + number * units[unit ?? "s"], 0));
 }
 
@@ -83,8 +84,9 @@ function pick(side, pod) {
 
 function isForPlayer({ target, key, ctrlKey, metaKey, altKey }) {
   if (ctrlKey || metaKey || altKey || !keys[key] || !byId("player").offsetParent) return false;
-  if (target.matches(".chosen")) return key !== "ArrowUp" && key !== "ArrowDown";
-  return target === document.body || byId("player").contains(target);
+  if (target === byId("window") || target === byId("scrubber")) return true;
+  const isWithin = target === document.body || target.closest("#player, #sides");
+  return isWithin && ["ArrowLeft", "ArrowRight", "+", "=", "-"].includes(key);
 }
 
 const keys = {
@@ -103,6 +105,7 @@ const buttons = { previous: "ArrowLeft", play: " ", next: "ArrowRight", "zoom-ou
 
 byId("title").textContent = data.chart.title;
 byId("subtitle").textContent = data.chart.subtitle;
+byId("unmasked").hidden = data.isMasked;
 byId("caption").append(...data.chart.caption.map((line) => element("p", "", line)));
 byId("speed").append(...SPEEDS.map((speed) => new Option(`${speed}\u00D7`, speed)));
 byId("speed").value = SPEEDS.find((speed) => end / speed <= 60000) ?? SPEEDS.at(-1);
@@ -117,10 +120,14 @@ for (const type of ["pointerdown", "pointermove"]) byId("lanes").addEventListene
 byId("lanes").addEventListener("click", seekTo);
 byId("window").addEventListener("scroll", () => (byId("axis-window").scrollLeft = byId("window").scrollLeft));
 sections.forEach((section, side) => section.querySelector(".chosen").addEventListener("change", (event) => pick(side, event.target.value)));
-byId("player").addEventListener("click", (event) => {
-  const chosen = event.target.closest("[data-pod]")?.dataset;
-  if (chosen) pick(chosen.side, chosen.pod);
-});
+for (const id of ["labels", "sides"]) {
+  byId(id).addEventListener("click", (event) => {
+    const chosen = event.target.closest("[data-pod]")?.dataset;
+    if (!chosen || !sections[chosen.side]) return;
+    pick(chosen.side, chosen.pod);
+    if (id === "labels") sections[chosen.side].querySelector(".why").scrollIntoView({ block: "nearest" });
+  });
+}
 window.addEventListener("resize", layOut, { signal });
 function pressKey(event) {
   if (!isForPlayer(event)) return;
@@ -128,4 +135,10 @@ function pressKey(event) {
   if (event.type === "keydown") keys[event.key](event);
 }
 for (const type of ["keydown", "keyup"]) document.addEventListener(type, pressKey, { signal });
-return { readAddress, setPlaying };
+const view = () => ({ zoom, speed: byId("speed").value, isPlaying: lastFrame !== null });
+function restore(earlier) {
+  byId("speed").value = earlier.speed;
+  changeZoom(earlier.zoom - zoom);
+  setPlaying(earlier.isPlaying);
+}
+return { readAddress, view, restore };
