@@ -36,6 +36,7 @@ mod input;
 mod kernel;
 mod kubelet;
 mod report;
+mod shell;
 mod spec;
 mod trace;
 mod view;
@@ -48,20 +49,20 @@ pub use api::Suite;
 pub use api::{
     CheckOptions, CheckReport, CheckedContainer, Container, DiagnoseOptions, Diagnosis, Error,
     Files, Finding, FittedScenario, Harm, Input, KubectlOutput, Listing, Playback, Pod, Printed,
-    Problem, RegressionSuite, RegressionTest, Run, Scenario, SweepOptions, Totals, Trace, Waited,
-    built_in_scenarios, schema,
+    Problem, RegressionSuite, RegressionTest, Run, Scenario, Shell, SweepOptions, Totals, Trace,
+    Waited, built_in_scenarios, schema,
 };
 pub use api::{PlotFormat, PlotOptions, plot};
 pub use capacity::{CapacityReport, RateRange, ServiceCapacity};
 pub use check::report::TextStyle;
-pub use check::report::edits::Edit;
 pub use check::{Figure, HarmName, Requirement, Trend};
 pub use diagnose::{Cause, Explanation};
-pub use input::{Diagnostic, ErrorKind, Options, Severity};
+pub use input::{Diagnostic, Edit, ErrorKind, Options, Severity};
 pub use kernel::Time;
 pub use report::sweep::{Sweep, Variant};
 #[cfg(feature = "suite")]
 pub use report::test::Case;
+pub use shell::{Disk, Reply, Stream};
 pub use spec::{FindingName, Pins, Timing, Values, Version};
 pub use view::canvas::Theme;
 pub use view::chart::LaneKind;
@@ -78,6 +79,9 @@ pub mod records {
         ServiceLoad, ServiceRef, Sighting, TrafficMix, Usage, What, WorkloadStatus,
     };
 }
+
+#[doc(hidden)]
+pub use api::controls;
 
 /// Public only so that the benchmarks can time the event queue. It is no part of the interface.
 #[doc(hidden)]

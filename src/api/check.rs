@@ -4,10 +4,10 @@ use std::fmt;
 use std::ops::RangeInclusive;
 
 use super::{Error, Files, Scenario};
-use crate::check::report::edits::{self, Edit};
+use crate::check::report::edits;
 use crate::check::report::{Report, TextStyle, words};
 use crate::check::{Check, Checked, Figure, HarmName, Requirement, Trend, check};
-use crate::input::{Diagnostic, Options, Repository};
+use crate::input::{Diagnostic, Edit, Options, Repository};
 use crate::kernel::Time;
 use crate::spec::{FindingName, Requirements, Version};
 
@@ -282,13 +282,36 @@ impl<'a> CheckedContainer<'a> {
         Some(words::fix_yaml(self.checked, &fix.container))
     }
 
-    /// The same fix as changes to the manifest's text, in their order. There are none where a probe
-    /// comes from an alias or a flag.
+    /// The same fix as changes to the manifest's text, in their order. There are none where
+    /// [`CheckedContainer::try_edits`] is an error.
     pub fn edits(&self) -> Option<Vec<Edit>> {
-        edits::of_probes(
-            self.checked,
-            &self.checked.fix.as_ref()?.as_ref().ok()?.container,
-        )
+        self.try_edits().ok()
+    }
+
+    /// The error says why the text cannot be changed, as when an alias shares the probe.
+    pub fn try_edits(&self) -> Result<Vec<Edit>, Error> {
+        let fix = self.checked.fix.as_ref().and_then(|fix| fix.as_ref().ok());
+        let fix = fix.ok_or_else(|| Error::invalid("there is no fix"))?;
+        edits::of_probes(self.checked, &fix.container).map_err(Error::invalid)
+    }
+
+    /// Its workload's namespace.
+    pub fn namespace(&self) -> &'a str {
+        &self.checked.workload.id.namespace
+    }
+
+    /// The line of its file that it begins on.
+    pub fn line(&self) -> u32 {
+        self.checked.container().origin.line
+    }
+
+    /// A sentence for each of [`CheckedContainer::unmet`].
+    pub fn shortfalls(&self) -> Vec<String> {
+        self.checked
+            .shortfalls
+            .iter()
+            .map(words::shortfall)
+            .collect()
     }
 }
 

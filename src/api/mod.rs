@@ -4,6 +4,7 @@
 pub mod answers;
 mod capacity;
 mod check;
+pub mod controls;
 mod diagnose;
 mod error;
 mod files;
@@ -14,6 +15,7 @@ mod playback;
 mod plot;
 mod queries;
 mod scenario;
+mod shell;
 #[cfg(feature = "suite")]
 pub mod store;
 #[cfg(feature = "suite")]
@@ -32,6 +34,7 @@ pub use playback::Playback;
 pub use plot::{PlotFormat, PlotOptions, plot};
 pub use queries::{Printed, Waited};
 pub use scenario::{Scenario, Totals};
+pub use shell::Shell;
 #[cfg(feature = "suite")]
 pub use suite::Suite;
 pub use sweep::SweepOptions;

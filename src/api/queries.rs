@@ -45,7 +45,7 @@ pub struct Waited {
 impl Playback<'_> {
     /// How far past its moment a run must reach for `explain` to see what comes next. It is more
     /// than the longest wait.
-    pub const LOOK_AHEAD: Time = Time::secs(11 * 60);
+    pub const LOOK_AHEAD: Time = crate::view::explain::LOOK_AHEAD;
 
     /// `kubectl get`.
     pub fn get(self, of: &str, at: Option<Time>) -> Result<Printed, Error> {

@@ -42,7 +42,7 @@ pub fn write_golden(
 }
 
 /// Until all is written the text is in a file with no name, so an interrupt leaves nothing behind.
-fn replace<T>(
+pub fn replace<T>(
     path: &Path,
     write: impl FnOnce(&mut dyn Write) -> Result<T, Error>,
 ) -> Result<T, Error> {

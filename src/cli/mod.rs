@@ -17,6 +17,7 @@ mod list;
 mod output;
 mod plot;
 mod run;
+mod shell;
 
 mod source;
 mod sweep;
@@ -52,6 +53,8 @@ enum Command {
     Run(run::Args),
     /// Tell from kubectl's output why a real pod is broken, what comes next, and what cures it
     Diagnose(diagnose::Args),
+    /// Type kubectl's commands at a cluster whose clock you move
+    Shell(shell::Args),
     /// Print `kubectl get pods` at a moment
     Get(get::Args),
     /// Print the lifecycle parts of `kubectl describe` at a moment
@@ -119,6 +122,7 @@ pub fn main() -> ExitCode {
     let result = match command {
         Command::Run(args) => args.run(out),
         Command::Diagnose(args) => args.run(out),
+        Command::Shell(args) => args.run(out),
         Command::Get(args) => args.run(out),
         Command::Describe(args) => args.run(out),
         Command::Explain(args) => args.run(out),

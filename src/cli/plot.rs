@@ -124,11 +124,17 @@ fn beside(paths: &[PathBuf], flags: &Flags) -> Outcome<Input> {
 
 /// For inputs whose names are alike: each from the last folder in which it differs from the other.
 fn told_apart(paths: &[PathBuf], others: &[PathBuf]) -> String {
-    let each = paths.iter().zip(others.iter().cycle()).map(|(path, other)| {
-        let pairs = path.iter().rev().zip(other.iter().rev());
-        let shared = pairs.take_while(|(one, other)| one == other).count();
-        let tail: PathBuf = path.iter().skip(path.iter().count().saturating_sub(shared + 1)).collect();
-        tail.display().to_string()
-    });
+    let each = paths
+        .iter()
+        .zip(others.iter().cycle())
+        .map(|(path, other)| {
+            let pairs = path.iter().rev().zip(other.iter().rev());
+            let shared = pairs.take_while(|(one, other)| one == other).count();
+            let tail: PathBuf = path
+                .iter()
+                .skip(path.iter().count().saturating_sub(shared + 1))
+                .collect();
+            tail.display().to_string()
+        });
     each.collect::<Vec<_>>().join(", ")
 }

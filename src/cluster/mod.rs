@@ -25,3 +25,4 @@ mod work_queue;
 
 pub use engine::{changed_immutable_field, simulate};
 pub use exceeded::Exceeded;
+pub use store::names::{uid_and_ip, with_suffix};

@@ -164,7 +164,12 @@ impl Catalog {
             .split_once('/')
             .filter(|(kind, _)| canonical_kind(kind) == "pod")
             .map_or(whole, |(_, rest)| rest);
-        let found = self.matching(text, Entry::is_workload);
+        let mut found = self.matching(text, Entry::is_workload);
+        // `pod/web` is the pod of that name, though a Deployment has it too.
+        let is_pod = |entry: &&Entry| entry.kind == Some(Kind::Pod);
+        if text != whole && found.iter().any(is_pod) {
+            found.retain(is_pod);
+        }
         if let [entry] = found[..] {
             return entry.picked.then(|| {
                 (
@@ -199,22 +204,19 @@ impl Catalog {
     }
 
     fn owner_of_pod(&self, text: &str) -> Option<&Entry> {
-        text.rmatch_indices('-').take(2).find_map(|(cut, _)| {
+        text.rmatch_indices('-').take(3).find_map(|(cut, _)| {
             let suffix: Vec<&str> = text[cut + 1..].split('-').collect();
             let fits = |entry: &Entry| match (entry.kind, &suffix[..]) {
                 (Some(Kind::StatefulSet), [ordinal]) => ordinal.parse::<u32>().is_ok(),
                 (Some(Kind::Deployment), [hash, random]) => hash.len() == 10 && random.len() == 5,
                 (Some(Kind::StaticPod), ["node", "1"]) => true,
-                (
-                    Some(
-                        Kind::ReplicaSet
-                        | Kind::DaemonSet
-                        | Kind::Job
-                        | Kind::CronJob
-                        | Kind::Custom,
-                    ),
-                    [random],
-                ) => random.len() == 5,
+                // With a Job's minute, a pod's index, or both.
+                (Some(Kind::Job | Kind::CronJob), [numbers @ .., random]) => {
+                    random.len() == 5 && numbers.iter().all(|it| it.parse::<u64>().is_ok())
+                }
+                (Some(Kind::ReplicaSet | Kind::DaemonSet | Kind::Custom), [random]) => {
+                    random.len() == 5
+                }
                 _ => false,
             };
             self.matching(&text[..cut], fits).first().copied()

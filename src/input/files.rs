@@ -216,7 +216,7 @@ fn printed_by_kubectl(source: &Source) -> Option<Diagnostic> {
     has_pods.then(|| not_a_manifest(&source.name))
 }
 
-fn is_scenario(node: &Node) -> bool {
+pub fn is_scenario(node: &Node) -> bool {
     let is_ours = |(key, _): &(Node, Node)| {
         misspelling(
             key.text().unwrap_or_default(),
@@ -299,6 +299,18 @@ impl Files {
     pub fn add_text(&mut self, name: &str, text: &str) -> Result<(), Diagnostic> {
         let documents = self.parse(name, text.into())?;
         self.add(documents, Path::new(""), false)
+    }
+
+    /// The documents of a file, whatever they are.
+    pub fn documents(name: &str, text: &str) -> Result<Vec<Node>, Diagnostic> {
+        Files::default().parse(name, text.into())
+    }
+
+    pub fn of_manifest(document: Node) -> Files {
+        Files {
+            manifests: vec![document],
+            ..Files::default()
+        }
     }
 
     pub fn has_scenario(&self) -> bool {

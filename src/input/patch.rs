@@ -56,6 +56,10 @@ pub fn level_of(name: &str) -> Option<Level> {
     fields().find(|field| field.0 == name).map(|field| field.1)
 }
 
+pub fn is_app_key(name: &str) -> bool {
+    level_of(name) == Some(Level::App)
+}
+
 /// The YAML of a flag's value.
 pub fn flag_value(flag: &str, text: &str, log: &Diagnostics) -> Result<Node, Diagnostic> {
     let source = Arc::new(Source {

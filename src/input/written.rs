@@ -44,6 +44,12 @@ impl Written {
             .map(|(key, _)| &key.origin)
     }
 
+    /// Each object that is simulated, in the order of the scenario's lists, with whether it makes pods.
+    pub fn objects(&self) -> impl Iterator<Item = (&ObjectId, Value, bool)> {
+        let picked = self.batches.iter().flatten().filter(|draft| draft.picked);
+        picked.map(|draft| (&draft.id, of_draft(draft), draft.kind.makes_pods()))
+    }
+
     /// A scenario that needs no other file and no flag.
     pub fn scenario(&self, options: &Options, values: Values) -> Value {
         let whole = self.whole(options);

@@ -64,7 +64,6 @@ pub fn probe() -> Probe {
         failure_threshold: 3,
         termination_grace_period_seconds: None,
         origin: Default::default(),
-        fields_origin: Default::default(),
     }
 }
 

@@ -20,6 +20,11 @@ pub const LIVE_PODS: u64 = 200_000;
 pub const LIVE_CONTAINERS: u64 = 1_000_000;
 pub const PODS_EVER: u64 = 1_000_000;
 pub const DURATION: Time = Time::secs(366 * 86_400);
+/// Each change in a shell simulates all of its session anew.
+pub const SESSION: Time = Time::secs(7 * 86_400);
+pub const COMMAND_BYTES: usize = 64 << 10;
+/// Of `kubectl apply --recursive`, so that a link to a folder above it ends.
+pub const FOLDER_DEPTH: usize = 8;
 pub const DEFAULT_EVENTS: u64 = 200_000_000;
 pub const SWEEP_RUNS: u64 = 1_000_000;
 pub const SWEEP_VARIANTS: usize = 1000;

@@ -275,9 +275,6 @@ pub struct Probe {
     pub unmasked: Option<Arc<Handler>>,
     #[serde(skip)]
     pub origin: Origin,
-    /// Where the mapping under that key was written.
-    #[serde(skip)]
-    pub fields_origin: Origin,
 }
 
 impl Probe {
@@ -305,7 +302,6 @@ impl Probe {
             termination_grace_period_seconds: given("terminationGracePeriodSeconds").map(seconds),
             unmasked: None,
             origin: Origin::default(),
-            fields_origin: Origin::default(),
         }
     }
 

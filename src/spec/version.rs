@@ -105,6 +105,12 @@ pub struct Traits {
     pub suspension_clears_start_time: bool,
     /// `describe` spells out `successThreshold` and `failureThreshold`.
     pub describe_spells_thresholds: bool,
+    /// The API server warns whoever asks for Endpoints.
+    pub endpoints_are_deprecated: bool,
+    /// `kubectl delete` says which namespace the object was in.
+    pub delete_tells_namespace: bool,
+    /// A manifest that kubectl generates has no `creationTimestamp: null`.
+    pub kubectl_omits_null_timestamp: bool,
     /// A StatefulSet's `maxUnavailable` counts. 1.35.0 had it on too, and later patches did not.
     pub max_unavailable_stateful_set: bool,
     /// A pod's own `resources` count.
@@ -192,6 +198,9 @@ impl Version {
 
             suspension_clears_start_time: self >= V1_36,
             describe_spells_thresholds: self >= V1_37,
+            endpoints_are_deprecated: self >= V1_33,
+            delete_tells_namespace: self >= V1_34,
+            kubectl_omits_null_timestamp: self >= V1_34,
             max_unavailable_stateful_set: self >= V1_37,
             replacement_inherits_started: (V1_35..V1_38).contains(&self),
             pod_level_resources: self >= V1_34,

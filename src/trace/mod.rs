@@ -1,5 +1,6 @@
 //! Typed records, their JSON form, kubectl's cells and ages, and the state at any moment.
 
+mod aside;
 mod autoscaler;
 mod back_off;
 mod band;
@@ -42,6 +43,7 @@ mod waiting;
 mod wall_time;
 mod workload;
 
+pub use aside::*;
 pub use autoscaler::*;
 pub use back_off::BackOff;
 pub use band::Band;

@@ -1,6 +1,6 @@
 //! Where records go.
 
-use super::{Record, Tally};
+use super::{Aside, Record, Tally};
 use crate::kernel::Time;
 
 /// How much a sink wants. What it does not want is never built.
@@ -25,6 +25,13 @@ pub trait Sink {
 
     /// Only at [`Detail::Totals`]. `spec` is the pod's manifest, as a row names it.
     fn add_to_totals(&mut self, _now: Time, _spec: usize, _tally: Tally) {}
+
+    fn wants_asides(&self) -> bool {
+        false
+    }
+
+    /// Only if it wants them. They come in turn with the records.
+    fn aside(&mut self, _now: Time, _aside: Aside) {}
 
     fn detail(&self) -> Detail {
         Detail::Full

@@ -14,6 +14,8 @@ use crate::kernel::{Fingerprint, Time};
 use crate::spec::{plural, printable};
 use crate::trace::{ClusterState, Header, Of, Record, Row, Sink};
 
+/// More than the longest wait.
+pub const LOOK_AHEAD: Time = Time::secs(11 * 60);
 const LONGEST_CYCLE: usize = 24;
 const MOST_PODS_OF_A_WORKLOAD: usize = 4;
 

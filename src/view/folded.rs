@@ -18,6 +18,8 @@ type Key = (EventType, EventReason, Option<Arc<str>>, String);
 
 struct Series {
     first: Time,
+    /// Its place among its object's, by their first occurrence.
+    number: usize,
     written: Option<Written>,
 }
 
@@ -26,6 +28,18 @@ struct Written {
     order: u64,
     count: u32,
     message: String,
+}
+
+/// An Event object.
+pub struct StoredEvent<'a> {
+    pub number: usize,
+    pub kind: EventType,
+    pub reason: &'a EventReason,
+    pub container: Option<&'a str>,
+    pub message: &'a str,
+    pub count: u32,
+    pub first: Time,
+    pub last: Time,
 }
 
 #[derive(Default)]
@@ -38,7 +52,7 @@ pub struct Folded {
     pub second: Time,
 }
 
-fn source(object: &str, reason: &EventReason) -> String {
+pub fn source(object: &str, reason: &EventReason) -> String {
     match (object.split('/').next().unwrap_or_default(), reason) {
         ("pod", EventReason::Scheduled | EventReason::FailedScheduling) => {
             "default-scheduler".to_owned()
@@ -54,7 +68,7 @@ fn source(object: &str, reason: &EventReason) -> String {
     }
 }
 
-fn field_path(name: &str, pod: Option<&PodSpec>) -> String {
+pub fn field_path(name: &str, pod: Option<&PodSpec>) -> String {
     let inits = pod.map_or(&[][..], |pod| &pod.containers[..pod.init_count()]);
     let is_init = inits.iter().any(|init| init.name == name);
     let list = if is_init {
@@ -62,7 +76,7 @@ fn field_path(name: &str, pod: Option<&PodSpec>) -> String {
     } else {
         "containers"
     };
-    format!("spec.{list}{{{name}}}: ")
+    format!("spec.{list}{{{name}}}")
 }
 
 impl Folded {
@@ -77,11 +91,13 @@ impl Folded {
         let gets_through =
             header.is_recording() || self.take_token(now, event, header.settings.version.traits());
         let stamp = (now - self.second).floor(Time::SECOND) + self.second;
+        let number = self.series.len();
         let series = self
             .series
             .entry((event.kind, event.reason.clone(), container, message))
             .or_insert(Series {
                 first: stamp,
+                number,
                 written: None,
             });
         if gets_through {
@@ -118,36 +134,52 @@ impl Folded {
             .min()
     }
 
+    /// Those that have not expired, in the order of their last write.
+    pub fn stored(&self, now: Time) -> Vec<StoredEvent<'_>> {
+        let all = self.series.iter();
+        let written = all.filter_map(|(key, series)| Some((key, series, series.written.as_ref()?)));
+        let mut live: Vec<_> = written.filter(|it| now < it.2.last + LIFETIME).collect();
+        live.sort_by_key(|it| it.2.order);
+        let each =
+            live.into_iter().map(
+                |((kind, reason, container, _), series, written)| StoredEvent {
+                    number: series.number,
+                    kind: *kind,
+                    reason,
+                    container: container.as_deref(),
+                    message: written.message.trim(),
+                    count: written.count,
+                    first: series.first,
+                    last: written.last,
+                },
+            );
+        each.collect()
+    }
+
     /// describe.go `DescribeEvents`. Both ages count to now.
     pub fn table(&self, object: &str, now: Time, pod: Option<&PodSpec>, traits: Traits) -> Table {
-        let rows = self
-            .series
-            .iter()
-            .filter_map(|(key, series)| Some((key, series.first, series.written.as_ref()?)));
-        let mut rows: Vec<_> = rows.filter(|row| now < row.2.last + LIFETIME).collect();
-        rows.sort_by_key(|row| row.2.order);
-        let rows = rows
-            .into_iter()
-            .map(|((kind, reason, container, _), first, written)| {
-                let age = match written.count {
-                    ..=1 => since(written.last),
-                    count => since(written.last)
-                        .text(format!(" (x{count} over "))
-                        .since(first)
-                        .text(")"),
-                };
-                let path = match container {
-                    Some(name) if traits.events_leave_name_to_field_path => field_path(name, pod),
-                    _ => String::new(),
-                };
-                vec![
-                    text(kind),
-                    text(reason),
-                    age,
-                    text(source(object, reason)),
-                    text(path + written.message.trim()),
-                ]
-            });
+        let rows = self.stored(now).into_iter().map(|event| {
+            let age = match event.count {
+                ..=1 => since(event.last),
+                count => since(event.last)
+                    .text(format!(" (x{count} over "))
+                    .since(event.first)
+                    .text(")"),
+            };
+            let path = match event.container {
+                Some(name) if traits.events_leave_name_to_field_path => {
+                    field_path(name, pod) + ": "
+                }
+                _ => String::new(),
+            };
+            vec![
+                text(event.kind),
+                text(event.reason),
+                age,
+                text(source(object, event.reason)),
+                text(path + event.message),
+            ]
+        });
         std::iter::once(
             ["Type", "Reason", "Age", "From", "Message"]
                 .map(text)

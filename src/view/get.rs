@@ -141,7 +141,7 @@ fn cron_job_cells(cron: &CronStatus, active: u32) -> Vec<(&'static str, Live)> {
 }
 
 /// `printPodDisruptionBudget`.
-fn budget_cells(budget: &BudgetStatus) -> Vec<(&'static str, Live)> {
+pub fn budget_cells(budget: &BudgetStatus) -> Vec<(&'static str, Live)> {
     let given = |amount: &Option<String>| text(amount.as_deref().unwrap_or("N/A"));
     vec![
         ("MIN AVAILABLE", given(&budget.min_available)),
@@ -152,7 +152,7 @@ fn budget_cells(budget: &BudgetStatus) -> Vec<(&'static str, Live)> {
 }
 
 /// `printHorizontalPodAutoscaler`.
-fn autoscaler_cells(status: &AutoscalerStatus) -> Vec<(&'static str, Live)> {
+pub fn autoscaler_cells(status: &AutoscalerStatus) -> Vec<(&'static str, Live)> {
     vec![
         ("REFERENCE", text(&status.reference)),
         ("TARGETS", text(super::autoscaler::targets(status))),
@@ -163,7 +163,7 @@ fn autoscaler_cells(status: &AutoscalerStatus) -> Vec<(&'static str, Live)> {
     ]
 }
 
-fn workload_cells(
+pub fn workload_cells(
     kind: &str,
     status: &WorkloadStatus,
     controller: Option<Controller>,

@@ -1,6 +1,6 @@
 //! One trace as tables, describe, explanations, CSV, plots and the page.
 
-mod autoscaler;
+pub mod autoscaler;
 mod axis;
 pub mod canvas;
 mod caption;
@@ -13,7 +13,7 @@ mod differences;
 mod drains;
 pub mod explain;
 pub mod flow;
-mod folded;
+pub mod folded;
 pub mod get;
 mod lanes;
 pub mod live;

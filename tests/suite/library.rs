@@ -197,3 +197,51 @@ fn a_fix_is_an_edit_in_the_style_of_its_file() {
         );
     }
 }
+
+/// Each file has a start of its own shape, with comments and anchors around it.
+#[test]
+fn a_fix_keeps_comments_and_anchors_or_says_why_it_cannot() {
+    let mut options = podsim::CheckOptions::default();
+    options.startup = Some(podsim::Time::secs(90));
+    let check = |text: &str| Scenario::from_yaml(text).unwrap().check(&options).unwrap();
+    for name in [
+        "aliasprobe",
+        "anchorprobe",
+        "blockscalar",
+        "hasstartup",
+        "shared2",
+        "startupanchor",
+    ] {
+        let text = std::fs::read_to_string(
+            crate::support::root().join(format!("tests/files/editor/{name}.yaml")),
+        )
+        .unwrap();
+        let mut edits: Vec<_> = check(&text)
+            .containers()
+            .filter(|it| it.fix().is_some())
+            .flat_map(|it| it.try_edits().unwrap())
+            .collect();
+        edits.sort_by_key(|edit| edit.range.start);
+        let fixed = podsim::controls::edited(&text, &edits);
+        assert!(!edits.is_empty() && !check(&fixed).has_unmet(), "{fixed}");
+        for sign in ['#', '&', '*', '|'] {
+            assert!(
+                fixed.matches(sign).count() >= text.matches(sign).count(),
+                "{fixed}"
+            );
+        }
+    }
+    let shared =
+        "{apiVersion: v1, kind: Pod, metadata: {name: a}, spec: {containers: [{name: a, image: a,
+        startupProbe: &probe {httpGet: {port: 80}}, livenessProbe: *probe}]}}";
+    let why = check(shared)
+        .containers()
+        .next()
+        .unwrap()
+        .try_edits()
+        .unwrap_err();
+    assert!(
+        why.to_string()
+            .contains("*probe on line 2 would change too")
+    );
+}

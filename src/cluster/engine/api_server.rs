@@ -15,7 +15,9 @@ use crate::cluster::turn::Turn;
 use crate::kernel::Deadline;
 use crate::kubelet::{NewPod, Pod, SETTLED_FOR, Template};
 use crate::spec::{Controller, NodeId, ObjectId, Workload};
-use crate::trace::{Body, Detail, Message, ObjectRef, PodRef, WorkloadStatus};
+use crate::trace::{
+    Aside, Body, Detail, MadePod, Message, ObjectRef, PodRef, StoredWorkload, WorkloadStatus,
+};
 
 impl Cluster<'_, '_> {
     /// Creates a workload whose name is free. With an `owner`, it goes when that does.
@@ -45,6 +47,7 @@ impl Cluster<'_, '_> {
         entry.adopt(template);
         entry.extend_history();
         entry.pass_on_min_ready();
+        self.tell_of_template(id);
         self.begin_controller(id);
         if let Some(owner) = owner {
             self.workloads[owner].dependents.insert(id);
@@ -76,6 +79,7 @@ impl Cluster<'_, '_> {
             entry.generation += 1;
         }
         entry.replicas = replicas;
+        self.tell_of_template(id);
         if !self.controllers[id]
             .state
             .note_update(spec.controller, change)
@@ -94,6 +98,31 @@ impl Cluster<'_, '_> {
             self.update_bare_pod(id, pod, template);
         }
         self.queue.add(self.cx.now, Turn::Sync(id));
+    }
+
+    fn tell_of_template(&mut self, id: WorkloadId) {
+        if !self.cx.sink.wants_asides() {
+            return;
+        }
+        let entry = &self.workloads[id];
+        let template = entry.template();
+        let stored = StoredWorkload {
+            id: entry.about.id(),
+            applied: entry.spec.clone(),
+            created: entry.created,
+            generation: entry.generation,
+            replicas: entry.replicas,
+            is_paused: entry.is_paused,
+            revision: entry.current().name.clone(),
+            spec: template.spec,
+            images: template
+                .images
+                .iter()
+                .map(|it| it.name.to_string())
+                .collect(),
+            restarts: template.restarts,
+        };
+        self.cx.sink.aside(self.cx.now, Aside::Workload(stored));
     }
 
     fn update_bare_pod(&mut self, id: WorkloadId, pod: PodId, template: &Template) {
@@ -205,6 +234,17 @@ impl Cluster<'_, '_> {
         let ordinal = self.workloads[counter].pods_made;
         self.workloads[counter].pods_made += 1;
         let new = self.new_pod(&self.workloads[owner], revision, slot, ordinal);
+        if self.cx.sink.wants_asides() {
+            let entry = &self.workloads[owner];
+            let made = MadePod {
+                pod: new.id.clone(),
+                ip: new.ip,
+                owner: entry.about.id(),
+                revision: entry.revisions[revision].name.clone(),
+                index: new.index,
+            };
+            self.cx.sink.aside(self.cx.now, Aside::Pod(made));
+        }
         let workload = &mut self.workloads[owner];
         workload.unforgotten += 1;
         workload.pods.insert(id);

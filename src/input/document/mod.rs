@@ -1,6 +1,7 @@
 //! The text of files, and its YAML as trees that know where each value was written.
 
 pub mod diagnostic;
+pub mod edit;
 pub mod field;
 #[cfg(feature = "suite")]
 pub mod opened;

@@ -26,7 +26,6 @@ pub fn probe(field: &Field<'_>, kind: ProbeKind, fallback: Option<u16>) -> Optio
     Some(Probe {
         termination_grace_period_seconds: grace,
         origin: field.key_origin.clone(),
-        fields_origin: field.node.origin.clone(),
         ..Probe::new(handler(field, "grpc", fallback)?, number)
     })
 }

@@ -26,7 +26,8 @@ fn is_dns_label(text: &str) -> bool {
 
 impl Syntax {
     fn problem(self, name: &str) -> Option<String> {
-        const MADE_OF: &str = "must consist of lower case alphanumeric characters or '-', and must start and end with an alphanumeric character";
+        const ENDS: &str = "and must start and end with an alphanumeric character";
+        const WORD: &str = "[a-z0-9]([-a-z0-9]*[a-z0-9])?";
         let longest = if self == Syntax::Subdomain {
             LONGEST_SUBDOMAIN
         } else {
@@ -34,12 +35,12 @@ impl Syntax {
         };
         match self {
             _ if name.len() > longest => Some(format!("must be no more than {longest} characters")),
-            Syntax::Subdomain if !name.split('.').all(is_dns_label) => {
-                Some(format!("a lowercase RFC 1123 subdomain {MADE_OF}"))
-            }
-            Syntax::Label | Syntax::LetterLabel if !is_dns_label(name) => {
-                Some(format!("a lowercase RFC 1123 label {MADE_OF}"))
-            }
+            Syntax::Subdomain if !name.split('.').all(is_dns_label) => Some(format!(
+                "a lowercase RFC 1123 subdomain must consist of lower case alphanumeric characters, '-' or '.', {ENDS} (e.g. 'example.com', regex used for validation is '{WORD}(\\.{WORD})*')"
+            )),
+            Syntax::Label | Syntax::LetterLabel if !is_dns_label(name) => Some(format!(
+                "a lowercase RFC 1123 label must consist of lower case alphanumeric characters or '-', {ENDS} (e.g. 'my-name',  or '123-abc', regex used for validation is '{WORD}')"
+            )),
             Syntax::LetterLabel if name.starts_with(|first: char| first.is_ascii_digit()) => {
                 Some("a DNS-1035 label must start with an alphabetic character".to_owned())
             }

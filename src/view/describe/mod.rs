@@ -5,6 +5,7 @@ mod page;
 mod pod;
 
 use page::Page;
+pub use pod::describe_probe;
 use std::collections::BTreeMap;
 
 use super::folded::Folded;

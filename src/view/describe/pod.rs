@@ -160,7 +160,7 @@ const ESCAPED_IN_A_PATH: &AsciiSet = &CONTROLS
     .add(b'}');
 
 /// describe.go `DescribeProbe`.
-fn describe_probe(probe: &Probe, spelt_out: bool) -> String {
+pub fn describe_probe(probe: &Probe, spelt_out: bool) -> String {
     let action = match &probe.handler {
         Handler::Exec { command } => format!("exec [{}]", command.join(" ")),
         Handler::HttpGet {
