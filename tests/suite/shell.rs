@@ -57,7 +57,7 @@ impl Terminal {
         Terminal::on("seed: 0")
     }
 
-    fn built_in(name: &str) -> Terminal {
+    pub fn built_in(name: &str) -> Terminal {
         Terminal::on(
             podsim::built_in_scenarios()
                 .iter()
