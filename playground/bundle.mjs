@@ -1,6 +1,6 @@
 // Puts the engine, the scripts and the styles into one file. `playground/build` runs it.
 import { mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
-import { gzipSync } from "node:zlib";
+import { gzipAsync } from "@gfx/zopfli";
 import { build } from "esbuild";
 import { lessonsOf } from "./course.mjs";
 
@@ -48,7 +48,8 @@ const generated = `
 const parts = {
   STYLE: ofPage("page.css") + read("playground/src/playground.css"),
   SCRIPT: await bundle("main.ts", generated),
-  ENGINE: gzipSync(readFileSync(WASM), { level: 9 }).toString("base64"),
+  // Zopfli's gzip is a twentieth smaller than zlib's.
+  ENGINE: Buffer.from(await gzipAsync(readFileSync(WASM), { numiterations: 3 })).toString("base64"),
   NOTICES: notices(),
 };
 mkdirSync("target/playground", { recursive: true });

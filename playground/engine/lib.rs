@@ -3,6 +3,7 @@
 
 mod check;
 mod requests;
+mod shell;
 
 use std::cell::RefCell;
 

@@ -2,21 +2,25 @@
 
 use podsim::{
     DiagnoseOptions, Diagnostic, Error, Files, KubectlOutput, Listing, Options, Playback,
-    PlotFormat, Scenario, Time, Values, Version,
+    PlotFormat, Scenario, Time, Values, Version, controls,
 };
 use serde::Deserialize;
 use serde_json::{Value, json};
+
+use crate::check::{self, Choice, Requirements};
+use crate::shell::{self, Session};
 
 /// How far a fitted run is shown past the paste: enough for the next restart at the longest back-off.
 const FORECAST: Time = Time::secs(330);
 
 /// A scenario or manifests, with the flags of a command.
-#[derive(Deserialize)]
+#[derive(Deserialize, Clone)]
 pub struct Run {
     title: String,
     pub file: String,
     pub text: String,
     set: Vec<String>,
+    only: Option<String>,
     kubernetes: Option<Version>,
     duration: Option<Time>,
 }
@@ -25,9 +29,17 @@ impl Run {
     pub fn options(&self) -> Options {
         let mut options = Options::default();
         options.set.clone_from(&self.set);
+        options.only.extend(self.only.clone());
         options.kubernetes = self.kubernetes;
         options.duration = self.duration;
         options
+    }
+
+    pub fn with_text(&self, text: &str) -> Run {
+        Run {
+            text: text.to_owned(),
+            ..self.clone()
+        }
     }
 
     fn load(&self) -> Result<Scenario, Error> {
@@ -46,11 +58,42 @@ enum Request {
     Explain {
         run: Run,
     },
+    Survey {
+        run: Run,
+    },
+    Edit {
+        run: Run,
+        target: Option<String>,
+        path: Vec<String>,
+        value: Option<Value>,
+    },
     Check {
         run: Run,
-        startup: Option<Time>,
-        stall: Option<Time>,
-        restart_within: Option<Time>,
+        required: Requirements,
+    },
+    Fix {
+        run: Run,
+        required: Requirements,
+        choice: Choice,
+    },
+    Replies {
+        session: Session,
+        from: usize,
+    },
+    SessionChart {
+        session: Session,
+    },
+    SessionPicture {
+        session: Session,
+    },
+    SessionScenario {
+        session: Session,
+        show_values: bool,
+    },
+    Complete {
+        session: Session,
+        line: String,
+        files: Vec<String>,
     },
     Diagnose {
         paste: String,
@@ -91,24 +134,52 @@ fn carry_out(request: Request) -> Result<Value, Error> {
         Request::BuiltIn => {
             json!({"scenarios": podsim::built_in_scenarios(), "versions": Version::all()})
         }
-        Request::Show {
-            runs,
-            has_panels: true,
-        } => show(&runs, PlotFormat::PageData)?,
-        Request::Show { runs, .. } => show(&runs, PlotFormat::PageChart)?,
-        Request::Explain { run } => json!(run.load()?.play().explain("pods", None)?),
-        Request::Check {
-            run,
-            startup,
-            stall,
-            restart_within,
-        } => {
-            let mut options = podsim::CheckOptions::default();
-            options.startup = startup;
-            options.stall = stall;
-            options.restart_within = restart_within;
-            crate::check::check(&run, &options)?
+        Request::Show { runs, has_panels } => {
+            let format = if has_panels {
+                PlotFormat::PageData
+            } else {
+                PlotFormat::PageChart
+            };
+            json!(plot(&runs, &load_all(&runs, Values::Masked)?, format)?)
         }
+        Request::Explain { run } => json!(run.load()?.play().explain("pods", None)?),
+        Request::Survey { run } => survey(&run)?,
+        Request::Edit {
+            run,
+            target,
+            path,
+            value,
+        } => {
+            let path: Vec<&str> = path.iter().map(String::as_str).collect();
+            let scenario = &load_all(std::slice::from_ref(&run), Values::Shown)?[0];
+            let (text, earlier) = controls::set(
+                scenario,
+                &run.text,
+                target.as_deref(),
+                &path,
+                value.as_ref(),
+            )?;
+            run.with_text(&text).load()?;
+            json!({"text": text, "earlier": earlier})
+        }
+        Request::Check { run, required } => check::check(&run, &required)?,
+        Request::Fix {
+            run,
+            required,
+            choice,
+        } => check::fix(&run, &required, &choice)?,
+        Request::Replies { session, from } => shell::replies(&session, from)?,
+        Request::SessionChart { session } => shell::chart(&session, PlotFormat::PageData)?,
+        Request::SessionPicture { session } => shell::chart(&session, PlotFormat::Svg)?,
+        Request::SessionScenario {
+            session,
+            show_values,
+        } => shell::scenario(&session, values(show_values))?,
+        Request::Complete {
+            session,
+            line,
+            files,
+        } => shell::complete(&session, &line, files)?,
         Request::Diagnose { paste } => diagnose(&paste)?,
         Request::Picture { runs, show_values } => json!(plot(
             &runs,
@@ -143,18 +214,14 @@ fn trace(scenario: &Scenario) -> Result<String, Error> {
     Ok(String::from_utf8_lossy(&bytes).into_owned())
 }
 
-/// The timeline, and all that the controls need of the last run.
-fn show(runs: &[Run], format: PlotFormat) -> Result<Value, Error> {
-    let scenarios = load_all(runs, Values::Masked)?;
-    let page = plot(runs, &scenarios, format)?;
-    let last = scenarios.last().expect("a plot has a run");
-    let first_instant = trace(&last.clone().duration(std::time::Duration::ZERO))?;
+/// All that the controls need, and the warnings.
+fn survey(run: &Run) -> Result<Value, Error> {
+    let scenario = run.load()?;
     Ok(json!({
-        "page": page,
-        "header": first_instant.lines().next(),
-        "duration": last.end(),
-        "command": last.command(Values::Shown),
-        "diagnostics": diagnostics(&last.warnings()),
+        "subjects": controls::subjects(&scenario),
+        "version": scenario.version(),
+        "duration": scenario.end(),
+        "diagnostics": diagnostics(&scenario.warnings()),
     }))
 }
 

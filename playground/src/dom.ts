@@ -16,6 +16,14 @@ export function make<Tag extends keyof HTMLElementTagNameMap>(
   return element;
 }
 
+export function button(label: string, onclick: () => void, className = ""): HTMLButtonElement {
+  return make("button", { type: "button", className, onclick }, label);
+}
+
+export function onClick(id: string, listener: () => void): void {
+  byId(id).addEventListener("click", listener);
+}
+
 export function download(name: string, type: string, text: string): void {
   const href = URL.createObjectURL(new Blob([text], { type }));
   make("a", { href, download: name }).click();

@@ -1,6 +1,7 @@
 // Text that is dropped on the page, or chosen as a file.
 import { byId } from "./dom";
-import { checkSize } from "./runs";
+import { checkSize } from "./scenarios";
+import { toast } from "./toast";
 
 function read(file: File): Promise<string> {
   checkSize(file.size);
@@ -13,23 +14,37 @@ function read(file: File): Promise<string> {
   });
 }
 
-/** Gives `take` the texts of the files that reach this panel or its chooser. */
-export function acceptFiles(panelId: string, chooserId: string, take: (texts: () => Promise<string[]>) => void): void {
-  const chooser = byId<HTMLInputElement>(chooserId);
-  const offer = (list: FileList | null): void => {
+/** Each file's name, and its text. */
+export type Opened = [string, string][];
+
+/** As the documents of one file. */
+export function joined(files: Opened): string {
+  return files.map(([, text]) => text).join("\n---\n");
+}
+
+/** Gives `take` the files that are dropped anywhere on the page, or chosen. */
+export function acceptFiles(take: (files: Opened) => void): void {
+  const offer = async (list: FileList | null): Promise<void> => {
     const files = Array.from(list ?? []);
-    if (files.length) take(() => Promise.all(files.map(read)));
+    try {
+      const opened = files.map(async (file): Promise<Opened[number]> => [file.name, await read(file)]);
+      if (files.length) take(await Promise.all(opened));
+    } catch (error) {
+      toast(error instanceof Error ? error.message : "That file cannot be read.");
+    }
   };
+  const chooser = byId<HTMLInputElement>("chooser");
   chooser.addEventListener("change", () => {
-    offer(chooser.files);
+    void offer(chooser.files);
     chooser.value = "";
   });
-  // Anywhere else the browser would leave the page for the file.
+  for (const each of document.querySelectorAll(".choose")) each.addEventListener("click", () => chooser.click());
+  // Otherwise the browser would leave the page for the file.
   const onDrag = (event: DragEvent): void => {
     if (!event.dataTransfer?.types.includes("Files")) return;
     event.preventDefault();
     event.stopPropagation();
-    if (event.type === "drop" && !byId(panelId).hidden) offer(event.dataTransfer.files);
+    if (event.type === "drop") void offer(event.dataTransfer.files);
   };
   window.addEventListener("dragover", onDrag, { capture: true });
   window.addEventListener("drop", onDrag, { capture: true });

@@ -5,8 +5,15 @@ declare module "generated" {
     read(): string;
     write(text: string): void;
   }
+  /** How a run is being looked at. */
+  export interface View {
+    zoom: number;
+    speed: string;
+    isPlaying: boolean;
+  }
   export interface Player {
-    setPlaying(playing: boolean): void;
+    view(): View;
+    restore(view: View): void;
   }
   export function showRun(data: unknown, address: Address, signal: AbortSignal): Player;
   export const playerHtml: string;

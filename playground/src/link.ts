@@ -1,34 +1,46 @@
-// The state of one tab as a link. It lies after the `#`, which a browser sends to no server.
+// Links to a lesson, and to a run. All that they hold lies after the `#`, which a browser sends to no server.
 import { fromBase64 } from "./dom";
 import { type Engine, Refusal } from "./engine";
-import type { Run } from "./protocol";
-import { checkSize, MANIFEST_FILE } from "./runs";
-import { type Changes, freshState, type State, state, TABS } from "./state";
+import type { Requirements, Run } from "./protocol";
+import { builtIn, checkSize, runOf, withoutClaims } from "./scenarios";
 
-const PREFIX = "#state=";
+const RUN = "#state=";
+const LESSON = "#lesson=";
 
-/** It never has the paste, nor a prediction. */
-type Linked = Partial<Pick<State, "lesson" | "manifest" | "requirements" | "fitted" | "pinned">> &
-  Pick<State, "tab" | "address"> & { changes: Changes };
-
-async function textOf(run: Pick<Run, "file" | "text">, showValues: boolean, engine: Engine): Promise<string> {
-  const plain = { ...run, title: "", set: [], kubernetes: null, duration: null };
-  return showValues ? run.text : engine.ask("scenario", { run: plain, showValues });
+/** What the Sandbox shows. It never has a paste, nor a prediction. */
+export interface Linked {
+  manifest: string;
+  /** The container that the controls are of. */
+  subject: string;
+  /** The one workload that is run, if not all are. */
+  only: string | null;
+  requirements: Requirements;
+  pinned: Run | null;
+  /** The player's moment and picks. */
+  address: string;
 }
 
-export async function makeLink(showValues: boolean, engine: Engine): Promise<string> {
-  const { tab, address, pinned } = state;
-  const linked: Linked = { tab, address, changes: state.changes[tab] };
-  if (tab === "learn") linked.lesson = state.lesson;
-  if (tab === "broken") linked.fitted = state.fitted;
-  else linked.pinned = pinned && { ...pinned, text: await textOf(pinned, showValues, engine) };
-  if (tab === "manifest") {
-    linked.manifest = await textOf({ file: MANIFEST_FILE, text: state.manifest }, showValues, engine);
-    linked.requirements = state.requirements;
-  }
-  const packed = new Blob([JSON.stringify(linked)]).stream().pipeThrough(new CompressionStream("deflate"));
+export function linkedOf(manifest: string): Linked {
+  const requirements = { startup: null, stall: null, restartWithin: null };
+  return { manifest, subject: "", only: null, requirements, pinned: null, address: "" };
+}
+
+function pageAddress(): string {
+  return location.href.split("#")[0] ?? "";
+}
+
+export function lessonLink(slug: string): string {
+  return pageAddress() + LESSON + slug;
+}
+
+export async function runLink(linked: Linked, showValues: boolean, engine: Engine): Promise<string> {
+  const textOf = async (text: string): Promise<string> =>
+    showValues ? text : engine.ask("scenario", { run: runOf(text), showValues });
+  const pinned = linked.pinned && { ...linked.pinned, text: await textOf(linked.pinned.text) };
+  const json = JSON.stringify({ ...linked, manifest: await textOf(linked.manifest), pinned });
+  const packed = new Blob([json]).stream().pipeThrough(new CompressionStream("deflate"));
   const bytes = new Uint8Array(await new Response(packed).arrayBuffer());
-  return location.href.split("#")[0] + PREFIX + btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join(""));
+  return pageAddress() + RUN + btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join(""));
 }
 
 async function unpack(base64: string): Promise<string> {
@@ -46,32 +58,36 @@ async function unpack(base64: string): Promise<string> {
 }
 
 /** Only the fields that have the type of those in `model`. The engine checks the rest. */
-function like<T extends object>(model: T, given: unknown): Partial<T> {
-  const fields = Object.entries(given ?? {});
+function like<T extends object>(model: T, given: unknown): T {
   const fits = ([key, value]: [string, unknown]): boolean => {
     const usual = model[key as keyof T];
     return Object.hasOwn(model, key) && (usual === null || (value !== null && typeof value === typeof usual));
   };
-  return Object.fromEntries(fields.filter(fits)) as Partial<T>;
+  return { ...model, ...Object.fromEntries(Object.entries(given ?? {}).filter(fits)) };
+}
+
+/** A link may also name a built-in or a fitted scenario, and have settings beside its text, which go into that. */
+async function readRun(base64: string, engine: Engine): Promise<Linked> {
+  const given = await unpack(base64)
+    .then(JSON.parse)
+    .catch(() => null);
+  const text = given?.manifest ?? builtIn.get(given?.lesson) ?? withoutClaims(`${given?.fitted?.text ?? ""}`);
+  if (!text || typeof text !== "string") {
+    throw new Refusal("error: this link is cut short, too large, or of something that the playground does not have.");
+  }
+  const set = Object.entries(given.changes?.set ?? {}).map(([field, value]) => `${field}=${value}`);
+  const run = { ...runOf(text), set, kubernetes: given.changes?.kubernetes };
+  const manifest = set.length || run.kubernetes ? await engine.ask("scenario", { run, showValues: true }) : text;
+  return like(linkedOf(""), { ...given, manifest });
 }
 
 export function hasLink(): boolean {
-  return location.hash.startsWith(PREFIX);
+  return location.hash.startsWith(RUN) || location.hash.startsWith(LESSON);
 }
 
-/** Takes the address's link into the state, and out of the address, so that a reload keeps later edits. */
-export async function openLink(): Promise<void> {
-  const base64 = location.hash.slice(PREFIX.length);
-  history.replaceState(null, "", location.href.split("#")[0]);
-  const linked = await unpack(base64)
-    .then(JSON.parse)
-    .catch(() => null);
-  const tab = TABS.find((each) => each === linked?.tab);
-  if (!tab) throw new Refusal("error: this link is cut short, too large, or not the playground's.");
-  const { lesson, manifest, requirements, fitted, pinned, address } = state;
-  const fresh = freshState();
-  Object.assign(state, like({ lesson, manifest, requirements, address }, linked), { tab, isRevealed: true });
-  state.changes[tab] = { ...fresh.changes[tab], ...like(fresh.changes[tab], linked.changes) };
-  state.pinned = tab === "broken" ? pinned : (linked.pinned ?? null);
-  state.fitted = tab === "broken" && Array.isArray(linked.fitted?.fixes) ? linked.fitted : fitted;
+/** Takes the link out of the address, so that a reload keeps later edits. */
+export async function takeLink(engine: Engine): Promise<Linked | { slug: string }> {
+  const { hash } = location;
+  history.replaceState(null, "", pageAddress());
+  return hash.startsWith(LESSON) ? { slug: hash.slice(LESSON.length) } : readRun(hash.slice(RUN.length), engine);
 }

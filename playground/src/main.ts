@@ -1,134 +1,114 @@
-// Ties the panels together: each change of the state leads to `redraw`.
-import { setUpBroken } from "./broken";
-import { Controls } from "./controls";
-import { byId } from "./dom";
-import { Engine } from "./engine";
-import { setUpLearn, showLesson } from "./learn";
-import { hasLink, openLink } from "./link";
-import { ManifestPanel } from "./manifest";
-import type { Run, Shown } from "./protocol";
-import { STORY_WIDTH, showReport } from "./report";
-import { builtIn, currentRuns, SCENARIO_FILE } from "./runs";
-import { noChanges, save, state, TABS } from "./state";
-import { setUpTakeaway } from "./takeaway";
+// The four tabs, and what comes from outside them: links, files, and the closing of the page.
+import { Broken } from "./broken";
+import { Cluster } from "./cluster";
+import { Desk } from "./desk";
+import { byId, onClick } from "./dom";
+import { Engine, Refusal } from "./engine";
+import { acceptFiles, joined, type Opened } from "./files";
+import { Learn } from "./learn";
+import { hasLink, type Linked, linkedOf, takeLink } from "./link";
+import { Results } from "./results";
+import { Sandbox } from "./sandbox";
+import { builtIn, versions, withoutClaims } from "./scenarios";
+import { isShelfSafe, showShelf } from "./shelf";
+import { forgetAll, saveAll, stored } from "./stored";
 import { Task } from "./task";
-import { clearTimeline, drawTimeline } from "./timeline";
+import { hideToast } from "./toast";
 
-/** A pause in the moving of a control, after which the slower answers are sought. */
-const PAUSE_MS = 200;
+const TABS = ["learn", "terminal", "sandbox", "broken"] as const;
+type Tab = (typeof TABS)[number];
+
+/** So that a browser that crashes loses at most this much. */
+const SAVE_EVERY_MS = 1000;
+
+const place = stored<{ tab: Tab }>("tab", { tab: "learn" });
 
 class Playground {
-  readonly #controls: Controls;
-  readonly #manifest = new ManifestPanel(
-    () => this.refresh(),
-    () => this.redraw(),
-  );
-  readonly #explaining = new Task("explain-status", "Explaining");
-  readonly #running = new Task("run-status", "Simulating", ({ diagnostics }) => {
-    this.#showNoRun();
-    if (state.tab === "manifest") this.#manifest.mark(diagnostics);
-  });
-  #playsNext = false;
-  #timer = 0;
+  readonly #desk = new Desk();
+  readonly #results = new Results();
+  readonly #learn = new Learn(this.#desk);
+  readonly #cluster = new Cluster(this.#desk, (text) => this.#toSandbox(linkedOf(text)));
+  readonly #broken = new Broken(this.#results, (text) => this.#toSandbox(linkedOf(text)));
+  readonly #opening = new Task("link-status", "Opening the link", () => this.show(place.tab));
+  #madeSandbox: Sandbox | null = null;
 
-  constructor(versions: string[]) {
-    this.#controls = new Controls(versions, () => this.redraw(false));
-    setUpLearn(
-      () => this.refresh(),
-      () => {
-        this.#playsNext = true;
-        this.refresh();
-      },
-    );
-    setUpBroken(() => state.tab === "broken" && this.refresh());
-    setUpTakeaway();
-    const onClick = (id: string, change: () => void): void =>
-      byId(id).addEventListener("click", () => {
-        change();
-        this.refresh();
-      });
-    for (const tab of TABS) onClick(`to-${tab}`, () => Object.assign(state, { tab, address: "", pinned: null }));
-    onClick("pin", () => Object.assign(state, { pinned: state.pinned ? null : (currentRuns().at(-1) ?? null) }));
-    onClick("reset", () => Object.assign(state.changes, { [state.tab]: noChanges() }));
+  constructor() {
+    for (const tab of TABS) onClick(`to-${tab}`, () => tab === place.tab || this.show(tab));
+    acceptFiles((files) => this.#open(files));
   }
 
-  /** Brings every panel up to date. */
-  refresh(): void {
-    const isCovered = state.tab === "learn" && !state.isRevealed;
-    for (const tab of TABS) {
-      byId(tab).hidden = tab !== state.tab;
-      byId(`to-${tab}`).ariaPressed = `${tab === state.tab}`;
+  /** It is made when it is first needed, so that its editor does not hold up the first timeline. */
+  get #sandbox(): Sandbox {
+    this.#madeSandbox ??= new Sandbox(this.#results);
+    return this.#madeSandbox;
+  }
+
+  show(tab: Tab): void {
+    place.tab = tab;
+    hideToast();
+    for (const each of TABS) byId(`to-${each}`).ariaPressed = `${each === tab}`;
+    for (const part of document.querySelectorAll<HTMLElement>("[data-tabs]")) {
+      part.classList.toggle("elsewhere", !part.dataset.tabs?.includes(tab));
     }
-    byId("tuning").hidden = state.tab === "broken" || isCovered;
-    byId("check").hidden = state.tab !== "manifest";
-    byId("diagnosis-panel").hidden = state.tab !== "broken";
-    byId("pin").textContent = state.pinned ? "Unpin" : "Pin this run";
-    showLesson();
-    byId("answer").hidden ||= state.tab !== "learn";
-    if (state.tab === "manifest") this.#manifest.show();
-    this.#controls.isStale = true;
-    this.redraw();
+    document.body.dataset.tab = tab;
+    this.#desk.close();
+    this.#madeSandbox?.hide();
+    this.#broken.hide();
+    this.#results.clear();
+    if (tab === "sandbox") this.#sandbox.show();
+    else if (tab === "broken") this.#broken.show();
+    else if (tab === "terminal") this.#cluster.show();
+    else this.#learn.show();
   }
 
-  /** While a control moves, only the timeline follows it. The panels catch up when it rests. */
-  redraw(hasPanels = true): void {
-    byId("link").hidden = true;
-    this.#simulate(hasPanels);
-  }
-
-  #simulate(hasPanels: boolean): void {
-    clearTimeout(this.#timer);
-    this.#running.start(async (engine) => {
-      const runs = state.tab === "learn" && !state.isRevealed ? [] : currentRuns();
-      const run = runs.at(-1);
-      if (run) this.#showRun(run, await engine.ask("show", { runs, hasPanels }), hasPanels);
-      else this.#showNoRun();
+  followLink(): void {
+    this.#opening.start(async (engine) => {
+      const link = await takeLink(engine);
+      if ("manifest" in link) return this.#toSandbox(link);
+      if (!this.#learn.ask(link.slug)) throw new Refusal("error: the course has no lesson of that name.");
+      this.show("learn");
     });
   }
 
-  #showNoRun(): void {
-    clearTimeline();
-    byId("results").hidden = true;
-    this.#manifest.forget();
+  #toSandbox(linked: Linked): void {
+    this.show("sandbox");
+    this.#sandbox.open(linked);
+    window.scrollTo(0, 0);
   }
 
-  #showRun(run: Run, shown: Shown, hasPanels: boolean): void {
-    byId("results").hidden = false;
-    const player = drawTimeline(shown.page, hasPanels);
-    if (this.#playsNext) player.setPlaying(true);
-    this.#playsNext = false;
-    this.#controls.show(JSON.parse(shown.header), shown.duration, state.changes[state.tab]);
-    byId("command").textContent = state.tab === "learn" ? shown.command : `podsim run ${SCENARIO_FILE}`;
-    byId("notes").textContent = shown.diagnostics.map(({ severity, message }) => `${severity}: ${message}`).join("\n");
-    if (state.tab === "manifest") this.#manifest.mark(shown.diagnostics);
-    clearTimeout(this.#timer);
-    this.#timer = window.setTimeout(() => {
-      if (!hasPanels) return this.#simulate(true);
-      this.#explaining.start(async (engine) => {
-        showReport("explanation", await engine.ask("explain", { run }), STORY_WIDTH);
-      });
-      if (state.tab === "manifest") this.#manifest.check(run, shown.diagnostics);
-    }, PAUSE_MS);
+  #open(files: Opened): void {
+    if (place.tab === "broken") this.#broken.open(joined(files));
+    else if (place.tab === "terminal") for (const file of files) this.#desk.folder.put(...file);
+    else this.#toSandbox(linkedOf(joined(files)));
   }
+}
+
+function keepWork(): void {
+  // What does not fit in the browser's storage would be lost, so then the browser asks first.
+  window.addEventListener("beforeunload", (event) => (saveAll() && isShelfSafe()) || event.preventDefault());
+  window.addEventListener("pagehide", saveAll);
+  document.addEventListener("visibilitychange", saveAll);
+  setInterval(saveAll, SAVE_EVERY_MS);
+  window.addEventListener("storage", showShelf);
+  showShelf();
+  onClick("forget", () => {
+    if (!confirm("Forget your progress, and every text that you have typed or pasted here?")) return;
+    forgetAll();
+    location.reload();
+  });
 }
 
 async function main(): Promise<void> {
   const engine = new Engine();
-  const { scenarios, versions } = await engine.ask("builtIn", {});
+  const known = await engine.ask("builtIn", {});
   engine.release();
-  for (const [name, text] of scenarios) builtIn.set(name, text);
-  const playground = new Playground(versions);
-  const opening = new Task("link-status", "Opening the link");
-  const followLink = (): void => {
-    if (hasLink()) opening.start(() => openLink().finally(() => playground.refresh()));
-  };
-  window.addEventListener("hashchange", followLink);
-  // What does not fit in the browser's storage would be lost, so then the browser asks first.
-  window.addEventListener("beforeunload", (event) => save() || event.preventDefault());
-  document.addEventListener("visibilitychange", save);
-  window.addEventListener("pagehide", save);
-  if (hasLink()) followLink();
-  else playground.refresh();
+  for (const [name, text] of known.scenarios) builtIn.set(name, withoutClaims(text));
+  versions.push(...known.versions);
+  keepWork();
+  const playground = new Playground();
+  window.addEventListener("hashchange", () => hasLink() && playground.followLink());
+  if (hasLink()) playground.followLink();
+  else playground.show(place.tab);
 }
 
 main().catch((error: Error) => {

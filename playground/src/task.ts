@@ -1,6 +1,7 @@
 // Work that is done again whenever its input changes. It shows its progress, and can be cancelled.
-import { byId, make } from "./dom";
-import { Cancelled, Engine, Refusal } from "./engine";
+import { button, byId, make } from "./dom";
+import { Cancelled, Engine } from "./engine";
+import { withoutFlags } from "./report";
 
 /** Work that has taken longer than this is shown, and is given up when its input changes. */
 const NOTICEABLE_MS = 300;
@@ -16,7 +17,7 @@ export class Task {
   constructor(
     statusId: string,
     readonly doing: string,
-    readonly onRefusal: (refusal: Refusal) => void = () => {},
+    readonly onFailure: (error: unknown) => void = () => {},
   ) {
     this.#status = byId(statusId);
   }
@@ -54,21 +55,18 @@ export class Task {
       this.#engine.stop();
       return;
     }
-    const cancel = make("button", { onclick: () => this.#engine.stop() }, "Cancel");
+    const cancel = button("Cancel", () => this.#engine.stop());
     this.#status.replaceChildren(make("progress", { ariaLabel: this.doing }), ` ${this.doing}\u2026 `, cancel);
   }
 
   #showFailure(error: unknown, job: Job): void {
     if (error instanceof Cancelled) {
-      this.#status.replaceChildren(
-        "It was cancelled. ",
-        make("button", { onclick: () => this.start(job) }, "Try again"),
-      );
-      return;
+      const retry = button("Try again", () => this.start(job));
+      this.#status.replaceChildren("It was cancelled. ", retry);
+    } else {
+      const message = withoutFlags(error instanceof Error ? error.message : `${error}`);
+      this.#status.replaceChildren(make("pre", { className: "refusal" }, message));
     }
-    this.#status.replaceChildren(
-      make("pre", { className: "refusal" }, error instanceof Error ? error.message : `${error}`),
-    );
-    if (error instanceof Refusal) this.onRefusal(error);
+    this.onFailure(error);
   }
 }

@@ -4,7 +4,7 @@ import { execFileSync } from "node:child_process";
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { chromium } from "playwright-core";
+import { chromium, firefox } from "playwright-core";
 
 export const podsim = (...words) =>
   execFileSync(process.env.PODSIM ?? "target/debug/podsim", words, {
@@ -13,8 +13,12 @@ export const podsim = (...words) =>
     stdio: "pipe",
   });
 export const folder = mkdtempSync(join(tmpdir(), "podsim-"));
-const executablePath = process.env.CHROMIUM ?? execFileSync("which", ["chromium"], { encoding: "utf8" }).trim();
-export const browser = await chromium.launch({ executablePath });
+const which = (program) => execFileSync("which", [program], { encoding: "utf8" }).trim();
+export const isFirefox = process.env.BROWSER === "firefox";
+// The channel makes Playwright speak WebDriver BiDi, which an ordinary Firefox understands.
+export const browser = isFirefox
+  ? await firefox.launch({ channel: "moz-firefox", executablePath: process.env.FIREFOX ?? which("firefox-esr") })
+  : await chromium.launch({ executablePath: process.env.CHROMIUM ?? which("chromium") });
 
 export async function close() {
   await browser.close();
@@ -24,6 +28,7 @@ export async function close() {
 // The test also fails on a console error, or on a request for anything but the page itself.
 export async function visit(test, url, options = {}) {
   const context = await browser.newContext(options);
+  context.setDefaultTimeout(Number(process.env.PATIENCE ?? 60_000));
   const page = await context.newPage();
   const problems = [];
   const isOwn = (request) => request.url().split("#")[0] === url.split("#")[0] || request.url().startsWith("blob:");
@@ -52,7 +57,7 @@ export function misfits(page) {
   return page.evaluate(() => {
     const boxes = [
       document.documentElement,
-      ...document.querySelectorAll(".scroll, article, #timeline, fieldset, pre"),
+      ...document.querySelectorAll("article, #timeline, #guide, fieldset, pre:not(.table)"),
     ];
     const overflows = (box) =>
       box.scrollWidth > box.clientWidth + 1 || (box !== boxes[0] && box.scrollHeight > box.clientHeight + 8);

@@ -41,6 +41,7 @@ test("a held drain is explained as the command explains it", async (context) => 
 
 test("the keys and the mouse move the playhead, and the address follows", async (context) => {
   const page = await open(context, ["lesson", "--timing", "ideal"], 15);
+  await page.focus("#window");
   for (const [key, expected] of [
     ["ArrowRight", 20],
     ["ArrowRight", 30],
@@ -124,6 +125,17 @@ test("the keys work wherever the focus is", async (context) => {
   await page.focus("#play");
   await page.keyboard.press("Space");
   assert.equal(await page.textContent("#play"), "Pause");
+});
+
+test("Space presses the button that has the focus, and scrolls where none has", async (context) => {
+  const page = await open(context, ["lesson"], "2:30", { viewport: { width: 800, height: 400 } });
+  await page.keyboard.press("Space");
+  await page.waitForFunction(() => window.scrollY > 0);
+  assert.equal(await moment(page), 150);
+  await page.focus("#previous");
+  await page.keyboard.press("Space");
+  assert.ok((await moment(page)) < 150);
+  assert.equal(await page.textContent("#play"), "Play");
 });
 
 test("a swipe pans the timeline, and only a tap moves the playhead", async (context) => {

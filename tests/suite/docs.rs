@@ -1,5 +1,8 @@
 //! The docs show real output and real pictures. `TRYCMD=overwrite cargo test docs` rewrites both.
 
+use podsim::Stream;
+
+use crate::shell::Terminal;
 use crate::support::{Folder, podsim, root};
 
 /// trycmd would pass over a command whose binary it cannot find.
@@ -38,6 +41,56 @@ fn every_tutorial_works_as_it_is_written() {
         if is_overwriting() {
             std::fs::copy(folder.path("page.md"), kept).unwrap();
         }
+    }
+}
+
+/// A page's blocks of `shell-session`, with what each command prints now. A block of YAML whose
+/// first line is a comment is the file of that name.
+fn with_sessions_played(page: &str) -> String {
+    let (mut played, mut files, mut terminal) = (String::new(), Vec::new(), None::<Terminal>);
+    for (place, part) in page.split("```").enumerate() {
+        played += if place > 0 { "```" } else { "" };
+        if let Some(file) = part.strip_prefix("yaml\n# ") {
+            files.push((file.lines().next().unwrap().to_owned(), format!("# {file}")));
+        }
+        let Some(session) = part.strip_prefix("shell-session\n") else {
+            played += part;
+            continue;
+        };
+        played += "shell-session\n";
+        for line in session.lines().filter(|line| line.starts_with("$ ")) {
+            played += &format!("{line}\n");
+            match line.strip_prefix("$ podsim shell").map(str::trim) {
+                Some("") => terminal = Some(Terminal::new()),
+                Some(flag) if flag.starts_with("--seed") => {
+                    terminal = Some(Terminal::on(&flag.replace("--seed", "seed:")))
+                }
+                Some(name) => terminal = Some(Terminal::built_in(name)),
+                None => {
+                    let terminal = terminal.as_mut().unwrap();
+                    terminal.disk.0.extend(files.clone());
+                    let pieces = terminal.reply(line).pieces.into_iter();
+                    let printed: String = pieces
+                        .filter(|piece| piece.0 != Stream::Note)
+                        .map(|piece| piece.1)
+                        .collect();
+                    played.extend(printed.lines().map(|line| format!("{}\n", line.trim_end())));
+                }
+            }
+        }
+    }
+    played
+}
+
+#[test]
+fn every_session_of_the_shell_prints_what_the_docs_show() {
+    for name in ["README.md", "docs/course.md", "docs/shell.md"] {
+        let page = std::fs::read_to_string(root().join(name)).unwrap();
+        let played = with_sessions_played(&page);
+        if is_overwriting() {
+            std::fs::write(root().join(name), &played).unwrap();
+        }
+        assert!(is_overwriting() || played == page, "{name} is stale");
     }
 }
 

@@ -84,6 +84,7 @@ function drawActions(actions) {
 function drawTimeline() {
   const lanes = data.chart.panels.flatMap((panel) => panel.lanes);
   const isDense = lanes.filter((lane) => lane.pod !== null).length > 8;
+  byId("stage").style.setProperty("--letters", Math.max(0, ...lanes.map((lane) => lane.label.length)));
   data.chart.panels.forEach((panel, side) => {
     if (panel.title) addRow("strip heading", panel.title);
     if (panel.actions.length) drawActions(panel.actions);
@@ -101,6 +102,8 @@ function drawTimeline() {
   for (const [sign, ink, meaning] of entries) {
     const item = byId("legend").appendChild(element("li"));
     item.appendChild(element("i", ink, sign)).style.backgroundColor = ink && colourOf(ink);
+    item.firstChild.classList.toggle("fault", ["\u2716", "\u25C6"].includes(sign));
+    item.firstChild.classList.toggle("restart", ["\u2022", "\u25B2"].includes(sign));
     item.append(meaning);
   }
 }
