@@ -68,9 +68,7 @@ pub fn check(run: &Run, required: &Requirements) -> Result<Value, Error> {
             findings.push(json!({"severity": severity, "message": finding.message, "line": finding.line, "target": target, "fix": fix}));
         }
     }
-    Ok(
-        json!({"report": report.to_text(TextStyle::default()), "findings": findings}),
-    )
+    Ok(json!({"report": report.to_text(TextStyle::default()), "findings": findings}))
 }
 
 /// `{"text": ...}` once a check of the new text bears the fix out, or else `{"why": ..., "yaml": ...}`.

@@ -42,7 +42,7 @@ export function reportOf(text: string, width: number): DocumentFragment {
   }
   const report = document.createDocumentFragment();
   for (const { lead, text } of paragraphs) {
-    const paragraph = make("span", { className: "paragraph" }, withoutFlags(text) || make("br"));
+    const paragraph = make("div", { className: "paragraph" }, withoutFlags(text) || make("br"));
     paragraph.style.setProperty("--lead", `${lead.length}ch`);
     report.append(paragraph);
   }

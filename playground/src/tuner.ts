@@ -30,6 +30,9 @@ export class Tuner {
     holder.addEventListener("pointerdown", ({ target }) => {
       this.#isHeld = target instanceof HTMLInputElement && target.type === "range";
     });
+    holder.addEventListener("change", ({ target }) => {
+      if (target instanceof HTMLInputElement) target.dataset.shown = target.value;
+    });
     const release = (): void => {
       if (!this.#isHeld) return;
       this.#isHeld = false;

@@ -66,13 +66,13 @@ pub fn rewind(words: &[String], checkpoints: &mut Vec<Checkpoint>, cx: &mut Cont
                     "podsim: {time} has not come yet. Use `sleep` to get there."
                 ));
             }
-            time => cx.session.wind_to(time)?,
+            time => cx.session.rewind_to(time)?,
         },
         Some(_) => cx
             .session
-            .wind_to((clock - duration("rewind", words)?).max(Time::ZERO))?,
+            .rewind_to((clock - duration("rewind", words)?).max(Time::ZERO))?,
     }
-    cx.session.forget_future()?;
+
     cx.out.note(format!(
         "the clock is back at {}.",
         cx.session.clock().rounded()

@@ -20,6 +20,8 @@ export const browser = isFirefox
   ? await firefox.launch({ channel: "moz-firefox", executablePath: process.env.FIREFOX ?? which("firefox-esr") })
   : await chromium.launch({ executablePath: process.env.CHROMIUM ?? which("chromium") });
 
+export const BY_TOUCH = { skip: isFirefox && "Playwright cannot touch in this Firefox" };
+
 export async function close() {
   await browser.close();
   rmSync(folder, { recursive: true });

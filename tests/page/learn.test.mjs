@@ -5,7 +5,7 @@ import { createServer } from "node:http";
 import { after, test } from "node:test";
 import { gzipSync } from "node:zlib";
 import { lessonsOf } from "../../playground/course.mjs";
-import { close, misfits } from "./browser.mjs";
+import { BY_TOUCH, close, misfits } from "./browser.mjs";
 import { copied, FILE, isInView, open, openBeside, PHONE, run, settled, shows, URL } from "./playground.mjs";
 
 after(close);
@@ -35,7 +35,7 @@ test("every lesson prints in the page what the manual shows, and leads to the ne
   await shows(page, "#contents", `${lessons.length} of ${lessons.length} done`);
 });
 
-test("on a phone each step and each answer comes into view, beside what was printed", async (context) => {
+test("on a phone each step and each answer comes into view, beside what was printed", BY_TOUCH, async (context) => {
   const page = await open(context, URL, PHONE);
   for (const lesson of lessons.slice(0, 5)) {
     await page.tap(".choices button");

@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { join } from "node:path";
 import { after, test } from "node:test";
 import { pathToFileURL } from "node:url";
-import { cellsOf, close, folder, misfits, moment, podsim, table, visit } from "./browser.mjs";
+import { BY_TOUCH, cellsOf, close, folder, misfits, moment, podsim, table, visit } from "./browser.mjs";
 
 after(close);
 
@@ -138,7 +138,7 @@ test("Space presses the button that has the focus, and scrolls where none has", 
   assert.equal(await page.textContent("#play"), "Play");
 });
 
-test("a swipe pans the timeline, and only a tap moves the playhead", async (context) => {
+test("a swipe pans the timeline, and only a tap moves the playhead", BY_TOUCH, async (context) => {
   const page = await open(context, ["lesson"], 100, {
     viewport: { width: 390, height: 800 },
     hasTouch: true,

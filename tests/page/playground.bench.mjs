@@ -98,7 +98,7 @@ for (const chart of process.argv.slice(2)) {
   for (let turn = 0; turn < 3; turn++) {
     await inTab("sandbox", async (page) => {
       await settled(page);
-      await page.waitForSelector("#check-report span");
+      await page.waitForSelector("#check-report div");
       inPage.push(await page.evaluate(check, readFileSync(chart, "utf8")));
     });
     const began = performance.now();

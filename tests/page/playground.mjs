@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { pathToFileURL } from "node:url";
 import { inflateSync } from "node:zlib";
-import { visit } from "./browser.mjs";
+import { isFirefox, visit } from "./browser.mjs";
 
 export const FILE = "target/playground/index.html";
 export const URL = pathToFileURL(FILE).href;
@@ -75,7 +75,20 @@ export function drop(page, files) {
   }, files);
 }
 
+// Firefox does not tell Playwright of a download, so there the file is read as it is offered.
+async function offered(page, button) {
+  await page.evaluate(() => {
+    window.offered = new Promise((resolve) => {
+      window.URL.createObjectURL = (blob) => resolve(blob.text());
+      HTMLAnchorElement.prototype.click = () => {};
+    });
+  });
+  await page.click(button);
+  return page.evaluate(() => window.offered);
+}
+
 export async function saved(page, button) {
+  if (isFirefox) return offered(page, button);
   const [download] = await Promise.all([page.waitForEvent("download"), page.click(button)]);
   return readFileSync(await download.path(), "utf8");
 }

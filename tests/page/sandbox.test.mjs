@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { after, test } from "node:test";
-import { cellsOf, close, folder, moment, podsim } from "./browser.mjs";
+import { BY_TOUCH, cellsOf, close, folder, moment, podsim } from "./browser.mjs";
 import { drop, editorText, inSandbox, isInView, PHONE, saved, settled, shows, write } from "./playground.mjs";
 
 after(close);
@@ -58,7 +58,9 @@ test("each control edits the text, which gives the same run in the command", asy
   await move(page, "lasts", "25", "for: 25s");
   await page.selectOption("[name=kubernetes]", "1.30");
   await shows(page, "#explanation", "Kubernetes 1.30");
-  await page.fill("[name='livenessProbe.port']", "81");
+  await page.focus("[name='livenessProbe.port']");
+  await page.keyboard.press("Control+a");
+  await page.keyboard.type("81");
   await page.keyboard.press("Enter");
   await shows(page, "#editor", "port: 81");
   await move(page, "duration", "5", "duration: 5m");
@@ -108,7 +110,7 @@ test("a cured run no longer says that it fails, and the view stays as it was", a
     assert.doesNotMatch(text, /never finishes|expect/);
 });
 
-test("on a phone a slider is in view together with its timeline", async (context) => {
+test("on a phone a slider is in view together with its timeline", BY_TOUCH, async (context) => {
   const page = await inSandbox(context, "", PHONE);
   await page.tap(".groups [name=Liveness]");
   await settled(page);
@@ -142,7 +144,8 @@ test("a fix follows the app's start, and keeps comments and anchors", async (con
 });
 
 test("a fix that cannot be made says why, and a printed one is copied with its lines", async (context) => {
-  const page = await inSandbox(context, `${sample("startupanchor")}`);
+  const text = `${pod("web", "default")}      startupProbe: &shared {httpGet: {port: 80}}\n      readinessProbe: *shared\n`;
+  const page = await inSandbox(context, text);
   await settled(page);
   await page.fill("#require-startup", "90");
   await shows(page, "#check-report", "Fix, verified");
@@ -150,12 +153,11 @@ test("a fix that cannot be made says why, and a printed one is copied with its l
     getSelection().selectAllChildren(report);
     return `${getSelection()}`;
   });
-  const [printed] = podsim("check", inFile(sample("startupanchor"))).match(/^deployment.*\n.*/m);
-  assert.ok(selected.includes(printed.split("\n")[1]), selected);
+  assert.match(selected, /^pod\/web app .*\n {2}It survives/);
   assert.match(selected, /\n {4}startupProbe:\n( {6}.*\n)+/);
   assert.doesNotMatch(await page.innerText("#workshop"), /--(set|with|startup)|-o table/);
   await page.click(".fix:text('Mend its probes')");
-  await shows(page, "#findings", "The text cannot be edited for you");
+  await shows(page, "#findings", "*shared on line 10 would change too");
   await shows(page, "#findings pre", "startupProbe:");
 });
 

@@ -108,7 +108,17 @@ impl Session {
         Ok(())
     }
 
-    pub(super) fn forget_future(&mut self) -> Done {
+    /// Goes back for good.
+    pub(super) fn rewind_to(&mut self, clock: Time) -> Done {
+        let moment = self.document.end_of_burst(clock);
+        self.restore(Checkpoint {
+            clock,
+            moment,
+            steps: self.document.steps_by(moment),
+        })
+    }
+
+    fn forget_future(&mut self) -> Done {
         if self.reach > self.store.now {
             self.restore(self.checkpoint())?;
         }
