@@ -392,3 +392,16 @@ fn a_session_that_is_saved_shows_its_values_only_when_asked() {
         2
     );
 }
+
+#[test]
+fn a_later_service_on_a_probe_s_port_does_not_mend_the_past() {
+    let mut terminal = Terminal::new();
+    let pod = "{apiVersion: v1, kind: Pod, metadata: {name: a, labels: {app: a}}, spec: {containers: \
+        [{name: a, image: a, ports: [{containerPort: 80}], livenessProbe: {httpGet: {port: 8080}}}]}}";
+    let service = "{apiVersion: v1, kind: Service, metadata: {name: a}, spec: {selector: {app: a}, ports: [{port: 8080}]}}";
+    for (name, text) in [("a.yaml", pod), ("service.yaml", service)] {
+        terminal.disk.0.insert(name.to_owned(), text.to_owned());
+    }
+    terminal.says("k apply -f a.yaml; sleep 5m; k get po", "CrashLoopBackOff");
+    terminal.says("k apply -f service.yaml; k get po", "CrashLoopBackOff");
+}

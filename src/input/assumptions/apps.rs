@@ -6,10 +6,11 @@ use std::sync::Arc;
 use super::warnings::{note_gates, warn_of_idle_keys};
 use crate::input::Diagnostics;
 use crate::input::scenario::app::Described;
+use crate::kernel::Time;
 use crate::spec::{
-    App, Assumption, Behaviour, ConcurrencyPolicy, Container, Controller, DEFAULT_TASK_TIME,
-    Draining, Exit, FindingName, Handler, Hook, HookRun, INTERRUPTED_TASK_CODE, OnTerm, Port,
-    RestartPolicy, Role, Scenario, Service, ServiceIndex, Span, Workload,
+    App, Assumption, Behaviour, Change, ConcurrencyPolicy, Container, Controller,
+    DEFAULT_TASK_TIME, Draining, Exit, FindingName, Handler, Hook, HookRun, INTERRUPTED_TASK_CODE,
+    OnTerm, Port, RestartPolicy, Role, Scenario, Service, ServiceIndex, Span, Workload,
 };
 
 /// One container, with the TARGET that names it.
@@ -65,12 +66,22 @@ pub fn is_opaque(hook: &Option<Hook>) -> bool {
         .is_some_and(|hook| matches!(hook.handler, Handler::Exec { .. } | Handler::HttpGet { .. }))
 }
 
-/// Closes each port that `check` would call a mistake, and not a mere note.
+/// Closes each port that `check` would call a mistake, and not a mere note. A Service that is applied
+/// after a workload does not count, or it would change what has already happened.
 fn close_stray_ports(scenario: &mut Scenario) {
     let index = ServiceIndex::new(&scenario.services);
-    for workload in &mut scenario.workloads {
+    let mut workload_times = vec![Time::ZERO; scenario.workloads.len()];
+    let mut service_times = vec![Time::ZERO; scenario.services.len()];
+    for action in &scenario.actions {
+        if let Change::Apply(applied) = &action.change {
+            workload_times[applied.workloads.clone()].fill(action.at);
+            service_times[applied.services.clone()].fill(action.at);
+        }
+    }
+    for (workload, applied_at) in scenario.workloads.iter_mut().zip(workload_times) {
         let services: Vec<&Service> = index
             .selecting(workload)
+            .filter(|&place| service_times[place] <= applied_at)
             .map(|place| &scenario.services[place])
             .collect();
         let workload = Arc::make_mut(workload);
