@@ -127,6 +127,11 @@ impl<'a> Mapping<'a> {
         {
             return alias.end;
         }
+        // A value that is left out has no text, and so the entry ends with its colon.
+        if end <= key.origin.end as usize && self.text()[key.origin.end as usize..].starts_with(':')
+        {
+            return key.origin.end as usize + 1;
+        }
         let is_on_key_line = start >= key.origin.end as usize
             && !self.text()[key.origin.start as usize..end].contains('\n');
         if self.is_flow() || is_on_key_line || value.origin.text().starts_with(['{', '[']) {
