@@ -70,7 +70,10 @@ fn wait_and_test_keep_their_exit_codes() {
 
 #[test]
 fn an_error_has_its_file_and_its_line() {
-    let folder = Folder::with("bad.yaml", "manifests: []\nduraton: 5m\n");
+    let folder = Folder::with(
+        "bad.yaml",
+        "{apiVersion: v1, kind: Pod, metadata: {name: a},\n spec: {containers: [{name: a, imag: a}]}}\n",
+    );
     for command in ["run", "check", "sweep", "capacity"] {
         let printed = folder
             .run(&format!("{command} bad.yaml -o json"))
@@ -81,6 +84,6 @@ fn an_error_has_its_file_and_its_line() {
             json!([printed["kind"], error["file"], error["line"]]),
             json!(["invalid", "bad.yaml", 2])
         );
-        assert!(error["message"].to_string().contains("duraton"));
+        assert!(error["message"].to_string().contains("imag"));
     }
 }
