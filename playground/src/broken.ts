@@ -12,7 +12,7 @@ import { copy, toast } from "./toast";
 
 /** A pause in typing, after which the text is diagnosed. */
 const PAUSE_MS = 250;
-const PASTE_FILE = "paste.txt";
+export const PASTE_FILE = "paste.txt";
 
 const kept = stored("paste", { text: "" }, (theirs) => shelve(PASTE_FILE, theirs.text));
 

@@ -71,7 +71,7 @@ export class Cluster {
   show(): void {
     this.#start.value = work.start;
     this.#version.value = work.kubernetes ?? "";
-    this.desk.open(work, () => {});
+    this.desk.open(work);
   }
 
   #restart(start: string): void {
@@ -82,6 +82,7 @@ export class Cluster {
       this.show();
     };
     change({ start, log: [] });
+    if (start !== EMPTY) this.desk.runAtEnd("kubectl get all");
     if (before.log.length) toast("The session has begun anew.", () => change(before));
   }
 }

@@ -81,7 +81,9 @@ export function appControls(subject: Subject, onEdit: OnEdit): HTMLElement {
     slider("seconds after each start", "after", [0, LONGEST_FAULT], fault.after, (after) => change({ after })),
     slider("lasts (0: for good)", "lasts", [0, LONGEST_FAULT], fault.lasts, (lasts) => change({ lasts })),
   ];
-  const effects = [...new Set(["none", ...EFFECTS, fault.effect])];
+  const hasNarrowerFaults = subject.app.overrides?.some((override) => override.faults?.length);
+  const none = new Option(hasNarrowerFaults ? "only in its overrides" : "none", "none");
+  const effects = [none, ...EFFECTS, ...(fault.effect === "as written" ? [fault.effect] : [])];
   return make(
     "fieldset",
     {},

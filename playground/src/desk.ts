@@ -37,13 +37,15 @@ export class Desk {
   #onChange: (replies: Reply[]) => void = () => {};
   /** One for each entry of the log, or null until the log has been played. */
   #replies: Reply[] | null = null;
+  #scripted: string[] = [];
   #orders: Order[] = [];
   #clock = 0;
   #isAtEnd = false;
 
-  open(work: Work, onChange: (replies: Reply[]) => void): void {
+  /** What podsim adds to the replies of the `scripted` lines is left out, since a lesson tells that itself. */
+  open(work: Work, scripted: string[] = [], onChange: (replies: Reply[]) => void = () => {}): void {
     this.close();
-    [this.#work, this.#onChange] = [work, onChange];
+    [this.#work, this.#scripted, this.#onChange] = [work, scripted, onChange];
     this.#terminal.keep(0);
     this.folder.show(work.files);
     this.replay();
@@ -56,6 +58,10 @@ export class Desk {
 
   /** Plays the log anew, as when the scenario that it begins with has changed. */
   replay(): void {
+    const start = this.#work?.start ?? "";
+    byId("source-text").textContent = start;
+    byId("source").hidden = !start.includes("manifests:");
+    byId("warm").hidden = !/^warm: true/m.test(start);
     this.#replies = null;
     this.#shell.start((engine) => this.#catchUp(engine));
   }
@@ -111,7 +117,12 @@ export class Desk {
 
   #print(entries: Entry[], replies: Reply[], from: number): void {
     this.#terminal.keep(from);
-    for (const [index, reply] of replies.entries()) this.#terminal.add(entries[index] as Entry, reply);
+    for (const [index, reply] of replies.entries()) {
+      const entry = entries[index] as Entry;
+      const isScripted = "line" in entry && this.#scripted.includes(entry.line);
+      const pieces = reply.pieces.filter(([stream]) => !isScripted || stream !== "note");
+      this.#terminal.add(entry, { ...reply, pieces });
+    }
     this.#terminal.showClock(this.#clock);
     this.#terminal.scroll();
   }
@@ -128,6 +139,8 @@ export class Desk {
       };
       drawTimeline(byId("chart"), page, { read: () => `t=${this.#clock}`, write });
       isDrawn = true;
+      // The rest of the caption is what the terminal has said already.
+      for (const line of byId("caption").querySelectorAll("p")) line.hidden = !line.textContent?.endsWith(" failed.");
     });
   }
 }

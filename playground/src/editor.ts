@@ -56,8 +56,9 @@ export class Editor {
     if (next !== old) this.#view.dispatch({ changes: changeBetween(old, next), annotations });
   }
 
-  undo(): void {
-    undo(this.#view);
+  /** Returns whether there was anything to undo. */
+  undo(): boolean {
+    return undo(this.#view);
   }
 
   redo(): void {

@@ -38,7 +38,13 @@ function itemOf({ severity, message, line, target, fix }: Finding, subjects: Sub
       button(subject.label, () => ways.toWorkload(subject), "link"),
       " ",
     );
-  item.append(message, " ", ...(fix ? [button(fix.title, () => ways.fix(fix.choice, why), "fix")] : []), why);
+  // The name of a figure is for the command's tables.
+  item.append(
+    message.replaceAll(/ \([a-z]+[A-Z]\w+\)/g, ""),
+    " ",
+    ...(fix ? [button(fix.title, () => ways.fix(fix.choice, why), "fix")] : []),
+    why,
+  );
   return item;
 }
 

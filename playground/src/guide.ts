@@ -1,5 +1,5 @@
 // What a lesson asks of the student next: a prediction, a command, or to read the answer.
-import { button, make } from "./dom";
+import { button, byId, make } from "./dom";
 import { NOT_SURE, type Progress } from "./progress";
 import type { Lesson, Step } from "./protocol";
 
@@ -38,7 +38,13 @@ export function nextStep(lesson: Lesson, taken: number, onRun: (line: string) =>
     make("p", { className: "stage" }, `Find out: step ${taken + 1} of ${lesson.steps.length}`),
     make("p", {}, hintOf(step)),
     run,
-    make("p", { className: "aside" }, "Press it, or type the command into the terminal."),
+    make(
+      "p",
+      { className: "aside" },
+      "Press it, or ",
+      button("type it into the terminal", () => byId("line").focus(), "link"),
+      ".",
+    ),
   ];
 }
 

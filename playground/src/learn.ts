@@ -58,10 +58,11 @@ export class Learn {
     byId("lesson-title").textContent = `${lessons.indexOf(lesson) + 1}. ${lesson.title}`;
     // It comes from the manual, and never from a link.
     byId("scene").innerHTML = lesson.scene;
-    byId("lesson-source").hidden = !lesson.scenario;
+
     byId("lesson-controls").replaceChildren();
     this.#showGuide();
-    this.desk.open(this.#work, (replies) => this.#follow(replies));
+    const scripted = [...lesson.given, ...lesson.steps].map(({ line }) => line);
+    this.desk.open(this.#work, scripted, (replies) => this.#follow(replies));
   }
 
   #pick(lesson: Lesson): void {
@@ -119,11 +120,12 @@ export class Learn {
       const step = nextStep(this.#lesson, taken, (line) => this.#runStep(line, taken));
       guide.replaceChildren(
         ...step,
+        ...this.#caveat(),
         predicted(this.#lesson, prediction, () => this.#predict(null)),
       );
     }
     byId("desk").dataset.stage = isAnswered ? "answer" : prediction === null ? "question" : "steps";
-    byId("lesson-text").textContent = this.#work.start;
+
     showContents(this.#lesson, (lesson) => this.#pick(lesson));
     if (hadFocus) (document.getElementById("run-step") ?? guide).focus({ preventScroll: true });
   }
@@ -147,10 +149,14 @@ export class Learn {
       const back = button("Put it back, and read the answer", () => this.#beginWith(startOf(lesson)), "link");
       return [make("p", {}, notice, back), onward];
     }
-    const notice = "Your session has gone another way than the lesson's, so what it shows may differ. ";
+    return [...this.#caveat(), ...answer(lesson, this.#progress), onward];
+  }
+
+  #caveat(): HTMLElement[] {
+    if (this.#followed?.isAsTold !== false) return [];
+    const notice = "Your session has gone another way than the lesson's, so its figures differ. ";
     const again = button("Start again", () => this.#restart(), "link");
-    const caveat = this.#followed?.isAsTold === false ? [make("p", { className: "caveat" }, notice, again)] : [];
-    return [...answer(lesson, this.#progress), ...caveat, onward];
+    return [make("p", { className: "caveat" }, notice, again)];
   }
 
   #survey(): void {

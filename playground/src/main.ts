@@ -1,5 +1,5 @@
 // The four tabs, and what comes from outside them: links, files, and the closing of the page.
-import { Broken } from "./broken";
+import { Broken, PASTE_FILE } from "./broken";
 import { Cluster } from "./cluster";
 import { Desk } from "./desk";
 import { byId, onClick } from "./dom";
@@ -9,8 +9,8 @@ import { Learn } from "./learn";
 import { hasLink, type Linked, linkedOf, takeLink } from "./link";
 import { Results } from "./results";
 import { Sandbox } from "./sandbox";
-import { builtIn, versions, withoutClaims } from "./scenarios";
-import { isShelfSafe, showShelf } from "./shelf";
+import { builtIn, MANIFEST_FILE, versions, withoutClaims } from "./scenarios";
+import { isShelfSafe, setUpShelf } from "./shelf";
 import { forgetAll, saveAll, stored } from "./stored";
 import { Task } from "./task";
 import { hideToast } from "./toast";
@@ -35,6 +35,10 @@ class Playground {
   constructor() {
     for (const tab of TABS) onClick(`to-${tab}`, () => tab === place.tab || this.show(tab));
     acceptFiles((files) => this.#open(files));
+    setUpShelf((name, text) => {
+      this.show(name === PASTE_FILE ? "broken" : name === MANIFEST_FILE ? "sandbox" : "terminal");
+      this.#open([[name, text]]);
+    });
   }
 
   /** It is made when it is first needed, so that its editor does not hold up the first timeline. */
@@ -89,8 +93,7 @@ function keepWork(): void {
   window.addEventListener("pagehide", saveAll);
   document.addEventListener("visibilitychange", saveAll);
   setInterval(saveAll, SAVE_EVERY_MS);
-  window.addEventListener("storage", showShelf);
-  showShelf();
+
   onClick("forget", () => {
     if (!confirm("Forget your progress, and every text that you have typed or pasted here?")) return;
     forgetAll();

@@ -33,7 +33,7 @@ export interface Subject {
   label: string;
   line: number;
   container: { ports?: { containerPort: number }[] } & { [key in ProbeKey]?: Probe };
-  app: { startup?: string; faults?: Record<string, string>[] };
+  app: { startup?: string; faults?: Record<string, string>[]; overrides?: { faults?: unknown[] }[] };
 }
 
 export interface Survey {

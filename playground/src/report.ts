@@ -12,7 +12,7 @@ const YAML_LINE = /^ *(- |[a-z]+[A-Z]\w*:|(port|path|name|exec|command):)/;
 const ADVICE_ON_FLAGS: [RegExp, string][] = [
   [/ \(--(set|with) .*\)$/gm, ""],
   [/[;:] --(kubernetes|of|show-values) [^\n]*?(?=\.?$|\. |\))/gm, ""],
-  [/ -o table has the ranges\.| or --set(?= says)/g, ""],
+  [/ -o table has the ranges\.| or --set(?= says)| \| podsim (diagnose|check) -$/gm, ""],
   [/shorten --duration.*/g, "give the scenario a shorter `duration`"],
   [/try --set replicas=3, or --only/g, "try fewer replicas"],
   [/(?<=^unmet .*)--/gm, ""],

@@ -6,7 +6,7 @@ import { type Linked, linkedOf } from "./link";
 import { panelOf, removedKey } from "./panel";
 import type { Edit, Run, Subject, Survey } from "./protocol";
 import { REST_MS, type Results } from "./results";
-import { builtIn, runOf } from "./scenarios";
+import { builtIn, MANIFEST_FILE, runOf } from "./scenarios";
 import { shelve } from "./shelf";
 import { stored } from "./stored";
 import { Task } from "./task";
@@ -40,7 +40,7 @@ apps:
 `;
 
 function shelveText(text: string): void {
-  if (text !== EXAMPLE && !Array.from(builtIn.values()).includes(text)) shelve("manifest.yaml", text);
+  if (text !== EXAMPLE && !Array.from(builtIn.values()).includes(text)) shelve(MANIFEST_FILE, text);
 }
 
 /** The text has a key of its own, so that a tab that only looks at a run does not overwrite another's edits. */
@@ -65,7 +65,7 @@ export class Sandbox {
 
   constructor(readonly results: Results) {
     this.#editor.open("Manifests", kept.text);
-    onClick("undo", () => this.#editor.undo());
+    onClick("undo", () => this.#editor.undo() || toast("There is nothing to undo since the page was loaded."));
     onClick("redo", () => this.#editor.redo());
     onClick("pin", () => {
       choices.pinned = choices.pinned ? null : { ...this.#run(), title: "pinned" };

@@ -1,7 +1,6 @@
 // Texts that a link, a drop or another tab has replaced. They are kept, so that none is lost.
-import { button, byId, download, make } from "./dom";
+import { button, byId, download, make, onClick } from "./dom";
 import { load, write } from "./stored";
-import { copy } from "./toast";
 
 const KEY = "shelf";
 const MOST_KEPT = 30;
@@ -28,18 +27,29 @@ export function shelve(name: string, text: string): void {
   const newest = { name, text, when: Date.now() };
   const kept = [newest, ...everything().filter((each) => each.text !== text)].slice(0, MOST_KEPT);
   unsaved = write(KEY, JSON.stringify(kept)) ? [] : [newest, ...unsaved];
-  showShelf();
+  showCount();
 }
 
-function itemOf({ name, text, when }: Shelved): HTMLElement {
-  const heading = `${name}, replaced on ${new Date(when).toLocaleString()}`;
-  const buttons = [button("Copy", () => copy(text)), button("Save", () => download(name, "text/plain", text))];
-  const beginning = make("pre", {}, text.slice(0, 400).split("\n", 6).join("\n"));
-  return make("li", {}, make("p", { className: "buttons" }, heading, ...buttons), beginning);
+function showCount(): void {
+  const { length } = everything();
+  Object.assign(byId("to-shelf"), { hidden: length === 0, textContent: `Earlier texts (${length})` });
 }
 
-export function showShelf(): void {
-  const items = everything().map(itemOf);
-  byId("shelf").hidden = items.length === 0;
-  byId("shelved").replaceChildren(...items);
+export function setUpShelf(putBack: (name: string, text: string) => void): void {
+  const dialog = byId<HTMLDialogElement>("shelf");
+  const itemOf = ({ name, text, when }: Shelved): HTMLElement => {
+    const restore = button("Put it back", () => {
+      dialog.close();
+      putBack(name, text);
+    });
+    const save = button("Save", () => download(name, "text/plain", text));
+    const heading = make("p", { className: "buttons" }, `${name}, ${new Date(when).toLocaleString()}`, restore, save);
+    return make("li", {}, heading, make("pre", {}, text.slice(0, 400).split("\n", 6).join("\n")));
+  };
+  onClick("to-shelf", () => {
+    byId("shelved").replaceChildren(...everything().map(itemOf));
+    dialog.showModal();
+  });
+  window.addEventListener("storage", showCount);
+  showCount();
 }

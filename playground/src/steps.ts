@@ -12,9 +12,15 @@ export interface Followed {
 /** One spelling for the usual ways to type a command. */
 function plainly(line: string): string {
   const words = line.replace(/\s#.*/, "").replaceAll(/['"]/g, "").trim().split(/\s+/);
-  if (words[0] === "sleep") return `sleep ${secondsOf(words.slice(1).join(""))}`;
+
   const spellings: Record<string, string> = { k: "kubectl", po: "pods", pod: "pods", "-w": "--watch" };
   return words.map((word) => (Object.hasOwn(spellings, word) ? spellings[word] : word)).join(" ");
+}
+
+/** Any sleep that is long enough will do. */
+function isStep(typed: string, step: string): boolean {
+  const [slept, asked] = [typed, step].map((line) => /^sleep ([\d.smh ]+)$/.exec(plainly(line))?.[1]);
+  return slept && asked ? secondsOf(slept) >= secondsOf(asked) : plainly(typed) === plainly(step);
 }
 
 function printed({ pieces }: Reply): string {
@@ -27,7 +33,7 @@ export function follow(lesson: Lesson, log: Entry[], replies: Reply[]): Followed
   for (const [index, reply] of replies.entries()) {
     const [entry, step] = [log[index], lesson.steps[followed.taken]];
     if (index < lesson.given.length || !step || !entry || !("line" in entry)) continue;
-    if (plainly(entry.line) !== plainly(step.line)) continue;
+    if (!isStep(entry.line, step.line)) continue;
     followed.taken++;
     followed.isAsTold &&= printed(reply) === step.output;
   }

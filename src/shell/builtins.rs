@@ -36,6 +36,10 @@ pub fn run(name: &str, words: &[String], cx: &mut Context<'_>) -> Done {
             Err("podsim: set takes [CONTAINER.]FIELD=YAML, as in: set startup=40s".to_owned())
         }
         ("why", _) => why(words, cx),
+        ("podsim", _) => Err(
+            "podsim: the other commands of the podsim program are run outside this shell."
+                .to_owned(),
+        ),
         _ => Err(match nearest(name, NAMES) {
             Some(near) => format!("podsim: `{name}` is not simulated. Did you mean `{near}`?"),
             None => not_simulated(&format!("`{name}`")),

@@ -61,6 +61,7 @@ test("two dropped files are both read, and the paste that they replace is kept",
 
   const printed = podsim("diagnose", ...Object.keys(files).map((name) => join(folder, name)));
   assert.equal(await copied(page, "text=Copy the diagnosis"), printed);
+  await page.click("#to-shelf");
   assert.match(await page.textContent("#shelved"), /what I had/);
 });
 

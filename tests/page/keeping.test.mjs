@@ -89,11 +89,16 @@ test("a text outlasts its tab, a link, a drop and another tab", async (context) 
   await write(other, "# in the other tab\n");
   await other.goto("about:blank");
   await page.bringToFront();
+  await page.reload();
+  await shows(page, "#editor", "# a---# b");
   await write(page, "# last\n");
   await page.goto("about:blank");
   const later = await openBeside(page);
   assert.equal(await editorText(later), "# last\n");
+  await later.click("#to-shelf");
   assert.match(await later.textContent("#shelved"), /# in the other tab.*# first/s);
+  await later.click("#shelved li:has-text('# first') >> text=Put it back");
+  assert.equal(await editorText(later), "# first\n");
   later.on("dialog", (dialog) => dialog.accept());
   await later.click("#forget");
   await later.waitForSelector("body[data-tab=learn]");

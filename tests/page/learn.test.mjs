@@ -38,6 +38,8 @@ test("every lesson prints in the page what the manual shows, and leads to the ne
 test("on a phone each step and each answer comes into view, beside what was printed", BY_TOUCH, async (context) => {
   const page = await open(context, URL, PHONE);
   for (const lesson of lessons.slice(0, 5)) {
+    await page.waitForTimeout(300);
+    assert.ok(await isInView(page, "#guide .stage"), lesson.title);
     await page.tap(".choices button");
     await takeSteps(page, lesson, async (selector) => {
       assert.ok((await isInView(page, selector)) && (await isInView(page, "#screen")), lesson.title);
@@ -70,7 +72,7 @@ test("the first five lessons can be finished with the keyboard alone", async (co
 test("a step may be typed in other words, and a session that strays is told so", async (context) => {
   const page = await open(context);
   await page.click(".choices button");
-  await run(page, "sleep 1m30s");
+  await run(page, "sleep 2m");
   await shows(page, "#guide", "step 2 of 2");
   await run(page, "kubectl delete pod liveness", "k get po");
   await shows(page, ".caveat", "has gone another way");

@@ -73,5 +73,6 @@ test("a later edit of a file does not change what was applied, and a dropped fil
   await page.reload();
   await shows(page, "#screen", "pod/web created");
   assert.match(await run(page, "kubectl apply -f web.yaml"), /error parsing web.yaml/);
+  await page.click("#to-shelf");
   assert.match(await page.textContent("#shelved"), /typed by hand/);
 });

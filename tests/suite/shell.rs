@@ -405,3 +405,12 @@ fn a_later_service_on_a_probe_s_port_does_not_mend_the_past() {
     terminal.says("k apply -f a.yaml; sleep 5m; k get po", "CrashLoopBackOff");
     terminal.says("k apply -f service.yaml; k get po", "CrashLoopBackOff");
 }
+
+#[test]
+fn top_names_only_the_resource_that_is_not_known() {
+    let printed = Terminal::built_in("memory-leak").run("sleep 1m; k top pods");
+    assert!(
+        printed.contains("how much CPU") && !printed.contains("how much memory"),
+        "{printed}"
+    );
+}

@@ -106,8 +106,13 @@ pub fn top(flags: &Flags, cx: &mut Context<'_>) -> Done {
         .map(|row| row[skipped..].to_vec())
         .collect();
     cx.out.print(&aligned(&shown, ""));
-    if rows.iter().flatten().any(|cell| cell == UNKNOWN) {
-        cx.out.note("nothing says what that app uses. Say so before it starts, as in: set cpu={idle: 20m}, and set memory={start: 100Mi}");
+    for (column, resource, setting) in [
+        (2, "CPU", "cpu={idle: 20m}"),
+        (1, "memory", "memory={start: 100Mi}"),
+    ] {
+        if rows.iter().any(|row| row[row.len() - column] == UNKNOWN) {
+            cx.out.note(format!("nothing says how much {resource} that app uses. Say so before it starts, as in: set {setting}"));
+        }
     }
     Ok(())
 }

@@ -85,6 +85,7 @@ function drawTimeline() {
   const lanes = data.chart.panels.flatMap((panel) => panel.lanes);
   const isDense = lanes.filter((lane) => lane.pod !== null).length > 8;
   byId("stage").style.setProperty("--letters", Math.max(0, ...lanes.map((lane) => lane.label.length)));
+  byId("stage").style.setProperty("--digits", Math.max(0, ...lanes.flatMap((lane) => lane.scale ?? []).map((text) => text.length)));
   data.chart.panels.forEach((panel, side) => {
     if (panel.title) addRow("strip heading", panel.title);
     if (panel.actions.length) drawActions(panel.actions);
