@@ -80,7 +80,7 @@ impl Playback<'_> {
         };
         let detail = match listing {
             Listing::Events { .. } => self.player.fullest,
-            _ => Detail::Counts,
+            _ => Detail::Rows,
         };
         let mut totals = Summary::new(&header.specs);
         let played = self.player.play_until(None, detail, |record| {

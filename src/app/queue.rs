@@ -35,6 +35,8 @@ pub struct Queue {
     refused: i128,
     /// From each place in the stream of admitted work on: the share of it that counts as answered.
     counted_as_answered: VecDeque<(i128, f64)>,
+    /// The share of the last of those, which seldom changes.
+    share_answered: Option<f64>,
 }
 
 impl Queue {
@@ -50,6 +52,7 @@ impl Queue {
             served: 0,
             refused: 0,
             counted_as_answered: VecDeque::new(),
+            share_answered: None,
         }
     }
 
@@ -134,13 +137,14 @@ impl Queue {
     /// Of what is admitted from now on, this share counts as answered. The rest has failed already,
     /// as a request does whose wait will outlast its client.
     pub fn count_as_answered(&mut self, share: f64) {
+        if self.share_answered.replace(share) == Some(share) {
+            return;
+        }
         let marks = &mut self.counted_as_answered;
         while marks.get(1).is_some_and(|next| next.0 <= self.served) {
             marks.pop_front();
         }
-        if marks.back().is_none_or(|last| last.1 != share) {
-            marks.push_back((self.served + self.backlog, share));
-        }
+        marks.push_back((self.served + self.backlog, share));
     }
 
     /// What an exit fails that had counted as answered.

@@ -12,6 +12,8 @@ use crate::spec::{Effect, Fault};
 pub struct Strain {
     /// The seconds that it needs to work off its backlog. Copies share it: see [`Strain::change_to`].
     wait: Rc<Cell<Line>>,
+    /// The same, where it can be read without waiting for memory.
+    last_wait: Line,
     out_of_memory_at: Time,
 }
 
@@ -19,6 +21,7 @@ impl Default for Strain {
     fn default() -> Strain {
         Strain {
             wait: Rc::default(),
+            last_wait: Line::default(),
             out_of_memory_at: Time::NEVER,
         }
     }
@@ -28,18 +31,20 @@ impl Strain {
     /// Returns whether the process must be told. No probe sleeps through a wait that moves, so one
     /// that only moves at another pace is changed where the process will read it.
     pub fn change_to(&mut self, wait: Line, out_of_memory_at: Time) -> bool {
-        let earlier = self.wait.get();
+        let earlier = self.last_wait;
         if out_of_memory_at == self.out_of_memory_at {
             if wait.continues(earlier) {
                 return false;
             }
             if wait.slope != 0.0 && earlier.slope != 0.0 {
                 self.wait.set(wait);
+                self.last_wait = wait;
                 return false;
             }
         }
         *self = Strain {
             wait: Rc::new(Cell::new(wait)),
+            last_wait: wait,
             out_of_memory_at,
         };
         true

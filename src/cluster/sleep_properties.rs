@@ -330,6 +330,7 @@ fn promised(record: &Record, detail: Detail) -> Option<String> {
                 process.cause
             )
         ),
+        Body::Usage(_) if detail < Detail::Counts => return None,
         Body::Probe(_) if detail < Detail::Decisions => return None,
         Body::Probe(check) if detail < Detail::Probes && !check.reaches_threshold() => return None,
         // A drain's repeated refusals are told only in full.
@@ -373,6 +374,7 @@ fn compare(text: &str) -> Result<(u64, [u64; 4]), TestCaseError> {
         Detail::Probes,
         Detail::Decisions,
         Detail::Counts,
+        Detail::Rows,
     ];
     for (detail, events) in details.into_iter().zip(&mut slept) {
         let mut asleep = Records(detail, Vec::new());

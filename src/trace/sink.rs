@@ -6,9 +6,11 @@ use crate::kernel::Time;
 /// How much a sink wants. What it does not want is never built.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Detail {
-    /// As [`Detail::Counts`], but with a [`Tally`] in place of rows and processes.
+    /// As [`Detail::Rows`], but with a [`Tally`] in place of rows and processes.
     Totals,
-    /// No events, probe results, checks or status messages.
+    /// No usage, events, probe results, checks or status messages.
+    Rows,
+    /// Also what containers use.
     Counts,
     /// Also Killing events, and the probe results that reach a threshold.
     Decisions,

@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
+use slab::Slab;
 use smallvec::SmallVec;
 
 use super::meter::Meter;
@@ -48,8 +49,10 @@ impl PodServers {
 }
 
 pub struct Servers {
-    /// By the pod's place.
-    pods: Vec<Option<Box<PodServers>>>,
+    /// Side by side, since a new share visits thousands of them in turn.
+    all: Slab<PodServers>,
+    /// The key in `all`, by the pod's place.
+    keys: Vec<Option<u32>>,
     by_owner: BTreeSet<(WorkloadId, PodId)>,
     /// By Service.
     pub meters: Vec<Meter>,
@@ -60,54 +63,62 @@ pub struct Servers {
 impl Servers {
     pub fn new(scenario: &Scenario) -> Servers {
         Servers {
-            pods: Vec::new(),
+            all: Slab::new(),
+            keys: Vec::new(),
             by_owner: BTreeSet::new(),
             meters: vec![Meter::default(); scenario.services.len()],
             unwritten: BTreeSet::new(),
         }
     }
 
+    fn key(&self, id: PodId) -> Option<usize> {
+        Some((*self.keys.get(id.place as usize)?)? as usize)
+    }
+
     pub fn get_mut(&mut self, id: PodId) -> Option<&mut PodServers> {
-        let found = self.pods.get_mut(id.place as usize)?.as_deref_mut();
+        let found = self.all.get_mut(self.key(id)?);
         found.filter(|servers| servers.id == id)
     }
 
     /// With the meters, which its servers read.
     pub fn of_assessed(&mut self, id: PodId) -> (&mut PodServers, &[Meter]) {
-        let servers = self.pods[id.place as usize].as_deref_mut();
-        (servers.expect("the pod has been assessed"), &self.meters)
+        let key = self.key(id).expect("the pod has been assessed");
+        (&mut self.all[key], &self.meters)
     }
 
     pub fn get_or_add(&mut self, entry: &PodEntry) -> &mut PodServers {
         let place = entry.id.place as usize;
-        if self.pods.len() <= place {
-            self.pods.resize_with(place + 1, || None);
+        if self.keys.len() <= place {
+            self.keys.resize(place + 1, None);
         }
-        self.pods[place].get_or_insert_with(|| {
+        let key = *self.keys[place].get_or_insert_with(|| {
             self.by_owner.insert((entry.owner, entry.id));
-            Box::new(PodServers {
+            self.all.insert(PodServers {
                 id: entry.id,
                 name: entry.pod.id().clone(),
                 running: SmallVec::new(),
                 due: Deadline::UNSET,
-            })
-        })
+            }) as u32
+        });
+        &mut self.all[key as usize]
     }
 
     pub fn remove(&mut self, owner: WorkloadId, id: PodId) {
-        if self.by_owner.remove(&(owner, id)) {
-            self.pods[id.place as usize] = None;
+        if self.by_owner.remove(&(owner, id))
+            && let Some(key) = self.keys[id.place as usize].take()
+        {
+            self.all.remove(key as usize);
         }
     }
 
     /// Oldest first.
     pub fn of(&self, owner: WorkloadId) -> impl Iterator<Item = (PodId, &PodServers)> {
-        let ids = self.by_owner.range(Servers::keys_of(owner));
-        ids.filter_map(|&(_, id)| Some((id, self.pods[id.place as usize].as_deref()?)))
+        let ids = self.by_owner.range(Servers::ids_of(owner));
+        ids.filter_map(|&(_, id)| Some((id, &self.all[self.key(id)?])))
     }
 
-    /// The keys of all the workload's pods.
-    fn keys_of(owner: WorkloadId) -> RangeInclusive<(WorkloadId, PodId)> {
+    /// Those of all the workload's pods.
+    fn ids_of(owner: WorkloadId) -> RangeInclusive<(WorkloadId, PodId)> {
         let pod = |number| PodId {
             serial: number,
             place: number,
@@ -117,9 +128,9 @@ impl Servers {
 
     /// Calls `each` on every running container of the workload.
     pub fn visit(&mut self, owner: WorkloadId, mut each: impl FnMut(&mut Server, &[Meter])) {
-        for (_, id) in self.by_owner.range(Servers::keys_of(owner)) {
-            let pod = self.pods[id.place as usize].iter_mut();
-            for server in pod.flat_map(|pod| &mut pod.running) {
+        for (_, id) in self.by_owner.range(Servers::ids_of(owner)) {
+            let Some(key) = self.key(*id) else { continue };
+            for server in &mut self.all[key].running {
                 each(server, &self.meters);
             }
         }
