@@ -59,12 +59,24 @@ const CASES: &[Case] = &[
     ("pods of a Deployment", 2000, ALL, |count| {
         rollout("Deployment", &format!("replicas: {count},"), 10)
     }),
-    ("pods in a rollout under load", 1000, SIMULATING, |count| {
-        let app = "cpu: {start: 5s, perRequest: 5ms}, serves: {warmup: {for: 30s, slower: 2}}";
-        let clients = format!("rate: {}, timeout: 2s, retries: 2", 90 * count);
-        rollout("Deployment", &format!("replicas: {count},"), 10)
-            + &format!("apps: {{app: {{{app}}}}}\ntraffic: {{web: {{{clients}}}}}\n")
-    }),
+    (
+        "pods in a rollout under load",
+        100,
+        SIMULATING,
+        rollout_under_load,
+    ),
+    (
+        "pods in a rollout under load",
+        500,
+        SIMULATING,
+        rollout_under_load,
+    ),
+    (
+        "pods in a rollout under load",
+        1000,
+        SIMULATING,
+        rollout_under_load,
+    ),
     ("pods of a StatefulSet", 500, ALL, |count| {
         rollout(
             "StatefulSet",
@@ -175,6 +187,13 @@ fn rollout(kind: &str, fields: &str, nodes: u32) -> String {
         )
 }
 
+fn rollout_under_load(count: u32) -> String {
+    let app = "cpu: {start: 5s, perRequest: 5ms}, serves: {warmup: {for: 30s, slower: 2}}";
+    let clients = format!("rate: {}, timeout: 2s, retries: 2", 90 * count);
+    rollout("Deployment", &format!("replicas: {count},"), 10)
+        + &format!("apps: {{app: {{{app}}}}}\ntraffic: {{web: {{{clients}}}}}\n")
+}
+
 fn actions(count: u32, action: impl Fn(u32) -> String) -> String {
     let each = lines(count, |index| {
         format!("- {{at: {}m, {}}}", index + 1, action(index))
@@ -241,6 +260,8 @@ fn time(folder: &Path, words: &[&str]) -> Duration {
 }
 
 /// The best time of each input. They take turns, so that a machine's changing pace bears on both.
+/// A turn takes the small input ten times. One short run fits into a quiet spell of a shared host more
+/// often than a long one does, which would make the growth seem steeper than it is.
 fn best_times(command: &str, small: &str, large: &str) -> [Duration; 2] {
     let folders = [
         prepare("small", command, small),
@@ -248,8 +269,9 @@ fn best_times(command: &str, small: &str, large: &str) -> [Duration; 2] {
     ];
     let mut best = [Duration::MAX; 2];
     for _ in 0..TURNS {
-        for (best, folder) in best.iter_mut().zip(&folders) {
-            *best = time(folder, &Vec::from_iter(command.split(' '))).min(*best);
+        for ((best, folder), runs) in best.iter_mut().zip(&folders).zip([10, 1]) {
+            let times = (0..runs).map(|_| time(folder, &Vec::from_iter(command.split(' '))));
+            *best = (times.sum::<Duration>() / runs).min(*best);
         }
     }
     best

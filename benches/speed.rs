@@ -126,6 +126,43 @@ fn capacity_of_twenty_replicas() {
     podsim(["capacity overload-spiral --set replicas=20"]);
 }
 
+/// Each round of ten commands makes, changes and reads a Deployment, whose pods then keep crashing.
+#[divan::bench(args = [200, 210], sample_count = 5)]
+fn shell_commands(count: u32) {
+    const ROUND: &str = "kubectl create deployment NAME --image=web:v1 --replicas=2
+        sleep 30
+        kubectl set image deployment/NAME web=web:v2
+        kubectl rollout status deployment/NAME
+        kubectl get pods
+        kubectl scale deployment NAME --replicas=1
+        kubectl describe deployment NAME
+        set NAME/web.exit={after: 5s, code: 1}
+        sleep 1m
+        why NAME\n";
+    let rounds = (0..count / 10).map(|round| ROUND.replace("NAME", &format!("web{round}")));
+    let mut shell = podsim::Shell::new(&podsim::Files::default(), &podsim::Options::default())
+        .expect("an empty cluster loads");
+    for line in rounds.collect::<String>().lines() {
+        assert!(!shell.run(line, &mut NoFiles).has_failed, "{line}");
+    }
+}
+
+struct NoFiles;
+
+impl podsim::Disk for NoFiles {
+    fn read(&self, _: &str) -> std::io::Result<String> {
+        Err(std::io::ErrorKind::NotFound.into())
+    }
+
+    fn write(&mut self, _: &str, _: &str) -> std::io::Result<()> {
+        Err(std::io::ErrorKind::ReadOnlyFilesystem.into())
+    }
+
+    fn list(&self, _: &str) -> Option<Vec<String>> {
+        None
+    }
+}
+
 /// A hundred pods in crash loops, with a row each second.
 #[divan::bench(sample_count = 3)]
 fn plot_a_million_rows(bencher: Bencher<'_, '_>) {
