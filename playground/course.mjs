@@ -1,10 +1,18 @@
 // Reads the lessons out of docs/course.md, so that the playground and the manual have one course.
 import { marked } from "marked";
 
+/** @param {string} text */
+const keepingUnits = (text) => text.replaceAll(/(?<=\d)\s(?=s\b)/g, "\u00A0");
 /** @param {string} markdown */
-const html = (markdown) => marked.parse(markdown.replaceAll(/!\[.*\]\(.*\)/g, "").trim(), { async: false });
+const html = (markdown) =>
+  marked.parse(
+    keepingUnits(markdown)
+      .replaceAll(/!\[.*\]\(.*\)/g, "")
+      .trim(),
+    { async: false },
+  );
 /** @param {string} markdown */
-const inline = (markdown) => marked.parseInline(markdown.trim(), { async: false });
+const inline = (markdown) => marked.parseInline(keepingUnits(markdown).trim(), { async: false });
 
 /**
  * @param {string} block

@@ -44,17 +44,15 @@ export async function runLink(linked: Linked, showValues: boolean, engine: Engin
 }
 
 async function unpack(base64: string): Promise<string> {
-  let size = 0;
-  const limit = new TransformStream<Uint8Array, Uint8Array>({
-    transform(chunk, output) {
-      size += chunk.length;
-      // It may have a pinned run's text too.
-      checkSize(size / 2);
-      output.enqueue(chunk);
-    },
-  });
+  let text = "";
+  const write = (chunk: string): void => {
+    text += chunk;
+    // It may have a pinned run's text too.
+    checkSize(text.length / 2);
+  };
   const stream = fromBase64(decodeURIComponent(base64)).stream().pipeThrough(new DecompressionStream("deflate"));
-  return new Response(stream.pipeThrough(limit)).text();
+  await stream.pipeThrough(new TextDecoderStream()).pipeTo(new WritableStream({ write }));
+  return text;
 }
 
 /** Only the fields that have the type of those in `model`. The engine checks the rest. */
