@@ -16,6 +16,13 @@ fn rate_of(share_of_capacity: f64) -> i128 {
     (share_of_capacity * FULL as f64).round() as i128
 }
 
+/// `None` is any amount.
+fn work_of(seconds: Option<f64>) -> i128 {
+    seconds.map_or(i128::MAX, |seconds| {
+        (seconds * SECOND_OF_WORK).round() as i128
+    })
+}
+
 fn seconds_of(work: i128) -> f64 {
     work as f64 / SECOND_OF_WORK
 }
@@ -46,7 +53,7 @@ impl Queue {
             inflow: 0,
             speed: FULL,
             is_paused: false,
-            room: room.map_or(i128::MAX, |room| (room * SECOND_OF_WORK).round() as i128),
+            room: work_of(room),
             backlog: 0,
             offered: 0,
             served: 0,
@@ -66,6 +73,18 @@ impl Queue {
         self.inflow = rate_of(inflow);
         self.speed = rate_of(speed).max(1);
         self.is_paused = is_paused;
+    }
+
+    /// From now on each request takes `longer` times as long, those that wait too.
+    pub fn resize(&mut self, now: Time, longer: f64, room: Option<f64>) {
+        self.advance(now);
+        let stretched = |work: i128| (work as f64 * longer).round() as i128;
+        for (place, _) in &mut self.counted_as_answered {
+            *place = self.served + stretched(*place - self.served);
+        }
+        self.offered += stretched(self.backlog) - self.backlog;
+        self.backlog = stretched(self.backlog);
+        self.room = work_of(room);
     }
 
     fn advance(&mut self, now: Time) {

@@ -10,7 +10,7 @@ use crate::app::Strain;
 use crate::cluster::ids::{PodId, ServiceId, WorkloadId};
 use crate::cluster::proxy::Answers;
 use crate::cluster::store::meter::Attempts;
-use crate::cluster::store::server::{Backlog, Intake, Pace, Server};
+use crate::cluster::store::server::{Backlog, Intake, Server};
 use crate::cluster::turn::Turn;
 use crate::kernel::{Deadline, Time};
 use crate::kubelet::ContainerId;
@@ -188,7 +188,7 @@ impl Cluster<'_, '_> {
                 continue;
             };
             match running.iter_mut().find(|it| it.container == container) {
-                Some(server) => server.pace = Pace::of(process, now),
+                Some(server) => server.follow(process, now),
                 None => {
                     let name = entry.pod.template().container_name(container);
                     running.push(Server::new(container, name, process, now));

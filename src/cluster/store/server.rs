@@ -112,6 +112,8 @@ pub struct Server {
     /// Time 0 for a run that began before the scenario did.
     started: Time,
     start_cpu_ends: Time,
+    /// The memory that it has leaked.
+    leak: Line,
     pub costs: Costs,
     /// Only one that has a capacity has a queue.
     queue: Option<(f64, Queue)>,
@@ -124,13 +126,19 @@ pub struct Server {
     pub written: Option<Levels>,
 }
 
+/// What it serves in a second, and how many seconds of that may wait.
+fn queue_size(costs: &Costs) -> Option<(f64, Option<f64>)> {
+    let (capacity, _) = costs.capacity()?;
+    Some((
+        capacity,
+        costs.serves.queue.map(|room| f64::from(room) / capacity),
+    ))
+}
+
 impl Server {
     pub fn new(container: ContainerId, name: Arc<str>, process: &Process, now: Time) -> Server {
         let costs = process.script.costs().unwrap_or_default();
-        let queue = costs.capacity().map(|(capacity, _)| {
-            let room = costs.serves.queue.map(|room| f64::from(room) / capacity);
-            (capacity, Queue::new(now, room))
-        });
+        let queue = queue_size(&costs).map(|(capacity, room)| (capacity, Queue::new(now, room)));
         Server {
             container,
             name,
@@ -143,6 +151,7 @@ impl Server {
             since: now,
             started: now,
             start_cpu_ends: process.up_at.min(now + process.script.time_for_start_cpu()),
+            leak: Line::new(now, 0.0, costs.memory.unwrap_or_default().growth),
             costs,
             queue,
             client: None,
@@ -150,6 +159,29 @@ impl Server {
             strain: Strain::default(),
             written: None,
         }
+    }
+
+    /// Follows its process, whose costs a `behave` action may have changed.
+    pub fn follow(&mut self, process: &Process, now: Time) {
+        self.pace = Pace::of(process, now);
+        let costs = process.script.costs().unwrap_or_default();
+        if costs == self.costs {
+            return;
+        }
+        self.leak = Line::new(
+            now,
+            self.leak.at(now),
+            costs.memory.unwrap_or_default().growth,
+        );
+        self.queue = queue_size(&costs).map(|(capacity, room)| {
+            let (earlier, mut queue) = self
+                .queue
+                .take()
+                .unwrap_or((capacity, Queue::new(now, room)));
+            queue.resize(now, earlier / capacity, room);
+            (capacity, queue)
+        });
+        (self.costs, self.written) = (costs, None);
     }
 
     /// What cAdvisor would read.
@@ -291,9 +323,7 @@ impl Server {
         } else {
             Line::flat(self.started, memory.start)
         };
-        of_start
-            .plus(Line::new(self.started, 0.0, memory.growth))
-            .from(now)
+        of_start.from(now).plus(self.leak)
     }
 
     /// Until when no rate that it keeps up with could fill its memory. One request a second holds `bytes`.
