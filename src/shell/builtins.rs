@@ -31,7 +31,13 @@ pub fn run(name: &str, words: &[String], cx: &mut Context<'_>) -> Done {
             let until = cx.session.clock() + duration("sleep", words)?;
             cx.session.advance(until, &mut |_, _| false).map(drop)
         }
-        ("set", [setting]) => cx.session.set(setting),
+        ("set", [setting]) => {
+            if !cx.session.set(setting)? {
+                cx.out
+                    .note("no container has that name yet. This holds for any that comes.");
+            }
+            Ok(())
+        }
         ("set", _) => {
             Err("podsim: set takes [CONTAINER.]FIELD=YAML, as in: set startup=40s".to_owned())
         }

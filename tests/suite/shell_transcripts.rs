@@ -120,6 +120,11 @@ fn play(name: &str) {
             .filter(|piece| piece.0 != Stream::Note)
             .map(|piece| piece.1)
             .collect();
+        // The lab plays each in a namespace of its own, which lacks this Service.
+        let lines = ours.split_inclusive('\n');
+        let ours: String = lines
+            .filter(|line| !line.starts_with("service/kubernetes "))
+            .collect();
         let (real, ours) = (comparable(command, real), comparable(command, &ours));
         if !is_same(&real, &ours) {
             let only = |one: &[String], other: &[String], sign: &str| -> String {

@@ -2,9 +2,11 @@
 
 use serde_json::{Value, json};
 
+use super::admission;
 use super::flags::Flags;
 use super::format::Format;
 use super::manifests::{self, Manifest};
+use super::merge::merged;
 use crate::shell::objects::defaults::{admit, defaulted};
 use crate::shell::objects::json::{mapping, set};
 use crate::shell::print::sorted;
@@ -92,7 +94,17 @@ pub fn submit(
             );
             continue;
         }
-        let effect = match effect_of(&mut manifest, may_update || dry_run == Some("client"), cx) {
+        let declared = manifest.json.clone();
+        let admitted = match dry_run {
+            Some("client") => Ok(()),
+            _ => admission::admit(
+                &manifest,
+                accepted.iter().map(|it| &it.0),
+                &cx.session.store,
+            ),
+        };
+        let may_exist = may_update || dry_run == Some("client");
+        let effect = match admitted.and_then(|()| effect_of(&mut manifest, may_exist, cx)) {
             Ok(effect) => effect,
             Err(message) => {
                 cx.out.fail(&message);
@@ -105,10 +117,9 @@ pub fn submit(
             let is_declared = may_update || flags.has("save-config");
             marks.push((
                 manifest.id.clone(),
-                if is_declared {
-                    Mark::Applied(json)
-                } else {
-                    Mark::Created(json)
+                Mark::Made {
+                    whole: json,
+                    last_applied: is_declared.then_some(declared),
                 },
             ));
         }
@@ -128,6 +139,11 @@ pub fn submit(
         match refusals.iter().find(|(id, _)| *id == manifest.id) {
             Some((_, message)) => cx.out.fail(message),
             None => report(manifest, *effect, &format, dry_run, cx)?,
+        }
+        if let Some(target) = cx.session.store.missing_target(&manifest.id) {
+            cx.out.note(format!(
+                "it has nothing to scale until there is a {target}."
+            ));
         }
     }
     Ok(())
@@ -179,8 +195,8 @@ fn effect_of(manifest: &mut Manifest, may_update: bool, cx: &mut Context<'_>) ->
     let (live, mark) = (store.get(id), cx.session.mark_of(id));
     let earlier = match (&live, mark) {
         (Some(_), _) => store.manifest(id),
-        (None, Some(Mark::Applied(json) | Mark::Created(json))) if !store.has_had(id) => {
-            Some(defaulted(json.clone()))
+        (None, Some(Mark::Made { whole, .. })) if !store.has_had(id) => {
+            Some(defaulted(whole.clone()))
         }
         _ => return Ok(Effect::Created),
     };
@@ -213,8 +229,24 @@ fn effect_of(manifest: &mut Manifest, may_update: bool, cx: &mut Context<'_>) ->
     if let (Some(live), Some(earlier), "pod") = (&live, &earlier, &*id.kind) {
         leave_out_additions(&mut manifest.json, &live.json, earlier);
     }
-    if let Some(Mark::Created(_)) = mark {
-        return Ok(Effect::Adopted);
+    if let Some(Mark::Made {
+        whole,
+        last_applied,
+    }) = mark
+    {
+        let mut whole = whole.clone();
+        // It may have been scaled since.
+        if let Some((replicas, live)) = whole.pointer_mut("/spec/replicas").zip(earlier.as_ref()) {
+            *replicas = live["spec"]["replicas"].clone();
+        }
+        manifest.json = merged(
+            &whole,
+            last_applied.as_ref().unwrap_or(&Value::Null),
+            &manifest.json,
+        );
+        if last_applied.is_none() {
+            return Ok(Effect::Adopted);
+        }
     }
     let is_same = earlier.is_some_and(|mut earlier| {
         set(

@@ -5,11 +5,40 @@ use serde_json::json;
 use super::flags::Flags;
 use super::targets::{self, Target};
 use super::{PATIENCE, from_server};
+use crate::kernel::Time;
+use crate::shell::objects::kinds::Kind;
 use crate::shell::objects::{Object, Store};
 use crate::shell::session::Mark;
 use crate::shell::{Context, Done, not_simulated};
-use crate::spec::ObjectId;
+use crate::spec::{DEFAULT_NAMESPACE, ObjectId};
 use crate::trace::{Body, Record};
+
+/// The controller makes a StatefulSet's pod anew before another kubectl has started.
+const TIME_TO_REPLACE: Time = Time::ms(250);
+/// What a namespace takes with it, where no other object has made it.
+const CONTENTS: [&str; 11] = [
+    "horizontalpodautoscaler",
+    "poddisruptionbudget",
+    "service",
+    "cronjob",
+    "job",
+    "deployment",
+    "replicaset",
+    "replicationcontroller",
+    "statefulset",
+    "daemonset",
+    "pod",
+];
+
+/// The garbage collector takes what a workload has made.
+fn is_made(object: &Object) -> bool {
+    object.id.kind != "pod" && object.controller().is_some()
+}
+
+/// The API server makes this one anew at once.
+fn is_of_the_api(object: &Object) -> bool {
+    object.id == ObjectId::new("service", DEFAULT_NAMESPACE, "kubernetes")
+}
 
 pub fn delete(flags: &Flags, cx: &mut Context<'_>) -> Done {
     let timeout = flags.timeout("timeout")?;
@@ -19,10 +48,8 @@ pub fn delete(flags: &Flags, cx: &mut Context<'_>) -> Done {
         .iter()
         .map(|it| it.find(&cx.session.store))
         .collect();
-    // The garbage collector takes what a workload has made.
-    let is_made = |object: &Object| object.id.kind != "pod" && object.controller().is_some();
     let is_fixed = |object: &&Object| {
-        ["node", "namespace", "event", "endpoints"].contains(&&*object.id.kind)
+        ["node", "event", "endpoints"].contains(&&*object.id.kind)
             || is_made(object) && targets.len() == 1
     };
     if let Some(object) = found
@@ -36,32 +63,63 @@ pub fn delete(flags: &Flags, cx: &mut Context<'_>) -> Done {
             object.title()
         )));
     }
-    for (target, objects) in targets.iter().zip(&found) {
-        for object in objects
-            .iter()
-            .filter(|it| !is_made(it) && it.id.kind != "namespace")
-        {
-            if cx.session.store.has(&object.id) {
-                cx.session.act(
-                    Some(json!({"delete": object.action_name()})),
-                    vec![(object.id.clone(), Mark::Deleted)],
-                )?;
-            }
-            announce(target, &object.id, flags, cx);
-        }
-        if let Some(id) = target.id().filter(|_| objects.is_empty()) {
-            delete_unmodelled(target, id, flags, cx)?;
-        }
-    }
     if targets.iter().all(|it| it.name.is_none()) && found.iter().all(Vec::is_empty) {
         cx.out.say("No resources found");
     }
+    let mut awaited = Vec::new();
+    for (target, objects) in targets.iter().zip(found) {
+        if let Some(id) = target.id().filter(|_| objects.is_empty()) {
+            delete_unmodelled(target, id, flags, cx)?;
+        }
+        for object in objects.into_iter().filter(|it| !is_made(it)) {
+            let id = object.id.clone();
+            if id.kind == "namespace" {
+                awaited.extend(delete_namespace(&id, cx)?);
+            } else if !is_of_the_api(&object) {
+                delete_one(&object, cx)?;
+                awaited.push(object);
+            }
+            announce(target, &id, flags, cx);
+        }
+    }
+    if flags.is_off("wait") {
+        return Ok(());
+    }
+    wait_until_gone(&awaited, timeout, cx)
+}
 
-    let deleted: Vec<&Object> = found
+fn delete_one(object: &Object, cx: &mut Context<'_>) -> Done {
+    if cx.session.store.has(&object.id) {
+        let action = json!({"delete": object.action_name()});
+        cx.session
+            .act(Some(action), vec![(object.id.clone(), Mark::Deleted)])?;
+    }
+    Ok(())
+}
+
+/// Returns its pods, which take a while to go.
+fn delete_namespace(id: &ObjectId, cx: &mut Context<'_>) -> Done<Vec<Object>> {
+    if [DEFAULT_NAMESPACE, "kube-public", "kube-system"].contains(&&*id.name) {
+        let message = format!(
+            "namespaces \"{}\" is forbidden: this namespace may not be deleted",
+            id.name
+        );
+        return Err(from_server("Forbidden", &message));
+    }
+    let list = |kind: &str| cx.session.store.list(&Kind::of(kind), Some(&id.name), None);
+    let (pods, contents) = (list("pod"), CONTENTS.map(list));
+    for object in contents
         .iter()
         .flatten()
-        .filter(|it| it.id.kind != "namespace" && !is_made(it))
-        .collect();
+        .filter(|it| it.controller().is_none())
+    {
+        delete_one(object, cx)?;
+    }
+    cx.session.act(None, vec![(id.clone(), Mark::Deleted)])?;
+    Ok(pods)
+}
+
+fn wait_until_gone(deleted: &[Object], timeout: Option<Time>, cx: &mut Context<'_>) -> Done {
     let left = |store: &Store| {
         deleted.iter().find(|it| {
             store
@@ -72,13 +130,16 @@ pub fn delete(flags: &Flags, cx: &mut Context<'_>) -> Done {
     let mut has_gone = |store: &Store, record: &Record| {
         matches!(record.body, Body::Row(_) | Body::Object(_)) && left(store).is_none()
     };
-    if flags.is_off("wait")
-        || left(&cx.session.store).is_none()
-        || cx.session.advance(
-            cx.session.clock() + timeout.unwrap_or(PATIENCE),
-            &mut has_gone,
-        )?
-    {
+    let deadline = cx.session.clock() + timeout.unwrap_or(PATIENCE);
+    if left(&cx.session.store).is_none() || cx.session.advance(deadline, &mut has_gone)? {
+        if deleted
+            .iter()
+            .filter_map(Object::controller)
+            .any(|owner| owner.starts_with("StatefulSet/"))
+        {
+            cx.session
+                .advance(cx.session.clock() + TIME_TO_REPLACE, &mut |_, _| false)?;
+        }
         return Ok(());
     }
     match left(&cx.session.store).filter(|_| timeout.is_some()) {

@@ -1,5 +1,6 @@
 //! kubectl's commands, with its output and its errors.
 
+mod admission;
 mod apply;
 mod change;
 mod delete;
@@ -8,6 +9,7 @@ mod format;
 mod generate;
 mod get;
 mod manifests;
+mod merge;
 mod nodes;
 mod rollout;
 mod selector;

@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 use super::flags::Flags;
 use super::{PATIENCE, targets};
 use crate::shell::objects::json::{items, mapping};
-use crate::shell::objects::{Object, Store};
+use crate::shell::objects::{CHANGE_CAUSE, Object, Store};
 use crate::shell::{Context, Done};
 use crate::trace::{Body, Record};
 
@@ -96,7 +96,16 @@ pub fn undo(flags: &Flags, cx: &mut Context<'_>) -> Done {
             }
             Some(back @ 2..) if object.json["spec"]["paused"] != true => {
                 let mut manifest = store.manifest(&object.id).unwrap_or_default();
-                let template = store.template(&object.id, &revisions[revisions.len() - 1 - back]);
+                let revision = &revisions[revisions.len() - 1 - back];
+                let template = store.template(&object.id, revision);
+                let annotations = mapping(&mut manifest, &["metadata", "annotations"]);
+                annotations.shift_remove(CHANGE_CAUSE);
+                annotations.extend(
+                    revision
+                        .change_cause
+                        .as_ref()
+                        .map(|cause| (CHANGE_CAUSE.to_owned(), json!(cause))),
+                );
                 mapping(&mut manifest, &["spec"]).insert("template".to_owned(), template);
                 json!({"apply": [manifest]})
             }
@@ -113,7 +122,13 @@ pub fn history(flags: &Flags, cx: &mut Context<'_>) -> Done {
         require_rolling(&object, "history viewer")?;
         let revisions = cx.session.store.revisions(&object.id).iter();
         let rows: String = revisions
-            .map(|it| format!("{:<10}<none>\n", it.number))
+            .map(|it| {
+                format!(
+                    "{:<10}{}\n",
+                    it.number,
+                    it.change_cause.as_deref().unwrap_or("<none>")
+                )
+            })
             .collect();
         cx.out.say(format!(
             "{} \nREVISION  CHANGE-CAUSE\n{rows}",

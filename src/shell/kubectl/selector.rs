@@ -46,6 +46,16 @@ fn parse(text: &str) -> Result<Vec<MatchExpression>, String> {
     Ok(terms)
 }
 
+/// Whether a manifest's selector matches these labels.
+pub fn selects(selector: &serde_json::Value, labels: &serde_json::Value) -> bool {
+    let terms = parse(&crate::shell::objects::selector_text(selector));
+    terms.is_ok_and(|terms| {
+        terms
+            .iter()
+            .all(|term| term.holds(labels[&term.key].as_str()))
+    })
+}
+
 impl Selectors {
     pub fn are_given(flags: &Flags) -> bool {
         flags

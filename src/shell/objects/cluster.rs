@@ -91,10 +91,10 @@ impl Store {
     pub(super) fn namespace_objects(&self, scope: Scope<'_>) -> Vec<Object> {
         let wanted = self
             .namespaces
-            .iter()
-            .filter(|(name, _)| self.has_namespace(name) && scope.includes("", name));
-        let each = wanted.map(|(name, created)| {
-            let created = created.unwrap_or(BEFORE_THE_SESSION);
+            .keys()
+            .filter(|name| scope.includes("", name));
+        let existing = wanted.filter_map(|name| Some((name, self.namespace_created(name)?)));
+        let each = existing.map(|(name, created)| {
             let json = json!({"metadata": {"labels": {"kubernetes.io/metadata.name": name}}, "status": {"phase": "Active"}});
             let mut object = self.object(ObjectId::new("namespace", "", name), json, created);
             object.cell("STATUS", "Active");
@@ -235,15 +235,31 @@ impl Store {
             .collect()
     }
 
+    /// What an autoscaler is to scale, where no manifest has that.
+    pub fn missing_target(&self, id: &ObjectId) -> Option<String> {
+        let is_idle = id.kind == AUTOSCALER && !self.state.autoscalers.contains_key(id);
+        let target = &self.applied.get(id).filter(|_| is_idle)?.0["spec"]["scaleTargetRef"];
+        Some(format!(
+            "{}/{}",
+            word(&target["kind"]),
+            word(&target["name"])
+        ))
+    }
+
     /// It is not simulated until some manifest has its target.
     fn autoscaler_with_no_target(&self, id: &ObjectId) -> Option<Object> {
         let mut object = self.of_applied(id, json!({"desiredReplicas": 0}))?;
         let spec = object.json["spec"].clone();
         let target = &spec["scaleTargetRef"];
-        object.cell(
-            "REFERENCE",
-            format!("{}/{}", word(&target["kind"]), word(&target["name"])),
+        let missing = Kind::of(&word(&target["kind"]).to_lowercase())
+            .resource()
+            .replacen('.', "/scale.", 1);
+        let message = format!(
+            "the HPA controller was unable to get the target's current scale: {missing} {} not found",
+            target["name"]
         );
+        object.json["status"]["conditions"] = json!([{"message": message, "reason": "FailedGetScale", "status": "False", "type": "AbleToScale"}]);
+        object.cell("REFERENCE", self.missing_target(id)?);
         object.cell("TARGETS", "<unknown>");
         object.cell("MINPODS", &spec["minReplicas"]);
         object.cell("MAXPODS", &spec["maxReplicas"]);

@@ -2,10 +2,11 @@
 
 use serde_json::{Value, json};
 
+use super::defaults::defaulted;
 use super::json::{fill, items, items_mut, or, set, word, word_or};
-use super::{Object, Scope, Store, made_up, owned_by, selector_text};
+use super::{BEFORE_THE_SESSION, Object, Scope, Store, made_up, owned_by, selector_text};
 use crate::kernel::Time;
-use crate::spec::ObjectId;
+use crate::spec::{DEFAULT_NAMESPACE, ObjectId};
 use crate::trace::EndpointConditions;
 
 /// The first three, as kubectl lists addresses and ports.
@@ -48,6 +49,14 @@ fn target_ports(service: &Value, endpoints: &[Endpoint]) -> Vec<Value> {
     each.filter(|_| !endpoints.is_empty()).collect()
 }
 
+fn service_of_the_api() -> Value {
+    defaulted(json!({
+        "apiVersion": "v1", "kind": "Service",
+        "metadata": {"labels": {"component": "apiserver", "provider": "kubernetes"}},
+        "spec": {"clusterIP": "10.96.0.1", "ports": [{"name": "https", "port": 443, "targetPort": 6443}]},
+    }))
+}
+
 impl Store {
     fn applied_services(&self) -> impl Iterator<Item = (&ObjectId, &Value, Time)> {
         let services = self.applied.iter().filter(|(id, _)| id.kind == "service");
@@ -74,7 +83,13 @@ impl Store {
     }
 
     pub(super) fn services(&self, scope: Scope<'_>) -> Vec<Object> {
-        let each = self.applied_services().filter(|(id, ..)| scope.has(id)).map(|(id, manifest, created)| {
+        let own_id = ObjectId::new("service", DEFAULT_NAMESPACE, "kubernetes");
+        let own = service_of_the_api();
+        let all = self
+            .applied_services()
+            .filter(|(id, ..)| **id != own_id)
+            .chain([(&own_id, &own, BEFORE_THE_SESSION)]);
+        let each = all.filter(|(id, ..)| scope.has(id)).map(|(id, manifest, created)| {
             let mut object = self.object(id.clone(), manifest.clone(), created);
             object.json["status"] = json!({"loadBalancer": {}});
             let (spec, number) = (&mut object.json["spec"], made_up(id, "address"));

@@ -11,7 +11,7 @@ use crate::input::Loaded;
 use crate::kernel::{Id, Time};
 use crate::spec::{
     Condition, ConditionStatus, ConditionType, DEFAULT_NAMESPACE, Labels, NodeId, ObjectId, Taint,
-    WallClock,
+    WallClock, Workload,
 };
 use crate::trace::{
     ActionTaken, Aside, Body, ClusterState, Conditions, EndpointConditions, Header, MadePod,
@@ -20,7 +20,11 @@ use crate::trace::{
 use crate::view::folded::Folded;
 
 /// The nodes and the namespaces are there this long before the session.
-pub(super) const BEFORE_THE_SESSION: Time = Time::secs(-2 * 3600);
+pub const BEFORE_THE_SESSION: Time = Time::secs(-2 * 3600);
+pub const CHANGE_CAUSE: &str = "kubernetes.io/change-cause";
+
+/// By name: each time that it was made or deleted, and whether it exists from then on.
+pub type Namespaces = BTreeMap<String, Vec<(Time, bool)>>;
 
 /// One template of a workload. For a Deployment it is a ReplicaSet.
 #[derive(Clone)]
@@ -28,6 +32,7 @@ pub struct Revision {
     pub name: String,
     /// It rises when the workload comes back to the template.
     pub number: u32,
+    pub change_cause: Option<String>,
     pub(super) spec: usize,
     pub(super) images: Vec<String>,
     pub(super) restarts: u32,
@@ -75,7 +80,7 @@ pub struct Store {
     wall_clock: WallClock,
     /// The labels and the taints of each node, spare ones too.
     pub(super) node_marks: Vec<(Labels, Vec<Taint>)>,
-    pub(super) namespaces: BTreeMap<String, Option<Time>>,
+    pub(super) namespaces: Namespaces,
     /// That of each of the header's `specs`.
     pub(super) manifests: Vec<Value>,
     /// Those of each object that makes no pods, in the order in which they are to be applied.
@@ -104,7 +109,7 @@ pub(super) fn id_of(row: &Row) -> ObjectId {
 }
 
 impl Store {
-    pub fn new(loaded: &Loaded, namespaces: BTreeMap<String, Option<Time>>) -> Store {
+    pub fn new(loaded: &Loaded, namespaces: Namespaces) -> Store {
         let scenario = &loaded.scenario;
         let marks_of = |node| {
             let taints = scenario.pool.taints.get(&scenario.model_of(node));
@@ -284,6 +289,13 @@ impl Store {
 
     fn note_workload(&mut self, now: Time, stored: StoredWorkload) {
         let earlier = self.workloads.remove(&stored.id);
+        let is_applied = earlier
+            .as_ref()
+            .is_none_or(|it| !Arc::ptr_eq(&it.stored.applied, &stored.applied));
+        let applied = self.manifest_of(&stored.applied).filter(|_| is_applied);
+        let given_cause = applied
+            .and_then(|it| it["metadata"]["annotations"][CHANGE_CAUSE].as_str())
+            .map(str::to_owned);
         let (mut revisions, mut restarted) = earlier
             .map(|it| (it.revisions, it.restarted))
             .unwrap_or_default();
@@ -291,6 +303,7 @@ impl Store {
         let mut template = Revision {
             name: stored.revision.clone(),
             number: 1 + revisions.last().map_or(0, |last| last.number),
+            change_cause: revisions.last().and_then(|last| last.change_cause.clone()),
             spec: stored.spec,
             images: stored.images.clone(),
             restarts: stored.restarts,
@@ -308,10 +321,15 @@ impl Store {
             _ if stored.is_paused => {}
             Some(place) if place + 1 == revisions.len() => {}
             place => {
-                template.created =
-                    place.map_or(template.created, |place| revisions.remove(place).created);
+                if let Some(old) = place.map(|place| revisions.remove(place)) {
+                    (template.created, template.change_cause) = (old.created, old.change_cause);
+                }
                 revisions.push(template.clone());
             }
+        }
+        // The controller copies the workload's annotations to its newest revision.
+        if let Some((newest, cause)) = revisions.last_mut().zip(given_cause) {
+            newest.change_cause = Some(cause);
         }
         self.workloads.insert(
             stored.id.clone(),
@@ -322,6 +340,12 @@ impl Store {
                 restarted,
             },
         );
+    }
+
+    pub(super) fn manifest_of(&self, workload: &Arc<Workload>) -> Option<&Value> {
+        let mut specs = self.header.specs.iter();
+        self.manifests
+            .get(specs.position(|spec| Arc::ptr_eq(spec, workload))?)
     }
 
     fn of_this_instant(&self) -> &[Body] {
@@ -367,8 +391,15 @@ impl Store {
     }
 
     pub fn has_namespace(&self, name: &str) -> bool {
-        self.namespaces
-            .get(name)
-            .is_some_and(|created| *created <= Some(self.now))
+        self.namespace_created(name).is_some()
+    }
+
+    pub(super) fn namespace_created(&self, name: &str) -> Option<Time> {
+        let &(since, exists) = self
+            .namespaces
+            .get(name)?
+            .iter()
+            .rfind(|change| change.0 <= self.now)?;
+        exists.then_some(since)
     }
 }

@@ -1,7 +1,5 @@
 //! Workloads as the API has them, and the ReplicaSets of a Deployment.
 
-use std::sync::Arc;
-
 use serde_json::{Value, json};
 
 use super::defaults::{self, defaulted};
@@ -154,10 +152,8 @@ impl Store {
     }
 
     fn applied_manifest(&self, known: &KnownWorkload) -> &Value {
-        let mut specs = self.header.specs.iter();
-        &self.manifests[specs
-            .position(|spec| Arc::ptr_eq(spec, &known.stored.applied))
-            .unwrap_or(known.template.spec)]
+        self.manifest_of(&known.stored.applied)
+            .unwrap_or(&self.manifests[known.template.spec])
     }
 
     /// What an apply of the object is compared with: its manifest, as `set image` and `scale` have left it.

@@ -1,6 +1,6 @@
 //! A session as the text of a scenario: what it began with, and the steps that the user has taken.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 
 use serde_json::{Map, Value, json};
 
@@ -10,6 +10,7 @@ use crate::input::{
 use crate::kernel::Time;
 use crate::shell::Done;
 use crate::shell::objects::json::items;
+use crate::shell::objects::{BEFORE_THE_SESSION, Namespaces};
 use crate::spec::{DEFAULT_NAMESPACE, ObjectId, Values};
 
 /// A cluster that begins empty has enough for a drain.
@@ -20,8 +21,11 @@ const START_TIME: &str = "2026-01-05T09:00:00Z";
 /// What a command has done to an object. For one that podsim does not model, this is all there is.
 #[derive(Clone, PartialEq)]
 pub enum Mark {
-    Created(Value),
-    Applied(Value),
+    Made {
+        whole: Value,
+        /// As kubectl's annotation has it. Only what this has does a later `apply` take away.
+        last_applied: Option<Value>,
+    },
     Deleted,
 }
 
@@ -209,14 +213,17 @@ impl Document {
         let marks = self.steps[..self.steps_by(moment)]
             .iter()
             .flat_map(|step| &step.marks);
+        let is_of_its_namespace =
+            |marked: &ObjectId| marked.kind == "namespace" && marked.name == id.namespace;
         marks
             .rev()
-            .find(|(marked, _)| marked == id)
+            .find(|(marked, mark)| {
+                marked == id || *mark == Mark::Deleted && is_of_its_namespace(marked)
+            })
             .map(|(_, mark)| mark)
     }
 
-    /// Each with the time of its creation, where that is in the session.
-    pub fn namespaces(&self) -> BTreeMap<String, Option<Time>> {
+    pub fn namespaces(&self) -> Namespaces {
         let usual = [
             DEFAULT_NAMESPACE,
             "kube-node-lease",
@@ -228,10 +235,18 @@ impl Document {
             .map(str::to_owned)
             .into_iter()
             .chain(self.first_namespaces.clone());
-        let mut all: BTreeMap<String, Option<Time>> = first.map(|name| (name, None)).collect();
+        let mut all: Namespaces = first
+            .map(|name| (name, vec![(BEFORE_THE_SESSION, true)]))
+            .collect();
         for step in &self.steps {
-            for (id, _) in step.marks.iter().filter(|(id, _)| id.kind == "namespace") {
-                all.entry(id.name.clone()).or_insert(Some(step.at));
+            for (id, mark) in step.marks.iter().filter(|(id, _)| id.kind == "namespace") {
+                let (changes, exists) = (
+                    all.entry(id.name.clone()).or_default(),
+                    *mark != Mark::Deleted,
+                );
+                if changes.last().is_none_or(|last| last.1 != exists) {
+                    changes.push((step.at, exists));
+                }
             }
         }
         all

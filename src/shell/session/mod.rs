@@ -212,17 +212,22 @@ impl Session {
     }
 
     /// `set`. It is an action where it would otherwise change what has already happened.
-    pub(super) fn set(&mut self, text: &str) -> Done {
+    /// Returns whether it names a container that has been applied, or all of them.
+    pub(super) fn set(&mut self, text: &str) -> Done<bool> {
         let setting = self.document.read_setting(text)?;
         self.forget_future()?;
-        let at = self.store.now;
-        if self.clock == Time::ZERO || !self.document.has_containers(&setting) {
-            return self.add(Step {
+        let (at, has_containers) = (self.store.now, self.document.has_containers(&setting));
+        if self.clock == Time::ZERO || !has_containers {
+            self.add(Step {
                 at,
                 action: None,
                 setting: Some(setting.text),
                 marks: Vec::new(),
-            });
+            })?;
+            return Ok(has_containers || setting.target == "*");
+        }
+        if setting.keys.get("overrides").is_some() {
+            return Err("podsim: set `overrides` before the container is made.".to_owned());
         }
         if let Some(key) = setting.part_of {
             return Err(format!(
@@ -232,8 +237,8 @@ impl Session {
         self.act(
             Some(json!({"behave": {setting.target: setting.keys}})),
             Vec::new(),
-        )
-        .map(drop)
+        )?;
+        Ok(true)
     }
 
     /// How the user last made an object, if the user has.

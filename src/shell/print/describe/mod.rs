@@ -16,6 +16,8 @@ pub fn describe(object: &Object, store: &Store) -> String {
         page.field(0, "Namespace", &object.id.namespace);
     }
     let write = match &*object.id.kind {
+        "namespace" => return others::namespace(page, object),
+        "endpoints" => others::endpoints,
         "pod" => pod::pod,
         "deployment" => workload::deployment,
         "replicaset" | "replicationcontroller" => workload::replica_set,

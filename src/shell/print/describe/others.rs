@@ -1,7 +1,7 @@
 //! The objects that make no pods.
 
 use super::page::Page;
-use crate::shell::objects::json::{items, pairs, word, word_or};
+use crate::shell::objects::json::{items, or, pairs, word, word_or};
 use crate::shell::objects::kinds::Kind;
 use crate::shell::objects::{Object, Store, first_few, selector_text};
 use crate::view::autoscaler::described;
@@ -55,17 +55,18 @@ pub fn service(page: &mut Page, object: &Object, store: &Store) {
     page.optional(0, "Internal Traffic Policy", &spec["internalTrafficPolicy"]);
 }
 
+fn port_cells(port: &serde_json::Value) -> Vec<String> {
+    vec![
+        word_or(&port["name"], "<unset>"),
+        word(&port["port"]),
+        word(&port["protocol"]),
+    ]
+}
+
 pub fn endpoint_slice(page: &mut Page, object: &Object, _: &Store) {
     page.labels_and_annotations(object);
     page.field(0, "AddressType", word(&object.json["addressType"]));
-    let ports = items(&object.json["ports"]).iter();
-    let rows = ports.map(|it| {
-        vec![
-            word_or(&it["name"], "<unset>"),
-            word(&it["port"]),
-            word(&it["protocol"]),
-        ]
-    });
+    let rows = items(&object.json["ports"]).iter().map(port_cells);
     page.table("Ports", &["Name", "Port", "Protocol"], rows);
     page.heading(0, "Endpoints");
     for endpoint in items(&object.json["endpoints"]) {
@@ -83,6 +84,37 @@ pub fn endpoint_slice(page: &mut Page, object: &Object, _: &Store) {
     }
 }
 
+pub fn endpoints(page: &mut Page, object: &Object, _: &Store) {
+    page.labels_and_annotations(object);
+    page.heading(0, "Subsets");
+    for subset in items(&object.json["subsets"]) {
+        for (name, key) in [
+            ("Addresses", "addresses"),
+            ("NotReadyAddresses", "notReadyAddresses"),
+        ] {
+            let all: Vec<String> = items(&subset[key])
+                .iter()
+                .map(|it| word(&it["ip"]))
+                .collect();
+            page.field(2, name, or(all.join(","), "<none>"));
+        }
+        page.heading(2, "Ports");
+        page.line(4, &["Name", "Port", "Protocol"]);
+        page.line(4, &["----", "----", "--------"]);
+        items(&subset["ports"])
+            .iter()
+            .for_each(|port| page.line(4, &port_cells(port)));
+        page.line(0, &[""]);
+    }
+}
+
+/// It has no list of events.
+pub fn namespace(mut page: Page, object: &Object) -> String {
+    page.labels_and_annotations(object);
+    page.field(0, "Status", word(&object.json["status"]["phase"]));
+    page.render() + "\nNo resource quota.\n\nNo LimitRange resource.\n"
+}
+
 fn conditions(page: &mut Page, object: &Object) {
     if let all @ [_, ..] = items(&object.json["status"]["conditions"]) {
         let rows = all.iter().map(|it| {
@@ -95,11 +127,18 @@ fn conditions(page: &mut Page, object: &Object) {
 }
 
 pub fn autoscaler(page: &mut Page, object: &Object, store: &Store) {
-    let Some(status) = store.state.autoscalers.get(&object.id) else {
-        return;
-    };
     page.labels_and_annotations(object);
     page.created(object);
+    let Some(status) = store.state.autoscalers.get(&object.id) else {
+        page.field(
+            0,
+            "Reference",
+            store.missing_target(&object.id).unwrap_or_default(),
+        );
+        page.optional(0, "Min replicas", &object.json["spec"]["minReplicas"]);
+        page.optional(0, "Max replicas", &object.json["spec"]["maxReplicas"]);
+        return conditions(page, object);
+    };
     page.field(0, "Reference", &status.reference);
     page.field(0, "Metrics", "( current / target )");
     status
