@@ -13,13 +13,16 @@ export class Results {
   readonly #takeaway = new Takeaway();
   readonly #running = new Task("run-status", "Simulating", () => this.#hide());
   readonly #explaining = new Task("explain-status", "Explaining");
-  /** It counts the changes of input, so that a late answer is known as one. */
+  /** It rises with each clearing, after which an answer that is under way is dropped. */
   #turn = 0;
+  /** What the input stands for, or null while that is not known. */
+  #wanted: Shown | null = null;
   #timer = 0;
 
   /** What is shown is of an earlier input. */
   outdate(): void {
     clearTimeout(this.#timer);
+    this.#wanted = null;
     byId("results").ariaBusy = "true";
   }
 
@@ -41,21 +44,25 @@ export class Results {
   show(shown: Shown, address: Address, hasPanels = true): void {
     const turn = this.#turn;
     this.outdate();
+    this.#wanted = shown;
     this.#takeaway.show(shown);
     this.#running.start(async (engine) => {
       const page = await engine.ask("show", { runs: shown.runs, hasPanels });
       if (turn !== this.#turn) return;
-      Object.assign(byId("results"), { hidden: false, ariaBusy: null });
+      byId("results").hidden = false;
       drawTimeline(byId("run"), page, address, hasPanels);
       byId("explanation").ariaBusy = "true";
-      clearTimeout(this.#timer);
+      if (shown !== this.#wanted) return;
+      byId("results").ariaBusy = null;
       this.#timer = window.setTimeout(() => (hasPanels ? this.#explain(shown) : this.show(shown, address)), REST_MS);
     });
   }
 
-  #explain({ own }: Shown): void {
+  #explain(shown: Shown): void {
     this.#explaining.start(async (engine) => {
-      byId("explanation").replaceChildren(reportOf(await engine.ask("explain", { run: own }), STORY_WIDTH));
+      const story = await engine.ask("explain", { run: shown.own });
+      if (shown !== this.#wanted) return;
+      byId("explanation").replaceChildren(reportOf(story, STORY_WIDTH));
       byId("explanation").ariaBusy = null;
     });
   }

@@ -30,7 +30,9 @@ export async function shows(page, selector, text) {
 // Until the timeline, its panels, the findings and the story are all of the text as it is.
 export async function settled(page) {
   await page.waitForSelector("#run #playhead");
-  await page.waitForFunction(() => ![...document.querySelectorAll("[aria-busy]")].some((each) => each.offsetParent));
+  await page.waitForFunction(
+    () => ![...document.querySelectorAll("[aria-busy]")].some((each) => each.parentElement.offsetParent),
+  );
 }
 
 export const editorText = (page, id = "editor") =>
