@@ -43,6 +43,7 @@ mod rules;
 mod scenario_errors;
 mod scheduling;
 mod shell;
+mod shell_cluster;
 mod shell_properties;
 mod shell_transcripts;
 mod single_requests;
