@@ -1,5 +1,5 @@
 // A session of the shell: its terminal, its files, and a timeline that grows with it. Learn and Terminal share it.
-import { byId } from "./dom";
+import { byId, painted } from "./dom";
 import type { Engine } from "./engine";
 import { Folder } from "./folder";
 import type { Entry, Reply, Session, Texts } from "./protocol";
@@ -129,6 +129,8 @@ export class Desk {
 
   #chart(work: Work): void {
     this.#charting.start(async (engine) => {
+      // The reply is read first, so the timeline does not compete with its painting.
+      await painted();
       const page = await engine.ask("sessionChart", { session: sessionOf(work, work.log) });
       if (work !== this.#work) return;
       if (!page) return clearTimeline();

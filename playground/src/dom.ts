@@ -24,6 +24,10 @@ export function onClick(id: string, listener: () => void): void {
   byId(id).addEventListener("click", listener);
 }
 
+export function painted(): Promise<void> {
+  return new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve)));
+}
+
 export function download(name: string, type: string, text: string): void {
   const href = URL.createObjectURL(new Blob([text], { type }));
   make("a", { href, download: name }).click();
