@@ -165,7 +165,7 @@ test("a finding leads to its line and its workload, among namesakes too", async 
   const closed = "{httpGet: {port: 80}, failureThreshold: 1}";
   const text = `${pod("web", "one")}---\n${pod("web", "two", closed)}---\napps: {two/web/app: {startup: 40s}}\n`;
   const page = await inSandbox(context, text);
-  await shows(page, "#findings", "must survive");
+  await shows(page, "#findings", /pod\/two\/web\/app.*must survive/);
   assert.ok(await isInView(page, "#findings"));
   assert.equal(await page.locator("[name=container] option").count(), 2);
   await page.click("#findings .error button:text('line 15')");
