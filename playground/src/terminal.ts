@@ -96,8 +96,7 @@ export class Terminal {
   /** Puts in as much as the words share, and lists them if there are several. */
   complete(line: string, kept: string, words: string[]): void {
     if (line !== this.#input.value || words.length === 0) return;
-    const isWhole = words.length === 1 && !/[/=]$/.test(words[0] ?? "");
-    this.#setDraft(kept + sharedStart(words) + (isWhole ? " " : ""));
+    this.#setDraft(kept + sharedStart(words));
     if (words.length > 1) byId("completions").textContent = words.join("  ");
   }
 

@@ -30,6 +30,7 @@ impl Shell {
     }
 
     /// Where the last word of an unfinished line begins, and the words that it could be.
+    /// If only one fits and nothing more can be added to it, it ends with a space.
     pub fn complete(&self, line: &str, disk: &dyn Disk) -> (usize, Vec<String>) {
         shell::complete(line, &self.0.session, disk)
     }

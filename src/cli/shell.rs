@@ -81,14 +81,7 @@ impl Completer for Completion<'_> {
         cursor: usize,
         _: &rustyline::Context<'_>,
     ) -> rustyline::Result<(usize, Vec<String>)> {
-        let (start, mut words) = self.0.borrow().complete(&line[..cursor], &RealDisk);
-        // As in bash, a word that is whole is followed by a space.
-        if let [word] = &mut words[..]
-            && !word.ends_with(['/', '='])
-        {
-            word.push(' ');
-        }
-        Ok((start, words))
+        Ok(self.0.borrow().complete(&line[..cursor], &RealDisk))
     }
 }
 

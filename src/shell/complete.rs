@@ -53,5 +53,11 @@ pub fn complete(line: &str, session: &Session, disk: &dyn Disk) -> (usize, Vec<S
     choices.retain(|choice| choice.starts_with(typed));
     choices.sort();
     choices.dedup();
+    // As in bash, a word that is whole is followed by a space.
+    if let [word] = &mut choices[..]
+        && !word.ends_with(['/', '='])
+    {
+        word.push(' ');
+    }
     (line.len() - typed.len(), choices)
 }

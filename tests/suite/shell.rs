@@ -332,10 +332,11 @@ fn completion_knows_verbs_kinds_names_flags_and_files() {
     terminal.run("k run solo --image=a");
     let of = |line: &str| terminal.shell.complete(line, &terminal.disk).1.join(" ");
     assert_eq!(of("kubectl de"), "delete describe");
-    assert_eq!(of("k get depl"), "deployment");
-    assert_eq!(of("k describe pod s"), "solo");
-    assert_eq!(of("k delete pod/"), "pod/solo");
-    assert_eq!(of("k drain node-1 --ig"), "--ignore-daemonsets");
+    assert_eq!(of("k get depl"), "deployment ");
+    assert_eq!(of("k describe pod s"), "solo ");
+    assert_eq!(of("k get pods -o jsonp"), "jsonpath=");
+    assert_eq!(of("k delete pod/"), "pod/solo ");
+    assert_eq!(of("k drain node-1 --ig"), "--ignore-daemonsets ");
     assert_eq!(
         of("sleep 1; k apply -f live-"),
         "live-both.yaml live-probe.yaml"
