@@ -7,7 +7,7 @@ use super::targets::{self, Target};
 use super::{PATIENCE, from_server};
 use crate::kernel::Time;
 use crate::shell::objects::kinds::Kind;
-use crate::shell::objects::{Object, Store};
+use crate::shell::objects::{Object, Store, api_service_id};
 use crate::shell::session::Mark;
 use crate::shell::{Context, Done, not_simulated};
 use crate::spec::{DEFAULT_NAMESPACE, ObjectId};
@@ -33,11 +33,6 @@ const CONTENTS: [&str; 11] = [
 /// The garbage collector takes what a workload has made.
 fn is_made(object: &Object) -> bool {
     object.id.kind != "pod" && object.controller().is_some()
-}
-
-/// The API server makes this one anew at once.
-fn is_of_the_api(object: &Object) -> bool {
-    object.id == ObjectId::new("service", DEFAULT_NAMESPACE, "kubernetes")
 }
 
 pub fn delete(flags: &Flags, cx: &mut Context<'_>) -> Done {
@@ -75,7 +70,7 @@ pub fn delete(flags: &Flags, cx: &mut Context<'_>) -> Done {
             let id = object.id.clone();
             if id.kind == "namespace" {
                 awaited.extend(delete_namespace(&id, cx)?);
-            } else if !is_of_the_api(&object) {
+            } else if id != api_service_id() {
                 delete_one(&object, cx)?;
                 awaited.push(object);
             }

@@ -15,7 +15,7 @@ use serde_json::{Value, json};
 
 use self::json::{set, word};
 use self::kinds::Kind;
-pub use self::service::first_few;
+pub use self::service::{api_service_id, first_few};
 pub use self::store::{BEFORE_THE_SESSION, CHANGE_CAUSE, Namespaces, Store};
 pub use self::workload::selector_text;
 use crate::kernel::{Draws, Fingerprint, Time};

@@ -49,7 +49,12 @@ fn target_ports(service: &Value, endpoints: &[Endpoint]) -> Vec<Value> {
     each.filter(|_| !endpoints.is_empty()).collect()
 }
 
-fn service_of_the_api() -> Value {
+/// The API server's own Service. It is always there, since one that is deleted is made anew at once.
+pub fn api_service_id() -> ObjectId {
+    ObjectId::new("service", DEFAULT_NAMESPACE, "kubernetes")
+}
+
+fn api_service() -> Value {
     defaulted(json!({
         "apiVersion": "v1", "kind": "Service",
         "metadata": {"labels": {"component": "apiserver", "provider": "kubernetes"}},
@@ -83,8 +88,7 @@ impl Store {
     }
 
     pub(super) fn services(&self, scope: Scope<'_>) -> Vec<Object> {
-        let own_id = ObjectId::new("service", DEFAULT_NAMESPACE, "kubernetes");
-        let own = service_of_the_api();
+        let (own_id, own) = (api_service_id(), api_service());
         let all = self
             .applied_services()
             .filter(|(id, ..)| **id != own_id)
