@@ -101,9 +101,12 @@ fn why(words: &[String], cx: &mut Context<'_>) -> Done {
     });
     let store = &cx.session.store;
     if of.rows(&store.state, &store.header).is_empty() {
-        let names = store.state.pods.keys().map(|pod| pod.name.as_str());
+        let pods = store.state.pods.keys();
+        let names = pods
+            .filter(|pod| *pod.namespace == *namespace)
+            .map(|pod| pod.name.as_str());
         return Err(match name.map(|name| (name, nearest(name, names))) {
-            Some((name, Some(near))) if near != name => {
+            Some((name, Some(near))) => {
                 format!("podsim: there is no pod {name}. Did you mean {near}?")
             }
             Some((name, _)) => {

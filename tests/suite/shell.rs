@@ -344,6 +344,14 @@ fn completion_knows_verbs_kinds_names_flags_and_files() {
 }
 
 #[test]
+fn why_suggests_only_a_pod_of_the_namespace_that_it_looks_in() {
+    let mut terminal = Terminal::new();
+    terminal.run("k create ns shop; k run cart-1 --image=a -n shop; sleep 5");
+    terminal.says("why cart-2", "no pod cart-2 in the namespace default");
+    terminal.says("why cart-2 -n shop", "Did you mean cart-1?");
+}
+
+#[test]
 fn what_is_assumed_is_told_once() {
     let mut terminal = Terminal::new();
     let notes = |reply: Reply| {
