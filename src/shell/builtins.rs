@@ -34,7 +34,7 @@ pub fn run(name: &str, words: &[String], cx: &mut Context<'_>) -> Done {
         ("set", [setting]) => {
             if !cx.session.set(setting)? {
                 cx.out
-                    .note("no container has that name yet. This holds for any that comes.");
+                    .note("no container has that name yet. The setting will apply once one has.");
             }
             Ok(())
         }

@@ -1,4 +1,4 @@
-//! What `kubectl apply` leaves of an object that it did not make: a strategic merge of three manifests.
+//! How `kubectl apply` changes an object: a strategic merge of the live, the last applied and the new manifest.
 
 use serde_json::Value;
 
@@ -15,14 +15,14 @@ fn merge_key(list: &str, item: &Value) -> Option<&'static str> {
     }
 }
 
-/// `new`, with all of `live` that neither it nor the manifest that was applied `last` speaks of.
+/// Returns `new`, and with it each field of `live` that is in neither `new` nor `last`.
 pub fn merged(live: &Value, last: &Value, new: &Value) -> Value {
     merged_field("", live, last, new)
 }
 
 fn merged_field(name: &str, live: &Value, last: &Value, new: &Value) -> Value {
     match (live, new) {
-        // This one has `retainKeys`.
+        // Its patch strategy is `retainKeys`, which drops the fields that the new manifest lacks.
         _ if name == "strategy" => new.clone(),
         (Value::Object(old), Value::Object(given)) => {
             let own = given.iter().map(|(key, value)| {

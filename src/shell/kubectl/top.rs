@@ -111,7 +111,9 @@ pub fn top(flags: &Flags, cx: &mut Context<'_>) -> Done {
         (1, "memory", "memory={start: 100Mi}"),
     ] {
         if rows.iter().any(|row| row[row.len() - column] == UNKNOWN) {
-            cx.out.note(format!("nothing says how much {resource} that app uses. Say so before it starts, as in: set {setting}"));
+            cx.out.note(format!(
+                "nothing says how much {resource} that app uses. Say so, as in: set {setting}"
+            ));
         }
     }
     Ok(())
